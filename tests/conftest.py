@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of outside data with known answers."""
+    folder = os.environ.get("WRSN_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("WRSN_REFERENCE_DATA is not set")
+    return Path(folder)

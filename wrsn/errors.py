@@ -1,0 +1,40 @@
+"""The two ways in which work is refused or fails."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault in the user's input: where it is, what is wrong, and what to do about it."""
+
+    place: str
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause.rstrip('.')}. {self.remedy}"
+
+
+class InputError(ValueError):
+    """Bad input, with every problem that was found in it."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class RunError(RuntimeError):
+    """A run could not finish. The message names the strategy, the seed and the simulated time."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The remedy for an unknown name: the nearest known one, or else all of them."""
+    names = list(known)
+    if nearest := get_close_matches(name.lower(), names, n=1):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Use one of: {', '.join(names)}."
