@@ -1,0 +1,57 @@
+"""An exact, event-driven simulator for wireless rechargeable sensor networks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wrsn.api import load, run, simulate, sustain
+    from wrsn.errors import InputError, RunError
+    from wrsn.experiment import Results, open_results
+    from wrsn.scenario import Scenario
+    from wrsn.simulation import Run
+    from wrsn.strategies import Charge, Move, Refill, Until, View, Wait
+
+__all__ = [
+    "Charge",
+    "InputError",
+    "Move",
+    "Refill",
+    "Results",
+    "Run",
+    "RunError",
+    "Scenario",
+    "Until",
+    "View",
+    "Wait",
+    "load",
+    "open_results",
+    "run",
+    "simulate",
+    "sustain",
+]
+
+# Names load on first use, so that `wrsn --help` and `wrsn.clustering` do not pay for the simulator.
+_HOMES = {
+    "api": ("load", "run", "simulate", "sustain"),
+    "errors": ("InputError", "RunError"),
+    "experiment": ("Results", "open_results"),
+    "scenario": ("Scenario",),
+    "simulation": ("Run",),
+    "strategies": ("Charge", "Move", "Refill", "Until", "View", "Wait"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("wrsn")
+    if name in ("analysis", "clustering", "report"):
+        return import_module(f"wrsn.{name}")
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"wrsn.{home}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'wrsn' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,62 @@
+"""The `wrsn` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
+
+import io
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, NoReturn
+
+import typer
+
+import wrsn
+from wrsn.errors import InputError, RunError
+
+_COMMANDS = ("new", "check", "run", "report", "replay", "sustain", "cluster", "schema")
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _name in _COMMANDS:
+    if find_spec(f"wrsn.cli.{_name}"):
+        app.command()(getattr(import_module(f"wrsn.cli.{_name}"), _name))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"wrsn {wrsn.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Simulate wireless rechargeable sensor networks and compare charging strategies.
+
+    To begin: wrsn new scenario.yaml, then wrsn run scenario.yaml.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Runs a command and exits: with 0 when done, 1 when a run failed, 2 on bad input, 130 on Ctrl-C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a legacy code page has no "≥"
+    try:
+        app(arguments, prog_name="wrsn")
+    except InputError as error:
+        _leave(error, 2)
+    except RunError as error:
+        _leave(error, 1)
+
+
+def _leave(error: Exception, status: int) -> NoReturn:
+    from wrsn.cli.terminal import printable
+
+    print(printable(str(error)), file=sys.stderr)
+    sys.exit(status)

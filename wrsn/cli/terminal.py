@@ -1,0 +1,21 @@
+"""Writing to the terminal so that a user's text stays text."""
+
+import re
+
+from rich.console import Console
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FILE_WIDTH = 200
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelled out, so that none can steer the terminal."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that reads no markup, and does not squeeze its tables when writing to a file."""
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = _FILE_WIDTH
+    return made

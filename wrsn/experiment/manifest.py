@@ -1,0 +1,63 @@
+"""What a folder's store is currently about: which of its runs belong together, and under what names."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One strategy at one sweep point. With a seed, `key` names a run in the store."""
+
+    name: str
+    key: str
+    charges: bool
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Point:
+    """One combination of swept values. With a seed, `key` names a network's bound in the store."""
+
+    values: dict[str, Any]
+    key: str
+    horizon: float
+    baseline: str
+    entries: list[Entry]
+
+    @property
+    def label(self) -> str:
+        """Such as "chargers.count = 2, chargers.speed = 5"; empty without a sweep."""
+        return ", ".join(
+            f"{key} = {value:g}" if isinstance(value, float) else f"{key} = {value}"
+            for key, value in self.values.items()
+        )
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """The scenario that was run last. Stored runs that it does not name stay out of every output."""
+
+    name: str
+    scenario: dict[str, Any]
+    seeds: list[int]
+    bound: bool
+    swept: dict[str, str]
+    points: list[Point]
+
+    @property
+    def runs(self) -> int:
+        """The rows of a finished runs.csv."""
+        return len(self.seeds) * sum(len(point.entries) for point in self.points)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        data = json.loads(text)
+        points = [
+            Point(**point | {"entries": [Entry(**entry) for entry in point["entries"]]})
+            for point in data["points"]
+        ]
+        return cls(**data | {"points": points})
