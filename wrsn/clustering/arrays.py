@@ -1,0 +1,96 @@
+"""Checks of the caller's arrays, and the normalized form in which c-means works on them."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from numbers import Integral
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Labels: TypeAlias = NDArray[np.intp]
+Seed: TypeAlias = "int | np.random.Generator | None"
+
+
+def as_matrix(values: ArrayLike, name: str) -> Floats:
+    """`values` as a finite, non-empty, two-dimensional array."""
+    try:
+        matrix = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a table of numbers: {error}") from None
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise ValueError(f"{name} must have at least one row and one column, but the shape is {matrix.shape}")
+    if not np.isfinite(matrix).all():
+        row, column = np.argwhere(~np.isfinite(matrix))[0]
+        raise ValueError(
+            f"{name}[{row}, {column}] is {matrix[row, column]}: NaN and infinity are not allowed"
+        )
+    return matrix
+
+
+def as_weights(weights: ArrayLike | None, count: int) -> Floats:
+    """One weight a point. Weights that are absent or all zero become 1."""
+    if weights is None:
+        return np.ones(count)
+    values = np.asarray(weights, dtype=np.float64)
+    if values.shape != (count,):
+        raise ValueError(f"weights must have shape ({count},), one for each point, not {values.shape}")
+    largest = values.max()
+    if not (values.min() >= 0 and largest < math.inf):
+        row = np.flatnonzero(~(np.isfinite(values) & (values >= 0)))[0]
+        raise ValueError(f"weights[{row}] is {values[row]}: weights must be finite and not negative")
+    return values if largest > 0 else np.ones(count)
+
+
+def check_count(value: object, name: str, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def check_option(value: str, name: str, known: Collection[str]) -> None:
+    if value not in known:
+        raise ValueError(f"{name} must be one of {', '.join(known)}, not {value!r}")
+
+
+def binary_scale(values: Floats) -> float:
+    """The power of two that brings the largest magnitude into [1, 2). Dividing by it rounds nothing."""
+    return math.ldexp(0.5, math.frexp(max(values.max(), -values.min()))[1])
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Weighted points, moved to the origin and scaled to about 1, so that units and offsets cannot matter."""
+
+    points: Floats  # (n, p)
+    moments: Floats  # (p + 1, n): the rows of w x, then w; one product sums a center's numerator and mass
+    origin: Floats
+    scale: float
+    weight_scale: float
+
+    @classmethod
+    def of(cls, points: Floats, weights: ArrayLike | None = None) -> "Sample":
+        count, features = points.shape
+        checked = as_weights(weights, count)
+        weight_scale = binary_scale(checked)
+        moments = np.empty((features + 1, count))
+        np.divide(checked, weight_scale, out=moments[-1])
+        # One of the points, unlike their mean, leaves a constant column exactly zero.
+        origin = points[checked.argmax()]
+        moved = np.subtract(points, origin, order="C")
+        scale = binary_scale(moved)
+        moved /= scale
+        np.multiply(moved.T, moments[-1], out=moments[:-1])
+        return cls(moved, moments, origin, scale, weight_scale)
+
+    @property
+    def weights(self) -> Floats:
+        weights: Floats = self.moments[-1]
+        return weights
+
+    def normalize(self, centers: Floats) -> Floats:
+        return (centers - self.origin) / self.scale
+
+    def restore(self, centers: Floats) -> Floats:
+        return centers * self.scale + self.origin
