@@ -1,0 +1,47 @@
+"""Putting columns of different units on one scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wrsn.clustering.arrays import Floats, as_matrix, check_option
+
+STANDARDIZATIONS = ("zscore", "minmax", "mean_range", "max", "none")
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """(x − offset) / divisor for each column, and the way back."""
+
+    offset: Floats
+    divisor: Floats
+
+    @classmethod
+    def of(cls, points: ArrayLike, method: str = "zscore") -> "Scaling":
+        """The scaling of these points by one of STANDARDIZATIONS.
+
+        zscore is (x − mean)/σ with the population σ, minmax (x − min)/range, mean_range (x − mean)/range,
+        and max x / max |x|. The first three turn a constant column into zeros.
+        """
+        check_option(method, "the standardization", STANDARDIZATIONS)
+        data = as_matrix(points, "points")
+        least, span = data.min(axis=0), np.ptp(data, axis=0)
+        if method == "none":
+            return cls(np.zeros_like(span), np.ones_like(span))
+        if method == "max":
+            largest = np.abs(data).max(axis=0)
+            return cls(np.zeros_like(span), np.where(largest > 0, largest, 1))
+        width = np.where(span > 0, span, 1)
+        if method == "minmax":
+            return cls(least, width)
+        unit = (data - least) / width  # exactly 0 in a constant column, and no square of it overflows
+        mean = least + unit.mean(axis=0) * width
+        return cls(mean, np.where(span > 0, unit.std(axis=0) * width, 1) if method == "zscore" else width)
+
+    def apply(self, points: ArrayLike) -> Floats:
+        return (as_matrix(points, "points") - self.offset) / self.divisor
+
+    def restore(self, points: ArrayLike) -> Floats:
+        """Scaled points, such as centers, in the original units."""
+        return as_matrix(points, "points") * self.divisor + self.offset
