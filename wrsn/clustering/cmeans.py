@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from wrsn.clustering.arrays import Floats, Sample, Seed, as_matrix, check_count
 from wrsn.clustering.collapse import warn_of_collapse
 from wrsn.clustering.fit import Fit
 from wrsn.clustering.seeding import seed_centers
-from wrsn.clustering.steps import TINY, assign, fuzzy_step, hard_step, nearest_centers, squared_distances
+from wrsn.clustering.steps import TINY, FuzzyStep, HardStep, assign, nearest_centers, squared_distances
 
 
 def fuzzy_cmeans(
@@ -86,9 +85,7 @@ def _fit(
     if clusters > len(data):
         raise ValueError(f"there are more clusters ({clusters}) than points ({len(data)})")
     sample = Sample.of(data, weights)
-    step = (
-        partial(hard_step, sample) if fuzzifier is None else partial(fuzzy_step, sample, fuzzifier=fuzzifier)
-    )
+    step = HardStep(sample) if fuzzifier is None else FuzzyStep(sample, clusters, fuzzifier)
 
     rng = np.random.default_rng(seed)
     starts = _given_start(sample, clusters, fuzzifier, centers, memberships)
@@ -101,8 +98,7 @@ def _fit(
     if fuzzifier is not None:
         warn_of_collapse(sample, least, clusters, fuzzifier)
     unit = sample.scale * sample.scale * sample.weight_scale
-    noise = 2 * TINY * len(data)  # all that is left of J when every point is on a center
-    history = np.array([value * unit if value > 2 * noise else 0.0 for value in best.history])
+    history = np.array([value * unit if value else 0.0 for value in best.history])
     found, normalized = sample.restore(best.centers), sample.points
     del sample, step  # frees the moments before the memberships take their room
     return Fit(found, *assign(normalized, best.centers, fuzzifier), history, best.converged, fuzzifier)
@@ -137,7 +133,7 @@ def _given_start(
         raise ValueError("memberships must not be negative, and each point needs a positive one")
     powers = memberships / totals
     powers **= fuzzifier or 1
-    sums = (sample.moments @ powers).T
+    sums = sample.moments @ powers
     return [_next_centers(sample, np.zeros((clusters, features)), sums)]
 
 
@@ -157,28 +153,32 @@ def _descend(
 ) -> _Descent:
     objective, sums = step(centers)
     history: list[float] = []
+    noise = 4 * TINY * len(sample.points)  # above what TINY leaves of J when every point is on a center
+    if objective <= noise:
+        return _Descent(centers, [0.0], True)
     for _ in range(max_iterations):
         moved = _next_centers(sample, centers, sums)
         lowered, sums = step(moved)
         gain = objective - lowered
         if gain >= 0:  # only rounding can raise J
             centers, objective = moved, lowered
+        if objective <= noise:
+            return _Descent(centers, [*history, 0.0], True)
         history.append(objective)
-        if gain <= tolerance * objective and (
-            gain <= 0 or sums[:, -1].all()
-        ):  # never end on an empty cluster
+        if gain <= tolerance * objective and (gain <= 0 or sums[-1].all()):  # never end on an empty cluster
             return _Descent(centers, history, True)
     return _Descent(centers, history, False)
 
 
 def _next_centers(sample: Sample, centers: Floats, sums: Floats) -> Floats:
     """The weighted means. An empty cluster moves to the point that costs most, which can only lower J."""
-    masses = sums[:, -1:]
+    masses = sums[-1]
     if np.count_nonzero(masses) == len(masses):
-        return sums[:, :-1] / masses
-    filled = masses[:, 0] > 0
+        means: Floats = sums[:-1] / masses
+        return means.T.copy()
+    filled = masses > 0
     moved = centers.copy()
-    moved[filled] = sums[filled, :-1] / masses[filled]
+    moved[filled] = (sums[:-1, filled] / masses[filled]).T
     nearest = nearest_centers(sample.points, moved[filled] if filled.any() else centers)[1]
     for empty in np.flatnonzero(~filled):
         costs = nearest * sample.weights

@@ -76,7 +76,7 @@ def transitive_closure(relation: ArrayLike) -> Floats:
         for via in range(len(matrix)):
             np.maximum(closure, np.minimum(closure[:, via, None], closure[via]), out=closure)
         return closure
-    order, links, _ = spanning_order(np.arange(len(matrix)), lambda row, rows: matrix[row].take(rows))
+    order, links, _ = spanning_order(np.arange(len(matrix)), lambda row, rows: matrix[row][rows])
     closure = Hierarchy(order, links).closure()
     np.fill_diagonal(closure, matrix.max(axis=1))  # there and back, if the relation is not reflexive
     return closure

@@ -29,15 +29,17 @@ def seed_centers(sample: Sample, clusters: int, rng: np.random.Generator) -> Flo
     nearest = squared_distances(points[chosen], points)[0]
     for draw in draws[1:]:
         cumulative = np.add.accumulate(nearest * weights)
-        if cumulative[-1] == 0:  # every point with weight has a center: spread the rest over the others
+        if not (
+            total := cumulative.item(-1)
+        ):  # every point with weight has a center: spread the rest over the others
             weights, cumulative = np.ones(len(points)), np.add.accumulate(nearest)
-            if cumulative[-1] == 0:
+            if not (total := cumulative.item(-1)):
                 break
-        candidates = cumulative.searchsorted(draw * cumulative[-1])
+        candidates = cumulative.searchsorted(draw * total)
         after = squared_distances(points[candidates], points) if table is None else table.take(candidates, 0)
         np.minimum(after, nearest, out=after)
         best = (after.dot(weights) * handicap).argmin()
         chosen.append(candidates[best])
         nearest = after[best].copy()
         del after  # or two of them would be alive at once
-    return points[chosen]
+    return points.take(chosen, 0)

@@ -132,7 +132,7 @@ def measure_named(similarity: str) -> Measure:
 
 
 def similarity_matrix(points: ArrayLike, similarity: str = "euclidean") -> Floats:
-    """The symmetric (n, n) relation in [0, 1] between rows, with 1 on its diagonal. Nothing is standardized."""
+    """The symmetric (n, n) relation in [0, 1] between the rows as given, with 1 on its diagonal."""
     measure = measure_named(similarity)
     rows = measure.prepare(as_matrix(points, "points"))
     relation = np.eye(len(rows))

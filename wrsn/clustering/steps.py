@@ -1,17 +1,14 @@
 """One pass of c-means over the points, in blocks that stay in the processor's cache.
 
-A step takes centers (c, p) and returns the objective under the best memberships for them, and the
-sums (c, p + 1) of w u^m x and of w u^m, from which the next centers follow.
+A step takes centers (c, p). It returns the objective under the best memberships for them, and the
+sums (p + 1, c) of w u^m x and of w u^m, from which the next centers follow.
 """
-
-from collections.abc import Iterator
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from wrsn.clustering.arrays import Floats, Labels, Sample
 
-BLOCK_CELLS = 32_768
 # Added to normalized squared distances, so that a point on a center needs no case of its own. It is
 # lost in the rounding of any other distance, and its inverse square is still far from overflow.
 TINY = 1e-100
@@ -24,65 +21,103 @@ def squared_distances(rows: Floats, columns: Floats) -> Floats:
     return distances
 
 
-def blocks(count: int, clusters: int) -> Iterator[slice]:
-    size = max(BLOCK_CELLS // clusters, 16)
-    return (slice(start, start + size) for start in range(0, count, size))
+def blocks(count: int, clusters: int) -> list[slice]:
+    """Runs of points with 256 kB of distances at most, and half of them all unless that is tiny."""
+    size = max(min(32_768 // clusters, (count + 1) // 2), 4096 // clusters, 16)
+    return [slice(start, start + size) for start in range(0, count, size)]
 
 
-def fuzzy_step(sample: Sample, centers: Floats, fuzzifier: float) -> tuple[float, Floats]:
-    objective, sums = 0.0, np.zeros((len(centers), len(sample.moments)))
-    for block in blocks(len(sample.points), len(centers)):
-        moments = sample.moments[:, block]
-        cells = squared_distances(centers, sample.points[block])
+class FuzzyStep:
+    # A simulation makes thousands of small fits, where each NumPy call costs more than its arithmetic.
+    # So the blocks are cut once, and columns are summed by a product with ones.
+    def __init__(self, sample: Sample, clusters: int, fuzzifier: float) -> None:
+        self._fuzzifier = fuzzifier
+        self._ones = np.ones(clusters)
+        self._first, *self._rest = (
+            (sample.points[block], sample.moments[:, block], sample.weights[block])
+            for block in blocks(len(sample.points), clusters)
+        )
+
+    def __call__(self, centers: Floats) -> tuple[float, Floats]:
+        add_up = self._quadratic if self._fuzzifier == 2 else self._general
+        objective, sums = add_up(centers, *self._first)
+        for block in self._rest:
+            cost, more = add_up(centers, *block)
+            objective += cost
+            sums += more
+        return objective, sums
+
+    def _quadratic(
+        self, centers: Floats, points: Floats, moments: Floats, weights: Floats
+    ) -> tuple[float, Floats]:
+        """At m = 2, u = (1/d²) / Σ(1/d²) needs no powers, and a point's cost is 1 / Σ(1/d²)."""
+        cells = squared_distances(centers, points)
         cells += TINY
-        if fuzzifier == 2:  # u = (1/d²) / Σ(1/d²) needs no powers, and the point's cost is 1 / Σ(1/d²)
-            np.reciprocal(cells, out=cells)
-            cost = np.reciprocal(np.add.reduce(cells))
-            factor = cost * cost
-            cells *= cells
-        else:  # with r = nearest d² / d² in (0, 1], no power overflows: u = r^e / Σ r^e, u^m = r r^e / (Σ r^e)^m
-            nearest = np.minimum.reduce(cells)
-            np.divide(nearest, cells, out=cells)
-            powers = cells ** (1 / (fuzzifier - 1))
-            total = np.add.reduce(powers)
-            factor = total**-fuzzifier
-            cost = nearest * total * factor
-            cells *= powers
-        objective += cost.dot(moments[-1])
-        sums += cells.dot((moments * factor).T)
-    return float(objective), sums
+        np.reciprocal(cells, cells)
+        costs = np.reciprocal(self._ones.dot(cells))
+        np.square(cells, cells)
+        return float(costs.dot(weights)), (moments * np.square(costs)).dot(cells.T)
+
+    def _general(
+        self, centers: Floats, points: Floats, moments: Floats, weights: Floats
+    ) -> tuple[float, Floats]:
+        """With r = nearest d² / d² in (0, 1] and e = 1/(m − 1), u^m = r r^e / (Σ r^e)^m cannot overflow."""
+        cells = squared_distances(centers, points)
+        cells += TINY
+        nearest = np.minimum.reduce(cells)
+        np.divide(nearest, cells, cells)
+        powers = np.log(cells)  # a logarithm and an exponential are quicker than one power
+        powers *= 1 / (self._fuzzifier - 1)
+        np.exp(powers, powers)
+        totals = self._ones.dot(powers)
+        cells *= powers
+        del powers
+        factors = np.exp(-self._fuzzifier * np.log(totals))
+        return float((nearest * totals * factors).dot(weights)), (moments * factors).dot(cells.T)
 
 
-def hard_step(sample: Sample, centers: Floats) -> tuple[float, Floats]:
-    labels, distances = nearest_centers(sample.points, centers)
-    sums = np.array([np.bincount(labels, row, len(centers)) for row in sample.moments])
-    return float(distances.dot(sample.weights)), sums.T
+class HardStep:
+    def __init__(self, sample: Sample) -> None:
+        self._sample = sample
+
+    def __call__(self, centers: Floats) -> tuple[float, Floats]:
+        labels, distances = nearest_centers(self._sample.points, centers)
+        sums: Floats = np.array(
+            [np.bincount(labels, row, len(centers)) for row in self._sample.moments], float
+        )
+        return float(distances.dot(self._sample.weights)), sums
 
 
 def nearest_centers(points: Floats, centers: Floats) -> tuple[Labels, Floats]:
     """Each point's nearest center (the first, in a tie) and its squared distance."""
     labels, distances = np.empty(len(points), np.intp), np.empty(len(points))
     for block in blocks(len(points), len(centers)):
-        cells = squared_distances(points[block], centers)
-        found = labels[block] = cells.argmin(axis=1)
-        distances[block] = cells[np.arange(len(found)), found]
+        labels[block], distances[block] = _least(squared_distances(points[block], centers))
     return labels, distances
 
 
 def assign(points: Floats, centers: Floats, fuzzifier: float | None) -> tuple[Floats, Labels]:
     """The memberships (n, c) and labels (n,) of normalized points. No fuzzifier means hard ones."""
-    labels, nearest = nearest_centers(points, centers)
     memberships = np.zeros((len(points), len(centers)))
     if fuzzifier is None:
+        labels = nearest_centers(points, centers)[0]
         memberships[np.arange(len(points)), labels] = 1
         return memberships, labels
+    labels, ones = np.empty(len(points), np.intp), np.ones(len(centers))
     for block in blocks(len(points), len(centers)):
         cells = cdist(points[block], centers, "sqeuclidean", out=memberships[block])
-        on_center = cells == 0
-        cells[on_center] = 1
-        np.divide(nearest[block, None], cells, out=cells)
-        cells[on_center] = 1  # the rest of such a row is 0 / d²
+        labels[block], nearest = _least(cells)
+        if np.count_nonzero(nearest) < len(nearest):  # a point on centers is as if infinitely far from others
+            on_center = nearest == 0
+            cells[on_center] = np.where(cells[on_center] == 0, 1, np.inf)
+            nearest[on_center] = 1
+        np.divide(nearest[:, None], cells, out=cells)
         if fuzzifier != 2:
             cells **= 1 / (fuzzifier - 1)
-        cells /= cells.sum(axis=1, keepdims=True)
+        cells /= cells.dot(ones)[:, None]
     return memberships, labels
+
+
+def _least(cells: Floats) -> tuple[Labels, Floats]:
+    columns = cells.argmin(axis=1)
+    return columns, cells.take(columns + np.arange(0, cells.size, cells.shape[1]))
