@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from wrsn.clustering import CollapseWarning, fuzzy_cmeans, fuzzy_equivalence, hard_cmeans
 
 # Points, clusters, features; then iterations a fit, and rounds.
-CASES = [(500, 20, 4, 20, 30), (10_000, 100, 4, 10, 3), (1_000_000, 10, 3, 4, 2)]
+CASES = [(500, 20, 4, 20, 60), (10_000, 100, 4, 10, 3), (1_000_000, 10, 3, 4, 2)]
 SPEEDUPS = {2.0: 4.0, 1.7: 2.5}
 
 

@@ -163,7 +163,7 @@ def test_a_fuzzifier_near_one_on_a_kilometer_field_is_close_to_kmeans():
     assert fuzzy.objective == pytest.approx(hard.objective, rel=0.01)
 
 
-@pytest.mark.parametrize("fuzzifier", [1.01, 2, 4])
+@pytest.mark.parametrize("fuzzifier", [1.01, 1.5, 2, 4])
 def test_a_point_on_coincident_centers_is_shared_equally(fuzzifier):
     fit = fuzzy_cmeans([[0], [0], [5]], 3, fuzzifier, centers=[[0], [0], [5]])
     assert fit.memberships.tolist() == [[0.5, 0.5, 0], [0.5, 0.5, 0], [0, 0, 1]]

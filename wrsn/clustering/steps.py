@@ -10,8 +10,8 @@ from scipy.spatial.distance import cdist
 from wrsn.clustering.arrays import Floats, Labels, Sample
 
 # Added to normalized squared distances, so that a point on a center needs no case of its own. It is
-# lost in the rounding of any other distance, and its inverse square is still far from overflow.
-TINY = 1e-100
+# lost in the rounding of any other distance, and its inverse cube is still far from overflow.
+TINY = 1e-80
 
 
 def squared_distances(rows: Floats, columns: Floats) -> Floats:
@@ -39,41 +39,36 @@ class FuzzyStep:
         )
 
     def __call__(self, centers: Floats) -> tuple[float, Floats]:
-        add_up = self._quadratic if self._fuzzifier == 2 else self._general
-        objective, sums = add_up(centers, *self._first)
+        objective, sums = self._add_up(centers, *self._first)
         for block in self._rest:
-            cost, more = add_up(centers, *block)
+            cost, more = self._add_up(centers, *block)
             objective += cost
             sums += more
         return objective, sums
 
-    def _quadratic(
+    def _add_up(
         self, centers: Floats, points: Floats, moments: Floats, weights: Floats
     ) -> tuple[float, Floats]:
-        """At m = 2, u = (1/d²) / Σ(1/d²) needs no powers, and a point's cost is 1 / Σ(1/d²)."""
+        """With r = s/d², e = 1/(m − 1) and T = Σ r^e, u^m is r r^e / T^m and a point costs s T^(1−m)."""
+        fuzzifier = self._fuzzifier
         cells = squared_distances(centers, points)
         cells += TINY
-        np.reciprocal(cells, cells)
-        costs = np.reciprocal(self._ones.dot(cells))
-        np.square(cells, cells)
-        return float(costs.dot(weights)), (moments * np.square(costs)).dot(cells.T)
-
-    def _general(
-        self, centers: Floats, points: Floats, moments: Floats, weights: Floats
-    ) -> tuple[float, Floats]:
-        """With r = nearest d² / d² in (0, 1] and e = 1/(m − 1), u^m = r r^e / (Σ r^e)^m cannot overflow."""
-        cells = squared_distances(centers, points)
-        cells += TINY
-        nearest = np.minimum.reduce(cells)
-        np.divide(nearest, cells, cells)
+        if fuzzifier == 2:
+            np.reciprocal(cells, cells)
+            costs = np.reciprocal(self._ones.dot(cells))
+            np.square(cells, cells)
+            return float(costs.dot(weights)), (moments * np.square(costs)).dot(cells.T)
+        # Near m = 1 the powers would overflow, so there s is the nearest d², which keeps r within (0, 1].
+        scale = np.minimum.reduce(cells) if fuzzifier < 1.5 else 1.0
+        np.divide(scale, cells, cells)
         powers = np.log(cells)  # a logarithm and an exponential are quicker than one power
-        powers *= 1 / (self._fuzzifier - 1)
+        powers *= 1 / (fuzzifier - 1)
         np.exp(powers, powers)
         totals = self._ones.dot(powers)
         cells *= powers
         del powers
-        factors = np.exp(-self._fuzzifier * np.log(totals))
-        return float((nearest * totals * factors).dot(weights)), (moments * factors).dot(cells.T)
+        factors = totals**-fuzzifier
+        return float((scale * totals * factors).dot(weights)), (moments * factors).dot(cells.T)
 
 
 class HardStep:
