@@ -13,6 +13,11 @@ class Entry:
     key: str
     charges: bool
     options: dict[str, Any]
+    fleet_key: str = ""
+
+    def key_for(self, kind: str) -> str:
+        """A search for the fewest chargers also depends on how a fleet would share the work."""
+        return self.fleet_key or self.key if kind == "chargers" else self.key
 
 
 @dataclass(frozen=True)
@@ -24,14 +29,6 @@ class Point:
     horizon: float
     baseline: str
     entries: list[Entry]
-
-    @property
-    def label(self) -> str:
-        """Such as "chargers.count = 2, chargers.speed = 5"; empty without a sweep."""
-        return ", ".join(
-            f"{key} = {value:g}" if isinstance(value, float) else f"{key} = {value}"
-            for key, value in self.values.items()
-        )
 
 
 @dataclass(frozen=True)
@@ -50,6 +47,12 @@ class Manifest:
         """The rows of a finished runs.csv."""
         return len(self.seeds) * sum(len(point.entries) for point in self.points)
 
+    @property
+    def keys(self) -> set[str]:
+        """Every key in the store that belongs to this scenario."""
+        entries = [entry for point in self.points for entry in point.entries]
+        return {item.key for item in (*self.points, *entries)} | {entry.fleet_key for entry in entries}
+
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
@@ -61,3 +64,11 @@ class Manifest:
             for point in data["points"]
         ]
         return cls(**data | {"points": points})
+
+
+def label(values: dict[str, Any], units: dict[str, str]) -> str:
+    """A sweep point as "chargers.count = 2, chargers.speed = 5 m/s"; empty without a sweep."""
+    return ", ".join(
+        f"{key} = {value:.10g} {units[key]}".rstrip() if isinstance(value, float) else f"{key} = {value}"
+        for key, value in values.items()
+    )

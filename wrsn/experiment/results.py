@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 
 from wrsn.experiment.comparison import compare
 from wrsn.experiment.detail import Tables, unpack
-from wrsn.experiment.manifest import Manifest
+from wrsn.experiment.manifest import Manifest, Point
 from wrsn.experiment.reading import Reading
 from wrsn.experiment.repeats import tally
 from wrsn.experiment.store import FILE_NAME, Address, damaged, no_results, open_store
@@ -31,6 +31,8 @@ class Results:
         horizon: in seconds; the longest one if it is swept.
         strategies: their names, in order.
         baseline: the strategy that ratios are relative to.
+        seeds: those of the scenario, finished or not.
+        points: each sweep point, with its swept `values`, its `horizon` and its strategies as `entries`.
         swept: each swept key, with its SI unit.
         versions: of Python and of the packages that computed the runs.
         runs: runs.csv as a DataFrame.
@@ -54,6 +56,8 @@ class Results:
         self.horizon: float = max(point.horizon for point in manifest.points)
         self.strategies: list[str] = [entry.name for entry in manifest.points[0].entries]
         self.baseline: str = manifest.points[0].baseline
+        self.seeds: list[int] = manifest.seeds
+        self.points: list[Point] = manifest.points
         self.swept: dict[str, str] = manifest.swept
         self.versions: dict[str, str] = _merged(self._reading.versions)
         self.runs: pd.DataFrame = self._reading.runs
@@ -146,7 +150,7 @@ def open_results(folder: str | PathLike[str]) -> Results:
 
 
 def _current(failures: dict[Address, str], manifest: Manifest) -> list[str]:
-    keys = {item.key for point in manifest.points for item in (point, *point.entries)}
+    keys = manifest.keys
     seeds, kinds = set(manifest.seeds), {"run", *QUANTITIES, *["bound"] * manifest.bound}
     return [
         message

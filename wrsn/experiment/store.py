@@ -85,7 +85,8 @@ class Store:
                 text = json.dumps(outcome.values)
                 self._db.execute("INSERT OR IGNORE INTO versions (json) VALUES (?)", (outcome.versions,))
                 self._db.execute(
-                    "REPLACE INTO results VALUES (?, ?, ?, (SELECT id FROM versions WHERE json = ?), ?, ?, ?)",
+                    "REPLACE INTO results"
+                    " VALUES (?, ?, ?, (SELECT id FROM versions WHERE json = ?), ?, ?, ?)",
                     (*address.row, outcome.versions, text, _crc(text), outcome.detail),
                 )
                 self._db.execute("DELETE FROM failures WHERE kind = ? AND key = ? AND seed = ?", address.row)
@@ -120,7 +121,7 @@ class Store:
 
     def prune(self, manifest: Manifest) -> None:
         """Deletes all that `manifest` does not name, and gives the space back."""
-        keys = {item.key for point in manifest.points for item in (point, *point.entries)}
+        keys = manifest.keys
         seeds = set(map(str, manifest.seeds))
         self._db.create_function("named", 2, lambda key, seed: key in keys and seed in seeds)
         with self._db:

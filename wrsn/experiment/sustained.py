@@ -35,7 +35,7 @@ def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
 
 def _read(store: Store, quantity: str, point: Point, entry: Entry, seeds: list[int]) -> tuple[Sample, str]:
     """The searches that gave a value, and the reason why another gave none."""
-    stored = {seed: values for seed, values, _ in store.values(quantity, entry.key, seeds)}
+    stored = {seed: values for seed, values, _ in store.values(quantity, entry.key_for(quantity), seeds)}
     found = {seed: values for seed, values in stored.items() if values["value"] is not None}
     sample = Sample(
         point,

@@ -48,7 +48,8 @@ def _one_point(samples: list[Sample]) -> str:
             " Lengthen the horizon, or compare them with `wrsn sustain`."
         )
     if not others:
-        return f"Only {name} has run; it outlives the horizon in {best.censored.sum()} of {len(best.seeds)} runs."
+        outlived = f"{best.censored.sum()} of {len(best.seeds)} runs"
+        return f"There is nothing to compare {name} with. It outlives the horizon in {outlived}."
 
     level = [other for other in others if _level(_ratio(best, other))]
     rival = others[0] if best is baseline or not baseline.seeds else baseline

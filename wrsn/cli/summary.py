@@ -1,0 +1,138 @@
+"""The tables that `wrsn run` and `wrsn sustain` print."""
+
+import textwrap
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from math import isnan
+from typing import Any
+
+from rich import box
+from rich.table import Table
+
+from wrsn.cli.terminal import console, printable
+from wrsn.experiment import Results
+from wrsn.experiment.manifest import label
+
+Row = dict[str, Any]
+Columns = dict[str, Callable[[Row], str]]
+
+_MOST_POINTS = 12  # a longer sweep is for the figures
+_SPANS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
+_SIGNS = {"at_least": "≥ ", "at_most": "≤ "}
+
+
+def print_comparison(results: Results) -> None:
+    table = results.comparison
+    typical = table["median_lifetime_s"].median()
+    unit, seconds = next((span for span in _SPANS if typical >= 2 * span[1]), _SPANS[-1])
+    columns: Columns = {
+        "median\nlifetime": lambda row: _number(
+            row["median_lifetime_s"] / seconds, "≥ " * row["median_censored"], f" {unit}"
+        ),
+        "outlive\nhorizon": lambda row: f"{row['censored_runs']}/{row['runs']}",
+        f"ratio to\n{results.baseline}": _ratio,
+        "95 %\ninterval": lambda row: _interval(row["ratio_low"], row["ratio_high"]),
+        "wins-\nlosses": lambda row: "" if _is_baseline(row) else f"{row['wins']}-{row['losses']}",
+        "p\n(Holm)": lambda row: _p_value(row["p_holm"]),
+        "share of\nbound": lambda row: (
+            "" if isnan(row["bound_share"]) else f"{100 * row['bound_share']:.0f} %"
+        ),
+    }
+    if not table["censored_runs"].any():
+        del columns["outlive\nhorizon"]
+    _print_tables(results, table.to_dict("records"), columns)
+    _print_prose([results.verdict, *(f"Note: {note}" for note in results.notes)])
+
+
+def print_sustained(results: Results, quantity: str) -> None:
+    found = [] if results.sustain is None else results.sustain.to_dict("records")
+    rows = [row for row in found if row["quantity"] == quantity]
+    columns: Columns = {
+        f"{'most' if quantity == 'traffic' else 'fewest'}\n{quantity}": lambda row: _number(
+            row["value"], _SIGNS.get(row["kind"], ""), " ×" * (quantity == "traffic")
+        ),
+        "95 %\ninterval": lambda row: _interval(row["low"], row["high"], _number),
+        f"ratio to\n{results.baseline}": _ratio,
+        "its 95 %\ninterval": lambda row: _interval(row["ratio_low"], row["ratio_high"]),
+    }
+    _print_tables(results, rows, columns)
+
+    owners: dict[str, dict[str, None]] = {}
+    for row in rows:
+        if isinstance(row["note"], str):
+            owners.setdefault(row["note"], {})[_name(row)] = None
+    meaning = {
+        "traffic": "the most traffic with which the network outlives the horizon, as a multiple of the"
+        " scenario's. No schedule sustains more than the bound.",
+        "chargers": "the fewest chargers with which the network outlives the horizon."
+        " No schedule needs fewer than the bound.",
+    }
+    notes = [f"Note: {', '.join(names)}: {note.rstrip('.')}." for note, names in owners.items()]
+    _print_prose([f"Means over seeds of {meaning[quantity]}", *notes])
+
+
+def _print_tables(results: Results, rows: list[Row], columns: Columns) -> None:
+    """A table for each sweep point, without the columns that are empty throughout."""
+    screen = console()
+    columns = {header: cell for header, cell in columns.items() if any(map(cell, rows))}
+    points = [
+        (title, list(group))
+        for title, group in groupby(
+            rows, lambda row: label({key: row[key] for key in results.swept}, results.swept)
+        )
+    ]
+    for title, group in points[:_MOST_POINTS]:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        table.add_column("strategy", overflow="fold")
+        for header in columns:
+            table.add_column(printable(header), justify="right", no_wrap=True)
+        for row in group:
+            table.add_row(printable(_name(row)), *(cell(row) for cell in columns.values()))
+        screen.print()
+        if title:
+            screen.print(printable(title), style="bold")
+        screen.print(table)
+    if len(points) > _MOST_POINTS:
+        screen.print(f"\n{len(points) - _MOST_POINTS:,} more sweep points are in the tables and the report.")
+
+
+def _print_prose(paragraphs: Iterable[str]) -> None:
+    screen = console()
+    for paragraph in map(printable, paragraphs):
+        width = min(screen.width, 100) if screen.is_terminal else len(paragraph)
+        print("\n" + textwrap.fill(paragraph, width, break_on_hyphens=False, break_long_words=False))
+
+
+def _name(row: Row) -> str:
+    return "(bound)" if row.get("is_bound") else str(row["strategy"])
+
+
+def _is_baseline(row: Row) -> bool:
+    return bool(row["strategy"] == row["baseline"]) and not row.get("is_bound")
+
+
+def _ratio(row: Row) -> str:
+    if _is_baseline(row):
+        return "baseline"
+    if row["ratio_kind"] == "undecided":
+        return "undecided"
+    return "" if isnan(row["ratio"]) else _SIGNS.get(row["ratio_kind"], "") + _two_places(row["ratio"])
+
+
+def _two_places(value: float) -> str:
+    return f"{value:.2f}" if 0.095 <= value < 1e4 else f"{value:.2g}"
+
+
+def _number(value: float, before: str = "", after: str = "") -> str:
+    digits = f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}" if value else "0"
+    return "" if isnan(value) else before + digits + after
+
+
+def _interval(low: float, high: float, write: Callable[[float], str] = _two_places) -> str:
+    if isnan(high):
+        return "" if isnan(low) else f"≥ {write(low)}"
+    return f"≤ {write(high)}" if isnan(low) else f"{write(low)} to {write(high)}"
+
+
+def _p_value(p: float) -> str:
+    return "" if isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"

@@ -1,0 +1,105 @@
+"""Doing what a plan still lacks, and writing the tables."""
+
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from wrsn.experiment.backlog import Backlog
+from wrsn.experiment.dispatch import dispatch
+from wrsn.experiment.folder import claim, clear_tables, write_tables, writing
+from wrsn.experiment.plan import Plan
+from wrsn.experiment.repeats import gist
+from wrsn.experiment.results import Results
+from wrsn.experiment.store import FILE_NAME, Store, open_store
+from wrsn.experiment.workers import Borrowed, Workers, local_workers
+
+
+class Listener:
+    """Hears how a campaign goes. This one passes on failures and warnings as Python warnings."""
+
+    def started(self, total: int, missing: int) -> None:
+        """The campaign has `total` pieces of work, of which `missing` are not stored yet."""
+
+    def advanced(self, stored: int, failed: int) -> None:
+        """That many more pieces are committed, and that many more have failed."""
+
+    def ended(self) -> None:
+        """No more work will be done."""
+
+    def say(self, message: str) -> None:
+        """Something to show at once. Each kind of failure or warning is said once."""
+        warnings.warn(message, stacklevel=2)
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """A plan, the folder for its results, and where it runs: on `jobs` cores, an executor, or Dask."""
+
+    plan: Plan
+    folder: Path
+    jobs: int | None = None
+    executor: Executor | None = None
+    dask: str | None = None
+    search: str | None = None
+    prune: bool = False
+
+    @contextmanager
+    def conduct(self, listener: Listener) -> Iterator[Results]:
+        """Does the missing work and gives the results. The folder stays locked while they are in use."""
+        is_new = not (self.folder / FILE_NAME).exists()
+        if is_new:
+            self.plan.check_networks()  # so that bad input leaves no folder behind
+        with claim(self.folder):
+            with open_store(self.folder, write=True) as store:
+                backlog = Backlog(self.plan, store, self.search)
+                if not is_new:
+                    backlog.check_networks()
+                with self._workers(backlog.missing, listener) as workers:
+                    self._adopt(store)
+                    _work_off(backlog, workers, store, listener)
+                if self.prune:
+                    store.prune(self.plan.manifest)
+            results = Results(self.folder)
+            with writing(self.folder):
+                write_tables(results)
+            yield results
+
+    def _workers(self, tasks: int, listener: Listener) -> AbstractContextManager[Workers]:
+        if self.dask is not None and tasks:
+            from wrsn.experiment.dask_cluster import connect
+
+            return connect(self.dask, listener.say)
+        return nullcontext(Borrowed(self.executor) if self.executor else local_workers(self.jobs, tasks))
+
+    def _adopt(self, store: Store) -> None:
+        """Makes the folder be about this plan, so that even after a kill no file shows an earlier one."""
+        earlier = store.manifest()
+        with writing(self.folder):
+            if earlier is None or earlier.to_json() != self.plan.manifest.to_json():
+                store.set_manifest(self.plan.manifest)
+                if earlier is not None:
+                    clear_tables(self.folder)
+            self.plan.write_resolved(self.folder)
+
+
+def _work_off(backlog: Backlog, workers: Workers, store: Store, listener: Listener) -> None:
+    said: set[str] = set()
+    listener.started(backlog.total, backlog.missing)
+    try:
+        with closing(dispatch(backlog, workers)) as outcomes:
+            for finished in outcomes:
+                store.record((task.address, outcome) for task, outcome in finished)
+                failures = [outcome.failure for _, outcome in finished if outcome.failure]
+                listener.advanced(len(finished) - len(failures), len(failures))
+                warned = [text for _, o in finished if o.values for text in o.values["warnings"]]
+                for message in [f"Failed: {text}" for text in failures] + [
+                    f"Warning: {text}" for text in warned
+                ]:
+                    if gist(message) not in said:
+                        said.add(gist(message))
+                        listener.say(message)
+    finally:
+        listener.ended()

@@ -1,0 +1,56 @@
+"""An existing Dask cluster as the workers of a campaign."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Any
+
+from wrsn.errors import InputError, Problem
+from wrsn.experiment.workers import Borrowed
+
+_RECOUNT_AFTER = 5.0  # seconds
+
+
+class Cluster(Borrowed):
+    """Dask's workers, however many have joined by now."""
+
+    def __init__(self, client: Any) -> None:
+        super().__init__(client.get_executor(pure=False))
+        self._client = client
+        self._counted = -_RECOUNT_AFTER
+
+    @property
+    def window(self) -> int:
+        if time.monotonic() > self._counted + _RECOUNT_AFTER:
+            self.size = max(2, sum(self._client.nthreads().values()))
+            self._counted = time.monotonic()
+        return super().window
+
+
+@contextmanager
+def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
+    """Connects to the scheduler at `address`, and checks that its workers have our version of wrsn."""
+    place = f"--dask {address}"
+    try:
+        import dask
+        from distributed import Client
+    except ImportError as error:
+        raise InputError(Problem(place, "Dask is not installed", "pip install 'wrsn[dask]'")) from error
+    try:
+        timeout = dask.config.get("distributed.comm.timeouts.connect")
+        client = Client(address, timeout=timeout, set_as_default=False)
+    except (OSError, ValueError) as error:
+        remedy = "Start one with `dask scheduler`, and give the address that it prints."
+        raise InputError(Problem(place, f"no Dask scheduler answers there ({error})", remedy)) from error
+    with client:
+        if not client.nthreads():
+            say(f"The cluster has no workers yet. Waiting for one: dask worker {address}")
+            client.wait_for_workers(1)
+        ours = version("wrsn")
+        for worker, theirs in client.run(version, "wrsn", on_error="return").items():
+            if theirs != ours:
+                has = f"wrsn {theirs}" if isinstance(theirs, str) else "no wrsn"
+                remedy = f"Install wrsn {ours} on every worker, and restart them."
+                raise InputError(Problem(place, f"the worker {worker} has {has}", remedy))
+        yield Cluster(client)

@@ -1,0 +1,113 @@
+"""The plan of a campaign: every sweep point and strategy, validated, with the keys of its runs."""
+
+import hashlib
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from wrsn.errors import InputError, Problem
+from wrsn.experiment import sweep
+from wrsn.experiment.manifest import Entry, Manifest, Point
+from wrsn.experiment.parcels import pack_parcel
+from wrsn.experiment.plugins import Plugins
+from wrsn.network import deploy
+from wrsn.scenario import Scenario
+from wrsn.simulation import MODEL_VERSION
+from wrsn.strategies import Options, Registry, Strategy, resolve_all
+
+_MOST_PROBLEMS = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`scenarios`, `strategies` and `manifest.points` each have an item for every sweep point."""
+
+    scenario: Scenario
+    registry: Registry
+    scenarios: list[Scenario]
+    strategies: list[list[Strategy]]
+    manifest: Manifest
+
+    def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
+        """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
+        checked = set()
+        for index, scenario in enumerate(self.scenarios):
+            network = _digest(scenario.identity()["network"])
+            for seed in self.manifest.seeds if seeds is None else sorted(seeds[index]):
+                if (network, seed) not in checked:
+                    deploy(scenario, seed)
+                    checked.add((network, seed))
+
+    def write_resolved(self, folder: Path) -> None:
+        """Writes resolved.yaml. An option that varies along the sweep stays as it was given."""
+        written = {
+            name: {**(own or {}), **sweep.shared([point[index].written() for point in self.strategies])}
+            for index, (name, own) in enumerate(self.scenario.strategies.items())
+        }
+        self.scenario.write_resolved(folder, written)
+
+
+def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
+    """Validates every sweep point and strategy, and reports their problems together."""
+    plugins = plugins or Plugins()
+    scenarios, strategies, values = [], [], []
+    problems: dict[Problem, None] = {}
+    for changes in sweep.combinations(scenario):
+        try:
+            scenarios.append(point := scenario.with_changes(changes) if changes else scenario)
+            strategies.append(resolve_all(point, plugins.registry))
+            values.append({key: sweep.cell(point, key, raw) for key, raw in changes.items()})
+        except InputError as error:
+            problems |= dict.fromkeys(error.problems)
+            if len(problems) >= _MOST_PROBLEMS:
+                break
+    if problems:
+        raise InputError(*problems)
+    for strategy in strategies[0]:
+        if strategy.code:
+            pack_parcel(scenarios[0], strategy)  # refuses code that cannot reach a worker
+
+    points = _points(scenarios, strategies, values, plugins)
+    sweep.check_effect(scenario, values, [tuple(entry.key for entry in point.entries) for point in points])
+    described = {
+        name: sweep.shared([_described(point[index]) for point in strategies])
+        for index, name in enumerate(scenario.strategies)
+    }
+    resolved = scenario.resolved() | {"strategies": described, "baseline": points[0].baseline}
+    swept = {key: sweep.unit(key) for key in scenario.sweep}
+    manifest = Manifest(scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points)
+    return Plan(scenario, plugins.registry, scenarios, strategies, manifest)
+
+
+def _points(
+    scenarios: list[Scenario],
+    strategies: list[list[Strategy]],
+    values: list[dict[str, Any]],
+    plugins: Plugins,
+) -> list[Point]:
+    code = {id(code): code for point in strategies for strategy in point for code in strategy.code}
+    identity_of = cache(lambda number: plugins.identity(code[number]))
+    first = next((strategy for strategy in strategies[0] if strategy.charges), strategies[0][0])
+    points = []
+    for scenario, resolved, swept in zip(scenarios, strategies, values, strict=True):
+        world, entries = _digest(MODEL_VERSION, scenario.identity()), []
+        for strategy in resolved:
+            key = _digest(world, strategy.options, [identity_of(id(code)) for code in strategy.code])
+            # With one charger `fleet` is no part of the options, but it is once more are tried.
+            given = {**scenario.strategy_defaults, **(scenario.strategies[strategy.name] or {})}
+            fleet_key = _digest(key, strategy.options.get("fleet", given.get("fleet", Options().fleet)))
+            entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key))
+        points.append(Point(swept, world, scenario.horizon, scenario.baseline or first.name, entries))
+    return points
+
+
+def _described(strategy: Strategy) -> dict[str, Any]:
+    preset = strategy.written().get("from")
+    return {"from": preset, **strategy.options} if preset else strategy.options
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
