@@ -1,0 +1,7 @@
+"""Reading users' tables, and writing ours."""
+
+from wrsn.tables.reader import read_table
+from wrsn.tables.table import Table
+from wrsn.tables.writer import write_csv
+
+__all__ = ["Table", "read_table", "write_csv"]

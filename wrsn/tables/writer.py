@@ -1,0 +1,44 @@
+"""The one CSV writer."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wrsn.tables.cells import is_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Text that already starts with apostrophes gets one more, so that `unguarded` can undo the guard exactly.
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]|^[#%/]')
+
+
+def write_csv(frame: "pd.DataFrame", path: Path | str) -> None:
+    """Write `frame` without its index: UTF-8, LF, floats that read back exactly, nothing for a gap."""
+    columns = [
+        [_cell(name), *("" if gap else _cell(value) for value, gap in zip(cells, cells.isna(), strict=True))]
+        for name, cells in frame.items()
+    ]
+    lines = ((",".join(row) or '""') + "\n" for row in zip(*columns, strict=True))
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        file.writelines(lines)
+
+
+def unguarded(text: str) -> str:
+    """`text` without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    text = str(value)
+    if isinstance(value, int | float | np.number):
+        return text
+    if _FORMULA.match(text) and not is_number(text):
+        text = "'" + text
+    # The csv module leaves a carriage return, a semicolon and a comment mark unquoted.
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
