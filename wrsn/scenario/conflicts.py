@@ -1,0 +1,106 @@
+"""Keys that are each sound, but not together."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from wrsn.errors import Problem, suggest
+from wrsn.scenario.limits import MAX_EVENTS, MAX_RUNS
+from wrsn.scenario.model import Scenario
+from wrsn.scenario.node_files import check_batteries
+from wrsn.scenario.source import Key
+
+_NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
+
+
+def conflicts(scenario: Scenario, faulty: list[Key]) -> list[Problem]:
+    """A check is left out if it would judge a default that stands in for a `faulty` key."""
+    checks = {
+        _batteries: [("network", "battery")],
+        _traffic: [("network", "traffic"), ("horizon",)],
+        _power: [("chargers", "transfer")],
+        _campaign: [("strategies",)],
+    }
+    return [
+        problem
+        for check, reads in checks.items()
+        if not any(key[: len(read)] == read for key in faulty for read in reads)
+        for problem in check(scenario)
+    ]
+
+
+def _batteries(scenario: Scenario) -> Iterator[Problem]:
+    battery, table = scenario.network.battery, scenario.network.nodes.table
+    capacity = np.array([battery.capacity]) if table is None or table.capacity is None else table.capacity
+    if battery.floor >= capacity.max():
+        cause = f"the floor of {battery.floor:g} J is not below the capacity of {capacity.max():g} J"
+        yield scenario.problem("network.battery.floor", cause, "Lower the floor, or raise the capacity.")
+        return
+    if table is not None and (in_file := check_batteries(table, battery.capacity, battery.floor)):
+        yield from in_file
+        return
+
+    levels = {"revive_at": [battery.revive_at.joules(capacity)] if battery.revive_at else []}
+    if table is None or table.energy is None:
+        low, high = levels["initial"] = [end.joules(capacity) for end in battery.initial.ends]
+        if (low > high).any():
+            yield scenario.problem(
+                "network.battery.initial", "the lower end is above the upper", "Swap them."
+            )
+    for key, ends in levels.items():
+        if any((joules <= battery.floor).any() for joules in ends):
+            cause = f"{np.min(ends):g} J is at or below the floor of {battery.floor:g} J"
+            yield scenario.problem(
+                f"network.battery.{key}", cause, "Raise it. A share needs its sign, as in 50 %."
+            )
+        elif any((joules > capacity).any() for joules in ends):
+            cause = f"{np.max(ends):g} J is above the capacity of {capacity.min():g} J"
+            yield scenario.problem(
+                f"network.battery.{key}", cause, "Lower it, or give a share such as 100 %."
+            )
+
+
+def _traffic(scenario: Scenario) -> Iterator[Problem]:
+    network, traffic = scenario.network, scenario.network.traffic
+    if any(earlier.at >= later.at for earlier, later in itertools.pairwise(traffic.steps)):
+        yield scenario.problem(
+            "network.traffic.steps", "the times do not increase", "List the steps in order."
+        )
+    intervals = {
+        "network.traffic.hot_spots.every": traffic.hot_spots.every if traffic.hot_spots else math.inf,
+        "network.reroute_every": network.reroute_every if network.routing == "energy_aware" else math.inf,
+    }
+    for key, every in intervals.items():
+        if scenario.horizon / every > MAX_EVENTS:
+            cause = f"once every {every:g} s is more than the limit of {MAX_EVENTS:,} events in a run"
+            yield scenario.problem(key, cause, "Lengthen it, or shorten the horizon.")
+    if network.targets and network.nodes.table is not None and network.nodes.table.rate is not None:
+        cause = "targets generate the traffic, but the node file has rates too"
+        yield scenario.problem("network.targets", cause, "Remove the targets or the file's rate column.")
+
+
+def _power(scenario: Scenario) -> Iterator[Problem]:
+    power, transfer = scenario.chargers.power, scenario.chargers.transfer
+    if power is not None and power < transfer.peak * (1 - 1e-12):
+        cause = f"{power:g} W is less than the {transfer.peak:g} W that one node can receive"
+        yield scenario.problem("chargers.power", cause, "Raise it, or leave it out.")
+    if transfer.model == "resonant" and transfer.least >= transfer.power:
+        cause = f"the least useful power, {transfer.least:g} W, is not below the {transfer.power:g} W sent"
+        yield scenario.problem("chargers.transfer.least", cause, "Lower it.")
+
+
+def _campaign(scenario: Scenario) -> Iterator[Problem]:
+    if scenario.baseline is not None and scenario.baseline not in scenario.strategies:
+        cause = f"{scenario.baseline!r} is not one of the strategies"
+        yield scenario.problem("baseline", cause, suggest(scenario.baseline, scenario.strategies))
+    for key, values in scenario.sweep.items():
+        if key in _NOT_SWEPT or key.startswith("sweep."):
+            yield scenario.problem(("sweep", key), f"{key} cannot be swept", "Set it in the scenario itself.")
+        elif not values:
+            yield scenario.problem(("sweep", key), "there are no values", "List at least one.")
+    runs = len(scenario.seeds) * len(scenario.strategies) * math.prod(map(len, scenario.sweep.values()))
+    if runs > MAX_RUNS:
+        cause = f"this makes {runs:,} runs, and the limit is {MAX_RUNS:,}"
+        yield scenario.problem("sweep" if scenario.sweep else "seeds", cause, "Use fewer seeds or values.")

@@ -1,0 +1,12 @@
+"""Limits, well above real use, past which input is refused at once instead of exhausting the machine."""
+
+MAX_SCENARIO_BYTES = 1_000_000
+MAX_NESTING = 20
+MAX_VALUES = 200_000  # in a scenario file, with its aliases expanded
+MAX_NODES = 1_000_000
+MAX_LINKS = 40_000_000
+MAX_CHARGERS = 1000
+MAX_RUNS = 1_000_000
+MAX_EVENTS = 20_000_000
+# Sizes of a nonzero quantity in SI. Products of a few of them still fit in a float.
+SMALLEST, LARGEST = 1e-30, 1e18

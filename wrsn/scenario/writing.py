@@ -1,0 +1,167 @@
+"""A scenario as plain data again: to show, to run again, and to identify a run by."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+from pydantic import BaseModel
+from ruamel.yaml import YAML
+
+from wrsn.scenario.model import Scenario
+from wrsn.scenario.network import FromFile
+from wrsn.scenario.places import as_places
+from wrsn.scenario.quantities import BatteryLevel, Measured
+from wrsn.scenario.source import Key, Source, plain
+
+_FILE_KEYS = ("file", "columns", "skip_rows", "sheet", "encoding")
+_LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
+
+
+def _in_force(scenario: Scenario) -> dict[str, Any]:
+    """Every key that has a value and applies."""
+    data: dict[str, Any] = plain(scenario.model_dump(by_alias=True, exclude_none=True))
+    network, nodes = data["network"], scenario.network.nodes
+    generated = ("layout", "count", *_LAYOUT_KEYS.get(nodes.layout, ()))
+    for part in {"nodes", "targets"} & set(network):
+        kept = (*(_FILE_KEYS if "file" in network[part] else generated), "sensing_range")
+        network[part] = {key: network[part][key] for key in kept if key in network[part]}
+    if nodes.file is not None:
+        del network["field"]
+    if network["routing"] != "energy_aware":
+        del network["reroute_every"]
+    if len(network["sink"]) == 1:
+        network["sink"] = network["sink"][0]
+    return data
+
+
+def resolved(scenario: Scenario, source: Source) -> dict[str, Any]:
+    data, table = _in_force(scenario), scenario.network.nodes.table
+    if table is not None and (table.sinks or table.projection is not None):
+        # A named row must stay out of the nodes, and beside degrees bare numbers are refused.
+        for section, key in (("network", "sink"), ("chargers", "depot")):
+            meters = [[f"{x!r} m", f"{y!r} m"] for x, y in as_places(data[section][key])]
+            data[section][key] = source.get((section, key)) or (meters if len(meters) > 1 else meters[0])
+
+    # What follows a swept key, as the depot follows the sink, must stay as typed to go on following it.
+    filled = dict(_leaves(_in_force(scenario)))
+    for swept, values in scenario.sweep.items():
+        for value in values if not swept.startswith("strateg") else ():
+            varied = dict(_leaves(_in_force(_at(scenario, swept, value))))
+            for key in {key for key in {*filled, *varied} if filled.get(key) != varied.get(key)}:
+                if not f"{'.'.join(key)}.".startswith(f"{swept}."):
+                    _restore(data, key, source.get(key))
+    return data
+
+
+def _at(scenario: Scenario, swept: str, value: Any) -> Scenario:
+    """One key moved, or the scenario itself where that value is valid only with other swept values."""
+    try:
+        return scenario.with_changes({swept: value})
+    except ValueError:
+        return scenario
+
+
+def _leaves(data: Mapping[str, Any], key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    for name, value in data.items():
+        yield from _leaves(value, (*key, name)) if isinstance(value, dict) else [((*key, name), value)]
+
+
+def _restore(data: dict[str, Any], key: Key, typed: Any) -> None:
+    for part in key[:-1]:
+        data = data.setdefault(part, {})
+    data.pop(key[-1], None)
+    if typed is not None:
+        data[key[-1]] = typed
+
+
+def write_resolved(
+    scenario: Scenario, source: Source, folder: Path, strategies: Mapping[str, Any] | None
+) -> Path:
+    data = plain(resolved(scenario, source))
+    data["strategies"] = plain(strategies or data["strategies"])
+    copies: dict[Path, str] = {}
+
+    def beside(file: Any) -> str:
+        original = source.path_of(str(file))
+        if original not in copies:
+            name = f"resolved-{original.name.removeprefix('resolved-')}"
+            copies[original] = f"resolved-{len(copies)}-{original.name}" if name in copies.values() else name
+            if original.resolve() != (folder / copies[original]).resolve():
+                shutil.copyfile(original, folder / copies[original])
+        return copies[original]
+
+    def relocated(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {name: relocated(item, f"{key}.{name}") for name, item in value.items()}
+        return beside(value) if key in ("network.nodes.file", "network.targets.file") else value
+
+    data["network"] = relocated(data["network"], "network")
+    data["sweep"] = {
+        key: [relocated(value, key) for value in values] for key, values in data["sweep"].items()
+    }
+    yaml = YAML(typ="safe", pure=True)
+    yaml.default_flow_style, yaml.sort_base_mapping_type_on_output = None, False  # type: ignore[assignment]
+    yaml.dump(data, folder / "resolved.yaml")
+    return folder / "resolved.yaml"
+
+
+def identity(scenario: Scenario) -> dict[str, Any]:
+    data = _in_force(scenario)
+    network, nodes, targets = data["network"], scenario.network.nodes, scenario.network.targets
+    network["battery"].pop("voltage", None)
+    for part, rows in (("nodes", nodes), ("targets", targets)):
+        if rows is not None and rows.table is not None:
+            network[part] = {key: value for key, value in network[part].items() if key not in _FILE_KEYS}
+            network[part]["table"] = _digest(rows)
+    # What a file gives row by row overrides the scenario.
+    for rows, column, section, key in (
+        (nodes, "energy", "battery", "initial"),
+        (nodes, "capacity", "battery", "capacity"),
+        (targets or nodes, "rate", "traffic", "rate"),
+    ):
+        if getattr(rows.table, column, None) is not None:
+            del network[section][key]
+    return {key: data[key] for key in ("horizon", "lifetime", "run_until", "network", "chargers")}
+
+
+def _digest(rows: FromFile) -> str:
+    assert rows.table is not None
+    digest = hashlib.sha256(repr(rows.table.ids).encode())
+    for name in ("positions", "rate", "energy", "capacity", "drain"):
+        if (column := getattr(rows.table, name)) is not None:
+            digest.update(name.encode() + np.ascontiguousarray(column, "<f8").tobytes())
+    return digest.hexdigest()
+
+
+def value_of(scenario: Scenario, dotted: str) -> Any:
+    value: Any = scenario
+    for part in dotted.split("."):
+        value = (
+            value.get(part)
+            if isinstance(value, dict)
+            else getattr(value, {"sink": "sinks"}.get(part, part), None)
+        )
+    if getattr(value, "constant", None) is not None:
+        value = value.constant
+    if isinstance(value, BatteryLevel):
+        return value.value
+    if dotted == "network.sink" and len(value) == 1:
+        value = value[0]
+    return plain(value.model_dump(exclude_none=True) if isinstance(value, BaseModel) else value)
+
+
+def unit_of(dotted: str, model: type[BaseModel] = Scenario) -> str:
+    """The SI unit of a key, or "" if it has none or may be either a share or an energy."""
+    name, _, rest = dotted.partition(".")
+    about = model.model_fields.get(name or "constant")
+    found: list[Any] = [*about.metadata, about.annotation] if about else []
+    for item in found:
+        found += get_args(item)
+        if isinstance(item, Measured):
+            return item.unit
+        if isinstance(item, type) and issubclass(item, BaseModel) and (unit := unit_of(rest, item)):
+            return unit
+    return ""
