@@ -1,0 +1,142 @@
+"""A scenario and a seed give one network, the same for every strategy."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wrsn.errors import InputError
+from wrsn.network.arrays import Floats, Indices, Mask
+from wrsn.network.layouts import draw_layout
+from wrsn.network.links import (
+    Links,
+    connecting_range,
+    count_links,
+    links_in_range,
+    links_to_sinks,
+    reaches_a_sink,
+)
+from wrsn.network.routing import Router, Routes
+from wrsn.network.sources import Sources, name_some, place_sources, rounded_up
+from wrsn.network.streams import Source, stream
+from wrsn.network.traffic import Traffic
+from wrsn.scenario import Scenario
+from wrsn.scenario.limits import MAX_LINKS
+
+if TYPE_CHECKING:
+    import networkx
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """The network at time 0. Arrays have a row per node, in meters, joules and watts."""
+
+    scenario: Scenario
+    seed: int
+    ids: tuple[str, ...]
+    positions: Floats
+    sinks: Floats
+    links: Links
+    sources: Sources
+    capacity: Floats
+    floor: float
+    initial: Floats
+
+    @cached_property
+    def router(self) -> Router:
+        return Router(self.scenario, self.links, len(self.ids), len(self.sinks))
+
+    @cached_property
+    def routes(self) -> Routes:
+        return self.router.route(np.ones(len(self.ids), bool), self.initial - self.floor)
+
+    @property
+    def next_hop(self) -> Indices:
+        return self.routes.next_hop
+
+    @cached_property
+    def drain(self) -> Floats:
+        rates = Traffic(self.scenario, self.sources, self.seed).rates
+        return self.load(self.routes, rates, np.ones(len(self.ids), bool))[1]
+
+    @cached_property
+    def uncharged_lifetime(self) -> float:
+        """Seconds to the first death with no charger, if the drains stay as they start."""
+        fastest = float(np.max(self.drain / np.maximum(self.initial - self.floor, 1e-200)))
+        return 1 / fastest if fastest > 0 else math.inf
+
+    def load(self, routes: Routes, rates: Floats, alive: Mask) -> tuple[Floats, Floats]:
+        """Each node's traffic (own plus relayed, bit/s) and drain (W) while the sources run at `rates`."""
+        radio, table = self.scenario.network.radio, self.scenario.network.nodes.table
+        sent, relayed = routes.carry(self.sources.own_rates(rates, len(self.ids)))
+        if table is not None and table.drain is not None:
+            return sent, table.drain * alive
+        return sent, (radio.idle + sent * routes.send_cost + relayed * radio.receive) * alive
+
+    def graph(self) -> "networkx.Graph":
+        """The links as a graph. Vertices 0..n-1 are the nodes and n.. the sinks; edges have `length`."""
+        import networkx
+
+        graph = networkx.Graph()
+        for vertex, (x, y) in enumerate(np.vstack([self.positions, self.sinks]).tolist()):
+            sink = vertex >= len(self.ids)
+            graph.add_node(vertex, pos=(x, y), sink=sink, id=None if sink else self.ids[vertex])
+        links = self.links
+        edges = zip(links.sender.tolist(), links.receiver.tolist(), links.length.tolist(), strict=True)
+        graph.add_weighted_edges_from(edges, weight="length")
+        return graph
+
+
+def deploy(scenario: Scenario, seed: int) -> Network:
+    """Place the nodes, or refuse a network in which some cannot reach a sink."""
+    table, battery = scenario.network.nodes.table, scenario.network.battery
+    sinks = np.array(scenario.network.sinks, dtype=float)
+    positions, links = _connected_positions(scenario, sinks, seed)
+    count = len(positions)
+
+    capacity = np.full(count, battery.capacity) if table is None or table.capacity is None else table.capacity
+    if table is None or table.energy is None:
+        initial = battery.initial.draw(stream(seed, Source.ENERGY), capacity)
+    else:
+        initial = table.energy
+    ids = tuple(map(str, range(count))) if table is None else table.ids
+    sources = place_sources(scenario, positions, seed)
+    return Network(scenario, seed, ids, positions, sinks, links, sources, capacity, battery.floor, initial)
+
+
+def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[Floats, Links]:
+    network = scenario.network
+    table, count = network.nodes.table, network.nodes.count
+    rng = stream(seed, Source.LAYOUT)
+    # Large layouts are slow to draw, and one is much like the next.
+    draws = min(1000, max(5, 200_000 // count)) if table is None and network.nodes.layout != "grid" else 1
+    for _ in range(draws):
+        positions = draw_layout(scenario, rng) if table is None else table.positions
+        links = _links(scenario, positions, sinks)
+        connected = reaches_a_sink(links, count, len(sinks))
+        if network.allow_disconnected or connected.all():
+            return positions, links
+
+    reach, needed = network.radio.range, rounded_up(connecting_range(positions, sinks, links))
+    if draws > 1:
+        cause = f"none of {draws} layouts drawn for seed {seed} is connected at a range of {reach:g} m"
+        remedy = f"Raise the range (the last layout needs {needed} m), add nodes, shrink the field"
+    else:
+        ids = tuple(map(str, range(count))) if table is None else table.ids
+        stranded = name_some("node", ids, np.flatnonzero(~connected))
+        cause = f"the network is disconnected: {stranded} cannot reach a sink at a range of {reach:g} m"
+        remedy = f"Raise the range to {needed} m"
+    remedy += ", or set network.allow_disconnected: true."
+    raise InputError(scenario.problem("network.radio.range", cause, remedy))
+
+
+def _links(scenario: Scenario, positions: Floats, sinks: Floats) -> Links:
+    reach, rule = scenario.network.radio.range, scenario.network.routing
+    if rule == "direct" or (rule == "min_hop" and reach == math.inf):
+        return links_to_sinks(positions, sinks)
+    if len(positions) ** 2 > MAX_LINKS and (links := count_links(positions, reach)) > MAX_LINKS:
+        cause = f"this range makes {links:,} links, and the limit is {MAX_LINKS:,}"
+        raise InputError(scenario.problem("network.radio.range", cause, "Lower it, or use routing: direct."))
+    return links_in_range(positions, sinks, reach)

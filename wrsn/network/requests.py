@@ -1,0 +1,56 @@
+"""Nodes' requests for charge."""
+
+import math
+
+import numpy as np
+
+from wrsn.network.state import NetworkState
+
+
+class Requests:
+    """A node asks when it falls to `threshold` of its capacity, and keeps asking until it is above that.
+
+    A request is served, and its wait ends, when a charger starts to charge that node by name. Failing
+    that, it is served by the charging that lifts the node over the threshold as a neighbor.
+    """
+
+    def __init__(self, state: NetworkState, threshold: float | None) -> None:
+        self._state, self._batteries = state, state.batteries
+        self._level = np.maximum(state.network.capacity * (threshold or 0.0), state.network.floor)
+        self._batteries.alarm[:] = self._level
+        self.open: dict[int, float] = {}  # node -> when it asked, oldest first
+        self._unserved: set[int] = set()
+        self.made = self.served = 0
+        self.waited = 0.0
+
+    def ask(self, node: int) -> None:
+        self.open[node] = self._state.now
+        self._unserved.add(node)
+        self._batteries.alarm[node] = self._state.network.floor
+        self.made += 1
+
+    def serve(self, node: int, time: float) -> None:
+        if node in self._unserved:
+            self._unserved.remove(node)
+            self.served += 1
+            self.waited += time - self.open[node]
+
+    def close_met(self, charged: list[int], since: float) -> None:
+        """Close the requests of those nodes, charged from `since` on, that are now above the threshold."""
+        batteries = self._batteries
+        for node in charged:
+            if node in self.open and batteries.alarm.item(node) > -math.inf:  # the dead go on asking
+                level = self._level.item(node)
+                if batteries.energy.item(node) > level + 2 * batteries.tolerance:
+                    self.serve(node, since)
+                    del self.open[node]
+                    batteries.alarm[node] = level
+
+    def on_death(self, node: int) -> None:
+        if self._state.revive_at is None:
+            self.open.pop(node, None)
+            self._unserved.discard(node)
+
+    def on_revival(self, node: int, since: float) -> None:
+        self._batteries.alarm[node] = self._state.network.floor
+        self.close_met([node], since)
