@@ -1,0 +1,17 @@
+"""The event-driven engine: a scenario, a strategy and a seed in, one `Run` out."""
+
+from wrsn.network import Network, deploy
+from wrsn.scenario import Scenario
+from wrsn.simulation.engine import Engine
+from wrsn.simulation.run import Run
+from wrsn.strategies import Strategy
+
+__all__ = ["MODEL_VERSION", "Run", "simulate"]
+
+# Part of every stored run's identity. Raise it with any change that gives a scenario other numbers.
+MODEL_VERSION = 1
+
+
+def simulate(scenario: Scenario, strategy: Strategy, seed: int, network: Network | None = None) -> Run:
+    """`network`, if given, is `deploy(scenario, seed)`, made once for several strategies."""
+    return Engine(network or deploy(scenario, seed), strategy).run()

@@ -1,0 +1,183 @@
+"""A charger's process: ask the scheduler, do what it says within the laws of physics, and ask again."""
+
+import math
+from collections.abc import Generator
+
+import simpy
+
+from wrsn.errors import RunError
+from wrsn.network.arrays import Point
+from wrsn.network.requests import Requests
+from wrsn.network.state import NetworkState
+from wrsn.network.vehicle import Vehicle
+from wrsn.simulation.alarm import Alarm, checked_node
+from wrsn.simulation.log import Log
+from wrsn.strategies import Charge, Move, Refill, Scheduler, Until, View, Wait
+
+Steps = Generator[simpy.Event, None, None]
+
+# A charger that makes this many decisions in less than this many seconds has stalled.
+STALL_DECISIONS, STALL_SECONDS = 10_000, 1.0
+
+
+class Charger:
+    """The process sleeps through each action; the engine foresees the end and resumes it then."""
+
+    def __init__(
+        self,
+        env: simpy.Environment,
+        state: NetworkState,
+        requests: Requests,
+        log: Log,
+        vehicle: Vehicle,
+        scheduler: Scheduler,
+        view: View,
+    ) -> None:
+        self._env, self._state, self._requests, self._log = env, state, requests, log
+        self.vehicle, self._scheduler, self._view = vehicle, scheduler, view
+        self._never = self._alarm = Alarm(Until(), state.batteries)
+        self._due = 0.0
+        # Spare energy below this is rounding error.
+        self._crumb = 1e-9 * vehicle.capacity if vehicle.capacity < math.inf else 0.0
+        self._wake = env.event()
+        env.process(self._work())
+
+    def _work(self) -> Steps:
+        yield self._wake
+        while True:
+            started = self._state.now
+            for _ in range(STALL_DECISIONS):
+                action = self._scheduler.decide(self._view)
+                if isinstance(action, Move):
+                    yield from self._move(action)
+                elif isinstance(action, Charge):
+                    yield from self._charge(action)
+                elif isinstance(action, Wait):
+                    yield from self._wait(action)
+                elif isinstance(action, Refill):
+                    yield from self._refill(self._alarm_for(action.until))
+                else:
+                    raise RunError(f"decide() returned {action!r}. Return a Move, Charge, Wait or Refill.")
+            if self._state.now - started < STALL_SECONDS:
+                raise RunError(
+                    f"the scheduler does not advance time: {STALL_DECISIONS:,} decisions took under"
+                    f" {STALL_SECONDS:g} s, the last being {action!r}. Return an action that lasts, such as"
+                    " Wait(Until(time=view.now + 60))."
+                )
+
+    def _move(self, action: Move) -> Steps:
+        vehicle, place = self.vehicle, _checked_place(action)
+        node, alarm = self._named(action.node), self._alarm_for(action.until)
+        if place == vehicle.depot or vehicle.spare_at(place) >= 0:
+            vehicle.drive(place, node)
+            yield self._sleep(alarm)
+        elif 2 * math.dist(vehicle.depot, place) * vehicle.move_cost <= vehicle.capacity:
+            yield from self._refill(self._never)
+        else:
+            raise RunError(
+                f"impossible action: a full charger cannot get to {place} and back."
+                " Choose among the places that view.within_trip allows."
+            )
+
+    def _charge(self, action: Charge) -> Steps:
+        state, vehicle, node, until = self._state, self.vehicle, self._named(action.node), action.until
+        beam = state.beams.at(vehicle.position, node)
+        if node is not None:
+            if node not in beam.rows:
+                why = f"out of range of {vehicle.position}. Move to it first"
+                why = why if state.chargeable[node] else "dead. Choose among view.chargeable"
+                raise RunError(f"impossible action: cannot charge node {node}, which is {why}.")
+            until = until or Until(above={node: math.inf})
+        alarm = self._alarm_for(until)
+        if vehicle.spare_at(vehicle.position) <= self._crumb:
+            yield from self._refill(self._never)
+            return
+        if node is not None:
+            self._requests.serve(node, state.now)
+        vehicle.park(beam, node)
+        yield self._sleep(alarm)
+
+    def _wait(self, action: Wait) -> Steps:
+        vehicle = self.vehicle
+        vehicle.park(None, None)
+        ends = vehicle.ends
+        yield self._sleep(self._alarm_for(action.until))
+        if self._state.now >= ends:  # hovering has used all that it could spare
+            yield from self._refill(self._never)
+
+    def _refill(self, alarm: Alarm) -> Steps:
+        vehicle = self.vehicle
+        if vehicle.position != vehicle.depot:
+            vehicle.drive(vehicle.depot, None)
+            yield self._sleep(alarm)
+            if vehicle.position != vehicle.depot:
+                return
+            self._log.depot_trips += 1
+        vehicle.refill()
+        yield self._sleep(alarm)
+
+    def _named(self, node: int | None) -> int | None:
+        return None if node is None else checked_node(node, len(self._state.alive))
+
+    def _alarm_for(self, until: Until | None) -> Alarm:
+        return self._never if until is None else Alarm(until, self._state.batteries)
+
+    def _sleep(self, alarm: Alarm) -> simpy.Event:
+        self._alarm, self._due, self._wake = alarm, math.inf, simpy.Event(self._env)
+        return self._wake
+
+    # What follows is called by the engine while the process sleeps.
+
+    def foresee(self) -> float:
+        """When the action ends, unless something happens first."""
+        self._due = self.vehicle.ends
+        if self._alarm is not self._never:
+            self._due = min(self._due, self._alarm.foresee(self._state.now))
+        return self._due
+
+    def catch_up(self, since: float) -> None:
+        """Time has moved on from `since`."""
+        self._alarm.ring(self._state.now)
+        if self.vehicle.beam and self._requests.open:
+            self._requests.close_met(self.vehicle.beam.rows, since)
+
+    def aim_again(self, dying: list[int]) -> None:
+        """Nodes have died or come back, which may end the action or change the beam."""
+        vehicle, node = self.vehicle, self.vehicle.node
+        if node in dying:
+            self._due = self._state.now
+        elif vehicle.beam:
+            self.halt()
+            vehicle.park(self._state.beams.at(vehicle.position, node), node)
+
+    def awaits(self, news: int) -> bool:
+        return bool(self._alarm.interests & news)
+
+    def hears(self, news: int) -> bool:
+        """Whether the action is over."""
+        return self._due <= self._state.now or bool(self._alarm.interests & news)
+
+    def halt(self) -> int | None:
+        """Book and record what has been done, and give up the node that was claimed."""
+        vehicle, now = self.vehicle, self._state.now
+        activity, origin, since, node = vehicle.activity, vehicle.position, vehicle.since, vehicle.node
+        vehicle.halt(now)
+        if activity == "driving" and origin != vehicle.position:
+            self._log.note_leg(self._view.charger, since, now, origin, vehicle.position)
+        elif activity == "charging" and now > since:
+            self._log.note_visit(self._view.charger, origin, since, now, node)
+        return node
+
+    def resume(self) -> simpy.Event:
+        """An event that has passed once the charger has begun its next action."""
+        return self._wake.succeed()
+
+
+def _checked_place(action: Move) -> Point:
+    try:
+        x, y = map(float, action.to)
+    except (TypeError, ValueError):
+        x = y = math.nan
+    if not math.isfinite(x + y):
+        raise RunError(f"impossible action: cannot move to {action.to!r}. Give a finite (x, y) in meters.")
+    return x, y

@@ -1,0 +1,140 @@
+"""The clock. Between two events every battery is a straight line, so it sleeps from one to the next.
+
+At one instant things happen in this order: deaths and revivals, requests, changes of traffic, the ends
+of all actions that are over, and then decisions, by charger number.
+"""
+
+from collections.abc import Generator
+
+import simpy
+
+from wrsn.errors import RunError
+from wrsn.network import Network
+from wrsn.network.requests import Requests
+from wrsn.network.state import NetworkState
+from wrsn.network.streams import Source, stream
+from wrsn.network.vehicle import Vehicle
+from wrsn.scenario.limits import MAX_EVENTS
+from wrsn.simulation.alarm import HANDOVER, REQUEST, TRAFFIC_CHANGE, TURNOVER
+from wrsn.simulation.charger import Charger
+from wrsn.simulation.failure import explain
+from wrsn.simulation.frames import Frames
+from wrsn.simulation.log import Log
+from wrsn.simulation.metrics import summarize
+from wrsn.simulation.run import Run, tabulate
+from wrsn.strategies import Strategy
+from wrsn.strategies.view import make_views
+
+
+class Engine:
+    def __init__(self, network: Network, strategy: Strategy) -> None:
+        self._strategy, self._scenario = strategy, network.scenario
+        self._env = simpy.Environment()
+        self._state = state = NetworkState(network)
+        self._requests = Requests(state, strategy.threshold)
+        self._log = Log(state)
+        self._rng = stream(network.seed, Source.STRATEGY)
+        self._stops = strategy.stop_keeper(state, self._rng)
+        fleet = network.scenario.chargers.count if strategy.charges else 0
+        self._vehicles = [Vehicle(network.scenario) for _ in range(fleet)]
+        self._frames = Frames(state, self._vehicles, self._stops)
+        self._chargers: list[Charger] = []
+
+    def run(self) -> Run:
+        state, strategy = self._state, self._strategy
+        try:
+            if views := make_views(state, self._requests, self._vehicles, self._stops, self._rng):
+                scheduler = strategy.scheduler(views[0])
+                self._chargers = [
+                    Charger(self._env, state, self._requests, self._log, vehicle, scheduler, view)
+                    for vehicle, view in zip(self._vehicles, views, strict=True)
+                ]
+            self._env.run(self._env.process(self._keep_time()))
+        except (Exception, SystemExit) as error:
+            where = f"strategy '{strategy.name}', seed {state.network.seed}, at {state.now:.10g} s"
+            raise RunError(f"{where}: {explain(error)}") from error
+
+        self._frames.capture_last()
+        for charger in self._chargers:
+            charger.halt()
+        summary = summarize(strategy, state, self._vehicles, self._requests, self._stops, self._log)
+        return Run(summary, tabulate(state, self._stops, self._log, self._frames), state.network)
+
+    def _keep_time(self) -> Generator[simpy.Event, None, None]:
+        env, state, batteries, chargers = self._env, self._state, self._state.batteries, self._chargers
+        horizon, stop_at_lifetime = self._scenario.horizon, self._scenario.run_until == "lifetime"
+        news, reviving, before = 0, list[int](), 0.0
+        yield env.timeout(0)  # lets the chargers' processes start
+        for _ in range(MAX_EVENTS):
+            news |= self._settle(reviving, before)
+            if state.now >= horizon or (stop_at_lifetime and self._log.lifetime is not None):
+                return
+
+            ended = [charger for charger in chargers if charger.hears(news)]
+            released = [charger.halt() for charger in ended]
+            for charger in ended:
+                yield charger.resume()
+            beams = [vehicle.beam for vehicle in self._vehicles if vehicle.beam]
+            if batteries.differ_from(beams):
+                batteries.set_beams(beams)
+            news = self._handover(ended, released) if len(chargers) > 1 else 0
+
+            now = before = state.now
+            alarm = now + batteries.time_to_alarm()
+            revival, reviving = state.next_revival()
+            when = now if news else min(horizon, alarm, revival, state.next_change)
+            for charger in chargers:
+                when = min(when, charger.foresee())
+
+            # `state.now` is the exact instant. SimPy adds up delays, and can be a rounding error off.
+            yield env.timeout(max(when - env.now, 0.0))
+            self._advance(when)
+            if alarm <= when:
+                batteries.reach_alarm()
+            if revival > when:
+                reviving = []
+        raise RunError(
+            f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or lengthen the actions."
+        )
+
+    def _advance(self, when: float) -> None:
+        state = self._state
+        if when > self._frames.next:
+            self._frames.capture_before(when)
+        state.batteries.advance(when - state.now)
+        since, state.now = state.now, when
+        for charger in self._chargers:
+            charger.catch_up(since)
+
+    def _settle(self, reviving: list[int], before: float) -> int:
+        """Deal with all that happens to the nodes at this instant, and say what kinds of thing did."""
+        state, requests, news = self._state, self._requests, 0
+        dying = []
+        for node in state.batteries.at_alarm():
+            if state.batteries.energy[node] <= state.network.floor + state.batteries.tolerance:
+                dying.append(node)
+                requests.on_death(node)
+            else:
+                requests.ask(node)
+                news |= REQUEST
+        if dying or reviving:
+            self._log.close_span()
+            state.kill_and_revive(dying, reviving)
+            for node in reviving:
+                requests.on_revival(node, before)
+            self._log.note_deaths(dying)
+            for charger in self._chargers:
+                charger.aim_again(dying)
+            news |= TURNOVER
+        if state.next_change <= state.now:
+            self._log.close_span()
+            state.apply_changes()
+            news |= TRAFFIC_CHANGE
+        return news
+
+    def _handover(self, ended: list[Charger], released: list[int | None]) -> int:
+        """News for the others if a charger has let go of a node."""
+        for charger, node in zip(ended, released, strict=True):
+            if node is not None and node != charger.vehicle.node:
+                return HANDOVER if any(other.awaits(HANDOVER) for other in self._chargers) else 0
+        return 0

@@ -1,0 +1,24 @@
+"""One line that says why a run failed."""
+
+import traceback
+from pathlib import Path
+
+from wrsn.errors import RunError
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def explain(error: BaseException) -> str:
+    """The error, with the line of the user's own code that led to it."""
+    # SimPy raises a copy of a process's exception, with the original as its cause.
+    while type(error.__cause__) is type(error) and error.__cause__.args == error.args:
+        error = error.__cause__
+    if isinstance(error, RunError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [frame for frame in frames if _PACKAGE not in Path(frame.filename).parents]
+    own = [frame for frame in outside if "site-packages" not in frame.filename]
+    frame = (own or outside or frames)[-1]
+    return (
+        f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})"
+    )

@@ -1,0 +1,57 @@
+"""What a scheduler can tell a charger to do. A node is named by its row in the view's arrays."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from wrsn.network.arrays import Floats, Point
+
+
+@dataclass(slots=True, kw_only=True)
+class Until:
+    """What ends an action early: whichever of these comes first. One that already holds ends it at once."""
+
+    time: float = math.inf  # seconds since the start of the run
+    above: Mapping[int, float] | None = None  # a node holds at least so many joules
+    below: Mapping[int, float] | None = None  # a node holds at most so many joules
+    death: bool = False  # a node dies or is revived
+    traffic_change: bool = False  # rates change, or routes are rebuilt by the clock
+    request: bool = False  # a node asks for charge
+    handover: bool = False  # another charger leaves a node that it had named
+
+
+@dataclass(slots=True)
+class Move:
+    """Drive straight `to` (x, y). Naming a `node` claims it, and ends the drive if it dies."""
+
+    to: Point | Floats
+    node: int | None = None
+    until: Until | None = None
+
+
+@dataclass(slots=True)
+class Charge:
+    """Transmit from here to every node in range.
+
+    Naming a `node` claims it and ends the stay if it dies; with no `until`, also when it is full.
+    """
+
+    node: int | None = None
+    until: Until | None = None
+
+
+@dataclass(slots=True)
+class Wait:
+    """Stay here without transmitting. With no `until`, for good."""
+
+    until: Until | None = None
+
+
+@dataclass(slots=True)
+class Refill:
+    """Drive to the depot and fill the charger's own battery."""
+
+    until: Until | None = None
+
+
+Action = Move | Charge | Wait | Refill

@@ -1,0 +1,62 @@
+"""Serving a cluster's members one by one, for fields too sparse for a center to reach them."""
+
+import numpy as np
+
+from wrsn.strategies.on_demand import OnDemand
+from wrsn.strategies.options import Options
+from wrsn.strategies.rules import earliest_deadline, service_ends
+from wrsn.strategies.tours import short_path
+from wrsn.strategies.view import View
+
+# A trip goes on only while every requester would be reached within this share of its time to live.
+CAUTION = 0.8
+
+
+class Members(OnDemand):
+    """A request starts a trip through the asking node's cluster, taking along the members that are low.
+
+    A node joins the trip of its own cluster, and of any other in which its membership is high enough.
+    """
+
+    def __init__(self, options: Options, view: View) -> None:
+        super().__init__(options, view)
+        self._least_membership = options.min_membership
+        self._low = view.capacity * max(min(options.join_below, 0.99 * options.charge_to), options.threshold)
+        self._trips: list[list[int]] = [[] for _ in range(view.chargers)]
+
+    def _choose(self, view: View) -> int | None:
+        trip = self._trips[view.charger]
+        trip[:] = [node for node in trip if self._is_low(view, node) and node not in view.claimed]
+        if not trip:
+            promised = view.claimed + [node for other in self._trips for node in other]
+            if not (asking := self._asking(view, promised)):
+                return None
+            trip += self._plan_trip(view, earliest_deadline(view, asking, self._targets), promised)
+        return self._next_in(view, trip)
+
+    def _is_low(self, view: View, node: int) -> bool:
+        return node in view.requests or bool(view.chargeable[node] and view.energy[node] <= self._low[node])
+
+    def _plan_trip(self, view: View, caller: int, promised: list[int]) -> list[int]:
+        stops = view.stops
+        assert stops.memberships is not None
+        labels = stops.memberships.argmax(axis=1)
+        cluster = labels[np.searchsorted(stops.nodes, caller)]
+        belong = (labels == cluster) | (stops.memberships[:, cluster] >= self._least_membership)
+        members = stops.nodes[belong & self._shared[view.charger, stops.nodes]].tolist()
+        nodes = [node for node in members if self._is_low(view, node) and node not in promised]
+        order = short_path(np.vstack([view.position, view.positions[nodes]]))
+        return [nodes[row - 1] for row in order[1:]]
+
+    def _next_in(self, view: View, trip: list[int]) -> int:
+        """The trip's next node, unless serving it first would put a requester at risk."""
+        life = view.time_to_live
+        waiting = [node for node in self._asking(view, view.claimed) if node != trip[0] and view.alive[node]]
+        line = [trip[0], *sorted(waiting, key=life.item)]
+        path = np.vstack([view.position, view.positions[line]])
+        drives = np.hypot(*np.diff(path, axis=0).T) / view.speed
+        services = service_ends(view, line, self._targets, drives)
+        arrivals = np.cumsum(services[:-1]) + drives[1:]
+        if (arrivals > CAUTION * life[line[1:]]).any() and life[line[1]] < life[line[0]]:
+            return line[1]
+        return trip.pop(0)

@@ -1,0 +1,115 @@
+"""The periodic tour of Shi, Xie, Hou and Sherali (INFOCOM 2011)."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from wrsn.network.arrays import Floats, Indices
+from wrsn.strategies.actions import Action, Charge, Refill, Until, Wait
+from wrsn.strategies.fleet import place_of, set_out, territories
+from wrsn.strategies.options import Options
+from wrsn.strategies.stays import least_time
+from wrsn.strategies.stops import shortest_stay
+from wrsn.strategies.tours import shortest_tour
+from wrsn.strategies.view import View
+
+# At the full cycle the bottleneck node would touch its floor.
+MARGIN = 0.995
+
+
+@dataclass
+class _Round:
+    """One charger's tour, and how far it has got in this cycle."""
+
+    tour: Indices
+    stays: deque[tuple[int, float]] = field(default_factory=deque)  # node, seconds still owed
+    charging_since: float | None = None
+    next_cycle: float = 0.0
+    drain: Floats | None = None  # that the cycle was planned for
+    shares: Floats | None = None
+
+
+class PeriodicTour:
+    """Drive the shortest tour, give each node what it uses in a cycle, and rest at the depot.
+
+    With `n_i` the share of time at node i, the cycle is `min_i (capacity - floor) / (drain_i (1 - n_i))`,
+    or less if a node would die before its turn. A fleet always divides the field into territories.
+    """
+
+    def __init__(self, options: Options, view: View) -> None:
+        self._shortest = shortest_stay(view.capacity - view.floor, view.peak_power)
+        self._rounds = []
+        for own in territories(view, options.model_copy(update={"fleet": "territory"}))[0]:
+            nodes = np.flatnonzero(own & view.within_trip(view.positions))
+            order = shortest_tour(np.vstack([view.depot, view.positions[nodes]]))
+            self._rounds.append(_Round(nodes[order[1:] - 1]))
+
+    def decide(self, view: View) -> Action:
+        mine = self._rounds[view.charger]
+        stays = mine.stays
+        if mine.charging_since is not None:
+            node, owed = stays.popleft()
+            if view.now < mine.charging_since + owed:  # cut short, to refill
+                stays.appendleft((node, mine.charging_since + owed - view.now))
+            mine.charging_since = None
+        while stays and not view.chargeable[stays[0][0]]:
+            stays.popleft()
+
+        if not stays:
+            if view.position != view.depot or view.charger_energy < view.charger_capacity:
+                return Refill()
+            if view.now >= mine.next_cycle or not np.array_equal(mine.drain, view.drain):
+                self._plan_cycle(view, mine)
+            if not stays:
+                return Wait(Until(time=mine.next_cycle, death=True, traffic_change=True))
+
+        node, owed = stays[0]
+        place = place_of(view.positions, node)
+        if view.position != place:
+            return set_out(view, place, node)
+        if (
+            view.charger_energy < view.charger_capacity
+            and view.spare_at(place) <= 1e-9 * view.charger_capacity
+        ):
+            return Refill()
+        mine.charging_since = view.now
+        return Charge(node, Until(time=view.now + owed))
+
+    def _plan_cycle(self, view: View, mine: _Round) -> None:
+        nodes = mine.tour[view.chargeable[mine.tour]]
+        drain, alive = view.drain[nodes], view.alive[nodes]
+        unchanged, mine.drain = np.array_equal(mine.drain, view.drain), view.drain.copy()
+        if not drain.any() and alive.all():
+            mine.next_cycle = math.inf
+            return
+        gains = self._gains(view, nodes)
+        if not unchanged or mine.shares is None or len(mine.shares) != len(nodes):
+            mine.shares = least_time(gains, drain) if view.charging_range else drain / view.peak_power
+        shares = mine.shares
+
+        path = np.vstack([view.depot, view.positions[nodes], view.depot])
+        driven = np.cumsum(np.hypot(*np.diff(path, axis=0).T)) / view.speed
+        # A node's turn is the stay that gives it most, which may be a neighbor's.
+        turn = np.asarray((gains * shares).argmax(axis=1)).ravel()
+        spent_before = (np.cumsum(shares) - shares)[turn]
+        usable, slack = view.capacity[nodes] - view.floor, view.time_to_live[nodes] - driven[turn]
+        late = (drain > 0) & (slack > 0)
+        pace = max(np.max(drain * (1 - shares) / usable), np.max(spent_before[late] / slack[late], initial=0))
+        # A cycle is never shorter than its driving, nor so short that time stands still.
+        cycle = max(MARGIN / pace if pace > 0 else 0.0, driven[-1], self._shortest)
+
+        # A dead node that can be revived gets a full battery.
+        seconds = np.where(alive, shares * cycle, (view.capacity - view.energy)[nodes] / view.peak_power)
+        mine.stays += [
+            (node, stay) for node, stay in zip(nodes.tolist(), seconds.tolist(), strict=True) if stay > 0
+        ]
+        mine.next_cycle = view.now + cycle
+
+    @staticmethod
+    def _gains(view: View, nodes: Indices) -> csr_array:
+        if not view.charging_range:
+            return csr_array(eye_array(len(nodes)) * view.peak_power)
+        return view.gains(view.positions[nodes])[nodes]

@@ -1,0 +1,36 @@
+"""Serving nodes from stops, with the time at each set by the stay LP."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wrsn.network.arrays import Floats
+from wrsn.strategies.stays import longest_life
+from wrsn.strategies.stops import Stops
+from wrsn.strategies.urgent import Urgent
+from wrsn.strategies.view import View
+
+
+class Planned(Urgent):
+    """As `Urgent`, but the LP gives each stop a quota of the time until the stops expire, and a node is
+    served from the best stop that has some left."""
+
+    def _prepare(self, view: View, stops: Stops) -> None:
+        super()._prepare(view, stops)
+        self._gains = csr_array(view.gains(stops.positions) * view.within_trip(stops.positions))
+        nodes = np.flatnonzero(self._servable & view.alive)
+        plan = longest_life(
+            self._gains[nodes], view.drain[nodes], view.energy[nodes] - view.floor, view.chargers
+        )
+        self._quota = plan.shares * (stops.expires - view.now)
+
+    def _plan_stay(self, view: View, stops: Stops, node: int, others_life: Floats) -> tuple[int, float]:
+        nearest, stay = super()._plan_stay(view, stops, node, others_life)
+        row = slice(*self._gains.indptr[node : node + 2])
+        choices, watts = self._gains.indices[row], self._gains.data[row]
+        worth = watts * (self._quota[choices] > 0)
+        if not worth.any():
+            return nearest, min(stay, self._shortest)
+        stop = int(choices[worth.argmax()])
+        stay = min(stay, self._quota[stop])
+        self._quota[stop] -= max(stay, self._shortest)
+        return stop, stay

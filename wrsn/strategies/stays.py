@@ -1,0 +1,56 @@
+"""The stay LP: how to divide the chargers' time among given stops so that the first death comes last."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, hstack, vstack
+
+from wrsn.network.arrays import Floats
+
+
+class Stays(NamedTuple):
+    shares: Floats  # of one charger's time, at each stop
+    lifetime: float  # seconds; infinite if the stops can keep every node alive
+    prices: Floats  # what a watt more is worth at each node, on no particular scale
+
+
+def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: int) -> Stays:
+    """Maximize T such that `drain T <= usable + gains @ shares T` and `sum(shares) <= chargers`.
+
+    `gains` is (nodes, stops) in watts. Dividing by T makes this linear in 1/T and the shares, and
+    bounded even where the network can live forever. Travel and battery capacity are left out.
+    """
+    from scipy.optimize import linprog
+
+    nodes, stops = gains.shape
+    if not drain.any():
+        return Stays(np.zeros(stops), math.inf, np.zeros(nodes))
+    # The solver's tolerances are absolute, so both watts and joules are brought near 1.
+    watts, joules = float(drain.max()), max(float(usable.max()), 1e-9)
+    reserve = np.maximum(usable / joules, 1e-7)
+    needs = hstack([csr_array(-reserve[:, None]), gains * (-1 / watts)])
+    budget = csr_array(np.append(0.0, np.ones(stops))[None, :])
+    solution = linprog(
+        np.append(1.0, np.zeros(stops)),
+        A_ub=vstack([needs, budget]),
+        b_ub=np.append(-drain / watts, chargers),
+        method="highs-ds",
+        options={"presolve": False},
+    )
+    if not solution.success:
+        raise ArithmeticError(f"the stay LP was not solved: {solution.message}")
+    pace = solution.x[0] * watts / joules
+    prices = np.maximum(-solution.ineqlin.marginals[:nodes], 0)
+    return Stays(solution.x[1:], 1 / pace if pace > 0 else math.inf, prices)
+
+
+def least_time(gains: csr_array, drain: Floats) -> Floats:
+    """The shares of time at each stop, least in sum, that give every node its drain. All must be in reach."""
+    from scipy.optimize import linprog
+
+    watts = float(gains.max())
+    solution = linprog(np.ones(gains.shape[1]), A_ub=gains * (-1 / watts), b_ub=-drain / watts)
+    if not solution.success:
+        raise ArithmeticError(f"the stay LP was not solved: {solution.message}")
+    return np.asarray(solution.x)

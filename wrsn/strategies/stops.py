@@ -1,0 +1,75 @@
+"""Where chargers may stop, and when that is thought over."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from wrsn.network.arrays import Floats, Indices, Mask
+from wrsn.network.state import NetworkState
+
+# The shortest stay delivers this share of a usable battery at peak power. Without a minimum, time would
+# stop advancing when two times to live meet.
+LEAST_DOSE = 0.02
+# Stops are placed again, at the latest, once this share of the least time to live has passed.
+PATIENCE = 0.25
+
+
+class Placement(NamedTuple):
+    """(c, 2) stops and, if they are cluster centers, the (k, c) memberships of the k chargeable nodes."""
+
+    positions: Floats
+    memberships: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Stops:
+    """One placement of stops. `nearest`, `power` and `reachable` have a row per node."""
+
+    positions: Floats
+    nodes: Indices  # the rows of `memberships`
+    memberships: Floats | None
+    nearest: Indices  # the stop that gives the node most power
+    power: Floats  # watts that it receives there
+    reachable: Mask
+    placed: float
+    expires: float
+
+
+def shortest_stay(usable_capacity: Floats, peak_power: float) -> float:
+    return LEAST_DOSE * float(usable_capacity.min()) / peak_power
+
+
+class StopKeeper:
+    """Places stops when a scheduler looks at them: at first, after a death or revival, and on expiry."""
+
+    def __init__(self, place: Callable[[], Placement], state: NetworkState, every: float) -> None:
+        self._place, self._state, self._every = place, state, every
+        self._shortest = shortest_stay(state.network.capacity - state.network.floor, state.transfer.peak)
+        self._turnover = 0
+        self.latest: Stops | None = None
+        self.first: Stops | None = None
+        self.reach_shares: list[float] = []
+
+    def current(self) -> Stops:
+        state, stops = self._state, self.latest
+        if stops is None or state.now >= stops.expires or state.turnover != self._turnover:
+            self.latest = stops = self._renew()
+            self.first, self._turnover = self.first or stops, state.turnover
+        return stops
+
+    def _renew(self) -> Stops:
+        state = self._state
+        positions, memberships = self._place()
+        distance, nearest = KDTree(positions).query(state.network.positions)
+        power = state.transfer.power(distance) * state.chargeable
+        nodes, reachable = state.chargeable.nonzero()[0], power > 0
+        self.reach_shares.append(int(np.count_nonzero(reachable)) / len(nodes))
+
+        lasts = min(self._every, max(PATIENCE * float(state.time_to_live().min()), self._shortest))
+        for array in (positions, nodes, memberships, nearest, power, reachable):
+            if array is not None:
+                array.flags.writeable = False
+        return Stops(positions, nodes, memberships, nearest, power, reachable, state.now, state.now + lasts)

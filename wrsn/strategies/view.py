@@ -1,0 +1,158 @@
+"""What a scheduler may know: the present state of the network and the fleet, read-only."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from wrsn.network.arrays import Floats, Mask, Point
+from wrsn.network.requests import Requests
+from wrsn.network.state import NetworkState
+from wrsn.network.vehicle import Activity, Vehicle
+from wrsn.strategies.actions import Action
+from wrsn.strategies.stops import StopKeeper, Stops
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+class OtherCharger(NamedTuple):
+    charger: int
+    activity: Activity
+    position: Point
+    destination: Point
+    node: int | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class View:
+    """The world as one charger sees it, in SI units. Arrays have a row per node and follow the run, so
+    copy what you want to compare with later."""
+
+    charger: int  # whose decision this is, from 0
+    chargers: int
+    depot: Point
+    speed: float
+    move_cost: float
+    hover: float
+    charger_capacity: float
+    peak_power: float  # received by a node at the charger's position
+    charging_range: float
+
+    positions: Floats = field(repr=False)
+    energy: Floats = field(repr=False)
+    capacity: Floats = field(repr=False)
+    floor: float
+    drain: Floats = field(repr=False)
+    traffic: Floats = field(repr=False)  # own plus relayed
+    alive: Mask = field(repr=False)
+    chargeable: Mask = field(repr=False)  # alive, or able to be revived
+    requests: Mapping[int, float] = field(repr=False)  # node -> when it asked, oldest first
+    rng: np.random.Generator = field(repr=False)
+
+    _state: NetworkState = field(repr=False)
+    _vehicle: Vehicle = field(repr=False)
+    _others: Mapping[int, Vehicle] = field(repr=False)
+    _stops: StopKeeper | None = field(repr=False)
+
+    @property
+    def now(self) -> float:
+        return self._state.now
+
+    @property
+    def position(self) -> Point:
+        return self._vehicle.position
+
+    @property
+    def charger_energy(self) -> float:
+        return self.charger_capacity - self._vehicle.used
+
+    @property
+    def time_to_live(self) -> Floats:
+        """Seconds until each node dies if it is not charged: infinite with no drain, and for a dead node,
+        unless it can be revived: then 0."""
+        return self._state.time_to_live()
+
+    @property
+    def stops(self) -> Stops:
+        """The stops that the strategy's `method` gives, placed again when they have expired."""
+        if self._stops is None:
+            raise ValueError("this strategy has no stops; give it a method, as with `from: fcm`")
+        return self._stops.current()
+
+    @property
+    def others(self) -> list[OtherCharger]:
+        return [
+            OtherCharger(index, other.activity, other.position_at(self.now), other.destination, other.node)
+            for index, other in self._others.items()
+        ]
+
+    @property
+    def claimed(self) -> list[int]:
+        """The nodes that other chargers are driving to or charging."""
+        return [other.node for other in self._others.values() if other.node is not None]
+
+    def spare_at(self, place: Point) -> float:
+        """Joules that this charger could spend after driving to `place`, and still get home."""
+        return self._vehicle.spare_at(place)
+
+    def within_trip(self, places: Floats) -> Mask:
+        """Which of the (k, 2) places a full charger can reach, work at, and return from."""
+        return self._vehicle.within_trip(places)
+
+    def gains(self, places: Floats) -> csr_array:
+        """Watts that each node would receive from each of the (k, 2) places, as a sparse (n, k) array."""
+        return self._state.transfer.gains(self.positions, places)
+
+
+class Scheduler(Protocol):
+    """One scheduler is built for each run, and decides for every charger in it."""
+
+    def decide(self, view: View) -> Action: ...
+
+
+def make_views(
+    state: NetworkState,
+    requests: Requests,
+    vehicles: Sequence[Vehicle],
+    stops: StopKeeper | None,
+    rng: np.random.Generator,
+) -> list[View]:
+    network, batteries = state.network, state.batteries
+    return [
+        View(
+            charger=index,
+            chargers=len(vehicles),
+            depot=vehicle.depot,
+            speed=vehicle.speed,
+            move_cost=vehicle.move_cost,
+            hover=vehicle.hover,
+            charger_capacity=vehicle.capacity,
+            peak_power=state.transfer.peak,
+            charging_range=state.transfer.range,
+            positions=_read_only(network.positions),
+            energy=_read_only(batteries.energy),
+            capacity=_read_only(network.capacity),
+            floor=network.floor,
+            drain=_read_only(batteries.drain),
+            traffic=_read_only(state.traffic),
+            alive=_read_only(state.alive),
+            chargeable=_read_only(state.chargeable),
+            requests=MappingProxyType(requests.open),
+            rng=rng,
+            _state=state,
+            _vehicle=vehicle,
+            _others={other: vehicles[other] for other in range(len(vehicles)) if other != index},
+            _stops=stops,
+        )
+        for index, vehicle in enumerate(vehicles)
+    ]
+
+
+def _read_only(array: _Array) -> _Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
