@@ -42,8 +42,9 @@ def simulate(
     """
     seed = _whole(seed, "seed", least=0)
     if callable(strategy):
-        name = getattr(getattr(strategy, "func", strategy), "__name__", "custom")
-        strategy, schedulers = name, {**(schedulers or {}), name: strategy}
+        name = str(getattr(getattr(strategy, "func", strategy), "__name__", "custom"))
+        schedulers = {**(schedulers or {}), name: strategy}
+        strategy = name
     scenario = _loaded(scenario)
     resolved = resolve(scenario, strategy, load_plugins(plugins, schedulers, methods).registry)
     with one_thread():

@@ -30,7 +30,8 @@ def prepare(
 ) -> Campaign:
     if jobs is not None and dask is not None:
         raise InputError(Problem("--jobs", "a Dask cluster has its own number of workers", "Leave it out."))
-    plan = make_plan(load_scenario(scenario, changes, seeds), load_plugins(plugins))
+    loaded = load_plugins(plugins)
+    plan = make_plan(load_scenario(scenario, changes, seeds, loaded.registry), loaded)
     folder = out or default_folder(plan.manifest.name)
     return Campaign(plan, folder, jobs, dask=dask, search=search, prune=prune)
 

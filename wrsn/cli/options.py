@@ -7,6 +7,7 @@ import typer
 
 if TYPE_CHECKING:
     from wrsn.scenario import Scenario
+    from wrsn.strategies import Registry
 
 ScenarioFile = Annotated[Path, typer.Argument(metavar="SCENARIO", help="A scenario file in YAML.")]
 Out = Annotated[
@@ -36,11 +37,17 @@ PluginFiles = Annotated[
 NoReport = Annotated[bool, typer.Option("--no-report", help="Write no figures, tables or report.html.")]
 
 
-def load_scenario(path: Path, changes: list[str] | None = None, seeds: int | None = None) -> "Scenario":
-    """The scenario in `path`, with `--set` and `--seeds` applied."""
+def load_scenario(
+    path: Path, changes: list[str] | None = None, seeds: int | None = None, registry: "Registry | None" = None
+) -> "Scenario":
+    """The scenario in `path`, with `--set` and `--seeds` applied.
+
+    If it has faults, those of its strategies, which may use `registry`, are reported with them.
+    """
     from wrsn.scenario import load, parse_override
+    from wrsn.strategies import resolve_all
 
     overrides: dict[str, Any] = dict(map(parse_override, changes or []))
     if seeds is not None:
         overrides["seeds"] = seeds
-    return load(path, overrides)
+    return load(path, overrides, check=lambda sound: resolve_all(sound, registry))

@@ -33,13 +33,11 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
     """Connects to the scheduler at `address`, and checks that its workers have our version of wrsn."""
     place = f"--dask {address}"
     try:
-        import dask
-        from distributed import Client
+        import distributed
     except ImportError as error:
         raise InputError(Problem(place, "Dask is not installed", "pip install 'wrsn[dask]'")) from error
     try:
-        timeout = dask.config.get("distributed.comm.timeouts.connect")
-        client = Client(address, timeout=timeout, set_as_default=False)
+        client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         remedy = "Start one with `dask scheduler`, and give the address that it prints."
         raise InputError(Problem(place, f"no Dask scheduler answers there ({error})", remedy)) from error

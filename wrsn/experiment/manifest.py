@@ -51,7 +51,7 @@ class Manifest:
     def keys(self) -> set[str]:
         """Every key in the store that belongs to this scenario."""
         entries = [entry for point in self.points for entry in point.entries]
-        return {item.key for item in (*self.points, *entries)} | {entry.fleet_key for entry in entries}
+        return {point.key for point in self.points} | {key for e in entries for key in (e.key, e.fleet_key)}
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -9,7 +9,6 @@ from wrsn.errors import InputError
 from wrsn.scenario import Scenario, unit_of
 from wrsn.strategies import Options
 
-_OPTION_UNITS = {"recluster_every": "s"}
 _OF_THE_CAMPAIGN = ("name", "seeds", "baseline", "bound", "strategies", "sweep")
 
 
@@ -25,7 +24,7 @@ def combinations(scenario: Scenario) -> Iterator[dict[str, Any]]:
 def unit(key: str) -> str:
     """The SI unit of a swept key's column."""
     path = _option_path(key)
-    return unit_of(key) if path is None else _OPTION_UNITS.get(path[0], "") if path else ""
+    return unit_of(key) if path is None else unit_of(".".join(path), Options)
 
 
 def cell(point: Scenario, key: str, raw: Any) -> Any:
@@ -37,7 +36,7 @@ def cell(point: Scenario, key: str, raw: Any) -> Any:
         option, *inner = path
         value = raw
         if not inner:
-            checked = point.validate(Options, {option: raw}, lambda _: ("sweep", key))
+            checked = point.validate_keys(Options, {option: raw}, lambda _: ("sweep", key))
             value = checked.model_dump(mode="json", by_alias=True)[option]
     else:
         value = raw
