@@ -1,1 +1,53 @@
-"""Figures, tables, the HTML report and the replay, all drawn from stored results."""
+"""Figures, tables, the HTML report and the replay, all drawn from stored results.
+
+Each figure is a function `figure(results, ax=None, *, strategies, at, labels, style, width)` that returns a
+`Plot`. docs/figures.md describes them.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wrsn.report.figures import (
+        alive,
+        energy,
+        ladder,
+        lifetime,
+        maps,
+        ratios,
+        residual,
+        survival,
+        sustain,
+        sweep,
+    )
+    from wrsn.report.replay import write_replay
+    from wrsn.report.sheet import Plot
+    from wrsn.report.writer import write_report
+
+__all__ = [
+    "Plot",
+    "alive",
+    "energy",
+    "ladder",
+    "lifetime",
+    "maps",
+    "ratios",
+    "residual",
+    "survival",
+    "sustain",
+    "sweep",
+    "write_replay",
+    "write_report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the plots of `wrsn cluster` do not load the simulator.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = {"Plot": "sheet", "write_replay": "replay", "write_report": "writer"}.get(name, "figures")
+    return getattr(import_module(f"{__name__}.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,22 @@
+"""One module for each kind of figure."""
+
+from wrsn.report.figures.lifetimes import lifetime, survival
+from wrsn.report.figures.network import maps
+from wrsn.report.figures.paired import ladder, ratios
+from wrsn.report.figures.spending import energy
+from wrsn.report.figures.sustained import sustain
+from wrsn.report.figures.sweeps import sweep
+from wrsn.report.figures.timelines import alive, residual
+
+__all__ = [
+    "alive",
+    "energy",
+    "ladder",
+    "lifetime",
+    "maps",
+    "ratios",
+    "residual",
+    "survival",
+    "sustain",
+    "sweep",
+]

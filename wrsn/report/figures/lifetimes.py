@@ -1,0 +1,127 @@
+"""How long the networks live: every seed by strategy, and survival curves."""
+
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from wrsn import analysis
+from wrsn.experiment import Results
+from wrsn.report.looks import bound_look
+from wrsn.report.scales import Scale, quantity, rounded, scale_of
+from wrsn.report.sheet import Options, Plot, Sheet, Target, mark_key, open_sheet
+from wrsn.report.ticks import log_axis, spans_decades
+
+_GOLDEN = 0.6180339887
+
+
+def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+    """Lifetime by strategy: a marker for each seed, a bar at the median, and the bound if it was computed."""
+    with open_sheet(results, ax, options) as sheet:
+        shown = sheet.shown
+        groups = [shown.of(name).assign(is_bound=False) for name in shown.names]
+        looks = [sheet.looks[name] for name in shown.names]
+        if len(bounds := _bounds(sheet)):
+            groups, looks = [*groups, bounds], [*looks, bound_look()]
+        groups = [group[["strategy", "is_bound", "seed", "lifetime_s", "censored"]] for group in groups]
+        medians = [analysis.median(group["lifetime_s"], group["censored"]) for group in groups]
+        data = pd.concat(
+            group.assign(median_lifetime_s=median, median_censored=censored)
+            for group, (median, censored) in zip(groups, medians, strict=True)
+        )
+        scale = scale_of(data["lifetime_s"], "s")
+        axes = sheet.rows([look.label for look in looks])
+
+        # A seed sits at the same height in every row, and the golden ratio spreads any number of them evenly.
+        seeds = np.unique(data["seed"])
+        heights = np.argsort(np.argsort(np.arange(len(seeds)) * _GOLDEN % 1)) - (len(seeds) - 1) / 2
+        heights *= min(0.2, 0.6 / max(len(seeds) - 1, 1))
+        size = 1.0 if len(seeds) <= 4 else 0.62 if len(seeds) <= 60 else 0.4
+        for row, (group, look, (median, _)) in enumerate(zip(groups, looks, medians, strict=True)):
+            for censored, runs in group.groupby("censored"):
+                y = row + heights[np.searchsorted(seeds, runs["seed"])]
+                marks = look.points(hollow=bool(censored), scale=size)
+                axes.plot(runs["lifetime_s"] / scale.size, y, mew=0.5 if censored else 0.2, zorder=3, **marks)
+            if len(seeds) > 1:
+                bar = [median / scale.size] * 2, [row - 0.42, row + 0.42]
+                axes.plot(
+                    *bar, color="black", solid_capstyle="butt", zorder=2.5 if all(group["censored"]) else 4
+                )
+        _time_axis(sheet, axes, data, scale, "Lifetime")
+        texts = [f"{'≥ ' * censored}{rounded(median / scale.size)}" for median, censored in medians]
+        heading = "Median" if len(seeds) > 1 else "Value"
+
+        caption = f"Network lifetime by strategy ({shown.seeds}). Each marker is one run"
+        caption += ", and the bar is the median." if len(seeds) > 1 else "."
+        if data["censored"].any():
+            counts = [int(group["censored"].sum()) for group in groups]
+            texts = [
+                f"{text} ({count})" if count else text for text, count in zip(texts, counts, strict=True)
+            ]
+            alive = f"Alive at the horizon of {quantity(shown.horizon, 's')}"
+            sheet.legend([(mark_key("o", "white", 0.8), f"{alive} (runs in parentheses)")], length=1)
+            caption += (
+                " Hollow markers are networks still alive at the horizon, whose lifetime is a lower limit."
+            )
+        sheet.column(heading, texts)
+        return sheet.finish(data, caption)
+
+
+def survival(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+    """The share of seeds whose network is still alive, over time."""
+    with open_sheet(results, ax, options) as sheet:
+        shown, parts = sheet.shown, []
+        runs = shown.runs[shown.runs["strategy"].isin(shown.names)]
+        scale = scale_of(runs["lifetime_s"], "s")
+        (axes,) = sheet.panels(1, 2.0 * sheet.zoom)
+        _time_axis(sheet, axes, runs, scale, "Time")
+        for index, name in enumerate(shown.names):
+            look, own = sheet.looks[name], shown.of(name)
+            times, shares = analysis.survival(own["lifetime_s"], own["censored"])
+            parts.append(pd.DataFrame({"strategy": name, "time_s": times, "alive_share": shares}))
+            x, y = np.maximum(times / scale.size, axes.get_xlim()[0]), 100 * shares
+            axes.step(x, y, where="post", **look.line())
+            # Markers sit at heights of their own, so that curves that coincide can still be told apart.
+            levels = 100 * (np.arange(3) + (index + 0.5) / len(shown.names)) / 3
+            levels = levels[levels > y[-1]]
+            axes.plot(x[np.searchsorted(-y, -levels)], levels, zorder=3, **look.points(scale=0.9))
+            if shares[-1] > 0:
+                axes.plot(x[-1], y[-1], zorder=3, **look.points(hollow=True))
+            if shares[-1] == 1:
+                along = axes.transAxes + axes.transData.inverted()
+                spot = along.transform((0.05 + 0.85 * (index + 0.5) / len(shown.names), 0))[0]
+                axes.plot(spot, 100, zorder=3, **look.points(scale=0.9))
+        axes.set(ylim=(0, 104), ylabel="Networks alive (%)")
+        axes.grid(axis="y")
+        entries = sheet.curves(shown.names)
+        caption = f"Share of networks still alive over time (Kaplan-Meier, {shown.seeds})."
+        if runs["censored"].any():
+            entries.append((mark_key("o", "white"), "Alive at horizon"))
+            caption += " A curve that ends in a hollow marker reached the horizon."
+        sheet.legend(entries)
+        return sheet.finish(pd.concat(parts), caption)
+
+
+def _bounds(sheet: Sheet) -> pd.DataFrame:
+    """Each seed's bound as if it were a run. It bounds the first death, so no other lifetime gets one."""
+    runs, horizon = sheet.shown.runs, sheet.shown.horizon
+    definition = sheet.shown.point.get("lifetime", sheet.shown.results.scenario["lifetime"])
+    if "bound_s" not in runs or definition != "first_death":
+        return runs.iloc[:0]
+    runs = runs.dropna(subset="bound_s").drop_duplicates("seed")
+    bound = runs["bound_s"]
+    return runs.assign(
+        strategy="bound", is_bound=True, lifetime_s=bound.clip(upper=horizon), censored=bound > horizon
+    )
+
+
+def _time_axis(sheet: Sheet, axes: Axes, runs: pd.DataFrame, scale: Scale, title: str) -> None:
+    times = runs["lifetime_s"] / scale.size
+    if logarithmic := spans_decades(times):
+        log_axis(axes.xaxis, times.min(), times.max())
+    else:
+        axes.set_xlim(0, 1.05 * times.max() or 1)
+    if runs["censored"].any():
+        axes.axvline(sheet.shown.horizon / scale.size, color="0.55", linewidth=0.5, dashes=(3, 2), zorder=1)
+    sheet.x_title(axes, scale.title(title) + ", log scale" * logarithmic)

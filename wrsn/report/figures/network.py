@@ -1,0 +1,172 @@
+"""One network under several strategies, side by side."""
+
+import math
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+from numpy.typing import NDArray
+
+from wrsn.experiment import Results
+from wrsn.experiment.detail import Tables
+from wrsn.report.scales import rounded, scale_of
+from wrsn.report.sheet import Handle, Options, Plot, Target, mark_key, open_sheet, wrap
+from wrsn.report.site import Site, positions
+
+FIRST_LEGS = 12  # more would hide the network
+_MANY = 3000  # nodes, above which a vector file gets too heavy for a paper
+_CLUSTER_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#882255", "#999933", "#332288")
+_ROUTE: dict[str, Any] = {"color": "0.62", "linewidth": 0.45}
+_PATH: dict[str, Any] = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 1.5))}
+_DEATH: dict[str, Any] = {"marker": "o", "ms": 11, "mfc": "none", "mec": "#CC3311", "mew": 1.2, "ls": "none"}
+
+
+def maps(results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[Options]) -> Plot:
+    """Routes, memberships, stops, charging ranges, the charger's path and the first node to die.
+
+    It shows `strategies` (by default K-means and FCM, or else the baseline and the best of the others) at
+    their first clustering, on `seed` or the typical seed. On one Axes it shows the last of them.
+    """
+    with open_sheet(results, ax, options) as sheet:
+        shown = sheet.shown
+        names = shown.pair()[-1:] if isinstance(ax, Axes) and not shown.named else shown.pair()
+        chosen = shown.seed(names, seed)
+        runs = [shown.run(name, chosen) for name in names]
+        site = Site.of(runs[0][1])
+        width = "single" if len(names) == 1 else "double"
+        inches = sheet.inches(width)
+        columns = 1 if inches < 5 or site.aspect() < 0.4 else 2 if len(names) == 4 else min(len(names), 3)
+        side = min((inches - 0.5) / columns - 0.08, 4.5 / site.aspect())
+        height = (
+            math.ceil(len(names) / columns) * (side * site.aspect() + 0.24 * sheet.zoom) + 0.33 * sheet.zoom
+        )
+        panels = sheet.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
+
+        entries: dict[str, Handle] = {}
+        parts = []
+        time = scale_of([run["lifetime_s"] for run, _ in runs], "s")
+        for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
+            features = _features(site, detail, run["first_dead_node"])
+            parts.append(features.assign(strategy=name, seed=chosen))
+            entries |= _draw(axes, site, features, site.node_size(side))
+            lifetime = f"{'≥ ' * bool(run['censored'])}{rounded(run['lifetime_s'] / time.size)} {time.name}"
+            letter = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1)
+            axes.set_title(wrap(f"{letter}{sheet.looks[name].label}: lifetime {lifetime}", round(16 * side)))
+            if index >= len(names) - columns or sheet.given:
+                axes.set_xlabel(site.scale().title("x"))
+            if index % columns == 0:
+                axes.set_ylabel(site.scale().title("y"))
+        order = sorted(entries, key=lambda label: not label.startswith("Node"))
+        sheet.legend([(entries[label], label) for label in order], title=shown.where(), length=1.5)
+
+        data = pd.concat(parts)
+        caption = f"The network of seed {chosen} at the start, with the first node to die."
+        if (data["feature"] == "stop").any():
+            caption += " Nodes have the color of their cluster, whose center is a charging stop."
+        if (data["membership"] < 1).any():
+            caption += " The filled share of a node is its membership in that cluster."
+        if (data["feature"] == "leg").any():
+            caption += f" The charger's path shows at most its first {FIRST_LEGS} drives."
+        return sheet.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
+
+
+def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
+    """A row for everything on the map. A node's `to` is its next hop."""
+    nodes, stops, legs = detail["nodes"], detail["stops"], detail["legs"]
+    hops = np.vstack([site.nodes, site.sinks, [[np.nan, np.nan]]])[nodes["next_hop"]]
+    first = stops["time_s"] == stops["time_s"].min(initial=np.inf)
+    centers, starts, ends = positions(stops)[first], positions(legs, "from_"), positions(legs, "to_")
+    count = FIRST_LEGS
+    if len(centers):
+        # Once the stops have moved, the path would lead to places that the map does not show.
+        known = np.vstack([centers, site.depot, site.nodes])
+        stray = [not np.isclose(known, end).all(axis=1).any() for end in ends[:count]]
+        count = stray.index(True) if any(stray) else count
+
+    def rows(feature: str, at: NDArray[Any], to: NDArray[Any] | None = None, **more: Any) -> pd.DataFrame:
+        target = {} if to is None else {"to_x_m": to[:, 0], "to_y_m": to[:, 1]}
+        return pd.DataFrame({"feature": feature, "x_m": at[:, 0], "y_m": at[:, 1], **target, **more})
+
+    own = {key: nodes[key] for key in ("id", "cluster", "membership")}
+    parts = [
+        rows("node", site.nodes, hops, **own, first_dead=nodes["id"] == first_dead),
+        rows("sink", site.sinks),
+        rows("depot", site.depot[None]),
+        rows("stop", centers, cluster=np.arange(len(centers)), range_m=site.range),
+        rows("leg", starts[:count], ends[:count]),
+    ]
+    return pd.concat([part for part in parts if len(part)]).astype({"cluster": "Int64"})
+
+
+def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float) -> dict[str, Handle]:
+    """Draw one panel. Returns the legend entries of what it holds."""
+    nodes, stops, legs = (features[features["feature"] == kind] for kind in ("node", "stop", "leg"))
+    centers, heavy = stops[["x_m", "y_m"]].to_numpy(), len(nodes) > _MANY
+    palette = np.vstack([_cluster_colors(centers), to_rgba_array("0.35")])
+    colors, membership = palette[nodes["cluster"].to_numpy(int)], nodes["membership"].fillna(1).to_numpy()
+
+    entries: dict[str, Handle] = {"Node": mark_key("o", size=1.1)}
+    axes.scatter(
+        *site.nodes.T, size**2, "white", edgecolors=colors, linewidths=size / 10, zorder=4, rasterized=heavy
+    )
+    axes.scatter(*site.nodes.T, size**2 * membership, colors, linewidths=0, zorder=4, rasterized=heavy)
+    if (membership < 1).any():
+        entries["Node, membership 0.3"] = (
+            mark_key("o", "white", 1.3),
+            mark_key("o", size=1.3 * 0.3**0.5, mew=0),
+        )
+    axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **_ROUTE))
+    entries["Route"] = Line2D([], [], **_ROUTE)
+    if len(stops):
+        axes.scatter(
+            *centers.T,
+            (size + 1.5) ** 2,
+            palette[:-1],
+            marker="X",
+            edgecolors="black",
+            linewidths=0.4,
+            zorder=5,
+        )
+        entries["Stop"] = mark_key("X", "white", 1.5)
+        if site.range:
+            site.ranges(axes, centers, facecolors="#EDF1F5", edgecolors="none", zorder=0.5)
+            site.ranges(
+                axes,
+                centers,
+                facecolors="none",
+                edgecolors=palette[:-1],
+                linewidths=0.35,
+                alpha=0.45,
+                zorder=1,
+            )
+            entries["Charging range"] = Line2D(
+                [], [], marker="o", ms=9, ls="", mfc="#EDF1F5", mec="0.6", mew=0.4
+            )
+    if len(legs):
+        # A drive made both ways would fill in its own dashes.
+        drives = {tuple(sorted(map(tuple, segment))) for segment in _segments(legs)}
+        axes.add_collection(LineCollection(sorted(drives), zorder=3, **_PATH))
+        entries["Charger's path"] = Line2D([], [], **_PATH)
+    entries |= {label: handle for handle, label in site.draw(axes)}
+    for dead in nodes[nodes["first_dead"].astype(bool)].itertuples():
+        axes.plot(dead.x_m, dead.y_m, zorder=7, **_DEATH)
+        entries["First to die"] = Line2D([], [], **_DEATH | {"ms": 8})
+    return entries
+
+
+def _segments(rows: pd.DataFrame) -> list[Any]:
+    return list(rows[["x_m", "y_m", "to_x_m", "to_y_m"]].dropna().to_numpy().reshape(-1, 2, 2))
+
+
+def _cluster_colors(centers: NDArray[Any]) -> NDArray[Any]:
+    """Colors repeat, so each cluster takes the one whose nearest user is farthest away."""
+    nearest = np.full((len(centers), len(_CLUSTER_COLORS)), np.inf)
+    chosen = np.zeros(len(centers), int)
+    for row, center in enumerate(centers):
+        chosen[row] = color = nearest[row].argmax()
+        nearest[:, color] = np.minimum(nearest[:, color], np.hypot(*(centers - center).T))
+    return to_rgba_array(_CLUSTER_COLORS)[chosen]

@@ -1,0 +1,139 @@
+"""Seed-paired lifetime ratios with their intervals: to the baseline, and one ingredient at a time."""
+
+import math
+from itertools import permutations
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from wrsn.analysis import paired_ratio
+from wrsn.experiment import Results
+from wrsn.report.looks import Look, check_strategy
+from wrsn.report.scales import ratio_text
+from wrsn.report.selection import NothingToDraw, Selection
+from wrsn.report.sheet import Options, Plot, Sheet, Target, open_sheet
+from wrsn.report.ticks import log_axis
+
+# An ingredient, the option that adds it, and the options that come with that one.
+_INGREDIENTS = {
+    "Weighting": ("weighting", {"urgency_exponent"}),
+    "More features": ("features", {"feature_weights"}),
+    "Fuzziness": ("method", {"fuzzifier", "min_membership"}),
+}
+
+
+def ratios(
+    results: Results, ax: Target = None, *, baseline: str | None = None, **options: Unpack[Options]
+) -> Plot:
+    """Each strategy's lifetime over that of `baseline`, which is the scenario's unless given."""
+    with open_sheet(results, ax, options) as sheet:
+        base = sheet.shown.baseline if baseline is None else baseline
+        check_strategy(base, results.strategies, "baseline")
+        names = [name for name in sheet.shown.names if name != base]
+        if not names:
+            raise NothingToDraw("a ratio needs two strategies", "Add one to the scenario.")
+        rows = [_compared(sheet.shown, name, base) for name in names]
+        looks = [sheet.looks[name] for name in names]
+        sheet.rows([look.label for look in looks])
+        label = sheet.looks[base].label
+        reading = _forest(
+            sheet, dict(enumerate(zip(rows, looks, strict=True))), f"Lifetime relative to {label}"
+        )
+        return sheet.finish(
+            pd.DataFrame(rows), f"Lifetime relative to {label} on the same network. {reading}"
+        )
+
+
+def ladder(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+    """What weighting, more features and fuzziness each add, from strategies that differ in that alone."""
+    with open_sheet(results, ax, options) as sheet:
+        shown, looks = sheet.shown, sheet.looks
+        labels: list[str] = []
+        rows: dict[int, tuple[dict[str, Any], Look]] = {}
+        for ingredient, (option, companions) in _INGREDIENTS.items():
+            steps = [
+                (name, base)
+                for name, base in permutations(shown.names, 2)
+                if _adds(option, companions, shown.options[name], shown.options[base])
+            ]
+            labels += [ingredient] * bool(steps)
+            for name, base in steps:
+                rows[len(labels)] = {"ingredient": ingredient, **_compared(shown, name, base)}, looks[name]
+                labels.append(f"{looks[name].label} / {looks[base].label}")
+        if not rows:
+            cause = "no two strategies differ only in weighting, features or fuzziness"
+            raise NothingToDraw(cause, "Run neighbors such as kmeans, kmeans-weighted, hcm and fcm.")
+        axes = sheet.rows(labels, characters=9)
+        for row, label in enumerate(axes.get_yticklabels()):
+            label.set_fontweight("normal" if row in rows else "bold")
+        caption = "What each ingredient adds: lifetime ratios of strategies that differ in that one alone. "
+        caption += _forest(sheet, rows, "Lifetime ratio")
+        return sheet.finish(pd.DataFrame([row for row, _ in rows.values()]), caption)
+
+
+def _adds(option: str, companions: set[str], ours: dict[str, Any], base: dict[str, Any]) -> bool:
+    """Whether `ours` is `base` with this one ingredient added."""
+    differing = {key for key in ours.keys() | base.keys() if ours.get(key) != base.get(key)}
+    if differing - companions != {option} or option not in ours or option not in base:
+        return False
+    if any(key in ours and key in base for key in differing & companions if key != "feature_weights"):
+        return False
+    if option == "features":
+        return set(ours[option]) > set(base[option])
+    if option == "method":
+        return (ours[option], base[option]) == ("fuzzy", "hard")
+    return bool(base[option] == "none")
+
+
+def _compared(shown: Selection, name: str, base: str) -> dict[str, Any]:
+    pairs = shown.of(name).merge(shown.of(base), on="seed", suffixes=("", "_base"))
+    paired = paired_ratio(
+        *(pairs[key + side] for side in ("", "_base") for key in ("lifetime_s", "censored"))
+    )
+    return {
+        "strategy": name,
+        "baseline": base,
+        "pairs": len(pairs),
+        "ratio": paired.ratio,
+        "ratio_low": paired.low,
+        "ratio_high": paired.high,
+        "ratio_kind": paired.kind,
+    }
+
+
+def _forest(sheet: Sheet, rows: dict[int, tuple[dict[str, Any], Look]], title: str) -> str:
+    """Draw a marker and an interval in each row. Returns how to read them."""
+    axes = sheet.axes[0]
+    table = pd.DataFrame([row for row, _ in rows.values()])
+    if table["ratio"].isna().all():
+        cause = "no ratio is known, because the networks outlive the horizon or never live at all"
+        raise NothingToDraw(cause, "Lengthen the horizon, or compare with wrsn sustain.")
+    ends = np.append(table[["ratio", "ratio_low", "ratio_high"]].to_numpy(), 1)
+    ends = ends[np.isfinite(ends) & (ends > 0)]
+    kinds = set(table["ratio_kind"])
+    room = max(ends.max() / ends.min(), 1.2) ** 0.15  # for the arrows
+    low, high = ends.min() / room ** ("at_most" in kinds), ends.max() * room ** ("at_least" in kinds)
+    log_axis(axes.xaxis, low, high, most=6)
+    axes.axvline(1, color="0.3", linewidth=0.6, zorder=1.5)
+
+    texts = [""] * len(axes.get_yticks())
+    for y, (row, look) in rows.items():
+        ratio, kind = row["ratio"], row["ratio_kind"]
+        texts[y] = ratio_text(ratio, row["ratio_low"], row["ratio_high"], kind)
+        if not math.isnan(ratio):
+            tip = {"at_least": ratio * room, "at_most": ratio / room}.get(kind)
+            sheet.interval(y, look, ratio, (row["ratio_low"], row["ratio_high"]), tip)
+    intervals = table[["ratio_low", "ratio_high"]].notna().any(axis=None)
+    sheet.column("Ratio [95 % CI]" if intervals else "Ratio", texts)
+    sheet.x_title(axes, title)
+
+    reading = f"Markers are geometric means of the paired ratios ({sheet.shown.seeds})"
+    reading += ", with 95 % confidence intervals, on a log scale." if intervals else ", on a log scale."
+    if kinds & {"at_least", "at_most"}:
+        reading += (
+            " A hollow marker rests on runs that outlived the horizon: the true ratio lies toward its arrow."
+        )
+    if "undecided" in kinds:
+        reading += " A ratio is undecided when both strategies have runs that outlived the horizon."
+    return reading

@@ -1,0 +1,58 @@
+"""Where the chargers' energy went."""
+
+from typing import Unpack
+
+import pandas as pd
+from matplotlib.patches import Patch
+
+from wrsn.experiment import Results
+from wrsn.report.scales import rounded
+from wrsn.report.selection import NothingToDraw
+from wrsn.report.sheet import Options, Plot, Target, open_sheet
+
+# Neutral shades and hatches, because color stands for a strategy.
+_USES = {
+    "stored": ("Stored in nodes", "0.25", ""),
+    "overflow": ("Sent to full nodes", "0.6", ""),
+    "lost": ("Lost in the air", "0.92", ""),
+    "travel": ("Travel", "white", "//////"),
+    "hover": ("Hovering", "white", "......"),
+}
+
+
+def energy(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+    """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew."""
+    with open_sheet(results, ax, options) as sheet:
+        shown, columns = sheet.shown, [f"{use}_j" for use in _USES]
+        totals = shown.runs.groupby("strategy")[[*columns, "ended_s"]].sum().loc[shown.names]
+        totals = totals[totals[columns].sum(axis=1) > 0]
+        if totals.empty:
+            raise NothingToDraw("no charger spent any energy", "Run a strategy that charges.")
+        spent = totals[columns].sum(axis=1)
+        data = pd.DataFrame({f"{use}_share": totals[f"{use}_j"] / spent for use in _USES})
+        data["mean_power_w"] = spent / totals["ended_s"]
+
+        axes = sheet.rows([sheet.looks[name].label for name in data.index])
+        left, entries = 0 * spent, []
+        for use, (title, shade, hatch) in _USES.items():
+            percent = 100 * data[f"{use}_share"]
+            if percent.max() > 1e-9:
+                look = {"facecolor": shade, "hatch": hatch, "edgecolor": "0.15", "linewidth": 0.4}
+                axes.barh(range(len(data)), percent, 0.68, left, **look)
+                entries.append((Patch(**look), title))
+                left = left + percent
+        for row, share in enumerate(data["stored_share"]):
+            if share >= 0.2:
+                axes.text(
+                    50 * share, row, f"{100 * share:.0f} %", color="white", ha="center", va="center_baseline"
+                )
+        axes.set_xlim(0, 100)
+        axes.grid(False)
+        sheet.x_title(axes, "Share of the chargers' energy (%)")
+        sheet.column("Power", [f"{rounded(watts)} W" for watts in data["mean_power_w"]])
+        sheet.legend(entries, length=1.3)
+        caption = (
+            f"Where the chargers' energy went, summed over {shown.seeds}."
+            " Runs differ in length, so the total is given as the mean power that the chargers drew."
+        )
+        return sheet.finish(data.reset_index(), caption)

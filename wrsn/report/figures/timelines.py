@@ -1,0 +1,139 @@
+"""Nodes alive and residual energy over time."""
+
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from wrsn.analysis import mean_interval
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.experiment import Results
+from wrsn.experiment.detail import Tables
+from wrsn.report.scales import scale_of
+from wrsn.report.sheet import Options, Plot, Sheet, Target, open_sheet
+from wrsn.report.ticks import whole_ticks
+
+_ENERGIES = {"mean": ("mean_j", "Mean energy"), "least": ("least_j", "Least energy")}
+
+
+def alive(
+    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[Options]
+) -> Plot:
+    """The number of live nodes over time: see `residual` for which runs are shown."""
+    with open_sheet(results, ax, options) as sheet:
+        data, source = _series(sheet, ["alive"], seed)
+        (axes,) = sheet.panels(1, 1.9 * sheet.zoom)
+        _draw(sheet, axes, data, "alive", 1)
+        least, most = data["alive"].min(), data["alive"].max()
+        # A few deaths need a close look; many are shown against zero.
+        bottom = 0 if least < 0.6 * most else max(0, min(np.floor(least) - 0.5, most - 4))
+        axes.set(ylim=(bottom, most + 0.06 * (most - bottom)), ylabel="Nodes alive")
+        whole_ticks(axes.yaxis)
+        return _finish(sheet, data, f"Nodes alive over time, {source}")
+
+
+def residual(
+    results: Results,
+    ax: Target = None,
+    *,
+    of: str | None = None,
+    seed: int | None = None,
+    **options: Unpack[Options],
+) -> Plot:
+    """The nodes' mean and least residual energy over time, or just the one named by `of`.
+
+    With `run_until: horizon` it shows the mean over seeds with a 95 % band. Otherwise runs end at different
+    times and a mean would favor survivors, so it shows one seed: `seed`, or the typical one.
+    """
+    if of is not None and of not in _ENERGIES:
+        raise InputError(Problem("of", f"'{of}' is not a kind of residual energy", suggest(of, _ENERGIES)))
+    kinds = [of] if of else ["mean"] if isinstance(ax, Axes) else list(_ENERGIES)
+    with open_sheet(results, ax, options) as sheet:
+        data, source = _series(sheet, [_ENERGIES[kind][0] for kind in kinds], seed)
+        scale = scale_of(data[_ENERGIES[kinds[0]][0]], "J")
+        panels = sheet.panels(len(kinds), (0.7 + 1.15 * len(kinds)) * sheet.zoom, sharex=True)
+        for axes, kind in zip(panels, kinds, strict=True):
+            column, title = _ENERGIES[kind]
+            _draw(sheet, axes, data, column, scale.size)
+            axes.set(ylim=(0, 1.08 * data[column].max() / scale.size), ylabel=scale.title(title))
+        if sheet.given is None:
+            sheet.figure.align_ylabels()
+        return _finish(sheet, data, f"The nodes' {' and '.join(kinds)} residual energy over time, {source}")
+
+
+def _series(sheet: Sheet, columns: list[str], seed: int | None) -> tuple[pd.DataFrame, str]:
+    """A row for each strategy and instant, and the end of a caption that says where they come from."""
+    shown, parts = sheet.shown, []
+    until = shown.point.get("run_until", shown.results.scenario["run_until"])
+    if seed is None and until == "horizon" and shown.runs["seed"].nunique() > 1:
+        for name in shown.names:
+            timelines = [shown.results.detail(row)["timeline"] for row in shown.of(name).index]
+            parts.append(_averaged(timelines, columns).assign(strategy=name))
+        source = f"as the mean over {shown.seeds} with its 95 % confidence band."
+    else:
+        chosen = shown.seed(shown.names, seed)
+        for name in shown.names:
+            run, detail = shown.run(name, chosen)
+            part = pd.DataFrame(detail["timeline"])[["time_s", *columns]]
+            parts.append(
+                (_deaths(detail, run) if columns == ["alive"] else part).assign(strategy=name, seed=chosen)
+            )
+        typical = ", whose lifetimes are closest to the medians" * (
+            seed is None and len(shown.results.seeds) > 1
+        )
+        source = f"for seed {chosen}{typical}." + " Each curve ends with its run." * (until != "horizon")
+    data = pd.concat(parts)
+    return data[sorted(data, key=lambda column: column not in ("strategy", "seed"))], source
+
+
+def _deaths(detail: Tables, run: pd.Series) -> pd.DataFrame:
+    """The count at every death, to the instant. Where nodes revive, only the sampled count is known."""
+    timeline, died = detail["timeline"], detail["nodes"]["died_s"]
+    died, count = np.sort(died[~np.isnan(died)]), len(died)
+    times = np.unique([0, *died, run["ended_s"]])
+    if len(died) != run["dead_nodes"] or not np.isclose(run["downtime_s"], (times[-1] - died).sum()):
+        return pd.DataFrame(timeline)[["time_s", "alive"]]
+    return pd.DataFrame({"time_s": times, "alive": count - np.searchsorted(died, times, side="right")})
+
+
+def _averaged(timelines: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+    """Runs to the horizon are sampled at the same instants. One that ended early keeps its last value."""
+    times = max((timeline["time_s"] for timeline in timelines), key=lambda times: times[-1])
+    table = {"time_s": times}
+    for column in columns:
+        samples = np.array([np.interp(times, timeline["time_s"], timeline[column]) for timeline in timelines])
+        means = [mean_interval(sample) for sample in samples.T]
+        table[column], table[f"low_{column}"], table[f"high_{column}"] = np.array(
+            [(each.mean, each.low, each.high) for each in means]
+        ).T
+    return pd.DataFrame(table)
+
+
+def _draw(sheet: Sheet, axes: Axes, data: pd.DataFrame, column: str, size: float) -> None:
+    names, time = sheet.shown.names, scale_of(data["time_s"], "s")
+    end, averaged = data["time_s"].max() / time.size, f"low_{column}" in data
+    steps = column == "alive" and not averaged
+    for index, name in enumerate(names):
+        look, own = sheet.looks[name], data[data["strategy"] == name]
+        x, y = own["time_s"].to_numpy() / time.size, own[column].to_numpy() / size
+        axes.plot(x, y, drawstyle="steps-post" if steps else "default", **look.line())
+        if averaged:
+            band = (own[f"{side}_{column}"].fillna(own[column]) / size for side in ("low", "high"))
+            axes.fill_between(x, *band, color=look.color, alpha=0.15, linewidth=0)
+        # Staggered, so that curves that coincide still show each strategy's marker.
+        count = 4 if len(names) <= 4 else 2 if len(names) <= 10 else 1
+        spots = end * (np.arange(count) + (index + 0.5) / len(names)) / count
+        spots = spots[spots < x[-1] - 0.02 * end]
+        spots = spots if averaged else np.append(spots, x[-1])
+        heights = y[np.searchsorted(x, spots, side="right") - 1] if steps else np.interp(spots, x, y)
+        axes.plot(spots, heights, zorder=3, clip_on=False, in_layout=False, **look.points(scale=0.9))
+    axes.set_xlim(0, 1.02 * end or 1)
+    axes.grid(axis="y")
+
+
+def _finish(sheet: Sheet, data: pd.DataFrame, caption: str) -> Plot:
+    which = f", seed {data['seed'].iloc[0]}" if "seed" in data else ""
+    sheet.x_title(sheet.axes[-1], scale_of(data["time_s"], "s").title("Time") + which)
+    sheet.legend(sheet.curves(sheet.shown.names))
+    return sheet.finish(data, caption)

@@ -1,0 +1,102 @@
+"""Tables and text as LaTeX and Markdown, with users' names kept as plain text."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from wrsn.report.style import one_line
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    # After a row's closing \\, a bare [ or * would be read as its argument.
+    **{character: "{" + character + "}" for character in "[]*"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "×": r"$\times$",
+    "−": "$-$",
+    "∞": r"$\infty$",
+    "µ": r"$\mu$",
+    "²": "$^2$",
+    "⁴": "$^4$",
+    "–": "--",
+    **{
+        letter: "$\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda") + "$"
+        for letter in "αβγδεζηθικλμνξπρστυφχψω"
+    },
+}
+_ROWS_ON_A_PAGE = 48
+_CHARACTERS_IN_A_COLUMN = 62
+
+
+def latex_text(text: str) -> str:
+    """Text that LaTeX prints as typed."""
+    parts = re.split(r"(?<=-)(?=-)", one_line(text))
+    return "{}".join("".join(_LATEX.get(character, character) for character in part) for part in parts)
+
+
+def markdown_text(text: str) -> str:
+    """Text that Markdown shows as typed."""
+    return re.sub(r"[\\`*_\[\]<>|$&~]", r"\\\g<0>", one_line(text))
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells of plain text. `align` has an l or an r for each column, and a rule parts `groups` of rows."""
+
+    name: str
+    caption: str
+    header: list[str]
+    groups: list[list[list[str]]]
+    align: str
+
+    def markdown(self) -> str:
+        """The caption and a pipe table."""
+        rows = [self.header, *(row for group in self.groups for row in group)]
+        cells = [[markdown_text(cell) for cell in row] for row in rows]
+        cells.insert(1, [{"l": ":--", "r": "--:"}[side] for side in self.align])
+        lines = [f"| {' | '.join(row)} |" for row in cells]
+        return "\n".join([markdown_text(self.caption), "", *lines, ""])
+
+    def latex(self) -> str:
+        """A booktabs float, across both columns if it is wide, and continued in more floats if long."""
+        pages: list[list[str]] = [[]]
+        for group in self.groups:
+            if pages[-1] and len(pages[-1]) + len(group) > _ROWS_ON_A_PAGE:
+                pages.append([])
+            pages[-1] += [r"\midrule", *map(_latex_row, group)]
+        rows = [self.header, *(row for group in self.groups for row in group)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        kind = "table*" if sum(widths) + 2 * len(widths) > _CHARACTERS_IN_A_COLUMN else "table"
+        lines = [r"% Needs \usepackage{booktabs}."]
+        for index, page in enumerate(pages):
+            caption = rf"\caption{{{latex_text(self.caption)}}}\label{{tab:{self.name}}}"
+            lines += [
+                rf"\begin{{{kind}}}",
+                rf"\caption{{Table~\ref{{tab:{self.name}}}, continued.}}" if index else caption,
+                r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+                rf"\begin{{tabular}}{{@{{}}{self._columns(widths)}@{{}}}}",
+                r"\toprule",
+                _latex_row(self.header),
+                *page,
+                r"\bottomrule",
+                r"\end{tabular}",
+                rf"\end{{{kind}}}",
+            ]
+        return "\n".join([*lines, ""])
+
+    def _columns(self, widths: list[int]) -> str:
+        """A column of sentences wraps instead of running off the page."""
+        pairs = zip(self.align, widths, strict=True)
+        return "".join(r"p{0.7\linewidth}" if width > 70 else side for side, width in pairs)
+
+
+def _latex_row(cells: list[str]) -> str:
+    return " & ".join(map(latex_text, cells)) + r" \\"

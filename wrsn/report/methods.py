@@ -1,0 +1,180 @@
+"""The methods paragraph: what was simulated and how it was compared, from the resolved scenario."""
+
+from collections.abc import Mapping
+
+from wrsn.report import rules
+from wrsn.report.looks import Look
+from wrsn.report.names import key_name, lower
+from wrsn.report.selection import Selection
+from wrsn.report.settings import Settings, file_name, listed, spelled
+
+_ROUTES = {
+    "min_hop": "fewest hops",
+    "min_energy": "least energy",
+    "direct": "one hop",
+    "energy_aware": "least energy relative to what nodes have left",
+}
+_LAYOUTS = {
+    "uniform": "placed uniformly at random",
+    "clustered": "placed at random in {groups} Gaussian groups",
+    "grid": "placed on a grid",
+    "corridor": "placed at random along a corridor",
+    "ring": "placed at random in a ring",
+}
+
+
+def methods_paragraph(shown: Selection, looks: Mapping[str, Look]) -> str:
+    """Plain text, to be escaped for wherever it goes."""
+    settings = Settings.of(shown.results)
+    sentences = [*_network(settings, shown), *_chargers(settings), *_strategies(shown, looks)]
+    sentences += _study(settings, shown, looks)
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def field(settings: Settings) -> str:
+    """The field's sides: "200 m × 200 m"."""
+    sides = filter(None, settings.values("network.field"))
+    return listed([" × ".join(spelled(side, "m") for side in pair) for pair in sides] or ["default"], "or")
+
+
+def routing(settings: Settings) -> str:
+    """What routes minimize."""
+    rule = settings.value("network.routing")
+    every = f", renewed every {settings.text('network.reroute_every', 's')}" * (rule == "energy_aware")
+    return _ROUTES.get(rule, rule) + every
+
+
+def lifetime(settings: Settings) -> str:
+    """The event that ends a network's life."""
+    match settings.value("lifetime"):
+        case {"dead": share}:
+            return f"{spelled(share, '%')} of the nodes are dead"
+        case "coverage_lost":
+            source = "a target's" if settings.has("network.targets") else "any node's"
+            return f"{source} data no longer reaches a sink"
+    return "the first node dies"
+
+
+def _network(s: Settings, shown: Selection) -> list[str]:
+    version = shown.results.versions.get("wrsn", "")
+    nodes = s.either(_nodes, "network.nodes.layout", "network.nodes.file")
+    own = "Unless the node file gives its own values, each" if s.has("network.nodes.file") else "Each"
+    source = "target's" if s.has("network.targets") else "node's"
+    revival = "stays dead"
+    if s.has("network.battery.revive_at"):
+        revival = f"revives when charged to {s.text('network.battery.revive_at', 'J', 'never')}"
+    scaled = any(scale not in (None, 1) for scale in s.values("network.traffic.scale"))
+    return [
+        f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
+        f"{own} battery holds {s.text('network.battery.capacity', 'J')}, and its initial energy is"
+        f" {s.text('network.battery.initial', 'J')}",
+        f"A node dies at {s.text('network.battery.floor', 'J')} and {revival}",
+        f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
+        * s.has("network.targets"),
+        f"A {source} data rate{', unless a file gives it,' * _has_files(s)} is {s.text('network.traffic.rate', 'bit/s')}"
+        + f", times {s.text('network.traffic.scale')}" * scaled,
+        s.either(_steps, "network.traffic.steps"),
+        (
+            f"Hot spots of radius {s.text('network.traffic.hot_spots.radius', 'm')} arise on average every"
+            f" {s.text('network.traffic.hot_spots.every', 's')}, last on average"
+            f" {s.text('network.traffic.hot_spots.duration', 's')} and multiply rates by"
+            f" {s.text('network.traffic.hot_spots.factor')}"
+        )
+        * s.has("network.traffic.hot_spots"),
+        f"Data flows to a sink along routes of {s.either(_routes, 'network.routing')}",
+        "Radios follow the first-order energy model; medium access, collisions and packet loss are not modeled",
+    ]
+
+
+def _has_files(s: Settings) -> bool:
+    return s.has("network.targets.file" if s.has("network.targets") else "network.nodes.file")
+
+
+def _nodes(s: Settings) -> str:
+    if s.has("network.nodes.file"):
+        return f"the nodes listed in {file_name(s.value('network.nodes.file'))}"
+    how = _LAYOUTS.get(s.value("network.nodes.layout"), "placed").format(
+        groups=s.text("network.nodes.groups")
+    )
+    return f"{s.text('network.nodes.count')} nodes {how} in a {field(s)} field"
+
+
+def _routes(s: Settings) -> str:
+    if s.value("network.routing") == "direct":
+        return routing(s)
+    return f"{routing(s)} (radio range {s.text('network.radio.range', 'm')}), rebuilt when a node dies"
+
+
+def _steps(s: Settings) -> str:
+    steps = s.value("network.traffic.steps") or []
+    changes = [f"{spelled(step['factor'], '')} from {spelled(step['at'], 's')} on" for step in steps]
+    return f"Rates are multiplied by {listed(changes)}" if changes else ""
+
+
+def _chargers(s: Settings) -> list[str]:
+    costs = s.text("chargers.move_cost", "J/m")
+    costs += f" and {s.text('chargers.hover', 'W')} while hovering" * s.has("chargers.hover")
+    count, refill = s.text("chargers.count"), s.text("chargers.refill", "W")
+    store = "has unlimited energy"
+    if (capacity := s.text("chargers.capacity", "J")) != "unlimited":
+        how = "instantly" if refill in ("instant", "unlimited") else f"at {refill}"
+        store = f"carries {capacity}, keeps enough to return to the depot and refills there {how}"
+    return [
+        f"{'One charger' if count == '1' else f'Each of {count} chargers'} moves at"
+        f" {s.text('chargers.speed', 'm/s')}, spends {costs}, and {store}",
+        f"While it is parked and transmitting, {s.either(_transfer, 'chargers.transfer.model')}",
+        f"It then draws {s.text('chargers.power', 'W', 'just what nodes receive')}, which also caps what all nodes receive"
+        * s.has("chargers.power"),
+    ]
+
+
+def _transfer(s: Settings) -> str:
+    def text(key: str, unit: str) -> str:
+        return s.text(f"chargers.transfer.{key}", unit, "the default")
+
+    match s.value("chargers.transfer.model"):
+        case "contact":
+            return f"the node at its position receives {text('received', 'W')}"
+        case "resonant":
+            return (
+                f"each node at a distance of d meters receives {text('power', 'W')} ×"
+                f" (1 − 0.0377 d − 0.0958 d²) if that is at least {text('least', 'W')}"
+            )
+    return (
+        f"each node within {text('range', 'm')} receives α/(d + β)² at distance d,"
+        f" with α = {text('alpha', 'W m²')} and β = {text('beta', 'm')}"
+    )
+
+
+def _strategies(shown: Selection, looks: Mapping[str, Look]) -> list[str]:
+    """Strategies that serve the nodes alike share a sentence."""
+    services: dict[str, list[str]] = {}
+    placements, urgency = [], False
+    for name in shown.strategies:
+        options, label = rules.options_of(shown.results, name), looks[name].label
+        services.setdefault(rules.service(options), []).append(label)
+        if how := rules.placement(options):
+            placements.append(f"{label} uses {how}")
+        urgency |= "urgency" in options.values("weighting")
+    return [
+        *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
+        f"To form clusters, {'; '.join(placements)}" * bool(placements),
+        "Urgency is a node's drain over its usable energy" * urgency,
+    ]
+
+
+def _study(s: Settings, shown: Selection, looks: Mapping[str, Look]) -> list[str]:
+    results, seeds = shown.results, len(shown.results.seeds)
+    varied = [
+        f"{lower(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
+        for key in results.swept
+    ]
+    compared = len(results.strategies) > 1
+    ratio = f"Ratios to {looks[shown.baseline].label} are geometric means of the paired ratios"
+    return [
+        f"Lifetime is the time until {s.either(lifetime, 'lifetime')}, censored at {s.text('horizon', 's')}",
+        f"We varied {listed(varied)}{' in all combinations' * (len(varied) > 1)}" if varied else "",
+        f"Each {'combination' if varied else 'strategy'} was run with {shown.seeds_in(results.comparison['runs'])}"
+        + ", and for a given seed all strategies met the same network" * compared,
+        f"{ratio}, with Student's 95 % intervals on their logarithms" * (compared and seeds > 1),
+    ]

@@ -1,0 +1,88 @@
+"""SI values in the unit that a reader would choose: days for a lifetime, kilojoules for a battery."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_PREFIXES = {"p": 1e-12, "n": 1e-9, "µ": 1e-6, "m": 1e-3, "": 1.0, "k": 1e3, "M": 1e6, "G": 1e9}
+# For each SI unit: (name, size, the least value that is shown in it).
+_LADDERS = {
+    "s": [("s", 1.0, 0.0), ("min", 60.0, 180.0), ("h", 3600.0, 7200.0), ("d", 86400.0, 172800.0)],
+    "m": [("m", 1.0, 0.0), ("km", 1e3, 5e3)],
+    "bit/s": [("bit/s", 1.0, 0.0), ("kbit/s", 1e3, 1e3), ("Mbit/s", 1e6, 1e6)],
+    "%": [("%", 0.01, 0.0)],
+    **{
+        unit: [(prefix + unit, size, size) for prefix, size in _PREFIXES.items()]
+        for unit in ("J", "W", "J/bit", "J/bit/m²", "J/bit/m⁴")
+    },
+}
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A unit for display: divide an SI value by `size` to get it in `name`."""
+
+    name: str
+    size: float
+
+    def title(self, what: str) -> str:
+        """The title of an axis or a column."""
+        return f"{what} ({self.name})" if self.name else what
+
+    def text(self, value: float, digits: int = 3) -> str:
+        """An SI value with this unit."""
+        return f"{number(value / self.size, digits)} {self.name}".strip()
+
+
+def scale_of(values: ArrayLike, unit: str) -> Scale:
+    """The natural unit for SI `values`, by the largest. The unit "%" takes shares from 0 to 1."""
+    unit = unit.replace("^2", "²").replace("^4", "⁴")
+    sizes = np.abs(np.asarray(values, dtype=float))
+    largest = sizes[np.isfinite(sizes)].max(initial=0)
+    ladder = _LADDERS.get(unit)
+    if ladder is None or (largest == 0 and unit != "%"):
+        return Scale(unit, 1.0)
+    name, size, _ = ([step for step in ladder if step[2] <= largest * (1 + 1e-9)] or ladder[:1])[-1]
+    return Scale(name, size)
+
+
+def quantity(value: float, unit: str) -> str:
+    """A setting as its author would write it: 10.8 kJ, 1 d, 0.0013 pJ/bit/m⁴."""
+    if math.isinf(value):
+        return "unlimited"
+    if unit == "s":
+        whole = [Scale(name, size) for name, size, _ in _LADDERS["s"] if value and value % size == 0]
+        if len(whole) > 1:
+            return whole[-1].text(value, 6)
+    return scale_of(value, unit).text(value, 6)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """At most `digits` significant digits, but never a rounded whole part."""
+    if value and not 1e-5 <= abs(value) < 1e9:
+        return f"{value:.{digits}g}".replace("-", "−").replace("inf", "∞")
+    digits = max(digits, len(f"{abs(value):.0f}"))
+    text = np.format_float_positional(value + 0.0, precision=digits, fractional=False, trim="-")
+    return text.replace("-", "−")
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """A measured value to `digits` significant digits, with trailing zeros kept: 6.00, 14.9, 365."""
+    if not 1e-4 <= abs(value) < 1e9:
+        return number(value, digits)
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return f"{value:.{max(0, digits - 1 - exponent)}f}".replace("-", "−")
+
+
+def ratio_text(ratio: float, low: float, high: float, kind: str) -> str:
+    """An estimate with the limits that hold: "1.93 [1.80, 2.06]", "≥ 2.10 [1.85, ∞)" or "undecided"."""
+    if math.isnan(ratio):
+        return "undecided" if kind == "undecided" else "–"
+    value, least, most = (f"{x:.2f}" if 0.095 <= x < 9.995 else rounded(x) for x in (ratio, low, high))
+    if kind == "at_least":
+        return f"≥ {value}" + ("" if math.isnan(low) else f" [{least}, ∞)")
+    if kind == "at_most":
+        return f"≤ {value}" + ("" if math.isnan(high) else f" (0, {most}]")
+    return value if math.isnan(low) else f"{value} [{least}, {most}]"

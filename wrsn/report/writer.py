@@ -1,0 +1,138 @@
+"""The whole report: figures with their numbers, tables, the methods paragraph and report.html."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Unpack
+
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.experiment import Results
+from wrsn.experiment.folder import writing
+from wrsn.report import figures as drawn
+from wrsn.report.folder import publish
+from wrsn.report.looks import looks_of
+from wrsn.report.markup import latex_text, markdown_text
+from wrsn.report.methods import methods_paragraph
+from wrsn.report.names import lower, metric_name
+from wrsn.report.page import Picture, render_page
+from wrsn.report.parameters import parameter_table, strategy_table
+from wrsn.report.selection import NothingToDraw, Selection
+from wrsn.report.sheet import Options, Plot
+from wrsn.report.style import check_formats
+from wrsn.report.tables import comparison_table, sustain_tables
+
+# The figures in the order of the page, with their headings.
+FIGURES = {
+    "sweep": "Sweep",
+    "lifetime": "Lifetime",
+    "ratios": "Paired ratios",
+    "ladder": "What each ingredient adds",
+    "survival": "Survival",
+    "sustain": "Sustain",
+    "maps": "One network",
+    "residual": "Residual energy",
+    "alive": "Nodes alive",
+    "energy": "The chargers' energy",
+}
+
+
+def write_report(
+    results: Results,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    figures: Iterable[str] | None = None,
+    formats: Iterable[str] = ("pdf", "png"),
+    metrics: Iterable[str] | None = None,
+    x: str | None = None,
+    seed: int | None = None,
+    **options: Unpack[Options],
+) -> Path:
+    """Write figures/, tables/ and report.html into `out`, by default the results' folder.
+
+    Args:
+        figures: draw only these, and leave report.html alone. By default, all that apply.
+        formats: any of pdf, png and svg.
+        metrics: what the sweep figures show; by default the lifetime, its ratio and any sustain search.
+        x: the swept key on their x axis.
+        seed: the network of the maps and timelines; by default the typical one.
+        options: `strategies`, `at`, `labels`, `style` and `width`, as for a single figure.
+
+    Returns:
+        The path of report.html, or of figures/ if `figures` was given.
+    """
+    folder = results.folder if out is None else Path(out)
+    chosen, formats, metrics = _listed(figures), check_formats(_listed(formats)), _listed(metrics)
+    for name in chosen:
+        if name not in FIGURES:
+            raise InputError(Problem("figure", f"'{name}' is not a figure", suggest(name, FIGURES)))
+    shown = Selection(results, options.get("strategies"), options.get("at"))
+    looks = looks_of(results.strategies, options.get("labels"))
+
+    # All is made before anything is written, so bad input leaves the folder as it was.
+    files: dict[str, bytes] = {}
+    pictures = []
+    with TemporaryDirectory() as scratch:
+        for name, title, plot in _plots(results, chosen, metrics, x, seed, options):
+            paths = plot.save(Path(scratch, name), formats if chosen else [*formats, "png"])
+            made = {path.name: path.read_bytes() for path in paths}
+            kept = [f"{name}.{suffix}" for suffix in (*formats, "csv")]
+            files |= {f"figures/{file}": made[file] for file in kept}
+            if not chosen:
+                pictures.append(
+                    Picture(title, plot.caption, plot.figure.get_figwidth(), made[f"{name}.png"], kept)
+                )
+
+    tables = [comparison_table(shown, looks), *sustain_tables(shown, looks)]
+    settings = [parameter_table(results), strategy_table(shown, looks)]
+    methods = methods_paragraph(shown, looks)
+    texts = {
+        "tables/methods.tex": f"{latex_text(methods)}\n",
+        "tables/methods.md": f"{markdown_text(methods)}\n",
+    }
+    for table in (*tables, *settings):
+        texts |= {f"tables/{table.name}.tex": table.latex(), f"tables/{table.name}.md": table.markdown()}
+    if not chosen:
+        texts["report.html"] = render_page(results, tables, pictures, methods, settings)
+    files |= {name: text.encode(errors="replace") for name, text in texts.items()}
+    with writing(folder):
+        publish(folder, files, _stamp(results))
+    return folder / ("figures" if chosen else "report.html")
+
+
+def _plots(
+    results: Results, chosen: list[str], metrics: list[str], x: str | None, seed: int | None, options: Options
+) -> Iterator[tuple[str, str, Plot]]:
+    """The file name, heading and Plot of each figure. One that was not asked for by name may not apply."""
+    searched = [] if results.sustain is None else list(results.sustain["quantity"].unique())
+    for figure in chosen or FIGURES:
+        draw = partial(getattr(drawn, figure), results, **options)
+        variants: list[tuple[str, str, dict[str, Any]]] = [(figure, FIGURES[figure], {})]
+        if figure == "sweep":
+            shown = metrics or ["lifetime_s", "ratio", *(f"sustain_{find}" for find in searched)]
+            variants = [
+                (f"sweep-{m}", f"Sweep: {lower(metric_name(m)[0])}", {"metric": m, "x": x}) for m in shown
+            ]
+        elif figure == "sustain" and searched:
+            variants = [(f"sustain-{f}", metric_name(f"sustain_{f}")[0], {"find": f}) for f in searched]
+        elif figure in ("maps", "residual", "alive"):
+            variants[0][2]["seed"] = seed
+        for index, (name, title, keywords) in enumerate(variants):
+            try:
+                yield name, title, draw(**keywords)
+            except NothingToDraw:
+                if (chosen and index == 0) or (figure == "sweep" and (metrics or (x and index == 0))):
+                    raise
+
+
+def _listed(names: Iterable[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names or []))
+
+
+def _stamp(results: Results) -> str:
+    """Changes whenever a figure of these results could."""
+    tables = [table.to_csv() for table in (results.runs, results.sustain) if table is not None]
+    return hashlib.sha256(json.dumps([tables, results.baseline, results.scenario]).encode()).hexdigest()[:16]
