@@ -15,7 +15,9 @@ def test_the_interval_of_three_values_by_hand():
 
 def test_a_geometric_mean_is_the_mean_of_logarithms():
     estimate = geometric_mean_interval([2.0**2, 2.0**4, 2.0**6])
-    assert (estimate.mean, estimate.low, estimate.high) == pytest.approx((16, 2**-0.9683, 2**8.9683), rel=1e-4)
+    assert (estimate.mean, estimate.low, estimate.high) == pytest.approx(
+        (16, 2**-0.9683, 2**8.9683), rel=1e-4
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,9 @@ def test_the_test_and_the_difference_agree_with_scipy():
         stats.ttest_rel(np.log(ours), np.log(base)).pvalue
     )
     difference = paired_difference(*cut(ours, base))
-    assert (difference.low, difference.high) == pytest.approx(stats.ttest_rel(ours, base).confidence_interval())
+    assert (difference.low, difference.high) == pytest.approx(
+        stats.ttest_rel(ours, base).confidence_interval()
+    )
 
 
 @pytest.mark.parametrize("seeds", [3, 30])
@@ -68,7 +70,9 @@ def test_two_censored_lifetimes_are_not_a_tie():
     pairs = cut([200, 300, 400], [500, 500, 500], 100)
     paired = paired_ratio(*pairs)
     assert (paired.kind, paired.wins, paired.losses, paired.test) == ("undecided", 0, 0, "")
-    assert np.isnan([paired.ratio, paired.low, paired.high, paired.p_value, paired_difference(*pairs).mean]).all()
+    assert np.isnan(
+        [paired.ratio, paired.low, paired.high, paired.p_value, paired_difference(*pairs).mean]
+    ).all()
 
 
 def test_an_undecided_ratio_still_counts_the_decided_pairs():

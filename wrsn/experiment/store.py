@@ -177,6 +177,8 @@ def _prepare(db: sqlite3.Connection, path: Path, write: bool) -> None:
         db.execute("PRAGMA synchronous = NORMAL")
         if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise damaged(path, "it fails SQLite's own check")
+        for text, crc in db.execute("SELECT json, crc FROM results"):
+            _checked(text, crc)
 
 
 def _explain(path: Path, error: sqlite3.DatabaseError) -> Exception:

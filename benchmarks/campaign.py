@@ -1,0 +1,54 @@
+"""Campaigns: two jobs against one, and the coordinator's memory as the campaign grows."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import wrsn
+
+MAIN = Path(__file__).parent.parent / "scenarios" / "fcm_vs_kmeans.yaml"
+
+# A fresh process for each size, since a process's peak memory never falls.
+COORDINATOR = """
+import resource, sys, wrsn
+scenario, runs, out = sys.argv[1:]
+small = {"network.nodes.count": 10, "network.radio.range": "unlimited", "horizon": "1 d"}
+scenario = wrsn.load(scenario, {**small, "strategies": ["none", "edf"], "baseline": "edf", "seeds": int(runs) // 2})
+assert len(wrsn.run(scenario, out, jobs=2, report=False).runs) == int(runs)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+def seconds(scenario: wrsn.Scenario, jobs: int) -> float:
+    """From the plan to the CSV files, with the start of the workers."""
+    with tempfile.TemporaryDirectory() as out:
+        start = time.perf_counter()
+        wrsn.run(scenario, out, jobs=jobs, report=False)
+        return time.perf_counter() - start
+
+
+def peak_megabytes(runs: int) -> float:
+    with tempfile.TemporaryDirectory() as out:
+        command = [sys.executable, "-c", COORDINATOR, str(MAIN), str(runs), out]
+        return int(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout) / 1e6
+
+
+def main() -> None:
+    seconds(wrsn.load(MAIN, {"seeds": 1}), jobs=1)  # imports that only the first campaign would pay for
+    scenario = wrsn.load(MAIN, {"seeds": 100})
+    one, two = seconds(scenario, jobs=1), seconds(scenario, jobs=2)
+    print(
+        f"2 jobs against 1, main scenario with 100 seeds: {one / two:.2f} times, {one:.1f} s to {two:.1f} s"
+        f" (1.7) {'met' if one / two >= 1.7 else 'MISSED'}"
+    )
+    few, many = peak_megabytes(1_000), peak_megabytes(10_000)
+    print(
+        f"coordinator's peak memory, 10,000 runs against 1,000: {many / few:.2f} times, {few:.0f} MB to"
+        f" {many:.0f} MB (1.1) {'met' if many / few <= 1.1 else 'MISSED'}"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Statistics and sentences from lifetimes that are made up here. The horizon is 100."""
+
+import numpy as np
+import pytest
+
+from wrsn.experiment.comparison import compare
+from wrsn.experiment.manifest import Entry, Point
+from wrsn.experiment.sample import Sample
+from wrsn.experiment.verdict import idle_charger_notes, verdict
+
+BASE = np.array([10.0, 20, 15, 12])
+
+
+def point(uncharged=1.0, reach=1.0, **lifetimes):
+    """Samples whose baseline is the first; NaN is a run that is missing."""
+    place = Point({}, "", 100, next(iter(lifetimes)), [])
+    samples = []
+    for name, spans in lifetimes.items():
+        seeds = np.flatnonzero(~np.isnan(spans))
+        seen = np.array(spans)[seeds]
+        columns = {
+            "first_death_s": np.where(seen > 100, np.nan, seen),
+            "uncharged_s": np.broadcast_to(uncharged, len(spans))[seeds],
+            "reach_share": np.full(len(seeds), reach),
+            "bound_share": np.full(len(seeds), np.nan),
+        }
+        entry = Entry(name, name, name != "none", {"service": "center"})
+        samples.append(Sample(place, entry, seeds.tolist(), np.minimum(seen, 100), seen > 100, columns))
+    return samples
+
+
+def test_only_seeds_that_both_have_finished_are_paired():
+    _, row = compare(point(a=[10, np.nan, 30, 40], b=[20, 99, 90, np.nan]))
+    assert (row["runs"], row["pairs"], row["wins"], row["median_lifetime_s"]) == (3, 2, 2, 90)
+    assert (row["ratio"], row["difference_s"]) == pytest.approx((6**0.5, 35))
+
+
+def test_the_restricted_mean_counts_a_censored_run_as_the_horizon():
+    _, row = compare(point(a=BASE, b=[40, 60, 500, 500]))
+    assert (row["restricted_mean_s"], row["censored_runs"], row["median_censored"]) == (75, 2, True)
+    assert row["restricted_mean_high_s"] == 100
+
+
+def test_holm_corrects_for_the_strategies_but_not_the_baseline():
+    rows = compare(point(a=BASE, b=BASE * [2, 2.1, 1.9, 2], c=BASE * [1, 1.1, 0.9, 1.05]))
+    assert np.isnan(rows[0]["p_holm"])
+    assert [row["p_holm"] for row in rows[1:]] == [2 * rows[1]["p_value"], rows[2]["p_value"]]
+
+
+def test_a_clear_winner_is_named_with_its_ratio():
+    assert verdict([point(a=[10, 20, 20], b=[10 * 2**1.9, 80, 20 * 2**2.1])]) == (
+        "b lives longest: 4.00 times as long as a (95 % interval 3.37 to 4.75)."  # 2 ** (2 ± 0.2484)
+    )
+
+
+def test_leaders_that_the_seeds_do_not_separate_are_level():
+    said = verdict([point(kmeans=BASE, hcm=BASE * [2, 1.8, 2.1, 1.9], fcm=BASE * [1.9, 2, 2, 2.1])])
+    assert said.startswith("fcm and hcm live longest and are level with one another. fcm lives 2.00 times")
+
+
+def test_strategies_that_outlive_the_horizon_are_never_called_level():
+    assert "b and c outlive the horizon in every run" in verdict([point(a=BASE, b=BASE * 50, c=BASE * 90)])
+    said = verdict([point(a=BASE, b=[500, 500, 50, 60], c=[500, 500, 50, 60])])
+    assert "level" not in said and "longest" not in said and "at least" in said
+
+
+def test_a_sweep_counts_the_points_that_each_strategy_leads():
+    clear, level = point(a=BASE, b=BASE * [2, 2.1, 1.9, 2]), point(a=BASE, b=BASE)
+    said = verdict([clear, clear, level])
+    assert said.startswith("Of 3 sweep points, b lives longest at 2. At the other 1 the best are level")
+
+
+@pytest.mark.parametrize("evidence", [{"none": BASE}, {"uncharged": BASE}])
+def test_a_strategy_that_hardly_helps_gets_a_warning_with_the_remedy(evidence):
+    (note,) = idle_charger_notes([point(weak=BASE * 1.05, good=BASE * 2, reach=0.1, **evidence)])
+    assert note.startswith("weak hardly beats having no charger") and "service: members" in note
+
+
+def test_the_remedy_is_not_offered_where_every_node_is_in_reach():
+    (note,) = idle_charger_notes([point(weak=BASE, none=BASE)])
+    assert "service: members" not in note
+
+
+def test_a_network_that_needs_no_charger_gets_no_warning():
+    assert idle_charger_notes([point(fcm=BASE * 50, none=BASE * 50)]) == []
