@@ -1,15 +1,59 @@
 """What counts as a number in a cell."""
 
 import re
+from collections.abc import Iterable
 
-_NUMBER = re.compile(r"[-+−]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?")
+_SIGN = r"[-+−]?"
+_PLAIN = re.compile(rf"{_SIGN}(?:[0-9]+(?:\.[0-9]*|,[0-9]+)?|[.,][0-9]+)(?:[eE]{_SIGN}[0-9]+)?")
+_GROUPED = re.compile(
+    rf"{_SIGN}[1-9][0-9]{{0,2}}(?P<group>[.,'’ \xa0\u202f])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*"
+    r"(?:(?!(?P=group))(?P<mark>[.,])[0-9]+)?"
+)
+_TWO_WAYS = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}[.,][0-9]{{3}}")
+_GAPS = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "-", "/", "?"})
+
+
+class Stored(str):
+    """A number that a binary format held as a number, so that its point is surely a decimal point."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, number: float) -> "Stored":
+        return cls(str(number).removesuffix(".0"))
 
 
 def is_number(cell: str) -> bool:
-    """Whether `cell` is a decimal number, with a point or a comma."""
-    return _NUMBER.fullmatch(cell) is not None
+    """Whether `cell` is a number, with either decimal mark and perhaps with grouped thousands."""
+    return bool(_PLAIN.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
-def to_number(cell: str) -> float:
-    """The value of a cell for which `is_number` holds."""
+def is_value(cell: str) -> bool:
+    """Whether `cell` is a number or a word for a missing one. No header has either."""
+    return is_number(cell) or cell.lower() in _GAPS
+
+
+def reads_two_ways(cell: str) -> bool:
+    """Whether `cell` is like 1,234 or 1.234, whose mark may stand before decimals or thousands."""
+    return _TWO_WAYS.fullmatch(cell) is not None and not isinstance(cell, Stored)
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that typed cells prove to be in use."""
+    marks: set[str] = set()
+    for cell in cells:
+        if isinstance(cell, Stored) or reads_two_ways(cell):
+            continue
+        if _PLAIN.fullmatch(cell):
+            marks.update(mark for mark in ".," if mark in cell)
+        elif (grouped := _GROUPED.fullmatch(cell)) and grouped["mark"]:
+            marks.add(grouped["mark"])
+    return marks
+
+
+def to_number(cell: str, mark: str = ".") -> float:
+    """The value of a cell for which `is_number` holds. `mark` decides one that reads two ways."""
+    grouped = _GROUPED.fullmatch(cell)
+    if grouped and not isinstance(cell, Stored) and not (reads_two_ways(cell) and mark in cell):
+        cell = cell.replace(grouped["group"], "")
     return float(cell.replace(",", ".").replace("−", "-"))

@@ -1,31 +1,105 @@
 """A user's table, with every cell as it was typed."""
 
-from dataclasses import dataclass
-from pathlib import Path
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wrsn.errors import InputError, Problem
-from wrsn.tables.cells import is_number, to_number
+from wrsn.errors import Problem, suggest
+from wrsn.tables.cells import decimal_marks, is_number, reads_two_ways, to_number
+from wrsn.tables.source import Source, quoted
+
+_MARKS = {"point": ".", "comma": ","}
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    path: Path
+    """Named columns of text, all equally long."""
+
+    source: Source
     names: tuple[str, ...]
+    """Distinct names: those that were given, or else the header's, or else 'column 1' and so on."""
+    header: tuple[str, ...] | None
+    """The file's own header, if it has one."""
     cells: tuple[tuple[str, ...], ...]
+    """A tuple per column."""
     rows: tuple[int, ...]
+    """Each row's number in the file, from 1."""
+    notes: tuple[str, ...] = ()
+    """How the file was read."""
+    delimiter: str | None = None
 
     def text(self, name: str) -> list[str]:
+        """The cells of a column, without the spaces around them."""
+        if name not in self.names:
+            raise self.source.error(f"there is no column {quoted(name)}", suggest(name, self.names))
         return list(self.cells[self.names.index(name)])
 
     def is_numeric(self, name: str) -> bool:
+        """Whether every cell of the column is a number."""
         return all(map(is_number, self.text(name)))
 
     def numbers(self, name: str) -> NDArray[np.float64]:
-        for row, cell in zip(self.rows, self.text(name), strict=True):
-            if not is_number(cell):
-                place = f"{self.path}, row {row}, column '{name}'"
-                raise InputError(Problem(place, f"'{cell}' is not a number", "Write a number."))
-        return np.array([to_number(cell) for cell in self.text(name)])
+        """The column as finite floats, or an `InputError` that names the cells at fault."""
+        values, problems = self.parse(name)
+        self.source.refuse(problems)
+        return values
+
+    def parse(self, name: str) -> tuple[NDArray[np.float64], Iterator[Problem]]:
+        """The column with NaN for each cell at fault, and the faults."""
+        cells = self.text(name)
+        unclear = next((index for index, cell in enumerate(cells) if reads_two_ways(cell)), None)
+        mark = "." if unclear is None else self._decimal_mark(cells)
+        values = np.array([to_number(cell, mark or ".") if is_number(cell) else math.nan for cell in cells])
+        faults = np.flatnonzero(~np.isfinite(values))
+        values[faults] = math.nan
+        problems: Iterator[Problem] = (
+            self._not_a_number(index, name, cells[index]) for index in faults.tolist()
+        )
+        if unclear is not None and mark is None:
+            values[:] = math.nan
+            problems = chain([self._two_ways(unclear, name, cells[unclear])], problems)
+        return values, problems
+
+    def take(self, indices: Sequence[int]) -> "Table":
+        """The table of some rows."""
+        cells = tuple(tuple(column[index] for index in indices) for column in self.cells)
+        return replace(self, cells=cells, rows=tuple(self.rows[index] for index in indices))
+
+    def _decimal_mark(self, cells: list[str]) -> str | None:
+        """The mark that settles cells like 1,234, or None where that would be a guess."""
+        if self.source.decimal is not None:
+            return _MARKS[self.source.decimal]
+        used = {cell[-4] for cell in cells if reads_two_ways(cell)}
+        # Spreadsheets write semicolons where the comma is taken by decimals.
+        proven = decimal_marks(cells) or self._marks or {"," if self.delimiter == ";" else "."}
+        return used.pop() if len(used) == 1 and used == proven else None
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        return decimal_marks(chain.from_iterable(self.cells))
+
+    def _two_ways(self, index: int, name: str, cell: str) -> Problem:
+        point, comma = (f"{to_number(cell, mark):g}" for mark in ".,")
+        remedy = (
+            f"Add {self.source.setting('decimal', 'point')} for {point},"
+            f" or {self.source.setting('decimal', 'comma')} for {comma}."
+        )
+        return Problem(
+            self.source.place(self.rows[index], name), f"'{cell}' may be {point} or {comma}", remedy
+        )
+
+    def _not_a_number(self, index: int, name: str, cell: str) -> Problem:
+        place = self.source.place(self.rows[index], name)
+        if not cell:
+            return Problem(place, "the cell is empty", "Fill it in, or delete the row.")
+        if is_number(cell):
+            return Problem(place, f"{quoted(cell)} is too large", "Write a smaller number.")
+        remedy = "Write a number alone; a unit belongs in the header."
+        if index == 0 and self.header is None:
+            remedy += f" If the row is not data, add {self.source.setting('skip_rows', self.rows[0])}."
+        return Problem(place, f"{quoted(cell)} is not a number", remedy)

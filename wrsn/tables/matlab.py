@@ -1,0 +1,94 @@
+"""MATLAB's .mat files."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+
+from wrsn.errors import InputError, suggest
+from wrsn.tables.cells import Stored
+from wrsn.tables.source import Grid, Row, Source, quoted
+
+# A matrix with more columns than this, and fewer rows, has a column for each point.
+_MOST_QUANTITIES = 8
+
+
+def read_matlab(source: Source) -> Grid:
+    """The one matrix or structure in the file, or else its vectors as columns. `sheet` names a variable."""
+    variables = _load(source)
+    tables = {name: value for name, value in variables.items() if _is_matrix(value) or _fields(value)}
+    vectors = _vectors(variables)
+    if len(tables) + (len(vectors) > 1) > 1:
+        cause = f"several variables may be the table: {', '.join([*tables, *vectors])}"
+        raise source.error(cause, f"Choose one: add {source.setting('sheet', next(iter(tables)))}.")
+    if not tables:
+        return _from_columns(source, vectors, "the vectors of a MATLAB file")
+    [(name, value)] = tables.items()
+    form = f"variable {quoted(name)} of a MATLAB file"
+    if not _is_matrix(value):
+        return _from_columns(source, _fields(value), form)
+    if len(value) <= _MOST_QUANTITIES < value.shape[1]:
+        value, form = value.T, f"{form}, transposed"
+    return Grid(_rows(source, value.tolist()), form, header=())
+
+
+def _load(source: Source) -> dict[str, Any]:
+    from scipy.io import loadmat, whosmat
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            shapes = {name: shape for name, shape, _ in whosmat(str(source.path))}
+            names = list(shapes) if source.sheet is None else [str(source.sheet)]
+            if not set(names) <= set(shapes):
+                raise source.error(f"there is no variable {quoted(names[0])}", suggest(names[0], shapes))
+            source.check_cells(sum(math.prod(shapes[name]) for name in names))
+            loaded = loadmat(str(source.path), variable_names=names, simplify_cells=True)
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file raises errors of SciPy, zlib and NumPy alike
+        remedy = "Save it again with save(..., '-v7'), or with writematrix as CSV."
+        raise source.error("the file cannot be read as a MATLAB file up to version 7", remedy) from error
+    return {name: loaded[name] for name in names if name in loaded}
+
+
+def _is_real(value: Any, dimensions: int) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind in "iuf" and value.ndim == dimensions
+
+
+def _is_matrix(value: Any) -> bool:
+    return _is_real(value, 2) and value.size > 0
+
+
+def _vectors(variables: dict[str, Any]) -> dict[str, list[Any]]:
+    return {name: value.tolist() for name, value in variables.items() if _is_real(value, 1) and value.size}
+
+
+def _fields(value: Any) -> dict[str, list[Any]]:
+    """The columns of a structure of vectors, S.x(i), or of a vector of structures, S(i).x."""
+    if isinstance(value, dict):
+        return _vectors(value)
+    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+        return {name: [item.get(name) for item in value] for name in value[0]}
+    return {}
+
+
+def _from_columns(source: Source, columns: dict[str, list[Any]], form: str) -> Grid:
+    if not columns:
+        raise source.error("there is no matrix of real numbers", "Save one with a row for each point.")
+    if len(set(map(len, columns.values()))) > 1:
+        lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
+        remedy = "Save only the table's vectors, as in save('nodes.mat', 'x', 'y')."
+        raise source.error(f"the vectors differ in length: {lengths}", remedy)
+    return Grid(_rows(source, list(zip(*columns.values(), strict=True))), form, header=tuple(columns))
+
+
+def _rows(source: Source, records: list[Any]) -> list[Row]:
+    rows = [Row(number, [_text(value) for value in record]) for number, record in enumerate(records, 1)]
+    return rows[source.skip_rows :]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, int | float):
+        return Stored.of(value)
+    return value.strip() if isinstance(value, str) else ""
