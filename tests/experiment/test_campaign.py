@@ -1,5 +1,6 @@
 """Running only what is missing, and never mixing in what is stale."""
 
+import csv
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -19,15 +20,16 @@ def stored_runs(folder="out"):
 def test_each_row_is_the_summary_of_that_run(tiny, run):
     scenario = tiny(seeds=[7, 2])
     results = run(scenario)
-    table = pd.read_csv("out/runs.csv", dtype={"first_dead_node": str})
-    assert list(zip(table.strategy, table.seed, strict=True)) == [
-        (name, seed) for name in ("none", "kmeans", "fcm") for seed in (7, 2)
-    ]
-    for row in table.to_dict("records"):
-        summary = wrsn.simulate(scenario, row["strategy"], row["seed"]).summary
+    with Path("out/runs.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    order = [(name, seed) for name in ("none", "kmeans", "fcm") for seed in (7, 2)]
+    for row, (name, seed) in zip(rows, order, strict=True):
+        summary = wrsn.simulate(scenario, name, seed).summary
         assert list(row) == list(summary)
-        read = {name: None if pd.isna(value) else value for name, value in row.items()}
-        assert read == pytest.approx(summary, rel=1e-12)
+        assert row.pop("censored").lower() == "false"
+        for column, text in row.items():
+            value = summary[column]
+            assert (text if isinstance(value, str) else float(text) if text else None) == value
     pd.testing.assert_frame_equal(wrsn.open_results("out").runs, results.runs)
 
 
@@ -103,7 +105,9 @@ def test_a_failure_is_shown_once_recorded_and_tried_again(tiny, run, simulated, 
     with pytest.warns(UserWarning) as shown, pytest.raises(wrsn.RunError, match="3 runs failed") as failure:
         run(scenario, plugins=["plugin.py"])
     assert len(shown) == 1
-    assert all(part in str(shown[0].message) for part in ("parked", "seed 0", "out of ideas"))
+    assert all(
+        part in str(shown[0].message) for part in ("parked", "seed 0", "out of ideas", "plugin.py, line 16")
+    )
     assert str(failure.value).count("out of ideas") == 1
 
     partial = wrsn.open_results("out")

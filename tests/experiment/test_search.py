@@ -80,4 +80,22 @@ def test_over_seeds_the_figure_has_an_interval(tiny):
 def test_a_search_that_reaches_its_limit_is_a_lower_limit(one_node):
     scenario = one_node(strategies=["none"])
     table = sustain(scenario.with_changes({"network.radio.transmit": 0})).sustain
-    assert (table.kind[0], table.capped_runs[0], table.value[0]) == ("at_least", 1, 4096)
+    assert (table.kind[0], table.capped_runs[0], table.value[0]) == ("at_least", 1, pytest.approx(4096))
+
+
+def test_a_network_that_dies_with_no_traffic_sustains_none(one_node):
+    table = sustain(one_node(strategies=["none"]).with_changes({"network.radio.idle": "1 W"})).sustain
+    assert (table.value[0], table.note[0]) == (0, "no traffic is low enough on 1 of 1 seeds")
+
+
+def test_the_charger_search_uses_the_way_that_a_fleet_would_share_its_work(tiny, monkeypatch):
+    tried = set()
+
+    def outlives(scenario, changes, strategy, seed):
+        tried.add(strategy and strategy.options["fleet"])
+        return True
+
+    monkeypatch.setattr(search, "_outlives", outlives)
+    strategies = {"fcm": {}, "split": {"from": "fcm", "fleet": "territory"}}
+    sustain(tiny(seeds=1, strategies=strategies), find="chargers")
+    assert tried == {None, "pooled", "territory"}

@@ -40,7 +40,7 @@ def print_comparison(results: Results) -> None:
     }
     if not table["censored_runs"].any():
         del columns["outlive\nhorizon"]
-    _print_tables(results, table.to_dict("records"), columns)
+    _print_tables(results, table[table["runs"] > 0].to_dict("records"), columns)
     _print_prose([results.verdict, *(f"Note: {note}" for note in results.notes)])
 
 
@@ -62,13 +62,13 @@ def print_sustained(results: Results, quantity: str) -> None:
         if isinstance(row["note"], str):
             owners.setdefault(row["note"], {})[_name(row)] = None
     meaning = {
-        "traffic": "the most traffic with which the network outlives the horizon, as a multiple of the"
+        "traffic": "Geometric means over seeds of the most traffic with which the network outlives the horizon, as a multiple of the"
         " scenario's. No schedule sustains more than the bound.",
-        "chargers": "the fewest chargers with which the network outlives the horizon."
+        "chargers": "Means over seeds of the fewest chargers with which the network outlives the horizon."
         " No schedule needs fewer than the bound.",
     }
     notes = [f"Note: {', '.join(names)}: {note.rstrip('.')}." for note, names in owners.items()]
-    _print_prose([f"Means over seeds of {meaning[quantity]}", *notes])
+    _print_prose([meaning[quantity], *notes])
 
 
 def _print_tables(results: Results, rows: list[Row], columns: Columns) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wrsn.experiment.backlog import Backlog
-from wrsn.experiment.dispatch import dispatch
+from wrsn.experiment.dispatch import Finished, dispatch
 from wrsn.experiment.folder import claim, clear_tables, write_tables, writing
 from wrsn.experiment.plan import Plan
 from wrsn.experiment.repeats import gist
@@ -92,14 +92,19 @@ def _work_off(backlog: Backlog, workers: Workers, store: Store, listener: Listen
         with closing(dispatch(backlog, workers)) as outcomes:
             for finished in outcomes:
                 store.record((task.address, outcome) for task, outcome in finished)
-                failures = [outcome.failure for _, outcome in finished if outcome.failure]
-                listener.advanced(len(finished) - len(failures), len(failures))
-                warned = [text for _, o in finished if o.values for text in o.values["warnings"]]
-                for message in [f"Failed: {text}" for text in failures] + [
-                    f"Warning: {text}" for text in warned
-                ]:
-                    if gist(message) not in said:
-                        said.add(gist(message))
-                        listener.say(message)
+                failed = sum(outcome.failure is not None for _, outcome in finished)
+                listener.advanced(len(finished) - failed, failed)
+                for heading, text in _messages(finished):
+                    if gist(text) not in said:
+                        said.add(gist(text))
+                        listener.say(f"{heading}: {text}")
     finally:
         listener.ended()
+
+
+def _messages(finished: Finished) -> Iterator[tuple[str, str]]:
+    for task, outcome in finished:
+        if outcome.failure is not None:
+            yield "Failed", outcome.failure
+        for text in (outcome.values or {}).get("warnings", ()):
+            yield f"Warning from {task.name}, seed {task.address.seed}", text

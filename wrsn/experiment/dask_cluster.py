@@ -1,8 +1,9 @@
 """An existing Dask cluster as the workers of a campaign."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -23,7 +24,8 @@ class Cluster(Borrowed):
     @property
     def window(self) -> int:
         if time.monotonic() > self._counted + _RECOUNT_AFTER:
-            self.size = max(2, sum(self._client.nthreads().values()))
+            with suppress(OSError):  # a lost scheduler shows when the tasks are cancelled
+                self.size = max(2, sum(self._client.nthreads().values()))
             self._counted = time.monotonic()
         return super().window
 
@@ -41,7 +43,7 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
     except (OSError, ValueError) as error:
         remedy = "Start one with `dask scheduler`, and give the address that it prints."
         raise InputError(Problem(place, f"no Dask scheduler answers there ({error})", remedy)) from error
-    with client:
+    with _quiet(), client:
         if not client.nthreads():
             say(f"The cluster has no workers yet. Waiting for one: dask worker {address}")
             client.wait_for_workers(1)
@@ -52,3 +54,15 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
                 remedy = f"Install wrsn {ours} on every worker, and restart them."
                 raise InputError(Problem(place, f"the worker {worker} has {has}", remedy))
         yield Cluster(client)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs a page of traceback when it loses the scheduler, which the campaign reports in a line."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

@@ -6,15 +6,15 @@ same source for every level. Pickles will not do either, since they differ from 
 
 import copyreg
 import hashlib
-import site
 import sys
-import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from types import BuiltinFunctionType, CodeType, FunctionType, GetSetDescriptorType, ModuleType
 from typing import Any
+
+_STANDARD_LIBRARY = Path(copyreg.__file__).parent
 
 # What Python notes on a class about where it stands in its file, or caches there on use.
 _BOOKKEEPING = {"__firstlineno__", "__module__", "__doc__", "__slotnames__", "_abc_impl"}
@@ -36,12 +36,9 @@ def is_own(module: str | None) -> bool:
     file = getattr(sys.modules[module], "__file__", None)
     if file is None or module.partition(".")[0] == "wrsn":
         return False
-    return not any(Path(file).is_relative_to(folder) for folder in _installed())
-
-
-@cache
-def _installed() -> list[str]:
-    return [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
+    path = Path(file)
+    installed = path.is_relative_to(_STANDARD_LIBRARY) or {"site-packages", "dist-packages"} & set(path.parts)
+    return path.suffix == ".py" and not installed
 
 
 def _describe(value: Any, seen: dict[int, Any]) -> Iterator[str | bytes]:

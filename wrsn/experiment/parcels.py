@@ -1,8 +1,10 @@
 """Packing a scenario and a strategy for a worker that has wrsn installed and none of the user's files."""
 
 import functools
+import marshal
 import sys
 from io import BytesIO
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -23,7 +25,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.registered: list[Any] = []
 
     def reducer_override(self, value: Any) -> Any:
-        name = value.__name__ if isinstance(value, type(sys)) else getattr(value, "__module__", None)
+        if isinstance(value, CodeType):  # cloudpickle drops the file's name, which a failure must give
+            return marshal.loads, (marshal.dumps(value),)
+        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
         if not isinstance(name, str) or not is_own(name):
             return super().reducer_override(value)
         if isinstance(value, _CACHED_FUNCTION):  # pickle would look it up by name

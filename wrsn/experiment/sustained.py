@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wrsn.analysis import mean_interval, paired_ratio
+from wrsn.analysis import Estimate, geometric_mean_interval, mean_interval, paired_ratio
 from wrsn.experiment.manifest import Entry, Manifest, Point
 from wrsn.experiment.sample import Sample
 from wrsn.experiment.store import Store
@@ -29,7 +29,7 @@ def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
                         "strategy": sample.entry.name,
                         "is_bound": sample.entry is bound,
                         "quantity": quantity,
-                        **_statistics(sample, baseline, reason),
+                        **_statistics(sample, baseline, _mean(sample, quantity), reason),
                     }
 
 
@@ -48,10 +48,19 @@ def _read(store: Store, quantity: str, point: Point, entry: Entry, seeds: list[i
     return sample, next((values["reason"] for seed, values in stored.items() if seed not in found), "")
 
 
-def _statistics(sample: Sample, baseline: Sample, reason: str) -> dict[str, Any]:
-    estimate, capped = mean_interval(sample.values), int(sample.censored.sum())
-    if capped:
-        estimate = replace(estimate, high=nan, note=f"the search reached its limit on {capped} seeds")
+def _mean(sample: Sample, quantity: str) -> Estimate:
+    """Traffic is a factor, so its mean is geometric, like the ratios beside it."""
+    if quantity == "chargers":
+        return mean_interval(sample.values)
+    if hopeless := np.count_nonzero(sample.values == 0):
+        return Estimate(0.0, note=f"no traffic is low enough on {hopeless} of {len(sample.seeds)} seeds")
+    return geometric_mean_interval(sample.values)
+
+
+def _statistics(sample: Sample, baseline: Sample, estimate: Estimate, reason: str) -> dict[str, Any]:
+    if capped := int(sample.censored.sum()):
+        note = f"the search reached its limit on {capped} of {len(sample.seeds)} seeds"
+        estimate = replace(estimate, high=nan, note=note)
     paired = paired_ratio(*sample.against(baseline))
     return {
         "runs": len(sample.seeds),
