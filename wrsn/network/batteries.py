@@ -1,8 +1,6 @@
 """The nodes' batteries. Between two events each is a straight line, cut off at its capacity."""
 
 import math
-import operator
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,51 +23,65 @@ class Batteries:
         self.tolerance = 1e-12 * float(capacity.max())
         self.consumed = self.received = self.overflow = 0.0
         self._draining = self._receiving = 0.0
-        self._beams: Sequence[Beam] = ()
-        self._first = -1
+        self._beams: dict[int, Beam] = {}
+        self._first = np.intp(0)
+        self._quiet_until = 0.0  # no battery can get near its alarm before this, charged or not
 
     def set_drain(self, drain: Floats) -> None:
         self.drain[:] = drain
-        self._draining = float(drain.sum())
-        self.set_beams(self._beams)
+        self._draining, self._quiet_until = float(drain.sum()), 0.0
+        self._add_up_beams()
 
-    def set_beams(self, beams: Sequence[Beam]) -> None:
-        # Rebuilt from the drain, since adding a beam and taking it off again would leave a residue.
-        self._beams, self._receiving = beams, 0.0
-        self.fall[:] = self.drain
-        for beam in beams:
-            self.fall[beam.nodes] -= beam.watts
+    def set_beam(self, charger: int, beam: Beam | None) -> None:
+        if beam is None:
+            del self._beams[charger]
+        else:
+            self._beams[charger] = beam
+        self._add_up_beams()
+
+    def _add_up_beams(self) -> None:
+        # From the drain up, since adding a beam and taking it off again would leave a residue.
+        fall, self._receiving = self.fall, 0.0
+        fall[:] = self.drain
+        for beam in self._beams.values():
+            fall[beam.nodes] -= beam.watts
             self._receiving += beam.received
 
-    def differ_from(self, beams: Sequence[Beam]) -> bool:
-        return len(beams) != len(self._beams) or not all(map(operator.is_, beams, self._beams))
+    def raise_alarm(self, node: int, level: float) -> None:
+        self.alarm[node], self._quiet_until = level, 0.0
 
     def after(self, seconds: float) -> Floats:
         """The energies that `seconds` from now will bring, if no event comes first."""
         return np.minimum(self.energy - self.fall * seconds, self.capacity)
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float, to_alarm: bool) -> None:
         energy = self.energy
         energy -= self.fall * seconds
+        if to_alarm:  # exactly on its level, which the clock can miss by a bit
+            energy[self._first] = self.alarm[self._first]
         self.consumed += self._draining * seconds
-        if self._receiving:
-            self.received += self._receiving * seconds
-            # Filling up needs no event: a line that ends above capacity spilled exactly its excess.
-            excess = energy - self.capacity
-            if excess.item(excess.argmax()) > 0:
-                self.overflow += math.fsum(excess[excess > 0].tolist())
-                np.minimum(energy, self.capacity, out=energy)
+        self.received += self._receiving * seconds
+        # Filling up needs no event: a line that ends above capacity spilled exactly its excess.
+        for beam in self._beams.values():
+            for node, capacity in beam.capacities.items():
+                if (excess := energy.item(node) - capacity) > 0:
+                    self.overflow += excess
+                    energy[node] = capacity
 
-    def time_to_alarm(self) -> float:
-        """Seconds until a battery falls to its alarm. Every battery must be above its own."""
+    def next_alarm(self, now: float, before: float) -> float:
+        """When a battery next falls to its alarm, or infinity if none can get near it `before` then.
+
+        Every battery must be above its own.
+        """
+        if before < self._quiet_until:
+            return math.inf
         pace = self.fall / (self.energy - self.alarm)
-        self._first = int(pace.argmax())
-        fastest = pace.item(self._first)
-        return 1 / fastest if fastest > 0 else math.inf
-
-    def reach_alarm(self) -> None:
-        """Put the battery that `time_to_alarm` foresaw on its level, which the clock can miss by a bit."""
-        self.energy[self._first] = self.alarm[self._first]
+        self._first = first = pace.argmax()
+        fastest = pace.item(first)
+        seconds = 1 / fastest if fastest > 1e-200 else 1e200
+        if not self._beams:
+            self._quiet_until = now + seconds / 2  # the half leaves room for any rounding
+        return math.inf if before < now + seconds / 2 else now + seconds
 
     def at_alarm(self) -> list[int]:
         gap = self.energy - self.alarm
@@ -77,13 +89,3 @@ class Batteries:
             return []
         nodes: list[int] = (gap <= self.tolerance).nonzero()[0].tolist()
         return nodes
-
-    def time_to_rise(self, node: int, level: float) -> float:
-        """Seconds until the node holds at least `level` joules."""
-        missing, fall = level - self.energy.item(node), self.fall.item(node)
-        return 0.0 if missing <= 0 else missing / -fall if fall < 0 else math.inf
-
-    def time_to_fall(self, node: int, level: float) -> float:
-        """Seconds until the node holds at most `level` joules."""
-        surplus, fall = self.energy.item(node) - level, self.fall.item(node)
-        return 0.0 if surplus <= 0 else surplus / fall if fall > 0 else math.inf

@@ -1,6 +1,7 @@
 """Nodes' requests for charge."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Requests:
             self.served += 1
             self.waited += time - self.open[node]
 
-    def close_met(self, charged: list[int], since: float) -> None:
+    def close_met(self, charged: Iterable[int], since: float) -> None:
         """Close the requests of those nodes, charged from `since` on, that are now above the threshold."""
         batteries = self._batteries
         for node in charged:
@@ -44,7 +45,7 @@ class Requests:
                 if batteries.energy.item(node) > level + 2 * batteries.tolerance:
                     self.serve(node, since)
                     del self.open[node]
-                    batteries.alarm[node] = level
+                    batteries.raise_alarm(node, level)
 
     def on_death(self, node: int) -> None:
         if self._state.revive_at is None:
@@ -52,5 +53,5 @@ class Requests:
             self._unserved.discard(node)
 
     def on_revival(self, node: int, since: float) -> None:
-        self._batteries.alarm[node] = self._state.network.floor
+        self._batteries.raise_alarm(node, self._state.network.floor)
         self.close_met([node], since)

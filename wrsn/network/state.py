@@ -23,8 +23,9 @@ class NetworkState:
         self.traffic = np.zeros(count)
         self.demand = np.zeros(count)  # the drain, or for a node that awaits revival, the last one it had
         self.transfer = Transfer(scenario)
-        self.beams = Beams(self.transfer, scenario.chargers.power, network.positions, self.chargeable)
+        self.beams = Beams(self.transfer, network, self.chargeable)
         self.dead = 0  # how many are dead now
+        self.extinct = False  # whether all are dead for good
         self.turnover = 0  # deaths and revivals so far
 
         revive_at = scenario.network.battery.revive_at
@@ -51,6 +52,7 @@ class NetworkState:
         self.turnover += len(dying) + len(reviving)
         if self.revive_at is None:
             self.chargeable[dying] = False
+            self.extinct = self.dead == len(self.alive)
             self.beams.forget()
         self._reroute()
         self._update_drains()

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from wrsn.network.arrays import Floats, Indices, Mask, Point
+from wrsn.network.deployment import Network
 from wrsn.network.links import INCLUSIVE
 from wrsn.scenario import Scenario
 
@@ -53,19 +54,20 @@ class Transfer:
 class Beam(NamedTuple):
     """A charger transmitting: `nodes` get `watts`, which sum to `received`, and the charger pays `draw`."""
 
-    nodes: Indices
-    watts: Floats
+    nodes: Indices | int
+    watts: Floats | float
     received: float
     draw: float
-    rows: list[int]  # `nodes` again, quicker to look through
+    capacities: dict[int, float]  # of those nodes
 
 
 class Beams:
     """Works out a charger's beam at any place, and remembers it while the same nodes can be charged."""
 
-    def __init__(self, transfer: Transfer, power: float | None, positions: Floats, chargeable: Mask) -> None:
-        self._transfer, self._power, self._chargeable = transfer, power, chargeable
-        self._x, self._y = np.ascontiguousarray(positions.T)
+    def __init__(self, transfer: Transfer, network: Network, chargeable: Mask) -> None:
+        self._transfer, self._chargeable = transfer, chargeable
+        self._power, self._capacity = network.scenario.chargers.power, network.capacity
+        self._x, self._y = np.ascontiguousarray(network.positions.T)
         self._known: dict[tuple[Point, int | None], Beam] = {}
 
     def forget(self) -> None:
@@ -91,4 +93,7 @@ class Beams:
         draw = received if self._power is None else self._power
         if received > draw:
             watts, received = watts * (draw / received), draw
-        return Beam(nodes, watts, received, draw, nodes.tolist())
+        capacities = dict(zip(nodes.tolist(), self._capacity[nodes].tolist(), strict=True))
+        if len(nodes) == 1:  # scalars are several times quicker than arrays of one
+            return Beam(nodes.item(), received, received, draw, capacities)
+        return Beam(nodes, watts, received, draw, capacities)

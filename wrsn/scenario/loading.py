@@ -12,7 +12,7 @@ from wrsn.scenario.complaints import complaints
 from wrsn.scenario.conflicts import conflicts
 from wrsn.scenario.limits import MAX_SCENARIO_BYTES
 from wrsn.scenario.model import Scenario
-from wrsn.scenario.network import FromFile, Nodes, Targets
+from wrsn.scenario.network import READING_KEYS, FromFile, Nodes, Targets
 from wrsn.scenario.node_files import NodeTable, read_nodes
 from wrsn.scenario.places import sink_ids
 from wrsn.scenario.source import Key, Source, plain
@@ -150,7 +150,7 @@ def _read_files(source: Source, problems: list[Problem]) -> dict[str, Any]:
 
 def _table(source: Source, part: str, about: FromFile, context: dict[str, Any]) -> NodeTable:
     path = source.path_of(str(about.file))
-    keys = about.model_dump(include={"columns", "skip_rows", "sheet", "encoding"})
+    keys = about.model_dump(include=set(READING_KEYS))
     nodes = context["nodes"]
     if part == "nodes":
         keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"]}

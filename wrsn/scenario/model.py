@@ -96,12 +96,10 @@ class Scenario(Section):
     bound: StrictBool = Field(False, description="Work out the upper bound on the first death")
     network: Network
     chargers: Chargers = Field(default_factory=Chargers)
-    strategy_defaults: dict[str, Any] = {}
-    strategies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_strategies)] = {
-        "none": {},
-        "kmeans": {},
-        "fcm": {},
-    }
+    strategy_defaults: dict[str, Any] = Field({})
+    strategies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_strategies)] = Field(
+        {"none": {}, "kmeans": {}, "fcm": {}}
+    )
     baseline: Text | None = Field(None, description="By default the first strategy that charges")
     sweep: dict[str, list[Any]] = Field({}, description="Dotted keys, each with a list of values")
     _source: Source = PrivateAttr()

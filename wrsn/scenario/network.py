@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PrivateAttr, StrictBool, ValidationInfo, model_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, StrictBool, StrictInt, ValidationInfo, model_validator
 
 from wrsn.scenario.distributions import Levels, Rates
 from wrsn.scenario.limits import MAX_NODES
@@ -10,13 +10,14 @@ from wrsn.scenario.node_files import NodeTable
 from wrsn.scenario.places import Places
 from wrsn.scenario.quantities import Count, Duration, Length, Level, Measured, Number, Section, Text
 
+READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
 Factor = Annotated[Number, Field(ge=0)]
 NodeCount = Annotated[Count, Field(ge=1, le=MAX_NODES)]
 
 
 def _columns(value: Any) -> Any:
     if isinstance(value, dict):
-        return {str(ours): str(theirs) for ours, theirs in value.items()}
+        return {str(ours): theirs if type(theirs) is int else str(theirs) for ours, theirs in value.items()}
     if isinstance(value, list | tuple):
         return ["_" if name is None else str(name) for name in value]
     raise ValueError("this names no columns. Give a list such as [id, x, y], or a mapping such as {x: east}.")
@@ -26,9 +27,10 @@ class FromFile(Section):
     """Rows that may come from a table file."""
 
     file: Text | None = Field(None, description="Relative to the scenario file")
-    columns: Annotated[tuple[str, ...] | dict[str, str], BeforeValidator(_columns)] | None = None
+    columns: Annotated[tuple[str, ...] | dict[str, int | str], BeforeValidator(_columns)] | None = None
     skip_rows: Annotated[Count, Field(ge=0)] = 0
-    sheet: Text | None = None
+    sheet: StrictInt | Text | None = None
+    decimal: Literal["point", "comma"] | None = None
     encoding: str | None = None
     count: NodeCount = 0
     _table: NodeTable | None = PrivateAttr(None)
@@ -41,7 +43,7 @@ class FromFile(Section):
     def _one_origin(self, info: ValidationInfo) -> Self:
         given = self.model_fields_set
         if self.file is None:
-            if "count" not in given or given & {"columns", "skip_rows", "sheet", "encoding"}:
+            if "count" not in given or given & set(READING_KEYS):
                 raise ValueError("this needs a count or a file. Write {count: 100} or {file: nodes.csv}.")
         elif clash := sorted(given & {"count", "layout", "groups", "spread", "width"}):
             raise ValueError(
@@ -88,7 +90,8 @@ class HotSpots(Section):
 
 class Traffic(Section):
     rate: Rates = Field(default_factory=lambda: Rates.model_validate(7000))
-    scale: Factor = 1.0
+    scale: READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
+Factor = 1.0
     steps: tuple[Step, ...] = ()
     hot_spots: HotSpots | None = None
 

@@ -28,8 +28,8 @@ def _place(value: Any, info: ValidationInfo) -> Point:
     if isinstance(value, list | tuple) and len(value) == 2:
         if table is not None and table.projection is not None and all(type(v) in (int, float) for v in value):
             raise ValueError(
-                "the nodes are in degrees, so bare numbers could be degrees or meters. Write {lat: ..., lon: ...},"
-                " or give the unit for meters east and north of the nodes' center."
+                "the nodes are in degrees, so bare numbers could be degrees or meters. Write {lat: ...,"
+                " lon: ...}, or give the unit for meters east and north of the nodes' center."
             )
         return to_si(value[0], "length"), to_si(value[1], "length")
     if not isinstance(value, dict) or set(value) not in ({"id"}, {"lat", "lon"}):

@@ -11,12 +11,12 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML
 
 from wrsn.scenario.model import Scenario
-from wrsn.scenario.network import FromFile
+from wrsn.scenario.network import READING_KEYS, FromFile
 from wrsn.scenario.places import as_places
 from wrsn.scenario.quantities import BatteryLevel, Measured
 from wrsn.scenario.source import Key, Source, plain
 
-_FILE_KEYS = ("file", "columns", "skip_rows", "sheet", "encoding")
+_FILE_KEYS = ("file", *READING_KEYS)
 _LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
 
 

@@ -12,13 +12,13 @@ TURNOVER, TRAFFIC_CHANGE, REQUEST, HANDOVER = 1, 2, 4, 8
 
 
 class Alarm:
-    __slots__ = ("_above", "_batteries", "_below", "_reaching", "interests", "time")
+    __slots__ = ("_batteries", "_reaching", "interests", "levels", "time")
 
     def __init__(self, until: Until, batteries: Batteries) -> None:
         if not isinstance(until, Until):
             raise RunError(f"impossible action: `until` is {until!r}. Give an Until, such as Until(time=60).")
-        self.time = float(until.time)
-        if self.time != self.time:
+        self.time = time = float(until.time)
+        if time != time:
             raise RunError("impossible action: the time to wait for is NaN. Give seconds since the start.")
         self.interests = (
             (TURNOVER if until.death else 0)
@@ -27,38 +27,43 @@ class Alarm:
             | (HANDOVER if until.handover else 0)
         )
         self._batteries = batteries
-        self._above = self._levels(until.above) if until.above else ()
-        self._below = self._levels(until.below) if until.below else ()
+        self.levels: list[tuple[int, float, int]] = []  # node, joules, and +1 for above or -1 for below
         self._reaching: tuple[float, int, float] | None = None
+        if until.above:
+            self._watch(until.above, +1)
+        if until.below:
+            self._watch(until.below, -1)
+
+    def _watch(self, levels: Mapping[int, float], direction: int) -> None:
+        capacity = self._batteries.capacity
+        for node, level in levels.items():
+            if level != level:
+                raise RunError(f"impossible action: the level for node {node} is NaN. Give joules.")
+            row = checked_node(node, len(capacity))
+            self.levels.append((row, min(float(level), capacity.item(row)), direction))
 
     def foresee(self, now: float) -> float:
         """When the time comes or a level is reached, at the batteries' present slopes."""
-        batteries, soonest = self._batteries, self.time
+        energy, fall, soonest = self._batteries.energy, self._batteries.fall, self.time
         self._reaching = None
-        for levels, time_to in ((self._above, batteries.time_to_rise), (self._below, batteries.time_to_fall)):
-            for node, level in levels:
-                seconds = time_to(node, level)
-                if now + seconds < soonest:
-                    soonest = now + seconds
-                    self._reaching = (soonest, node, level) if seconds else None
-        return max(soonest, now)
+        for node, level, direction in self.levels:
+            missing, closing = direction * (level - energy.item(node)), -direction * fall.item(node)
+            if missing <= 0:
+                return now
+            if closing > 0 and now + missing / closing < soonest:
+                soonest = now + missing / closing
+                self._reaching = soonest, node, level
+        return soonest
 
     def ring(self, now: float) -> None:
         """Put the battery on the level that it was foreseen to reach, which the clock can miss by a bit."""
         if self._reaching and self._reaching[0] <= now:
             self._batteries.energy[self._reaching[1]] = self._reaching[2]
 
-    def _levels(self, levels: Mapping[int, float]) -> list[tuple[int, float]]:
-        capacity, checked = self._batteries.capacity, []
-        for node, level in levels.items():
-            if level != level:
-                raise RunError(f"impossible action: the level for node {node} is NaN. Give joules.")
-            row = checked_node(node, len(capacity))
-            checked.append((row, min(float(level), capacity.item(row))))
-        return checked
-
 
 def checked_node(node: int, count: int) -> int:
+    if type(node) is int and 0 <= node < count:
+        return node
     if not hasattr(node, "__index__") or not 0 <= node < count:
         raise RunError(f"impossible action: there is no node {node!r}. Give a row from 0 to {count - 1}.")
     return operator.index(node)

@@ -9,6 +9,7 @@ from wrsn.errors import RunError
 from wrsn.network.arrays import Point
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
+from wrsn.network.transfer import Beam
 from wrsn.network.vehicle import Vehicle
 from wrsn.simulation.alarm import Alarm, checked_node
 from wrsn.simulation.log import Log
@@ -36,18 +37,20 @@ class Charger:
         self._env, self._state, self._requests, self._log = env, state, requests, log
         self.vehicle, self._scheduler, self._view = vehicle, scheduler, view
         self._never = self._alarm = Alarm(Until(), state.batteries)
-        self._due = 0.0
+        self._number, self._nodes = view.charger, len(state.alive)
+        self.due, self.interests = 0.0, 0  # when the action ends, and the news that would end it sooner
+        self.released: int | None = None  # the node that the last action had claimed
         # Spare energy below this is rounding error.
         self._crumb = 1e-9 * vehicle.capacity if vehicle.capacity < math.inf else 0.0
-        self._wake = env.event()
+        self.wake = env.event()
         env.process(self._work())
 
     def _work(self) -> Steps:
-        yield self._wake
+        yield self.wake
         while True:
             started = self._state.now
             for _ in range(STALL_DECISIONS):
-                action = self._scheduler.decide(self._view)
+                action = Wait() if self._state.extinct else self._scheduler.decide(self._view)
                 if isinstance(action, Move):
                     yield from self._move(action)
                 elif isinstance(action, Charge):
@@ -67,7 +70,8 @@ class Charger:
 
     def _move(self, action: Move) -> Steps:
         vehicle, place = self.vehicle, _checked_place(action)
-        node, alarm = self._named(action.node), self._alarm_for(action.until)
+        node = None if action.node is None else checked_node(action.node, self._nodes)
+        alarm = self._alarm_for(action.until)
         if place == vehicle.depot or vehicle.spare_at(place) >= 0:
             vehicle.drive(place, node)
             yield self._sleep(alarm)
@@ -80,10 +84,11 @@ class Charger:
             )
 
     def _charge(self, action: Charge) -> Steps:
-        state, vehicle, node, until = self._state, self.vehicle, self._named(action.node), action.until
+        state, vehicle, until = self._state, self.vehicle, action.until
+        node = None if action.node is None else checked_node(action.node, self._nodes)
         beam = state.beams.at(vehicle.position, node)
         if node is not None:
-            if node not in beam.rows:
+            if node not in beam.capacities:
                 why = f"out of range of {vehicle.position}. Move to it first"
                 why = why if state.chargeable[node] else "dead. Choose among view.chargeable"
                 raise RunError(f"impossible action: cannot charge node {node}, which is {why}.")
@@ -94,7 +99,7 @@ class Charger:
             return
         if node is not None:
             self._requests.serve(node, state.now)
-        vehicle.park(beam, node)
+        self._transmit(beam, node)
         yield self._sleep(alarm)
 
     def _wait(self, action: Wait) -> Steps:
@@ -116,61 +121,52 @@ class Charger:
         vehicle.refill()
         yield self._sleep(alarm)
 
-    def _named(self, node: int | None) -> int | None:
-        return None if node is None else checked_node(node, len(self._state.alive))
-
     def _alarm_for(self, until: Until | None) -> Alarm:
         return self._never if until is None else Alarm(until, self._state.batteries)
 
+    def _transmit(self, beam: Beam, node: int | None) -> None:
+        self.vehicle.park(beam, node)
+        self._state.batteries.set_beam(self._number, beam)
+
     def _sleep(self, alarm: Alarm) -> simpy.Event:
-        self._alarm, self._due, self._wake = alarm, math.inf, simpy.Event(self._env)
-        return self._wake
+        self._alarm, self.interests, self.wake = alarm, alarm.interests, simpy.Event(self._env)
+        return self.wake
 
     # What follows is called by the engine while the process sleeps.
 
-    def foresee(self) -> float:
+    def foresee(self, now: float) -> float:
         """When the action ends, unless something happens first."""
-        self._due = self.vehicle.ends
-        if self._alarm is not self._never:
-            self._due = min(self._due, self._alarm.foresee(self._state.now))
-        return self._due
+        alarm = self._alarm
+        due = min(self.vehicle.ends, alarm.foresee(now) if alarm.levels else alarm.time)
+        self.due = due = due if due > now else now
+        return due
 
-    def catch_up(self, since: float) -> None:
-        """Time has moved on from `since`."""
-        self._alarm.ring(self._state.now)
+    def catch_up(self, since: float, now: float) -> None:
+        if self._alarm.levels:
+            self._alarm.ring(now)
         if self.vehicle.beam and self._requests.open:
-            self._requests.close_met(self.vehicle.beam.rows, since)
+            self._requests.close_met(self.vehicle.beam.capacities, since)
 
     def aim_again(self, dying: list[int]) -> None:
         """Nodes have died or come back, which may end the action or change the beam."""
         vehicle, node = self.vehicle, self.vehicle.node
         if node in dying:
-            self._due = self._state.now
+            self.due = self._state.now
         elif vehicle.beam:
             self.halt()
-            vehicle.park(self._state.beams.at(vehicle.position, node), node)
+            self._transmit(self._state.beams.at(vehicle.position, node), node)
 
-    def awaits(self, news: int) -> bool:
-        return bool(self._alarm.interests & news)
-
-    def hears(self, news: int) -> bool:
-        """Whether the action is over."""
-        return self._due <= self._state.now or bool(self._alarm.interests & news)
-
-    def halt(self) -> int | None:
+    def halt(self) -> None:
         """Book and record what has been done, and give up the node that was claimed."""
         vehicle, now = self.vehicle, self._state.now
-        activity, origin, since, node = vehicle.activity, vehicle.position, vehicle.since, vehicle.node
+        beam, origin, since, self.released = vehicle.beam, vehicle.position, vehicle.since, vehicle.node
         vehicle.halt(now)
-        if activity == "driving" and origin != vehicle.position:
-            self._log.note_leg(self._view.charger, since, now, origin, vehicle.position)
-        elif activity == "charging" and now > since:
-            self._log.note_visit(self._view.charger, origin, since, now, node)
-        return node
-
-    def resume(self) -> simpy.Event:
-        """An event that has passed once the charger has begun its next action."""
-        return self._wake.succeed()
+        if beam:
+            self._state.batteries.set_beam(self._number, None)
+            if now > since:
+                self._log.note_visit(self._number, origin, since, now, self.released)
+        elif origin != vehicle.position:
+            self._log.legs.append((self._number, since, now, *origin, *vehicle.position))
 
 
 def _checked_place(action: Move) -> Point:

@@ -4,6 +4,7 @@ At one instant things happen in this order: deaths and revivals, requests, chang
 of all actions that are over, and then decisions, by charger number.
 """
 
+import math
 from collections.abc import Generator
 
 import simpy
@@ -62,49 +63,45 @@ class Engine:
 
     def _keep_time(self) -> Generator[simpy.Event, None, None]:
         env, state, batteries, chargers = self._env, self._state, self._state.batteries, self._chargers
-        horizon, stop_at_lifetime = self._scenario.horizon, self._scenario.run_until == "lifetime"
-        news, reviving, before = 0, list[int](), 0.0
+        horizon, frames = self._scenario.horizon, self._frames
         yield env.timeout(0)  # lets the chargers' processes start
+        now, news = 0.0, self._settle([], 0.0)
         for _ in range(MAX_EVENTS):
-            news |= self._settle(reviving, before)
-            if state.now >= horizon or (stop_at_lifetime and self._log.lifetime is not None):
+            if now >= horizon or self._log.over:
                 return
 
-            ended = [charger for charger in chargers if charger.hears(news)]
-            released = [charger.halt() for charger in ended]
-            for charger in ended:
-                yield charger.resume()
-            beams = [vehicle.beam for vehicle in self._vehicles if vehicle.beam]
-            if batteries.differ_from(beams):
-                batteries.set_beams(beams)
-            news = self._handover(ended, released) if len(chargers) > 1 else 0
-
-            now = before = state.now
-            alarm = now + batteries.time_to_alarm()
-            revival, reviving = state.next_revival()
-            when = now if news else min(horizon, alarm, revival, state.next_change)
+            ended = []
             for charger in chargers:
-                when = min(when, charger.foresee())
+                if charger.due <= now or charger.interests & news:
+                    charger.halt()
+                    ended.append(charger)
+            for charger in ended:
+                yield charger.wake.succeed()  # over once the charger has begun its next action
+            news = self._handover(ended) if len(chargers) > 1 else 0
+
+            # The next event: the end of the run, a change of traffic, of an action, or of a node's state.
+            when = now if news else min(horizon, state.next_change)
+            for charger in chargers:
+                if (due := charger.foresee(now)) < when:
+                    when = due
+            revival, reviving = state.next_revival() if state.dead else (math.inf, [])
+            alarm = batteries.next_alarm(now, when)
+            when = min(when, revival, alarm)
 
             # `state.now` is the exact instant. SimPy adds up delays, and can be a rounding error off.
-            yield env.timeout(max(when - env.now, 0.0))
-            self._advance(when)
-            if alarm <= when:
-                batteries.reach_alarm()
-            if revival > when:
-                reviving = []
+            yield simpy.Timeout(env, max(when - env.now, 0.0))
+            if when > frames.next:
+                frames.capture_before(when)
+            batteries.advance(when - now, to_alarm=alarm <= when)
+            since = now
+            state.now = now = when
+            for charger in chargers:
+                charger.catch_up(since, now)
+            if alarm < math.inf or revival <= now or state.next_change <= now:
+                news |= self._settle(reviving if revival <= now else [], since)
         raise RunError(
-            f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or lengthen the actions."
+            f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or act less often."
         )
-
-    def _advance(self, when: float) -> None:
-        state = self._state
-        if when > self._frames.next:
-            self._frames.capture_before(when)
-        state.batteries.advance(when - state.now)
-        since, state.now = state.now, when
-        for charger in self._chargers:
-            charger.catch_up(since)
 
     def _settle(self, reviving: list[int], before: float) -> int:
         """Deal with all that happens to the nodes at this instant, and say what kinds of thing did."""
@@ -132,9 +129,9 @@ class Engine:
             news |= TRAFFIC_CHANGE
         return news
 
-    def _handover(self, ended: list[Charger], released: list[int | None]) -> int:
-        """News for the others if a charger has let go of a node."""
-        for charger, node in zip(ended, released, strict=True):
-            if node is not None and node != charger.vehicle.node:
-                return HANDOVER if any(other.awaits(HANDOVER) for other in self._chargers) else 0
+    def _handover(self, ended: list[Charger]) -> int:
+        """News for those who wait for it, if a charger has let go of a node."""
+        for charger in ended:
+            if charger.released not in (None, charger.vehicle.node):
+                return HANDOVER if any(other.interests & HANDOVER for other in self._chargers) else 0
         return 0

@@ -17,6 +17,7 @@ class Log:
         self.half_dead: float | None = None
         self.coverage_lost: float | None = None
         self.lifetime: float | None = None
+        self.over = False  # whether the run stops here, short of the horizon
 
         self.downtime = self.offered = self.delivered = 0.0  # node-seconds, bits, bits
         self._span_start = 0.0
@@ -49,12 +50,10 @@ class Log:
             self.lifetime = self.first_death if definition == "first_death" else self.coverage_lost
         elif self.lifetime is None and state.dead >= max(1, definition.dead * count - 1e-9):
             self.lifetime = state.now
-
-    def note_leg(self, charger: int, start: float, end: float, origin: Point, reached: Point) -> None:
-        self.legs.append((charger, start, end, *origin, *reached))
+        self.over = self.lifetime is not None and state.network.scenario.run_until == "lifetime"
 
     def note_visit(self, charger: int, place: Point, arrived: float, left: float, node: int | None) -> None:
-        """Charging that goes on unbroken at one place is one visit, unless a contact moves to another node."""
+        """Unbroken charging at one place is one visit, unless a contact moves to another node."""
         last, row = self._last_visit.get(charger), -1 if node is None else node
         goes_on = last is not None and last[4] == arrived and (last[1], last[2]) == place
         if last and goes_on and (last[5] == row or not self._state.transfer.contact):

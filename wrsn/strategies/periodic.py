@@ -94,10 +94,14 @@ class PeriodicTour:
         driven = np.cumsum(np.hypot(*np.diff(path, axis=0).T)) / view.speed
         # A node's turn is the stay that gives it most, which may be a neighbor's.
         turn = np.asarray((gains * shares).argmax(axis=1)).ravel()
-        spent_before = (np.cumsum(shares) - shares)[turn]
-        usable, slack = view.capacity[nodes] - view.floor, view.time_to_live[nodes] - driven[turn]
+        detour, stretch = self._refills(view, nodes, gains)
+        spent_before = (np.cumsum(shares * stretch) - shares * stretch)[turn]
+        usable, slack = view.capacity[nodes] - view.floor, view.time_to_live[nodes] - driven[turn] - detour
         late = (drain > 0) & (slack > 0)
         pace = max(np.max(drain * (1 - shares) / usable), np.max(spent_before[late] / slack[late], initial=0))
+        if (load := float((shares * stretch).sum())) > 1:
+            # No cycle can give every node what it uses. All get the same part of it, and get it often.
+            shares, pace = shares / load, 4 / max(view.time_to_live[nodes].min(), self._shortest)
         # A cycle is never shorter than its driving, nor so short that time stands still.
         cycle = max(MARGIN / pace if pace > 0 else 0.0, driven[-1], self._shortest)
 
@@ -107,6 +111,16 @@ class PeriodicTour:
             (node, stay) for node, stay in zip(nodes.tolist(), seconds.tolist(), strict=True) if stay > 0
         ]
         mine.next_cycle = view.now + cycle
+
+    @staticmethod
+    def _refills(view: View, nodes: Indices, gains: csr_array) -> tuple[float, Floats]:
+        """The longest that a refill can take out of the tour, and the factor by which refills stretch stays."""
+        if view.charger_capacity == math.inf:
+            return 0.0, np.ones(len(nodes))
+        meters = 2 * float(np.hypot(*(view.positions[nodes] - view.depot).T).max())
+        detour = meters / view.speed + view.charger_capacity / view.refill_power
+        watts = view.hover + (view.charger_power or gains.sum(axis=0)) * np.ones(len(nodes))
+        return detour, 1 + detour * watts / (view.charger_capacity - meters * view.move_cost)
 
     @staticmethod
     def _gains(view: View, nodes: Indices) -> csr_array:

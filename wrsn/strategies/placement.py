@@ -80,7 +80,7 @@ class Placer:
     def _by_equivalence(self, features: Features, count: int) -> Placement:
         options = self._options
         labels = np.zeros(len(features.points), np.intp)
-        if count > 1:
+        if count > 1 or (len(labels) > 1 and not isinstance(options.cut, str)):
             cuts: dict[Any, dict[str, Any]] = {"finest": {"clusters": count}, "f_statistic": {"most": count}}
             labels = clustering.fuzzy_equivalence(
                 features.points - features.points.min(axis=0),  # some similarities take no negative values

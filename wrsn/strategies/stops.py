@@ -1,7 +1,7 @@
 """Where chargers may stop, and when that is thought over."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,11 @@ from wrsn.network.state import NetworkState
 
 # The shortest stay delivers this share of a usable battery at peak power. Without a minimum, time would
 # stop advancing when two times to live meet.
-LEAST_DOSE = 0.02
-# Stops are placed again, at the latest, once this share of the least time to live has passed.
+LEAST_DOSE = 0.01
+# Stops are looked at again once this share of the least time to live has passed.
 PATIENCE = 0.25
+# Need has not shifted while the most urgent node has a stop that gives it this share of the peak power.
+WELL_SERVED = 0.9
 
 
 class Placement(NamedTuple):
@@ -43,10 +45,15 @@ def shortest_stay(usable_capacity: Floats, peak_power: float) -> float:
 
 
 class StopKeeper:
-    """Places stops when a scheduler looks at them: at first, after a death or revival, and on expiry."""
+    """Places stops when a scheduler looks at them: at first, after a death or revival, and on expiry.
 
-    def __init__(self, place: Callable[[], Placement], state: NetworkState, every: float) -> None:
-        self._place, self._state, self._every = place, state, every
+    With `thrifty`, stops that expire before `every` has passed are kept while need has not shifted.
+    """
+
+    def __init__(
+        self, place: Callable[[], Placement], state: NetworkState, every: float, thrifty: bool
+    ) -> None:
+        self._place, self._state, self._every, self._thrifty = place, state, every, thrifty
         self._shortest = shortest_stay(state.network.capacity - state.network.floor, state.transfer.peak)
         self._turnover = 0
         self.latest: Stops | None = None
@@ -55,10 +62,26 @@ class StopKeeper:
 
     def current(self) -> Stops:
         state, stops = self._state, self.latest
-        if stops is None or state.now >= stops.expires or state.turnover != self._turnover:
-            self.latest = stops = self._renew()
-            self.first, self._turnover = self.first or stops, state.turnover
+        if stops is not None and state.turnover == self._turnover:
+            if state.now < stops.expires:
+                return stops
+            if self._thrifty and state.now < stops.placed + self._every and self._still_good(stops):
+                self.latest = stops = replace(stops, expires=self._expiry(stops.placed))
+                return stops
+        self.latest = stops = self._renew()
+        self.first, self._turnover = self.first or stops, state.turnover
         return stops
+
+    def _still_good(self, stops: Stops) -> bool:
+        return (
+            stops.power.item(self._state.time_to_live().argmin()) >= WELL_SERVED * self._state.transfer.peak
+        )
+
+    def _expiry(self, placed: float) -> float:
+        life = self._state.time_to_live()
+        return min(
+            placed + self._every, self._state.now + max(PATIENCE * life.item(life.argmin()), self._shortest)
+        )
 
     def _renew(self) -> Stops:
         state = self._state
@@ -68,8 +91,9 @@ class StopKeeper:
         nodes, reachable = state.chargeable.nonzero()[0], power > 0
         self.reach_shares.append(int(np.count_nonzero(reachable)) / len(nodes))
 
-        lasts = min(self._every, max(PATIENCE * float(state.time_to_live().min()), self._shortest))
         for array in (positions, nodes, memberships, nearest, power, reachable):
             if array is not None:
                 array.flags.writeable = False
-        return Stops(positions, nodes, memberships, nearest, power, reachable, state.now, state.now + lasts)
+        return Stops(
+            positions, nodes, memberships, nearest, power, reachable, state.now, self._expiry(state.now)
+        )

@@ -86,7 +86,7 @@ class Strategy:
         if "recluster_every" not in self.options:
             return None
         placer = Placer(self._settings, self._method, state, rng)
-        return StopKeeper(placer, state, self._settings.recluster_every)
+        return StopKeeper(placer, state, self._settings.recluster_every, self._settings.method != "anywhere")
 
     def scheduler(self, view: View) -> Scheduler:
         settings = self._settings

@@ -7,7 +7,7 @@ import numpy as np
 from wrsn.network.arrays import Floats, Indices
 
 # PyVRP repeats exactly only under an iteration limit, and needs a full matrix of distances.
-ITERATIONS, MOST_PLACES = 3000, 2000
+MOST_PLACES = 2000
 
 
 def shortest_tour(places: Floats) -> Indices:
@@ -15,22 +15,24 @@ def shortest_tour(places: Floats) -> Indices:
     return np.array(_solve(np.ascontiguousarray(places, dtype=float).tobytes()), dtype=np.intp)
 
 
-def short_path(places: Floats, closed: bool = False) -> Indices:
-    """Nearest neighbor from the first place, then 2-opt: quick, and a few percent long."""
+def short_path(places: Floats, toward: Floats) -> Indices:
+    """From the first place through all others, and on `toward` a last point that is not in the answer.
+
+    Nearest neighbor and then 2-opt: quick, and a few percent long.
+    """
     points = places[:, 0] + 1j * places[:, 1]
     order = np.arange(len(points))
     for step in range(1, len(order) - 1):
         nearest = step + int(np.abs(points[order[step:]] - points[order[step - 1]]).argmin())
         order[[step, nearest]] = order[[nearest, step]]
 
-    path, improved = np.append(points[order], points[0]), True
+    path, improved = np.append(points[order], complex(*toward)), True
     while improved:
         improved = False
         for first in range(1, len(order) - 1):
             # Reversing first..last trades the edge into `first` and the edge out of `last` for two others.
             before, lasts, afters = path[first - 1], path[first + 1 : -1], path[first + 2 :]
             onward = np.abs(lasts - afters) - np.abs(path[first] - afters)
-            onward[-1] *= closed
             savings = abs(before - path[first]) - np.abs(before - lasts) + onward
             best = int(savings.argmax())
             if savings[best] > 1e-6:
@@ -45,7 +47,7 @@ def _solve(packed: bytes) -> tuple[int, ...]:
     from scipy.spatial.distance import cdist
 
     places = np.frombuffer(packed).reshape(-1, 2)
-    start = short_path(places, closed=True).tolist()
+    start = short_path(places, places[0]).tolist()
     if not 4 < len(places) <= MOST_PLACES:
         return tuple(start)
 
@@ -61,7 +63,7 @@ def _solve(packed: bytes) -> tuple[int, ...]:
     )
     result = pyvrp.solve(
         data,
-        pyvrp.stop.MaxIterations(min(ITERATIONS, 40 * len(places))),
+        pyvrp.stop.MaxIterations(min(20 * len(places), 1000, 400_000 // len(places))),
         collect_stats=False,
         initial_solution=pyvrp.Solution(data, [[place - 1 for place in start[1:]]]),
     )

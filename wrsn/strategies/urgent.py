@@ -12,6 +12,10 @@ from wrsn.strategies.stops import Stops, shortest_stay
 from wrsn.strategies.view import View
 
 
+# A second of driving counts as this many of time to live, so that of two equally urgent nodes the nearer wins.
+TRAVEL_WEIGHT = 5
+
+
 class Urgent:
     """Take the reachable node with the least time to live to the stop that gives it most power.
 
@@ -21,7 +25,9 @@ class Urgent:
 
     def __init__(self, options: Options, view: View) -> None:
         self._mine = territories(view, options)[1]
-        self._shortest = shortest_stay(view.capacity - view.floor, view.peak_power)
+        least = shortest_stay(view.capacity - view.floor, view.peak_power)
+        drive = float(np.hypot(*(view.positions - view.positions.mean(axis=0)).T).mean()) / view.speed
+        self._shortest = min(max(least, drive), 25 * least)  # a stay should be worth the drive
         self._roomy = view.capacity - self._shortest * view.peak_power
         self._errands: dict[int, tuple[Point, int, float]] = {}
         self._stops: Stops | None = None
@@ -41,6 +47,7 @@ class Urgent:
             served &= stops.nearest != stops.nearest[node]
         life = np.where(served, view.time_to_live, np.inf)
         wanting = np.where(view.energy <= self._roomy, life, np.inf)
+        wanting += np.abs(self._places - complex(*view.position)) * (TRAVEL_WEIGHT / view.speed)
         node = int(wanting.argmin())
         if wanting[node] == math.inf:
             return self._rest(view, stops, served)
@@ -54,6 +61,7 @@ class Urgent:
         return set_out(view, place, node)
 
     def _prepare(self, view: View, stops: Stops) -> None:
+        self._places = (stops.positions[:, 0] + 1j * stops.positions[:, 1])[stops.nearest]
         self._servable = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
 
     def _plan_stay(self, view: View, stops: Stops, node: int, others_life: Floats) -> tuple[int, float]:

@@ -39,6 +39,8 @@ class View:
     move_cost: float
     hover: float
     charger_capacity: float
+    charger_power: float | None  # drawn while transmitting, if the scenario sets it
+    refill_power: float
     peak_power: float  # received by a node at the charger's position
     charging_range: float
 
@@ -131,6 +133,8 @@ def make_views(
             move_cost=vehicle.move_cost,
             hover=vehicle.hover,
             charger_capacity=vehicle.capacity,
+            charger_power=network.scenario.chargers.power,
+            refill_power=vehicle.refill_power,
             peak_power=state.transfer.peak,
             charging_range=state.transfer.range,
             positions=_read_only(network.positions),

@@ -1,0 +1,155 @@
+"""A deliberately naive simulator: small fixed steps, plain Python, and none of the engine's physics.
+
+It takes the scenario as a plain mapping in SI, and replays a run's visits.
+"""
+
+import math
+
+
+def received_power(transfer, distance):
+    if transfer["model"] == "friis":
+        return transfer["alpha"] / (distance + transfer["beta"]) ** 2 if distance <= transfer["range"] else 0
+    if transfer["model"] == "resonant":
+        watts = transfer["power"] * (1 - 0.0377 * distance - 0.0958 * distance * distance)
+        return watts if watts >= transfer["least"] else 0
+    return transfer["received"] if distance < 1e-6 else 0
+
+
+class Naive:
+    def __init__(self, data, places, energy, rates_at, sensors_of):
+        """`rates_at(time)` gives each source's bit/s, and `sensors_of[source]` the nodes that report it."""
+        self.network, self.chargers = data["network"], data["chargers"]
+        self.radio, self.battery = self.network["radio"], self.network["battery"]
+        self.sinks = self.network["sink"]
+        self.places, self.energy = places, list(energy)
+        self.rates_at, self.sensors_of = rates_at, sensors_of
+        self.alive = [True] * len(places)
+        self.died = [math.nan] * len(places)
+        self.transmitted = self.downtime = self.delivered = self.offered = 0
+
+    def send_cost(self, here, there):
+        distance = math.dist(here, there)
+        amplifier = max(self.radio["free_space"] * distance**2, self.radio["multipath"] * distance**4)
+        return self.radio["transmit"] + amplifier
+
+    def link_cost(self, node, there, other):
+        send = self.send_cost(self.places[node], there)
+        receive = 0 if other is None else self.radio["receive"]
+        if self.network["routing"] == "min_energy":
+            return send + receive
+        if self.network["routing"] == "energy_aware":
+            left = [max(energy - self.battery["floor"], 1e-9) for energy in self.energy]
+            return send / left[node] + (0 if other is None else receive / left[other])
+        return 1
+
+    def route(self):
+        """Bellman-Ford. Gives node -> (place of the next hop, the next node or None for a sink)."""
+        rule, live = self.network["routing"], [node for node, up in enumerate(self.alive) if up]
+        reach = math.inf if rule == "direct" else self.radio["range"]
+        best, hops = {}, {}
+        for _ in live:
+            for node in live:
+                choices = [(sink, None) for sink in self.sinks]
+                choices += [(self.places[other], other) for other in best if other != node]
+                for there, other in choices:
+                    distance = math.dist(self.places[node], there)
+                    offer = (self.link_cost(node, there, other) + best.get(other, (0,))[0], distance)
+                    if distance <= reach and offer < best.get(node, (math.inf,)):
+                        best[node], hops[node] = offer, (there, other)
+        return hops
+
+    def drains(self, hops, rates):
+        """Follow every stream of data, hop by hop."""
+        drain = [self.radio["idle"] if up else 0 for up in self.alive]
+        for rate, sensors in zip(rates, self.sensors_of, strict=True):
+            for node in sensors:
+                while node in hops:
+                    there, other = hops[node]
+                    drain[node] += rate * self.send_cost(self.places[node], there)
+                    if other is not None:
+                        drain[other] += rate * self.radio["receive"]
+                    node = other
+        return drain
+
+    def charge(self, visit, seconds):
+        transfer, power = self.chargers["transfer"], self.chargers.get("power")
+        watts = [received_power(transfer, math.dist(place, (visit.x_m, visit.y_m))) for place in self.places]
+        watts = [
+            w if up or "revive_at" in self.battery else 0 for w, up in zip(watts, self.alive, strict=True)
+        ]
+        if power is not None and sum(watts) > power:
+            watts = [w * power / sum(watts) for w in watts]
+        self.transmitted += (sum(watts) if power is None else power) * seconds
+        self.energy = [energy + w * seconds for energy, w in zip(self.energy, watts, strict=True)]
+
+    def run(self, visits, steps, step):
+        visits, active, known, hops = (
+            sorted(visits, key=lambda visit: -visit.arrived_s),
+            [],
+            None,
+            self.route(),
+        )
+        every = self.network.get("reroute_every")
+        for count in range(steps):
+            start, end = count * step, (count + 1) * step
+            if every and count % round(every / step) == 0:
+                hops = self.route()
+            rates = self.rates_at(start + step / 2)
+            if known != (hops, rates, self.alive):
+                known, drain = (hops, rates, list(self.alive)), self.drains(hops, rates)
+                heard = [any(node in hops for node in sensors) for sensors in self.sensors_of]
+            self.offered += sum(rates) * step
+            self.delivered += sum(rate for rate, up in zip(rates, heard, strict=True) if up) * step
+            self.downtime += self.alive.count(False) * step
+
+            while visits and visits[-1].arrived_s < end:
+                active.append(visits.pop())
+            active = [visit for visit in active if visit.left_s > start]
+            for visit in active:
+                self.charge(visit, min(end, visit.left_s) - max(start, visit.arrived_s))
+            capacity = self.battery["capacity"]
+            self.energy = [
+                min(energy - d * step, capacity) for energy, d in zip(self.energy, drain, strict=True)
+            ]
+            if self.die_and_revive(end):
+                hops = self.route()
+        return self
+
+    def die_and_revive(self, now):
+        before = list(self.alive)
+        for node, energy in enumerate(self.energy):
+            if self.alive[node] and energy <= self.battery["floor"]:
+                self.alive[node], self.energy[node] = False, self.battery["floor"]
+                self.died[node] = now if math.isnan(self.died[node]) else self.died[node]
+            elif not self.alive[node] and energy >= self.battery.get("revive_at", math.inf):
+                self.alive[node] = True
+        return before != self.alive
+
+
+def drive(chargers, legs, visits, steps, step):
+    """Replay one charger. Gives the least energy that it had to spare, and the joules spent hovering.
+
+    Needs a set `power`. The charger is taken to refill whenever it is idle at the depot.
+    """
+    depot, capacity = tuple(chargers["depot"]), chargers["capacity"]
+    place, energy, least, hovered = depot, capacity, math.inf, 0
+    for count in range(steps):
+        now = (count + 0.5) * step
+        leg = next((leg for leg in legs if leg.start_s <= now < leg.end_s), None)
+        charging = any(visit.arrived_s <= now < visit.left_s for visit in visits)
+        if leg:
+            share = (now - leg.start_s) / (leg.end_s - leg.start_s)
+            place = (
+                leg.from_x_m + (leg.to_x_m - leg.from_x_m) * share,
+                leg.from_y_m + (leg.to_y_m - leg.from_y_m) * share,
+            )
+            energy -= chargers["speed"] * chargers["move_cost"] * step
+        else:
+            place = next(((leg.to_x_m, leg.to_y_m) for leg in reversed(legs) if leg.end_s <= now), depot)
+            if charging or place != depot:
+                hovered += chargers["hover"] * step
+                energy -= (chargers["hover"] + chargers["power"] * charging) * step
+            else:
+                energy = min(capacity, energy + chargers["refill"] * step)
+        least = min(least, energy - math.dist(place, depot) * chargers["move_cost"])
+    return least, hovered

@@ -1,0 +1,68 @@
+import pytest
+
+from tests.worlds import by_hand, play, write_table
+
+# A relay with no data of its own feeds the sink for node 1. Nodes 2 and 3 send directly.
+NODES = {
+    "x": [10, 20, 0, -10],
+    "y": [0, 0, 10, 0],
+    "rate": [0, 100, 200, 50],
+    "energy": [600, 1000, 200, 1000],
+}
+RANGE = {"network.radio.range": 10}
+
+
+def test_lifetime_definitions(tmp_path):
+    # Node 2 dies first but has no data. The relay, dead at 200 s, cuts off node 1.
+    nodes = {**NODES, "rate": [0, 100, 0, 50], "drain": [3, 1, 2, 0.5]}
+    lifetimes = [
+        play(by_hand(tmp_path, nodes, {**RANGE, "lifetime": definition})).summary["lifetime_s"]
+        for definition in ("first_death", "coverage_lost", {"dead": "75 %"}, {"dead": "76 %"})
+    ]
+    assert lifetimes == pytest.approx([100, 200, 1000, 2000])
+
+
+def test_network_metrics(tmp_path):
+    # Node 2 (2 W) dies at 100 s and the relay (3 W) at 200 s, which silences node 1 with 800 J left.
+    summary = play(by_hand(tmp_path, NODES, {**RANGE, "run_until": "horizon", "horizon": 400})).summary
+    expected = {
+        "first_death_s": 100,
+        "first_dead_node": "2",
+        "coverage_lost_s": 100,
+        "half_dead_s": 200,
+        "dead_nodes": 2,
+        "alive_share": 0.5,
+        "downtime_s": 300 + 200,
+        "delivered_share": (200 * 100 + 100 * 200 + 50 * 400) / (350 * 400),
+        "fairness": (800 + 800) ** 2 / (4 * 2 * 800**2),
+        "ended_s": 400,
+        "visits": 0,
+        "requests": None,
+        "reach_share": None,
+        "rest_share": None,
+    }
+    assert {key: summary[key] for key in expected} == pytest.approx(expected)
+
+
+def test_a_target_is_covered_while_any_of_its_sensors_is_connected(tmp_path):
+    targets = write_table(tmp_path / "targets.csv", {"x": [5], "y": [0], "rate": [100]})
+    nodes = {"x": [4, 6, 50], "y": [0, 0, 0], "energy": [100, 300, 10]}
+    changes = {"network.targets": {"file": targets, "sensing_range": 1}, "lifetime": "coverage_lost"}
+    run = play(by_hand(tmp_path, nodes, changes))
+    assert run.nodes.initial_drain_w.tolist() == [1, 1, 0]
+    assert (run.summary["first_death_s"], run.summary["lifetime_s"]) == pytest.approx((100, 300))
+
+
+def test_requests_and_waits(tmp_path):
+    # Node 0 asks at 100 s and is reached at 200 s. Node 1 asks at 300 s, while node 0 is charged until
+    # 375 s, and is reached at 425 s. Node 2 asks at 490 s and is still waiting at the end.
+    nodes = {"x": [100, 150, 900], "y": [0, 0, 0], "drain": [1, 1, 1], "energy": [500, 700, 890]}
+    summary = play(by_hand(tmp_path, nodes, {"horizon": 500}), "fcfs").summary
+    assert (summary["requests"], summary["requests_served"]) == (3, 2)
+    assert summary["mean_wait_s"] == pytest.approx((100 + 125) / 2)
+
+
+def test_reach_share_counts_nodes_near_a_stop(tmp_path):
+    nodes = {"x": [0, 95, 105, 200], "y": [0, 0, 0, 0], "drain": [1, 1, 1, 1]}
+    changes = {"chargers.transfer": {"model": "friis", "alpha": 400, "beta": 10, "range": 10}}
+    assert play(by_hand(tmp_path, nodes, changes), "kmeans", clusters=1).summary["reach_share"] == 0.5

@@ -1,0 +1,135 @@
+"""What must hold for every strategy, built in or not, in every kind of world."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.worlds import CONTACT, RESONANT, by_hand, play, small
+from wrsn.simulation import simulate
+from wrsn.strategies import PRESETS, Charge, Move, Refill, Registry, Until, Wait, resolve
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PLUGINS = Registry(
+    runpy.run_path(EXAMPLES / "emptiest_first.py")["SCHEDULERS"],
+    runpy.run_path(EXAMPLES / "strips.py")["METHODS"],
+)
+STRATEGIES = {
+    **{name: {} for name in (*PRESETS, *PLUGINS.schedulers, *PLUGINS.methods)},
+    "members": {"from": "fcm", "service": "members"},
+    "hard-members": {"from": "hcm", "service": "members"},
+    "planned-fcm": {"from": "fcm", "scheduler": "planned"},
+    "cover": {"from": "kmeans", "clusters": "cover"},
+    "by-index": {"from": "fcm", "clusters": "xie_beni", "features": ["position", "drain", "time_to_live"]},
+}
+HOT_SPOTS = {"every": 700, "duration": 500, "radius": 20, "factor": 5}
+WORLDS = {
+    "friis": {"chargers.power": 6},
+    "contact fleet": {"chargers.transfer": CONTACT, "chargers.count": 2, "chargers.refill": 20},
+    "resonant drone": {"chargers.transfer": RESONANT, "chargers.hover": 4, "chargers.capacity": 1500},
+    "territories and hot spots": {
+        "chargers.count": 3,
+        "strategy_defaults.fleet": "territory",
+        "network.traffic.hot_spots": HOT_SPOTS,
+    },
+    "overload and revival": {
+        "network.traffic.steps": [{"at": 500, "factor": 12}, {"at": 2000, "factor": 0}],
+        "network.battery.revive_at": "20 %",
+        "network.routing": "energy_aware",
+        "network.reroute_every": 400,
+    },
+    "collapse": {"network.radio.idle": 4.5, "network.targets": {"count": 5, "sensing_range": 10}},
+}
+
+
+def check(run, scenario):
+    summary, nodes, chargers = run.summary, run.nodes, scenario.chargers
+    moved = nodes.initial_j.sum() + summary["transmitted_j"] + summary["travel_j"] + summary["hover_j"]
+    assert summary["ledger_error_j"] <= 1e-9 * moved
+    balance = nodes.initial_j.sum() + summary["stored_j"] - summary["consumed_j"]
+    assert nodes.final_j.sum() == pytest.approx(balance, abs=1e-9 * moved)
+    assert (nodes.final_j <= nodes.capacity_j).all()
+    assert run.timeline.least_j.min() >= scenario.network.battery.floor
+
+    legs = run.legs.assign(meters=lambda leg: np.hypot(leg.to_x_m - leg.from_x_m, leg.to_y_m - leg.from_y_m))
+    assert legs.meters.to_numpy() == pytest.approx(
+        (legs.end_s - legs.start_s).to_numpy() * chargers.speed, abs=1e-6
+    )
+    for _, own in legs.groupby("charger"):
+        ends = own[["to_x_m", "to_y_m"]].to_numpy()
+        assert (own[["from_x_m", "from_y_m"]].to_numpy() == np.vstack([chargers.depot, ends[:-1]])).all()
+    for _, own in run.visits.groupby("charger"):
+        assert (own.arrived_s < own.left_s).all() and (
+            own.left_s.to_numpy()[:-1] <= own.arrived_s.to_numpy()[1:]
+        ).all()
+
+
+def never_stranded(factory):
+    """Wraps a strategy's scheduler, to look at the charger's battery at every decision."""
+
+    class Checked:
+        def __init__(self, view):
+            self.scheduler = factory(view)
+
+        def decide(self, view):
+            assert view.spare_at(view.position) >= -1e-9 * view.charger_capacity
+            assert view.charger_energy <= view.charger_capacity
+            return self.scheduler.decide(view)
+
+    return Checked
+
+
+@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_conformance(name, world):
+    scenario = small({**WORLDS[world], "horizon": 3000, "strategies": {name: STRATEGIES[name]}})
+    strategy = resolve(scenario, name, PLUGINS)
+    run = simulate(scenario, strategy, 1)
+    check(run, scenario)
+    assert (run.summary["visits"] > 0) == (name != "none") or world in ("contact fleet", "resonant drone")
+
+    object.__setattr__(strategy, "scheduler", never_stranded(strategy.scheduler))
+    again = simulate(scenario, strategy, 1)
+    assert again.summary == run.summary
+    for table, columns in run.arrays.items():
+        assert all(column.tobytes() == again.arrays[table][key].tobytes() for key, column in columns.items())
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        {"x": [5], "y": [5], "rate": [50]},
+        {"x": [0, 0, 0], "y": [0, 0, 0], "rate": [50, 50, 50]},
+        {"x": [0, 9, 9, 30], "y": [0, 0, 0, 4], "rate": [0, 0, 0, 0], "energy": [1000, 200, 200, 700]},
+    ],
+    ids=["one node", "coincident on the sink", "no traffic"],
+)
+@pytest.mark.parametrize("chargers", [1, 2])
+def test_degenerate_networks(tmp_path, nodes, chargers):
+    changes = {"horizon": 2500, "chargers.count": chargers, "strategy_defaults.fleet": "territory"}
+    scenario = by_hand(tmp_path, nodes, {**changes, "strategies": STRATEGIES})
+    for name in STRATEGIES:
+        summary = simulate(scenario, resolve(scenario, name, PLUGINS), 0).summary
+        assert summary["censored"] == (name != "none" or not any(nodes["rate"])), name
+
+
+class Reckless:
+    """Does anything that is possible, with no thought for its own battery."""
+
+    def decide(self, view):
+        assert view.spare_at(view.position) >= -1e-9 * view.charger_capacity
+        rng = view.rng
+        node, level = rng.integers(len(view.energy)), rng.uniform(0, 1100)
+        ends = [{"above": {node: level}}, {"below": {node: level}}, {"death": True}, {"request": True}]
+        until = Until(time=view.now + rng.exponential(300), **ends[rng.integers(4)])
+        actions = [Move(view.positions[node], until=until), Charge(until=until), Wait(until), Refill(until)]
+        return actions[rng.choice(4, p=[0.4, 0.4, 0.15, 0.05])]
+
+
+@given(st.integers(0, 10**6), st.sampled_from(list(WORLDS)), st.integers(500, 3000), st.integers(0, 5))
+def test_the_engine_keeps_its_laws_whatever_a_scheduler_asks(seed, world, capacity, hover):
+    scenario = small({**WORLDS[world], "chargers.capacity": capacity, "chargers.hover": hover})
+    check(play(scenario, Reckless, seed), scenario)

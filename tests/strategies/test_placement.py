@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+
+from tests.worlds import by_hand, play, small
+from wrsn.errors import RunError
+from wrsn.network import deploy
+from wrsn.network.state import NetworkState
+from wrsn.simulation import simulate
+from wrsn.strategies import Options, Registry, Until, Wait, resolve
+from wrsn.strategies.features import node_features
+
+ALL = ["position", "energy", "traffic"]
+WIDE = {"chargers.transfer": {"model": "friis", "alpha": 500, "beta": 10, "range": 10}}
+
+
+def features(tmp_path, nodes, **keys):
+    return node_features(NetworkState(deploy(by_hand(tmp_path, nodes), 0)), Options(**keys))
+
+
+def stops_seen(scenario, times, **keys):
+    """The stops as a scheduler of one's own sees them at the given times."""
+    seen = []
+
+    class Watcher:
+        def decide(self, view):
+            seen.append(view.stops)
+            return Wait(Until(time=times[len(seen)])) if len(seen) < len(times) else Wait()
+
+    play(scenario, Watcher, **keys)
+    return seen
+
+
+def test_features_by_hand(tmp_path):
+    # Variances are 49 and 1, so both axes are divided by 5. Traffic is constant.
+    nodes = {"x": [0, 14], "y": [0, 2], "energy": [500, 1000], "rate": [0.1 + 0.2, 0.3]}
+    found = features(tmp_path, nodes, features=ALL, weighting="urgency")
+    assert found.points == pytest.approx(np.array([[-1.4, -0.2, -0.3, 0], [1.4, 0.2, 0.3, 0]]))
+    assert found.weights == pytest.approx([1, 0.25])
+    assert features(tmp_path, nodes, features=ALL, feature_weights={"energy": 2}).points[
+        1, 2
+    ] == pytest.approx(2)
+
+
+def test_weights_stay_finite_at_the_floor_and_become_equal_with_no_drain(tmp_path):
+    nodes = {"x": [0, 1], "y": [0, 0], "energy": [1e-300, 1000]}
+    assert features(tmp_path, {**nodes, "drain": [1, 1]}, weighting="urgency").weights == pytest.approx(
+        [1, 1e-6]
+    )
+    assert features(tmp_path, {**nodes, "drain": [0, 0]}, weighting="urgency").weights.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(("weighting", "x"), [("none", 50), ("drain", 75), ("urgency", 90)])
+@pytest.mark.parametrize("method", ["hard", "fuzzy", "equivalence"])
+def test_weights_pull_the_stop(tmp_path, method, weighting, x):
+    scenario = by_hand(tmp_path, {"x": [0, 100], "y": [0, 0], "drain": [1, 3]})
+    (stops,) = stops_seen(scenario, [0], method=method, weighting=weighting, clusters=1)
+    assert stops.positions == pytest.approx(np.array([[x, 0]]))
+
+
+def test_stops_are_placed_again_by_the_clock_by_urgency_and_on_a_death(tmp_path):
+    # Node 0 dies at 1000 s. A quarter of its time to live is 250 s at first, and 100 s at 600 s.
+    scenario = by_hand(tmp_path, {"x": [0, 100], "y": [0, 0], "drain": [1, 0.1]}, {"run_until": "horizon"})
+    seen = stops_seen(scenario, [0, 199, 600, 699, 999, 1000], method="hard", clusters=2, recluster_every=200)
+    assert [(stops.placed, stops.expires) for stops in seen[:4]] == [
+        (0, 200),
+        (0, 200),
+        (600, 700),
+        (600, 700),
+    ]
+    assert (seen[-1].placed, seen[-1].positions.tolist()) == (1000, [[100, 0]])
+
+
+@pytest.mark.parametrize("clusters", ["cover", "xie_beni", "partition_coefficient"])
+@pytest.mark.parametrize("method", ["hard", "fuzzy"])
+def test_three_groups_get_three_stops(tmp_path, method, clusters):
+    corners = np.array([[0, 0], [100, 0], [0, 100]]).repeat(6, axis=0) + np.random.default_rng(0).normal(
+        0, 1, (18, 2)
+    )
+    scenario = by_hand(tmp_path, {"x": corners[:, 0], "y": corners[:, 1]}, WIDE)
+    (stops,) = stops_seen(scenario, [0], method=method, clusters=clusters)
+    assert len(stops.positions) == 3 and stops.reachable.all()
+
+
+@pytest.mark.parametrize(
+    ("keys", "centers"),
+    [
+        ({"clusters": 3}, [1, 11, 100]),
+        ({"clusters": 2}, [5, 100]),
+        ({"cut": 0.5}, [5, 100]),
+        ({"cut": 0}, [125 / 6]),
+    ],
+)
+def test_equivalence_classes_become_stops(tmp_path, keys, centers):
+    scenario = by_hand(tmp_path, {"x": [0, 1, 2, 10, 12, 100], "y": [0] * 6})
+    (stops,) = stops_seen(scenario, [0], method="equivalence", **keys)
+    assert sorted(stops.positions[:, 0]) == pytest.approx(centers)
+
+
+def test_a_method_that_returns_the_wrong_shape_is_reported():
+    registry = Registry(methods={"flat": lambda points, clusters, weights, rng: (points[0], weights)})
+    with pytest.raises(RunError, match=r"strategy 'flat', seed 2, at 0 s: .*must be \(c, 2\) and \(12, c\)"):
+        simulate(small(), resolve(small(), "flat", registry), 2)
+
+
+def test_a_scheduler_with_no_method_has_no_stops():
+    with pytest.raises(RunError, match="has no stops"):
+        stops_seen(small(), [0])

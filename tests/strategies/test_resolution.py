@@ -1,0 +1,83 @@
+import pytest
+
+from tests.worlds import small
+from wrsn.errors import InputError
+from wrsn.strategies import PRESETS, Registry, resolve, resolve_all
+
+
+def options(own, **defaults):
+    return resolve(small({"strategies": {"it": own}, "strategy_defaults": defaults}), "it").options
+
+
+def test_own_keys_win_over_the_preset_and_that_over_defaults():
+    found = options({"from": "fcm", "weighting": "drain"}, method="hard", weighting="none", fuzzifier=1.5)
+    assert (found["method"], found["weighting"], found["fuzzifier"], found["clusters"]) == (
+        "fuzzy",
+        "drain",
+        1.5,
+        3,
+    )
+
+
+def test_an_unused_default_is_no_part_of_validation_or_identity():
+    assert options({"from": "edf"}, clusters=500, fuzzifier=0) == {
+        "scheduler": "edf",
+        "threshold": 0.4,
+        "charge_to": 1,
+    }
+    assert options({"from": "kmeans"}, fuzzifier=3, feature_weights=1, threshold="9 %") == options(
+        {"from": "kmeans"}
+    )
+    assert options({"from": "none"}, scheduler="planned") == {"scheduler": "none"}
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_strategy_as_written_resolves_to_itself(preset):
+    strategy = resolve(small({"strategy_defaults": {"service": "members", "charge_to": "77.7 %"}}), preset)
+    assert options(strategy.written()) == strategy.options
+
+
+@pytest.mark.parametrize(
+    ("own", "defaults", "message"),
+    [
+        ({"from": "fmc"}, {}, "strategies.it.from.*Did you mean 'fcm'"),
+        ({}, {}, "no strategy is called 'it'.*from: PRESET"),
+        ({"from": ["fcm"]}, {}, "no strategy is called"),
+        ({"from": "fcm", "fuzzifer": 2}, {}, "strategies.it.fuzzifer.*Did you mean 'fuzzifier'"),
+        ({"from": "none"}, {"cluster": 2}, "strategy_defaults.cluster.*Did you mean 'clusters'"),
+        ({"from": "fcm"}, {"clusters": 13}, "strategy_defaults.clusters.*more than the 12 nodes.*at most 12"),
+        ({"from": "fcm", "clusters": "covr"}, {}, "Did you mean 'cover'"),
+        ({"from": "fcm", "clusters": 0}, {}, "clusters.*at least 1"),
+        ({"from": "fcm", "clusters": True}, {}, "clusters.*whole number"),
+        ({"from": "fcm", "fuzzifier": 1}, {}, "fuzzifier"),
+        ({"from": "fcm", "fuzzifier": float("nan")}, {}, "fuzzifier"),
+        ({"from": "fcm", "features": ["energy"]}, {}, "position must be a feature"),
+        ({"from": "fcm", "feature_weights": {"energy": -1}}, {}, "feature_weights"),
+        ({"from": "fcm", "recluster_every": "3 m"}, {}, "recluster_every"),
+        ({"from": "fcm", "scheduler": "urgnt"}, {}, "Did you mean 'urgent'"),
+        ({"from": "fcm", "method": {"a": 1}}, {}, "no method is called"),
+        ({"from": "fcm"}, {"scheduler": "edf"}, "would never use its clusters"),
+        ({"scheduler": "urgent"}, {}, "needs stops"),
+        ({"from": "kmeans", "fuzzifier": 1.5}, {}, "fuzzifier has no effect"),
+        ({"from": "edf", "threshold": "5 %"}, {}, "never ask.*above 5 %"),
+        ({"from": "edf", "threshold": 0.4}, {}, "threshold.*%"),
+        ({"from": "edf", "charge_to": "40 %"}, {}, "would still be asking"),
+    ],
+)
+def test_bad_options(own, defaults, message):
+    with pytest.raises(InputError, match=message):
+        options(own, **defaults)
+
+
+def test_every_fault_is_shown_once():
+    with pytest.raises(InputError) as refusal:
+        resolve_all(small({"strategies": ["fcm", "hcm", "nope"], "strategy_defaults.clusters": 99}))
+    assert len(refusal.value.problems) == 2
+
+
+@pytest.mark.parametrize(
+    ("schedulers", "message"), [({"edf": dict}, "built in"), ({"it": 3}, "cannot be called")]
+)
+def test_bad_plugins(schedulers, message):
+    with pytest.raises(InputError, match=message):
+        Registry(schedulers)

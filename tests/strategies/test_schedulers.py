@@ -1,0 +1,152 @@
+"""Cases worked by hand. Batteries hold 1000 J and ask at 400 J; the charger drives 1 m/s and gives 5 W."""
+
+import pytest
+
+from tests.worlds import by_hand, play
+
+FRIIS = {"model": "friis", "alpha": 500, "beta": 10, "range": 10}  # 5 W at 0 m, 1.25 W at 10 m
+
+
+def order(run):
+    return run.visits.node.tolist()
+
+
+@pytest.mark.parametrize(("rule", "first"), [("fcfs", 0), ("njnp", 1), ("inma", 2), ("edf", 3), ("mts", 4)])
+def test_five_rules_pick_five_different_nodes(tmp_path, rule, first):
+    # All five ask at 0 s, in the order of their rows.
+    # node            0     1     2     3     4
+    # distance      100    10    40   300    20
+    # time to live 4000  9000  8000   430  2000
+    # ranks         4,3   1,5   3,4   5,1   2,2    so MTS takes node 4
+    # Node 3 is reached in time after node 2 (40 + 122 + 260 = 422 s), but not after node 1
+    # (10 + 129 + 310 s), 0 or 4. Serving 3 itself loses no one either, but takes longer.
+    nodes = {
+        "x": [0, -10, 40, 300, 0],
+        "y": [100, 0, 0, 0, -20],
+        "energy": [400, 360, 400, 43, 200],
+        "drain": [0.1, 0.04, 0.05, 0.1, 0.1],
+    }
+    assert order(play(by_hand(tmp_path, nodes), rule))[0] == first
+
+
+def test_fcfs_goes_by_the_time_of_asking_not_the_row(tmp_path):
+    # While node 0 is served, node 2 asks at 50 s and the nearer, hungrier node 1 at 100 s.
+    nodes = {"x": [10, 11, 90], "y": [0] * 3, "energy": [400, 450, 405], "drain": [0, 0.5, 0.1]}
+    assert order(play(by_hand(tmp_path, nodes), "fcfs"))[:3] == [0, 2, 1]
+
+
+def test_njnp_turns_on_the_way_but_finishes_a_charge(tmp_path):
+    # At 50 s node 1 asks, 30 m off the road. Node 2 asks at 100 s, a meter from the charge in progress.
+    nodes = {"x": [200, 50, 51], "y": [0, 30, 30], "energy": [400, 405, 410], "drain": [0.1] * 3}
+    scenario = by_hand(tmp_path, nodes, {"horizon": 1000})
+    run = play(scenario, "njnp")
+    assert order(run) == [1, 2, 0]
+    assert run.visits.iloc[0][["arrived_s", "left_s"]].tolist() == pytest.approx([80, 80 + 603 / 4.9])
+    assert order(play(scenario, "edf")) == [0, 1, 2]
+
+
+def test_partial_charging_and_thresholds(tmp_path):
+    # It asks at 300 s, is charged from 700 J to 800 J in 25 s, and asks again 100 s later.
+    scenario = by_hand(tmp_path, {"x": [0], "y": [0], "drain": [1]}, {"horizon": 500})
+    visits = play(scenario, "edf", threshold="70 %", charge_to="80 %").visits
+    assert [*visits.arrived_s, *visits.left_s] == pytest.approx([300, 425, 325, 450])
+
+
+def test_a_neighbor_charged_over_the_threshold_needs_no_visit(tmp_path):
+    nodes = {"x": [0, 10], "y": [0, 0], "energy": [300, 390], "drain": [0, 0]}
+    run = play(by_hand(tmp_path, nodes, {"chargers.transfer": FRIIS}), "fcfs")
+    assert order(run) == [0]
+    assert run.nodes.final_j.tolist() == pytest.approx([1000, 390 + 140 * 1.25])
+    assert run.summary["requests_served"] == 2
+
+
+def test_periodic_tour(tmp_path):
+    # Node 0 takes a fifth of the time, so the cycle is 0.995 * 1000 / (1 * 0.8) = 1243.75 s.
+    nodes = {"x": [10, 0, 10], "y": [10, 10, 0], "drain": [1, 0.5, 0.25]}
+    run = play(by_hand(tmp_path, nodes, {"horizon": 8 * 1243.75}), "periodic-tsp")
+    assert order(run) in ([1, 0, 2] * 8, [2, 0, 1] * 8)
+    stays = (run.visits.left_s - run.visits.arrived_s).groupby(run.visits.node).mean()
+    assert stays.tolist() == pytest.approx([248.75, 124.375, 62.1875])
+    assert run.summary["rest_share"] == pytest.approx(1 - 0.35 - 40 / 1243.75)
+    assert run.summary["censored"]
+
+
+@pytest.mark.parametrize("changes", [{}, {"chargers.capacity": 700}])
+def test_the_periodic_tour_keeps_half_empty_nodes_alive_even_with_refills(tmp_path, changes):
+    nodes = {"x": [10, 0, 10], "y": [10, 10, 0], "drain": [1, 0.5, 0.25], "energy": [150, 60, 60]}
+    assert play(by_hand(tmp_path, nodes, changes), "periodic-tsp").summary["censored"]
+
+
+def test_urgent_leaves_after_half_the_next_nodes_time_to_live(tmp_path):
+    # No node has to ask. Node 1 has 200 s left and node 0 has 90 s more.
+    nodes = {"x": [5, 0], "y": [0, 0], "energy": [580, 600], "drain": [2, 3]}
+    visits = play(by_hand(tmp_path, nodes), "every-node").visits
+    assert visits.node.tolist()[:2] == [1, 0]
+
+
+def test_members_take_along_low_nodes_of_the_same_cluster_only(tmp_path):
+    # Node 1 asks. Node 0 is low and near, node 2 is not low, and node 3 is low but in the other cluster.
+    nodes = {
+        "x": [100, 110, 120, -100, -110],
+        "y": [0] * 5,
+        "energy": [480, 400, 900, 480, 900],
+        "drain": [0.001] * 5,
+    }
+    run = play(by_hand(tmp_path, nodes), "kmeans", service="members", clusters=2)
+    assert order(run) == [0, 1]
+
+
+@pytest.mark.parametrize(("method", "trips_with_it"), [("fcm-position", 2), ("kmeans", 1)])
+def test_a_boundary_node_joins_either_trip_only_under_fcm(tmp_path, method, trips_with_it):
+    joined = 0
+    for caller in (0, 3):
+        energy = [400 if node == caller else 900 for node in range(6)] + [450]
+        nodes = {
+            "x": [-99, -100, -101, 99, 100, 101, 2],
+            "y": [0] * 7,
+            "energy": energy,
+            "drain": [0.001] * 7,
+        }
+        joined += 6 in order(
+            play(by_hand(tmp_path, nodes), method, service="members", clusters=2, restarts=5)
+        )
+    assert joined == trips_with_it
+
+
+def test_a_trip_gives_way_to_a_node_that_would_die(tmp_path):
+    # Node 3 asks at 10 s with 400 s to live. The trip through 0, 1 and 2 would take until 470 s.
+    nodes = {"x": [50, 51, 52, -50], "y": [0] * 4, "energy": [300, 300, 300, 410], "drain": [0.001] * 3 + [1]}
+    run = play(by_hand(tmp_path, nodes, {"horizon": 1000}), "kmeans", service="members", clusters=2)
+    assert order(run)[:2] == [0, 3]
+    assert run.summary["censored"]
+
+
+@pytest.mark.parametrize("strategy", ["edf", "njnp", "every-node"])
+def test_pooled_chargers_do_not_chase_the_same_node(tmp_path, strategy):
+    nodes = {"x": [100, -100], "y": [0, 0], "energy": [300, 400], "drain": [0.1, 0.1]}
+    run = play(by_hand(tmp_path, nodes, {"chargers.count": 3, "horizon": 150}), strategy)
+    assert run.visits[["charger", "node"]].to_numpy().tolist() == [[0, 0], [1, 1]]
+    assert run.summary["travel_m"] == 200
+
+
+@pytest.mark.parametrize(("method", "chargers_used"), [("hard", 1), ("fuzzy", 2)])
+def test_only_fuzzy_territories_let_a_free_charger_help(tmp_path, method, chargers_used):
+    # Two nodes ask, both just on the east side of the border.
+    nodes = {
+        "x": [-100] * 5 + [100] * 5 + [5, 6],
+        "y": [0] * 12,
+        "energy": [900] * 10 + [300] * 2,
+        "drain": [0.001] * 12,
+    }
+    run = play(
+        by_hand(tmp_path, nodes, {"chargers.count": 2}), "edf", fleet="territory", method=method, restarts=5
+    )
+    assert sorted(order(run)) == [10, 11]
+    assert run.visits.charger.nunique() == chargers_used
+
+
+@pytest.mark.parametrize("strategy", ["edf", "every-node", "periodic-tsp", "lp"])
+def test_a_node_too_far_for_a_round_trip_is_left_alone(tmp_path, strategy):
+    nodes = {"x": [10, 600], "y": [0, 0], "drain": [0.5, 0.5]}
+    run = play(by_hand(tmp_path, nodes, {"chargers.capacity": 1000, "run_until": "horizon"}), strategy)
+    assert run.nodes.died_s.fillna(-1).tolist() == pytest.approx([-1, 2000])

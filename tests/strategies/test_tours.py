@@ -1,0 +1,52 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from wrsn.strategies import tours
+from wrsn.tables import read_table
+
+
+def edges(places, order, closed=True):
+    path = places[[*order, order[0]] if closed else list(order)]
+    return np.hypot(*np.diff(path, axis=0).T)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 8])
+def test_small_tours_are_as_short_as_any_permutation(count):
+    places = np.random.default_rng(count).random((count, 2))
+    order = tours.shortest_tour(places)
+    best = min(edges(places, (0, *rest)).sum() for rest in itertools.permutations(range(1, count)))
+    assert order[0] == 0 and sorted(order) == list(range(count))
+    assert edges(places, order).sum() == pytest.approx(best, rel=1e-5)
+
+
+def test_a_tour_repeats_exactly():
+    places = np.random.default_rng(0).random((25, 2))
+    first = tours.shortest_tour(places)
+    tours._solve.cache_clear()
+    assert (tours.shortest_tour(places) == first).all()
+
+
+def test_a_path_undoes_a_greedy_first_step():
+    # Nearest neighbor goes 0, 1, -1.1, 5, for 9.2 m. The best goes left first.
+    places = np.array([[0, 0], [1, 0], [-1.1, 0], [5, 0]])
+    assert edges(places, tours.short_path(places, (5, 0)), closed=False).sum() == pytest.approx(7.2)
+
+
+@pytest.mark.parametrize(
+    ("name", "optimum", "allowed"),
+    [
+        ("eil51", 426, 1),
+        ("berlin52", 7542, 1),
+        ("st70", 675, 1),
+        ("kroA100", 21282, 1),
+        ("pr1002", 259045, 5),
+    ],
+)
+def test_tsplib(reference, name, optimum, allowed):
+    table = read_table(reference / f"tours/{name}.tsp")
+    places = np.column_stack([table.numbers("x"), table.numbers("y")])
+    order = tours.shortest_tour(places)
+    assert sorted(order) == list(range(len(places)))
+    assert np.floor(edges(places, order) + 0.5).sum() <= optimum * (1 + allowed / 100)

@@ -1,0 +1,119 @@
+"""Small scenarios for tests."""
+
+import copy
+
+import numpy as np
+
+from wrsn.scenario import from_mapping
+from wrsn.simulation import simulate
+from wrsn.strategies import Registry, Wait, resolve
+
+CONTACT = {"model": "contact", "received": 5}
+FRIIS = {"model": "friis", "alpha": 900, "beta": 15, "range": 25}
+RESONANT = {"model": "resonant", "power": 5, "least": 1}
+
+
+def changed(data, changes):
+    """A copy of the mapping with dotted keys set."""
+    data = copy.deepcopy(data)
+    for dotted, value in changes.items():
+        *parents, last = dotted.split(".")
+        section = data
+        for parent in parents:
+            section = section.setdefault(parent, {})
+        section[last] = copy.deepcopy(value)
+    return data
+
+
+def write_table(path, columns):
+    rows = zip(*columns.values(), strict=True)
+    path.write_text("\n".join([",".join(columns), *(",".join(map(str, row)) for row in rows)]) + "\n")
+    return str(path)
+
+
+def by_hand(folder, nodes, changes=None):
+    """Round numbers: 1000 J batteries with no floor, and a 1 m/s, 5 W contact charger at the origin."""
+    data = {
+        "horizon": 10_000,
+        "seeds": 1,
+        "network": {
+            "sink": [0, 0],
+            "nodes": {"file": write_table(folder / "nodes.csv", nodes)},
+            "battery": {"capacity": 1000, "floor": 0, "initial": "100 %"},
+            "radio": {
+                "range": "unlimited",
+                "transmit": 0.01,
+                "receive": 0.02,
+                "free_space": 0,
+                "multipath": 0,
+                "idle": 0,
+            },
+            "routing": "min_hop",
+        },
+        "chargers": {
+            "depot": [0, 0],
+            "speed": 1,
+            "capacity": "unlimited",
+            "move_cost": 1,
+            "transfer": CONTACT,
+        },
+        "strategies": ["none"],
+    }
+    return from_mapping(changed(data, changes or {}))
+
+
+def small(changes=None):
+    """Twelve generated nodes that live for about an hour."""
+    data = {
+        "horizon": 6000,
+        "seeds": 1,
+        "run_until": "horizon",
+        "network": {
+            "field": [60, 60],
+            "nodes": {"layout": "uniform", "count": 12},
+            "battery": {"capacity": 1000, "floor": 50, "initial": {"uniform": ["30 %", "100 %"]}},
+            "traffic": {"rate": {"uniform": [200, 1500]}},
+            "radio": {
+                "range": 30,
+                "transmit": 5e-5,
+                "receive": 1e-4,
+                "free_space": 1e-7,
+                "multipath": 2e-10,
+                "idle": 0.02,
+            },
+            "routing": "min_energy",
+        },
+        "chargers": {"speed": 2, "capacity": 4000, "move_cost": 2, "transfer": FRIIS},
+        "strategies": ["none"],
+    }
+    return from_mapping(changed(data, changes or {}))
+
+
+def play(scenario, strategy="none", seed=0, **keys):
+    """Run a preset, with keys of its own, or a scheduler factory."""
+    registry = Registry()
+    if callable(strategy):
+        registry, strategy = Registry(schedulers={"mine": strategy}), "mine"
+    if keys:
+        scenario = scenario.with_changes({"strategies": {strategy: keys}})
+    return simulate(scenario, resolve(scenario, strategy, registry), seed)
+
+
+class Script:
+    """A scheduler factory that gives each charger its listed actions, and notes when it was asked."""
+
+    def __init__(self, *per_charger):
+        self._actions = [list(actions) for actions in per_charger]
+        self.asked = []
+
+    def __call__(self):
+        return self
+
+    def decide(self, view):
+        self.asked.append((view.now, view.position, view.charger_energy, np.array(view.energy)))
+        actions = self._actions[view.charger]
+        return actions.pop(0) if actions else Wait()
+
+    @property
+    def times(self):
+        return [asked[0] for asked in self.asked]
