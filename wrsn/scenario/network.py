@@ -90,8 +90,7 @@ class HotSpots(Section):
 
 class Traffic(Section):
     rate: Rates = Field(default_factory=lambda: Rates.model_validate(7000))
-    scale: READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
-Factor = 1.0
+    scale: Factor = 1.0
     steps: tuple[Step, ...] = ()
     hot_spots: HotSpots | None = None
 
