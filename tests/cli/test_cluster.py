@@ -62,6 +62,12 @@ def test_equivalence_replaces_an_earlier_result_and_keeps_other_files(cluster, t
     ]  # fmt: skip
 
 
+def test_a_doubtful_decimal_mark_is_settled_by_the_option(cluster):
+    for mark, mean in {"comma": 1.375, "point": 1375}.items():
+        cluster("x;y\n1,250;1\n1,500;2\n", f"-c 1 --decimal {mark}")
+        assert read("centers").x.tolist() == pytest.approx([mean])
+
+
 def test_the_f_statistic_is_written(cluster):
     cluster(PAIRS, "--method equivalence --columns x")
     assert read("index").f_statistic.tolist() == pytest.approx([10_000 / (4 / 2)])
@@ -107,6 +113,8 @@ def test_the_file_is_never_overwritten(cluster, tmp_path):
         (PAIRS, "--level 0.5", "--method equivalence"),
         (PAIRS, "--method equivalence --level 2", "from 0 to 1"),
         (PAIRS, "--method equivalence --similarity max_min --scale zscore", "minmax"),
+        (PAIRS, "--decimal dot", "point"),
+        (PAIRS, "--encoding nonesuch", "nonesuch"),
         (PAIRS, "--format bmp", "not a figure format"),
         (PAIRS, "--out t.csv", "cannot write"),
     ],

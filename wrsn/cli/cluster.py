@@ -23,6 +23,13 @@ def cluster(
         str | None, typer.Option(metavar="A,B", help="Names for all columns of a file without a header.")
     ] = None,
     skip_rows: Annotated[int, typer.Option(min=0, metavar="N", help="Lines to pass over at the top.")] = 0,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of a text file. [default: utf-8]")
+    ] = None,
+    decimal: Annotated[
+        str | None, typer.Option(metavar="MARK", help="point or comma, where the file leaves a doubt.")
+    ] = None,
     id: Annotated[
         str | None, typer.Option("--id", metavar="COLUMN", help="The column that names the rows.")
     ] = None,
@@ -94,6 +101,7 @@ def cluster(
 ) -> None:
     """Cluster the rows of any table. Writes memberships, centers in the file's units, and plots."""
     from wrsn.cli.terminal import console, printable
+    from wrsn.errors import InputError, Problem
     from wrsn.report.cluster_columns import pick_columns
     from wrsn.report.cluster_files import write_outcome
     from wrsn.report.cluster_outcome import cluster_columns
@@ -103,11 +111,25 @@ def cluster(
 
     settings = Settings(method, clusters, most, scale, weights, fuzzifier, seed, restarts, similarity, level)
     formats = check_formats(_split(",".join(format or ["pdf", "png"])))
-    table = read_table(file, columns=_split(names) if names else None, skip_rows=skip_rows)
+    table = read_table(
+        file,
+        columns=_split(names) if names else None,
+        skip_rows=skip_rows,
+        sheet=sheet,
+        encoding=encoding,
+        decimal=decimal,
+    )
+    if table.header is None and not (names or columns):
+        cause = "there is no header, so ids cannot be told from measurements"
+        raise InputError(
+            Problem(str(file), cause, f"Name all {len(table.names)} columns, as in --names id,x,y.")
+        )
     with console(stderr=True).status("Clustering"):
         outcome = cluster_columns(pick_columns(file, table, columns or (), id, weights), settings)
         folder = out or Path("results", f"{file.stem}-clusters")
         written = write_outcome(outcome, folder, formats, style)
+    for note in table.notes:
+        print(printable(note))
     _show(outcome)
     print(printable(f"Wrote to {folder}: {', '.join(path.name for path in written)}"))
 
