@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from wrsn.scenario.projection import Projection
 from wrsn.tables import write_csv
+from wrsn.tables.source import column_label
 
 Floats = NDArray[np.float64]
 
@@ -43,7 +44,7 @@ class NodeTable:
     def place(self, row: int, column: str) -> str:
         """Where in the file the value of our `column` stands for the node with index `row`."""
         number = self.rows[row] if self.rows else row + 1
-        return f"{self.source}, row {number}, column '{self.headers.get(column, column)}'"
+        return f"{self.source}, row {number}, {column_label(self.headers.get(column, column))}"
 
     def write(self, path: Path | str) -> None:
         """Write a plain CSV file that reads back to the same ids and floats."""

@@ -10,7 +10,9 @@ _GROUPED = re.compile(
     r"(?:(?!(?P=group))(?P<mark>[.,])[0-9]+)?"
 )
 _TWO_WAYS = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}[.,][0-9]{{3}}")
-_GAPS = frozenset({"na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "-", "/", "?"})
+_GAPS = frozenset({"na", "n/a", "nan", "null", "none", "inf", "-inf", "-", "/", "?"})
+# Such as #DIV/0!, #NAME?, #N/A in three languages, and the ##### of a cell that is too narrow.
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/?[ADV]\b|#{3,}(?=[,;\t]|[ ]+[-0-9])")
 
 
 class Stored(str):
@@ -30,7 +32,7 @@ def is_number(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     """Whether `cell` is a number or a word for a missing one. No header has either."""
-    return is_number(cell) or cell.lower() in _GAPS
+    return is_number(cell) or cell.lower() in _GAPS or SPREADSHEET_ERROR.fullmatch(cell) is not None
 
 
 def reads_two_ways(cell: str) -> bool:

@@ -9,12 +9,12 @@ from contextlib import suppress
 from itertools import islice
 
 from wrsn.errors import InputError
-from wrsn.tables.cells import is_number
+from wrsn.tables.cells import SPREADSHEET_ERROR, is_number
 from wrsn.tables.source import Grid, Row, Source
 
 # Ties go to the first: the comma is last because it may also be a decimal mark.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces", "  ": "spaces", ",": "commas"}
-_COMMENT = re.compile(r"\s*(#(?!N/A)|%|//)")
+_COMMENT = re.compile(rf"\s*(?!{SPREADSHEET_ERROR.pattern})(#|%|//)")
 _EXCEL_HINT = re.compile(r'"?sep=([,;|\t])"?\s*', re.IGNORECASE)
 # A unit in brackets stays with the word before it, and a lone # starts a comment.
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(?<=\s)(#\s.*)|(\S+(?: [(\[][^\s)\]]{1,12}[)\]](?!\S))?)')

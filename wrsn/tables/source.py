@@ -1,5 +1,6 @@
 """A table file, with what its owner said about how to read it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -50,7 +51,7 @@ class Source:
 
     def place(self, row: int | None = None, column: str | None = None) -> str:
         where = str(self.path) if row is None else f"{self.path}, row {row}"
-        return where if column is None else f"{where}, column {quoted(column)}"
+        return where if column is None else f"{where}, {column_label(column)}"
 
     def error(self, cause: str, remedy: str, row: int | None = None) -> InputError:
         return InputError(Problem(self.place(row), cause, remedy))
@@ -71,6 +72,11 @@ def capped(problems: Iterable[Problem], file: str) -> list[Problem]:
     if len(listed) > MAX_PROBLEMS:
         listed[-1] = Problem(file, f"there are more problems than these {MAX_PROBLEMS}", "Fix these first.")
     return listed
+
+
+def column_label(name: str) -> str:
+    """Such as "column 'x'", or "column 2" for one without a header."""
+    return name if re.fullmatch(r"column \d+", name) else f"column {quoted(name)}"
 
 
 def quoted(text: str) -> str:
