@@ -14,7 +14,7 @@ def replay(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Give it twice for two side by side. [default: kmeans and fcm, or the baseline and the best]",
+            help="Twice for two side by side. [default: kmeans and fcm, or the baseline and the best]",
         ),
     ] = None,
     seed: Seed = None,

@@ -33,13 +33,14 @@ _LATEX = {
     },
 }
 _ROWS_ON_A_PAGE = 48
-_CHARACTERS_IN_A_COLUMN = 62
+_CHARACTERS_IN_A_COLUMN = 72
 
 
 def latex_text(text: str) -> str:
     """Text that LaTeX prints as typed."""
     parts = re.split(r"(?<=-)(?=-)", one_line(text))
-    return "{}".join("".join(_LATEX.get(character, character) for character in part) for part in parts)
+    escaped = "{}".join("".join(_LATEX.get(character, character) for character in part) for part in parts)
+    return re.sub(r"(?<=\d) (?=\\%|[pnmkM]?(?:J|W|m|s|d|h|bit)\b)", "~", escaped)  # a number keeps its unit
 
 
 def markdown_text(text: str) -> str:
@@ -93,9 +94,13 @@ class Table:
         return "\n".join([*lines, ""])
 
     def _columns(self, widths: list[int]) -> str:
-        """A column of sentences wraps instead of running off the page."""
-        pairs = zip(self.align, widths, strict=True)
-        return "".join(r"p{0.7\linewidth}" if width > 70 else side for side, width in pairs)
+        """Sentences and long names wrap instead of running off the page."""
+        columns = []
+        for side, width in zip(self.align, widths, strict=True):
+            sentences = width > 70 and len(widths) == 2 and bool(columns)
+            crowding = width > 36 and side == "l" and sum(widths) > 110
+            columns.append(r"p{0.72\linewidth}" if sentences else r"p{0.24\linewidth}" if crowding else side)
+        return "".join(columns)
 
 
 def _latex_row(cells: list[str]) -> str:

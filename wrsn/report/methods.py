@@ -39,7 +39,7 @@ def field(settings: Settings) -> str:
 
 def routing(settings: Settings) -> str:
     """What routes minimize."""
-    rule = settings.value("network.routing")
+    rule = str(settings.value("network.routing"))
     every = f", renewed every {settings.text('network.reroute_every', 's')}" * (rule == "energy_aware")
     return _ROUTES.get(rule, rule) + every
 
@@ -121,9 +121,10 @@ def _chargers(s: Settings) -> list[str]:
         store = f"carries {capacity}, keeps enough to return to the depot and refills there {how}"
     return [
         f"{'One charger' if count == '1' else f'Each of {count} chargers'} moves at"
-        f" {s.text('chargers.speed', 'm/s')}, spends {costs}, and {store}",
+        f" {s.text('chargers.speed', 'm/s')} and spends {costs}",
+        f"It {store}",
         f"While it is parked and transmitting, {s.either(_transfer, 'chargers.transfer.model')}",
-        f"It then draws {s.text('chargers.power', 'W', 'just what nodes receive')}, which also caps what all nodes receive"
+        f"The charger then draws {s.text('chargers.power', 'W', 'just what nodes receive')}, which caps the total received"
         * s.has("chargers.power"),
     ]
 
@@ -147,19 +148,27 @@ def _transfer(s: Settings) -> str:
 
 
 def _strategies(shown: Selection, looks: Mapping[str, Look]) -> list[str]:
-    """Strategies that serve the nodes alike share a sentence."""
+    """Strategies that serve the nodes alike share a sentence, and a number that all agree on is given once."""
+    options = {name: rules.options_of(shown.results, name) for name in shown.strategies}
+    used = {key: {each.text(key) for each in options.values()} - {"unset"} for key in rules.TUNABLES}
+    shared = {key: texts.pop() for key, texts in used.items() if len(texts) == 1}
     services: dict[str, list[str]] = {}
-    placements, urgency = [], False
-    for name in shown.strategies:
-        options, label = rules.options_of(shown.results, name), looks[name].label
-        services.setdefault(rules.service(options), []).append(label)
-        if how := rules.placement(options):
-            placements.append(f"{label} uses {how}")
-        urgency |= "urgency" in options.values("weighting")
+    placements, idle = [], []
+    for name, each in options.items():
+        if set(each.values("scheduler")) == {"none"}:
+            idle.append(name)
+            continue
+        services.setdefault(rules.service(each), []).append(looks[name].label)
+        if how := rules.placement(each, omit=shared):
+            placements.append(f"{looks[name].label} uses {how}")
+    numbers = [f"the {rules.TUNABLES[key]} is {text}" for key, text in shared.items()]
     return [
         *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
+        "A network without chargers is the control" * bool(idle and services),
         f"To form clusters, {'; '.join(placements)}" * bool(placements),
-        "Urgency is a node's drain over its usable energy" * urgency,
+        "Urgency is a node's drain over its usable energy, raised to an exponent"
+        * any("urgency" in each.values("weighting") for each in options.values()),
+        f"Where they apply, {listed(numbers)}" if numbers else "",
     ]
 
 

@@ -29,6 +29,8 @@ _METRICS = {
     "sustain_chargers": ("Chargers needed", ""),
     "fairness": ("Jain's fairness", ""),
 }
+TOTALS = {column for column in _METRICS if column.endswith(("_j", "_m"))}
+TOTALS |= {"visits", "depot_trips", "requests", "requests_served", "downtime_s"}
 _SUFFIXES = {"s": "s", "m": "m", "j": "J", "w": "W", "share": "%"}
 
 _KEYS = {
@@ -52,6 +54,11 @@ def metric_name(column: str) -> tuple[str, str]:
     if suffix not in _SUFFIXES:
         stem, suffix = column, ""
     return _METRICS.get(column, (stem.replace("_", " ").capitalize(), _SUFFIXES.get(suffix, "")))
+
+
+def sustain_mean(quantity: str) -> str:
+    """How the searches of `wrsn sustain` are averaged over seeds."""
+    return "geometric mean" if quantity == "traffic" else "mean"
 
 
 def key_name(key: str) -> str:

@@ -1,7 +1,7 @@
 """report.html: one file that needs no network and runs no script."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from io import StringIO
@@ -28,6 +28,7 @@ def render_page(
     results: Results,
     tables: Sequence[Table],
     pictures: Sequence[Picture],
+    absent: Mapping[str, str],
     methods: str,
     settings: Sequence[Table],
 ) -> str:
@@ -45,6 +46,7 @@ def render_page(
         warnings=[*results.notes, *results.failures[:10]],
         tables=tables,
         pictures=pictures,
+        absent=absent,
         methods=methods,
         settings=settings,
         scenario=scenario.getvalue(),

@@ -26,16 +26,9 @@ from wrsn.report.site import Site, positions
 
 _DPI = 140
 _LAST_FRAME_MS = 2500
-_CHARGER: dict[str, Any] = {
-    "marker": "D",
-    "ms": 5.5,
-    "mfc": "#009E73",
-    "mec": "black",
-    "mew": 0.6,
-    "ls": "none",
-}
+_CHARGER: dict[str, Any] = {"marker": "*", "ms": 10, "mfc": "#009E73", "mec": "black", "mew": 0.5, "ls": ""}
 _DEAD: dict[str, Any] = {"marker": "x", "color": "black", "mew": 1.4, "ls": "none"}
-_STOP: dict[str, Any] = {"marker": "+", "ms": 4.5, "color": "0.35", "mew": 0.7, "ls": "none"}
+_STOP: dict[str, Any] = {"marker": "D", "mfc": "none", "mec": "0.5", "mew": 0.6, "ls": "none"}
 _TRAIL: dict[str, Any] = {"color": "#009E73", "linewidth": 0.9}
 
 
@@ -135,8 +128,11 @@ class Film:
             for artist in self.show(time):
                 self.figure.draw_artist(artist)
             frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
-        samples = Image.fromarray(np.vstack([frames[0], frames[len(frames) // 2], frames[-1]]))
+        samples = Image.fromarray(np.vstack([np.asarray(frames[at]) for at in (0, len(frames) // 2, -1)]))
         palette = samples.quantize(255, Image.Quantize.FASTOCTREE)
+        # Quantizing averages the paper's white with its neighbors.
+        colors = np.reshape(palette.getpalette() or [], (-1, 3))
+        palette.putpalette(np.where(colors.min(axis=1, keepdims=True) > 245, 255, colors).ravel().tolist())
         return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 
 
@@ -151,7 +147,7 @@ class Panel:
         self.beams = site.ranges(axes, none, facecolors="#009E73", alpha=0.18)
         self.trail = LineCollection([], **_TRAIL)
         axes.add_collection(self.trail, autolim=False)
-        (self.stops,) = axes.plot([], [], **_STOP)
+        (self.stops,) = axes.plot([], [], ms=size + 1.5, **_STOP)
         self.nodes = axes.scatter(
             [], [], size**2, [], cmap="RdYlBu", vmin=0, vmax=100, ec="0.2", lw=size / 16
         )
@@ -166,7 +162,7 @@ class Panel:
                 (Line2D([], [], **_TRAIL), "Just driven"),
             ]
         if len(detail["stops"]["time_s"]):
-            self.entries.append((Line2D([], [], **_STOP), "Stop"))
+            self.entries.append((Line2D([], [], ms=5, **_STOP), "Stop"))
         self.entries.append((Line2D([], [], ms=5, **_DEAD), "Dead node"))
 
     def show(self, before: float, time: float) -> list[Artist]:
@@ -191,6 +187,7 @@ class Panel:
         status, lifetime = f"{np.count_nonzero(charge)} of {len(charge)} alive", self._run["lifetime_s"]
         if over := not self._run["censored"] and times[frame] >= lifetime:
             status += f", lifetime {self._unit.text(lifetime)}"
+        status += " (run ended)" * bool(time > times[-1])
         self.status.set(text=status, color="#CC3311" if over else "black")
         return [
             self.beams,

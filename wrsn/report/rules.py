@@ -1,8 +1,15 @@
 """A strategy in words, from the options that it ran with and never from its name."""
 
+from collections.abc import Collection
+
 from wrsn.experiment import Results
 from wrsn.report.settings import Settings, listed
 
+TUNABLES = {
+    "fuzzifier": "fuzzifier",
+    "feature_weights": "feature weight",
+    "urgency_exponent": "urgency exponent",
+}
 _METHODS = {"hard": "hard c-means", "fuzzy": "fuzzy c-means", "equivalence": "fuzzy equivalence"}
 _FEATURES = {"energy": "residual energy", "time_to_live": "time to live"}
 _ORDERS = {
@@ -23,9 +30,9 @@ def options_of(results: Results, name: str) -> Settings:
     )
 
 
-def placement(options: Settings) -> str:
-    """What is clustered and how, or "" for a strategy without clusters."""
-    return options.either(_placement, "method", "features", "weighting")
+def placement(options: Settings, omit: Collection[str] = ()) -> str:
+    """What is clustered and how, or "" for a strategy without clusters. `omit` names `TUNABLES`."""
+    return options.either(lambda group: _placement(group, omit), "method", "features", "weighting")
 
 
 def service(options: Settings) -> str:
@@ -39,23 +46,22 @@ def describe(options: Settings) -> str:
     return text[0].upper() + text[1:]
 
 
-def _placement(options: Settings) -> str:
+def _placement(options: Settings, omit: Collection[str]) -> str:
     if not options.has("features"):
         return ""
-    method, features = options.value("method"), options.value("features")
-    text = _METHODS.get(method, f"the method {method}")
-    if method == "fuzzy":
-        text += f" (m = {options.text('fuzzifier')})"
+
+    def aside(key: str) -> str:
+        return f" ({TUNABLES[key]} {options.text(key)})" * (key not in omit)
+
+    method, features = str(options.value("method")), options.value("features")
+    text = _METHODS.get(method, f"the method {method}") + aside("fuzzifier") * (method == "fuzzy")
     if method == "equivalence":
         text += f" ({options.text('similarity')} similarity, cut: {options.text('cut').replace('_', ' ')})"
     text += f" on {listed(_FEATURES.get(feature, feature) for feature in features)}"
-    if len(features) > 1:
-        text += f" (feature weight {options.text('feature_weights')})"
-    weights = {
-        "drain": ", with nodes weighted by drain",
-        "urgency": f", with nodes weighted by urgency to the power {options.text('urgency_exponent')}",
-    }
-    return text + weights.get(options.value("weighting"), "")
+    text += aside("feature_weights") * (len(features) > 1)
+    weighting = options.value("weighting")
+    text += f", weighted by {weighting}" * (weighting != "none")
+    return text + aside("urgency_exponent") * (weighting == "urgency")
 
 
 def _service(options: Settings) -> str:

@@ -80,7 +80,11 @@ def ratio_text(ratio: float, low: float, high: float, kind: str) -> str:
     """An estimate with the limits that hold: "1.93 [1.80, 2.06]", "≥ 2.10 [1.85, ∞)" or "undecided"."""
     if math.isnan(ratio):
         return "undecided" if kind == "undecided" else "–"
-    value, least, most = (f"{x:.2f}" if 0.095 <= x < 9.995 else rounded(x) for x in (ratio, low, high))
+    decimals = 3 if high - low < 0.02 else 2  # so that a tight interval does not read as [1.00, 1.00]
+    value, least, most = (
+        f"{x:.{decimals}f}" if 0.095 <= x < 9.995 else rounded(x, 2 if x < 1 else 3)
+        for x in (ratio, low, high)
+    )
     if kind == "at_least":
         return f"≥ {value}" + ("" if math.isnan(low) else f" [{least}, ∞)")
     if kind == "at_most":

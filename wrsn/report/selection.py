@@ -96,12 +96,13 @@ class Selection:
 
     def seed(self, names: Sequence[str], wanted: int | None) -> int:
         """`wanted`, or the typical seed: its lifetimes are closest, as ratios, to the strategies' medians."""
-        table = self.runs.pivot(index="seed", columns="strategy", values="lifetime_s")[list(names)].dropna()
+        everyone = self.runs.pivot(index="seed", columns="strategy", values="lifetime_s")
+        table = everyone[list(names)].dropna()
         if table.empty:
             raise NothingToDraw("no seed has finished for all these strategies", "Run the scenario again.")
         if wanted is None:
-            logs = np.log(table.clip(lower=1e-9))
-            return int(((logs - logs.median()) ** 2).sum(axis=1).round(9).idxmin())
+            logs = np.log(everyone.clip(lower=1e-9))
+            return int(((logs - logs.median()) ** 2).sum(axis=1).round(9).loc[table.index].idxmin())
         if wanted not in table.index:
             some = ", ".join(map(str, table.index[:30])) + ", ..." * (len(table) > 30)
             raise InputError(Problem("seed", f"there is no run with seed {wanted}", f"Use one of: {some}."))

@@ -79,9 +79,8 @@ def swept_text(key: str, cell: Any, unit: str) -> str:
     value = decoded(cell)
     if key.endswith(".file"):
         return file_name(value)
-    if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
-        if key.endswith((".field", ".features")):
-            return (" × " if key.endswith(".field") else " + ").join(spelled(item, unit) for item in value)
+    if isinstance(value, list) and key.endswith((".field", ".features")):
+        return (" × " if key.endswith(".field") else " + ").join(spelled(item, unit) for item in value)
     return spelled(value, unit)
 
 

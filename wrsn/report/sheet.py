@@ -25,6 +25,8 @@ from wrsn.report.selection import Selection
 from wrsn.report.style import WIDTHS, Style, paper_style, plain, render, save_figure
 from wrsn.tables import write_csv
 
+_TALLEST_MAP = 4.5  # inches
+
 Handle = Artist | tuple[Artist, ...]
 Target = Axes | Iterable[Axes] | None
 
@@ -84,6 +86,10 @@ class Sheet:
         """The width of the figure."""
         return inches(self.options.get("width") or default)
 
+    def for_curves(self) -> str:
+        """Many curves, and their legend, need both columns."""
+        return "single" if len(self.shown.names) <= 8 else "double"
+
     def panels(
         self, count: int, height: float, *, columns: int = 1, width: str = "single", **sharing: Any
     ) -> list[Axes]:
@@ -93,26 +99,27 @@ class Sheet:
                 cause = f"this figure has {count} panels, but {len(self.given)} Axes were given"
                 raise InputError(Problem("ax", cause, "Give one for each panel, or leave ax out."))
             self.axes = self.given
-            self.figure = cast(Figure, self.axes[0].figure.figure)
+            self.figure = self.axes[0].figure.figure
             return self.axes
         self.figure = Figure(figsize=(self.inches(width), height), layout="constrained")
         FigureCanvasAgg(self.figure)
-        grid = self.figure.subplots(math.ceil(count / columns), columns, squeeze=False, **sharing).ravel()
+        self._rows = math.ceil(count / columns)
+        grid = self.figure.subplots(self._rows, columns, squeeze=False, **sharing).ravel()
         for index in range(count, len(grid)):
             grid[index].remove()
             grid[index - columns].tick_params(labelbottom=True)
         self.axes = list(grid[:count])
         return self.axes
 
-    def rows(self, labels: Sequence[str], characters: float = 7) -> Axes:
-        """An Axes with a labeled row at y = 0, 1, ... from the top down. Labels wrap at `characters` an inch."""
-        limit = round(characters * self.inches() / self.zoom)
-        wrapped = [wrap(label, limit) for label in labels]
+    def rows(self, labels: Sequence[str]) -> Axes:
+        """An Axes with a labeled row at y = 0, 1, ... from the top down."""
+        limit = round(6.5 * self.inches() / self.zoom)
+        wrapped = ["\n".join(wrap(line, limit) for line in label.split("\n")) for label in labels]
         lines = max(label.count("\n") + 1 for label in wrapped)
-        pitch = max(0.23 if len(labels) <= 8 else 0.18, 0.125 * lines + 0.04)
+        pitch = max(0.23 if len(labels) <= 8 else 0.18, 0.115 * lines + 0.05)
         margin = 0.52 + 0.13 * bool(self.shown.results.swept)
         (ax,) = self.panels(1, self.zoom * (margin + pitch * max(len(labels) + 0.2, 2)))
-        ax.set_yticks(range(len(labels)), wrapped)
+        ax.set_yticks(range(len(labels)), wrapped, linespacing=0.95, va="center")
         ax.set_ylim(len(labels) - 0.4, -0.6)
         ax.tick_params(axis="y", length=0, pad=4)
         ax.spines["left"].set_visible(False)
@@ -123,7 +130,7 @@ class Sheet:
         """A column of numbers to the right of the rows."""
         ax = self.axes[0]
         beside = ax.secondary_yaxis("right")
-        beside.set_yticks(range(len(texts)), texts)
+        beside.set_yticks(range(len(texts)), texts, va="center")
         beside.tick_params(length=0, pad=6)
         beside.spines["right"].set_visible(False)
         ax.annotate(heading, (1, 1), (6, 1), "axes fraction", "offset points", va="bottom", style="italic")
@@ -154,14 +161,14 @@ class Sheet:
 
     def x_title(self, ax: Axes, title: str) -> None:
         """Title the x axis. In a sweep it also names the point, so the file cannot pass for the whole."""
-        where = self.shown.where()
-        ax.set_xlabel(plain(title) + (f"\n{wrap(f'at {where}', round(13 * self.inches()))}" if where else ""))
+        lines = [title, *[f"at {self.shown.where()}"] * bool(self.shown.point)]
+        ax.set_xlabel("\n".join(wrap(line, round(12.5 * self.inches() / self.zoom)) for line in lines))
 
     def legend(self, entries: Sequence[tuple[Handle, str]], title: str = "", length: float = 2.4) -> None:
         """A legend above the panels, in as few rows as fit. The figure grows to make room for it."""
         if not entries:
             return
-        handles = [handle for handle, _ in entries]
+        handles: list[Any] = [handle for handle, _ in entries]
         labels = [wrap(label, round(14 * self.figure.get_figwidth() / self.zoom)) for _, label in entries]
         if self.given is not None:
             legend = self.axes[0].legend(handles, ["-"] * len(labels), handlelength=length)
@@ -191,10 +198,26 @@ class Sheet:
             for index, (key, value) in enumerate(self.shown.point.items()):
                 data.insert(index, key, value)
         if self.given is None:
-            # Laid out once, so that all formats agree and each is saved without a second pass.
-            cast(Any, self.figure.get_layout_engine()).execute(self.figure)
-            self.figure.set_layout_engine(None)
+            self._lay_out()
         return Plot(self.figure, self.axes, data.reset_index(drop=True), caption, self.options.get("style"))
+
+    def _lay_out(self) -> None:
+        """Once and for all, so that every format agrees and none needs a second pass."""
+        figure, engine = self.figure, cast(Any, self.figure.get_layout_engine())
+        # The layout engine clips the labels of true-to-scale axes. So these are laid out as free ones, and
+        # the figure's height is then set to fit them.
+        to_scale = [ax for ax in self.axes if ax.get_aspect() == 1]
+        for ax in to_scale:
+            ax.set_aspect("auto")
+        if to_scale:
+            engine.execute(figure)
+            width, height = to_scale[0].get_position().size * figure.get_size_inches()
+            lacking = min(width * to_scale[0].get_data_ratio(), _TALLEST_MAP) - height
+            figure.set_figheight(figure.get_figheight() + lacking * self._rows)
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+        for ax in to_scale:
+            ax.set_aspect("equal")
 
 
 @contextmanager
@@ -216,9 +239,9 @@ def inches(width: str | float) -> float:
     return value
 
 
-def wrap(text: str, limit: int) -> str:
-    """A user's text for matplotlib, in at most three lines of `limit` characters."""
-    return "\n".join(map(plain, textwrap.wrap(text, limit, max_lines=3, placeholder="…")))
+def wrap(text: str, limit: int, lines: int = 3) -> str:
+    """A user's text for matplotlib, in at most `lines` lines of `limit` characters."""
+    return "\n".join(map(plain, textwrap.wrap(text, limit, max_lines=lines, placeholder="…")))
 
 
 def curve_key(look: Look) -> Line2D:

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from wrsn.experiment.detail import Tables
 from wrsn.report.scales import Scale, scale_of
 
-
 SINK: dict[str, Any] = {"marker": "^", "ms": 6, "mfc": "black", "mec": "white", "mew": 0.5, "ls": "none"}
 DEPOT: dict[str, Any] = {"marker": "s", "ms": 8, "mfc": "none", "mec": "black", "mew": 0.7, "ls": "none"}
 

@@ -78,7 +78,7 @@ _PAPER: dict[str, Any] = {
 }
 
 # No style overrides these: publishers refuse Type 3 fonts, and TeX would run users' names as code.
-_FIXED: dict[str, Any] = {
+_FIXED: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "pdf.use14corefonts": False,
     "ps.fonttype": 42,
@@ -96,9 +96,10 @@ def paper_style(style: Style = None) -> Iterator[None]:
     """
     import matplotlib as mpl
     import matplotlib.style
+    from matplotlib.rcsetup import cycler
 
     with matplotlib.style.context(["default", _PAPER]):
-        mpl.rcParams["axes.prop_cycle"] = mpl.rcsetup.cycler(color=COLORS)
+        mpl.rcParams["axes.prop_cycle"] = cycler(color=COLORS)
         if style is not None:
             mpl.rcParams.update(_parameters(style))
         mpl.rcParams.update(_FIXED)
@@ -130,7 +131,8 @@ def render(figure: "Figure", format: str, **options: Any) -> bytes:
     import matplotlib as mpl
 
     buffer = io.BytesIO()
-    with mpl.rc_context(_FIXED):
+    # Saving would otherwise give a figure whose layout is settled a new layout engine.
+    with mpl.rc_context(_FIXED), mpl.rc_context({"figure.constrained_layout.use": False}):
         figure.savefig(buffer, format=format, metadata=_METADATA[format], **options)
     return buffer.getvalue()
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wrsn.report.looks import Look, bound_look
 from wrsn.report.markup import Table
-from wrsn.report.names import key_name, metric_name
+from wrsn.report.names import key_name, metric_name, sustain_mean
 from wrsn.report.scales import quantity, ratio_text, rounded, scale_of
 from wrsn.report.selection import Selection, rows_at
 
@@ -25,7 +25,9 @@ def comparison_table(shown: Selection, looks: Mapping[str, Look]) -> Table:
     if rows["runs"].nunique() > 1:
         columns["Runs"] = lambda row: str(row.runs)
     columns[scale.title("Median")] = lambda row: (
-        f"{'≥ ' * row.median_censored}{rounded(row.median_lifetime_s / scale.size)}" if row.runs else _NOTHING
+        f"{'≥ ' * bool(row.median_censored)}{rounded(row.median_lifetime_s / scale.size)}"
+        if row.runs
+        else _NOTHING
     )
     caption = f"Network lifetime ({shown.seeds_in(rows['runs'])})."
     if rows["censored_runs"].any():
@@ -70,7 +72,8 @@ def _sustained(shown: Selection, looks: Mapping[str, Look], find: str, rows: pd.
     }
     caption = (
         f"{metric_name(f'sustain_{find}')[0]} for the network to outlive the horizon"
-        f" ({shown.seeds_in(rows['runs'][rows['runs'] > 0])}), and the paired ratio to {looks[shown.baseline].label}."
+        f" (the {sustain_mean(find)} over {shown.seeds_in(rows['runs'][rows['runs'] > 0])}),"
+        f" and the paired ratio to {looks[shown.baseline].label}."
     )
     return _table(f"sustain-{find}", caption, shown, rows, columns)
 

@@ -17,10 +17,10 @@ def spans_decades(values: ArrayLike, factor: float = 20) -> bool:
     return bool(array.size and array.min() > 0 and array.max() > factor * array.min())
 
 
-def log_axis(axis: Axis, low: float, high: float, most: int = 7) -> None:
+def log_axis(axis: Axis, low: float, high: float, most: int = 7, margin: float = 0.06) -> None:
     """Make an axis logarithmic around [low, high], with at most `most` ticks such as 0.5, 1, 2, 5."""
-    margin = max((high / low) ** 0.06, 1.02)
-    low, high = low / margin, high * margin
+    room = max((high / low) ** margin, 1.02)
+    low, high = low / room, high * room
     name = "x" if axis is axis.axes.xaxis else "y"
     axis.axes.set(**{f"{name}scale": "log"})
     axis.axes.set(**{f"{name}lim": (low, high)})

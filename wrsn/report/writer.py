@@ -74,9 +74,12 @@ def write_report(
 
     # All is made before anything is written, so bad input leaves the folder as it was.
     files: dict[str, bytes] = {}
-    pictures = []
+    pictures, absent = [], {}
     with TemporaryDirectory() as scratch:
         for name, title, plot in _plots(results, chosen, metrics, x, seed, options):
+            if isinstance(plot, str):
+                absent[name if results.swept else name.partition("-")[0]] = plot
+                continue
             paths = plot.save(Path(scratch, name), formats if chosen else [*formats, "png"])
             made = {path.name: path.read_bytes() for path in paths}
             kept = [f"{name}.{suffix}" for suffix in (*formats, "csv")]
@@ -96,7 +99,7 @@ def write_report(
     for table in (*tables, *settings):
         texts |= {f"tables/{table.name}.tex": table.latex(), f"tables/{table.name}.md": table.markdown()}
     if not chosen:
-        texts["report.html"] = render_page(results, tables, pictures, methods, settings)
+        texts["report.html"] = render_page(results, tables, pictures, absent, methods, settings)
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
     with writing(folder):
         publish(folder, files, _stamp(results))
@@ -105,8 +108,8 @@ def write_report(
 
 def _plots(
     results: Results, chosen: list[str], metrics: list[str], x: str | None, seed: int | None, options: Options
-) -> Iterator[tuple[str, str, Plot]]:
-    """The file name, heading and Plot of each figure. One that was not asked for by name may not apply."""
+) -> Iterator[tuple[str, str, Plot | str]]:
+    """The file name, heading and Plot of each figure, or the reason why one does not apply."""
     searched = [] if results.sustain is None else list(results.sustain["quantity"].unique())
     for figure in chosen or FIGURES:
         draw = partial(getattr(drawn, figure), results, **options)
@@ -123,9 +126,10 @@ def _plots(
         for index, (name, title, keywords) in enumerate(variants):
             try:
                 yield name, title, draw(**keywords)
-            except NothingToDraw:
+            except NothingToDraw as reason:
                 if (chosen and index == 0) or (figure == "sweep" and (metrics or (x and index == 0))):
                     raise
+                yield name, title, reason.problems[0].cause
 
 
 def _listed(names: Iterable[str] | None) -> list[str]:

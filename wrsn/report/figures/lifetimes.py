@@ -4,6 +4,7 @@ from typing import Unpack
 
 import numpy as np
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 
 from wrsn import analysis
@@ -37,7 +38,7 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) ->
         seeds = np.unique(data["seed"])
         heights = np.argsort(np.argsort(np.arange(len(seeds)) * _GOLDEN % 1)) - (len(seeds) - 1) / 2
         heights *= min(0.2, 0.6 / max(len(seeds) - 1, 1))
-        size = 1.0 if len(seeds) <= 4 else 0.62 if len(seeds) <= 60 else 0.4
+        size = float(np.interp(len(seeds), [3, 10, 30, 100], [1, 0.78, 0.62, 0.42]))
         for row, (group, look, (median, _)) in enumerate(zip(groups, looks, medians, strict=True)):
             for censored, runs in group.groupby("censored"):
                 y = row + heights[np.searchsorted(seeds, runs["seed"])]
@@ -46,7 +47,10 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) ->
             if len(seeds) > 1:
                 bar = [median / scale.size] * 2, [row - 0.42, row + 0.42]
                 axes.plot(
-                    *bar, color="black", solid_capstyle="butt", zorder=2.5 if all(group["censored"]) else 4
+                    *bar,
+                    color=rcParams["text.color"],
+                    solid_capstyle="butt",
+                    zorder=2.5 if median >= shown.horizon else 4,
                 )
         _time_axis(sheet, axes, data, scale, "Lifetime")
         texts = [f"{'≥ ' * censored}{rounded(median / scale.size)}" for median, censored in medians]
@@ -59,8 +63,8 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) ->
             texts = [
                 f"{text} ({count})" if count else text for text, count in zip(texts, counts, strict=True)
             ]
-            alive = f"Alive at the horizon of {quantity(shown.horizon, 's')}"
-            sheet.legend([(mark_key("o", "white", 0.8), f"{alive} (runs in parentheses)")], length=1)
+            alive = f"Censored at {quantity(shown.horizon, 's')}"
+            sheet.legend([(mark_key("o", "white", 0.8), f"{alive} (count in parentheses)")], length=1)
             caption += (
                 " Hollow markers are networks still alive at the horizon, whose lifetime is a lower limit."
             )
@@ -74,7 +78,7 @@ def survival(results: Results, ax: Target = None, **options: Unpack[Options]) ->
         shown, parts = sheet.shown, []
         runs = shown.runs[shown.runs["strategy"].isin(shown.names)]
         scale = scale_of(runs["lifetime_s"], "s")
-        (axes,) = sheet.panels(1, 2.0 * sheet.zoom)
+        (axes,) = sheet.panels(1, 2.1 * sheet.zoom, width=sheet.for_curves())
         _time_axis(sheet, axes, runs, scale, "Time")
         for index, name in enumerate(shown.names):
             look, own = sheet.looks[name], shown.of(name)
@@ -97,7 +101,7 @@ def survival(results: Results, ax: Target = None, **options: Unpack[Options]) ->
         entries = sheet.curves(shown.names)
         caption = f"Share of networks still alive over time (Kaplan-Meier, {shown.seeds})."
         if runs["censored"].any():
-            entries.append((mark_key("o", "white"), "Alive at horizon"))
+            entries.append((mark_key("o", "white"), "Censored"))
             caption += " A curve that ends in a hollow marker reached the horizon."
         sheet.legend(entries)
         return sheet.finish(pd.concat(parts), caption)

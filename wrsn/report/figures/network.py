@@ -1,7 +1,8 @@
 """One network under several strategies, side by side."""
 
 import math
-from typing import Any, Unpack
+from functools import partial
+from typing import Any, Unpack, cast
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 from numpy.typing import NDArray
 
 from wrsn.experiment import Results
@@ -17,12 +19,13 @@ from wrsn.report.scales import rounded, scale_of
 from wrsn.report.sheet import Handle, Options, Plot, Target, mark_key, open_sheet, wrap
 from wrsn.report.site import Site, positions
 
-FIRST_LEGS = 12  # more would hide the network
+FIRST_LEGS = 10  # more would hide the network
 _MANY = 3000  # nodes, above which a vector file gets too heavy for a paper
 _CLUSTER_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#882255", "#999933", "#332288")
+_COVERED = "#EDF1F5"
 _ROUTE: dict[str, Any] = {"color": "0.62", "linewidth": 0.45}
 _PATH: dict[str, Any] = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 1.5))}
-_DEATH: dict[str, Any] = {"marker": "o", "ms": 11, "mfc": "none", "mec": "#CC3311", "mew": 1.2, "ls": "none"}
+_DEATH: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": "#CC3311", "mew": 1.2, "ls": "none"}
 
 
 def maps(results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[Options]) -> Plot:
@@ -42,7 +45,7 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
         columns = 1 if inches < 5 or site.aspect() < 0.4 else 2 if len(names) == 4 else min(len(names), 3)
         side = min((inches - 0.5) / columns - 0.08, 4.5 / site.aspect())
         height = (
-            math.ceil(len(names) / columns) * (side * site.aspect() + 0.24 * sheet.zoom) + 0.33 * sheet.zoom
+            math.ceil(len(names) / columns) * (side * site.aspect() + 0.36 * sheet.zoom) + 0.33 * sheet.zoom
         )
         panels = sheet.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
 
@@ -54,8 +57,10 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
             parts.append(features.assign(strategy=name, seed=chosen))
             entries |= _draw(axes, site, features, site.node_size(side))
             lifetime = f"{'≥ ' * bool(run['censored'])}{rounded(run['lifetime_s'] / time.size)} {time.name}"
-            letter = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1)
-            axes.set_title(wrap(f"{letter}{sheet.looks[name].label}: lifetime {lifetime}", round(16 * side)))
+            title = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1) + sheet.looks[name].label
+            dead = run["first_dead_node"]
+            outcome = f"Lifetime {lifetime}" + ("" if pd.isna(dead) else f", node {dead} dies first")
+            axes.set_title(f"{wrap(title, round(15 * side), 1)}\n{wrap(outcome, round(17 * side), 1)}")
             if index >= len(names) - columns or sheet.given:
                 axes.set_xlabel(site.scale().title("x"))
             if index % columns == 0:
@@ -70,7 +75,8 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
         if (data["membership"] < 1).any():
             caption += " The filled share of a node is its membership in that cluster."
         if (data["feature"] == "leg").any():
-            caption += f" The charger's path shows at most its first {FIRST_LEGS} drives."
+            caption += f" The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer."
+            caption += " It can lead to stops of later clusterings." * bool((data["feature"] == "stop").any())
         return sheet.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
 
 
@@ -80,12 +86,6 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
     hops = np.vstack([site.nodes, site.sinks, [[np.nan, np.nan]]])[nodes["next_hop"]]
     first = stops["time_s"] == stops["time_s"].min(initial=np.inf)
     centers, starts, ends = positions(stops)[first], positions(legs, "from_"), positions(legs, "to_")
-    count = FIRST_LEGS
-    if len(centers):
-        # Once the stops have moved, the path would lead to places that the map does not show.
-        known = np.vstack([centers, site.depot, site.nodes])
-        stray = [not np.isclose(known, end).all(axis=1).any() for end in ends[:count]]
-        count = stray.index(True) if any(stray) else count
 
     def rows(feature: str, at: NDArray[Any], to: NDArray[Any] | None = None, **more: Any) -> pd.DataFrame:
         target = {} if to is None else {"to_x_m": to[:, 0], "to_y_m": to[:, 1]}
@@ -97,7 +97,7 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         rows("sink", site.sinks),
         rows("depot", site.depot[None]),
         rows("stop", centers, cluster=np.arange(len(centers)), range_m=site.range),
-        rows("leg", starts[:count], ends[:count]),
+        rows("leg", starts[:FIRST_LEGS], ends[:FIRST_LEGS]),
     ]
     return pd.concat([part for part in parts if len(part)]).astype({"cluster": "Int64"})
 
@@ -110,51 +110,31 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float) -> dict[s
     colors, membership = palette[nodes["cluster"].to_numpy(int)], nodes["membership"].fillna(1).to_numpy()
 
     entries: dict[str, Handle] = {"Node": mark_key("o", size=1.1)}
-    axes.scatter(
-        *site.nodes.T, size**2, "white", edgecolors=colors, linewidths=size / 10, zorder=4, rasterized=heavy
-    )
-    axes.scatter(*site.nodes.T, size**2 * membership, colors, linewidths=0, zorder=4, rasterized=heavy)
+    dots = partial(axes.scatter, nodes["x_m"], nodes["y_m"], zorder=4, rasterized=heavy)
+    dots(size**2, "white", edgecolors=colors, linewidths=size / 10)
+    dots(size**2 * membership, colors, linewidths=0)
     if (membership < 1).any():
-        entries["Node, membership 0.3"] = (
-            mark_key("o", "white", 1.3),
-            mark_key("o", size=1.3 * 0.3**0.5, mew=0),
-        )
+        entries["Node, membership 0.3"] = mark_key("o", "white", 1.3), mark_key("o", size=0.71, mew=0)
     axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **_ROUTE))
     entries["Route"] = Line2D([], [], **_ROUTE)
     if len(stops):
-        axes.scatter(
-            *centers.T,
-            (size + 1.5) ** 2,
-            palette[:-1],
-            marker="X",
-            edgecolors="black",
-            linewidths=0.4,
-            zorder=5,
-        )
-        entries["Stop"] = mark_key("X", "white", 1.5)
-        if site.range:
-            site.ranges(axes, centers, facecolors="#EDF1F5", edgecolors="none", zorder=0.5)
-            site.ranges(
-                axes,
-                centers,
-                facecolors="none",
-                edgecolors=palette[:-1],
-                linewidths=0.35,
-                alpha=0.45,
-                zorder=1,
-            )
-            entries["Charging range"] = Line2D(
-                [], [], marker="o", ms=9, ls="", mfc="#EDF1F5", mec="0.6", mew=0.4
-            )
+        # Open, and wider than a node, because a weighted center often sits right on one.
+        frame = {"marker": MarkerStyle("D", joinstyle="miter"), "ec": palette[:-1], "lw": 0.4 + size / 7}
+        axes.scatter(stops["x_m"], stops["y_m"], (size + 2) ** 2, "none", zorder=5, **cast(Any, frame))
+        entries["Stop"] = mark_key("D", "white", 1.2, mew=1)
+    if len(stops) and site.range:
+        site.ranges(axes, centers, fc=_COVERED, ec="none", zorder=0.5)
+        site.ranges(axes, centers, fc="none", ec=palette[:-1], lw=0.35, alpha=0.45, zorder=1)
+        entries["Charging range"] = Line2D([], [], marker="o", ms=9, ls="", mfc=_COVERED, mec="0.6", mew=0.4)
     if len(legs):
         # A drive made both ways would fill in its own dashes.
-        drives = {tuple(sorted(map(tuple, segment))) for segment in _segments(legs)}
+        drives = {tuple(sorted(map(tuple, segment.round(6)))) for segment in _segments(legs)}
         axes.add_collection(LineCollection(sorted(drives), zorder=3, **_PATH))
-        entries["Charger's path"] = Line2D([], [], **_PATH)
+        entries["First drives"] = Line2D([], [], **_PATH)
     entries |= {label: handle for handle, label in site.draw(axes)}
     for dead in nodes[nodes["first_dead"].astype(bool)].itertuples():
-        axes.plot(dead.x_m, dead.y_m, zorder=7, **_DEATH)
-        entries["First to die"] = Line2D([], [], **_DEATH | {"ms": 8})
+        axes.plot(dead.x_m, dead.y_m, ms=14, zorder=7, **_DEATH)
+        entries["First to die"] = Line2D([], [], ms=8, **_DEATH)
     return entries
 
 

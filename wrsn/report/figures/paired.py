@@ -60,11 +60,11 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[Options]) -> P
             labels += [ingredient] * bool(steps)
             for name, base in steps:
                 rows[len(labels)] = {"ingredient": ingredient, **_compared(shown, name, base)}, looks[name]
-                labels.append(f"{looks[name].label} / {looks[base].label}")
+                labels.append(f"{looks[name].label}\nover {looks[base].label}")
         if not rows:
             cause = "no two strategies differ only in weighting, features or fuzziness"
             raise NothingToDraw(cause, "Run neighbors such as kmeans, kmeans-weighted, hcm and fcm.")
-        axes = sheet.rows(labels, characters=9)
+        axes = sheet.rows(labels)
         for row, label in enumerate(axes.get_yticklabels()):
             label.set_fontweight("normal" if row in rows else "bold")
         caption = "What each ingredient adds: lifetime ratios of strategies that differ in that one alone. "
@@ -111,6 +111,8 @@ def _forest(sheet: Sheet, rows: dict[int, tuple[dict[str, Any], Look]], title: s
         raise NothingToDraw(cause, "Lengthen the horizon, or compare with wrsn sustain.")
     ends = np.append(table[["ratio", "ratio_low", "ratio_high"]].to_numpy(), 1)
     ends = ends[np.isfinite(ends) & (ends > 0)]
+    # The wide interval of two or three seeds runs off the axis instead of crowding the estimates together.
+    ends = ends.clip(min(table["ratio"].min(), 1) / 10, max(table["ratio"].max(), 1) * 10)
     kinds = set(table["ratio_kind"])
     room = max(ends.max() / ends.min(), 1.2) ** 0.15  # for the arrows
     low, high = ends.min() / room ** ("at_most" in kinds), ends.max() * room ** ("at_least" in kinds)

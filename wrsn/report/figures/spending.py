@@ -1,12 +1,12 @@
 """Where the chargers' energy went."""
 
-from typing import Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 from matplotlib.patches import Patch
 
 from wrsn.experiment import Results
-from wrsn.report.scales import rounded
+from wrsn.report.scales import rounded, scale_of
 from wrsn.report.selection import NothingToDraw
 from wrsn.report.sheet import Options, Plot, Target, open_sheet
 
@@ -37,22 +37,27 @@ def energy(results: Results, ax: Target = None, **options: Unpack[Options]) -> P
         for use, (title, shade, hatch) in _USES.items():
             percent = 100 * data[f"{use}_share"]
             if percent.max() > 1e-9:
-                look = {"facecolor": shade, "hatch": hatch, "edgecolor": "0.15", "linewidth": 0.4}
+                look: dict[str, Any] = {
+                    "facecolor": shade,
+                    "hatch": hatch,
+                    "edgecolor": "0.15",
+                    "linewidth": 0.4,
+                }
                 axes.barh(range(len(data)), percent, 0.68, left, **look)
                 entries.append((Patch(**look), title))
                 left = left + percent
-        for row, share in enumerate(data["stored_share"]):
-            if share >= 0.2:
-                axes.text(
-                    50 * share, row, f"{100 * share:.0f} %", color="white", ha="center", va="center_baseline"
-                )
+        power = scale_of(data["mean_power_w"], "W")
         axes.set_xlim(0, 100)
         axes.grid(False)
         sheet.x_title(axes, "Share of the chargers' energy (%)")
-        sheet.column("Power", [f"{rounded(watts)} W" for watts in data["mean_power_w"]])
+        texts = [
+            f"{rounded(100 * row.stored_share)} % of {rounded(row.mean_power_w / power.size)} {power.name}"
+            for row in data.itertuples()
+        ]
+        sheet.column("Stored", texts)
         sheet.legend(entries, length=1.3)
         caption = (
             f"Where the chargers' energy went, summed over {shown.seeds}."
-            " Runs differ in length, so the total is given as the mean power that the chargers drew."
+            " Runs differ in length, so the share stored is given with the mean power that the chargers drew."
         )
         return sheet.finish(data.reset_index(), caption)

@@ -6,7 +6,7 @@ import numpy as np
 
 from wrsn.experiment import Results
 from wrsn.report.looks import bound_look
-from wrsn.report.names import metric_name
+from wrsn.report.names import metric_name, sustain_mean
 from wrsn.report.scales import quantity, ratio_text
 from wrsn.report.selection import NothingToDraw, rows_at
 from wrsn.report.sheet import Options, Plot, Target, open_sheet
@@ -15,7 +15,7 @@ from wrsn.report.sheet import Options, Plot, Target, open_sheet
 def sustain(
     results: Results, ax: Target = None, *, find: str | None = None, **options: Unpack[Options]
 ) -> Plot:
-    """The result of `wrsn sustain`: `find` is "traffic" or "chargers", by default the first that was searched."""
+    """What `wrsn sustain` found: `find` is "traffic" or "chargers", by default the first searched."""
     with open_sheet(results, ax, options) as sheet:
         shown, table = sheet.shown, results.sustain
         if table is not None:
@@ -49,9 +49,8 @@ def sustain(
         sheet.x_title(axes, metric_name(f"sustain_{find}")[0])
 
         most = "most traffic, as a multiple of the scenario's," if find == "traffic" else "fewest chargers"
-        caption = (
-            f"The {most} with which the network outlives {quantity(shown.horizon, 's')}: the mean over seeds"
-        )
+        caption = f"The {most} with which the network outlives {quantity(shown.horizon, 's')}:"
+        caption += f" the {sustain_mean(str(find))} over seeds"
         caption += ", with its 95 % confidence interval." if intervals else "."
         if data["is_bound"].any():
             caption += " No schedule can beat the bound."

@@ -23,11 +23,11 @@ def alive(
     """The number of live nodes over time: see `residual` for which runs are shown."""
     with open_sheet(results, ax, options) as sheet:
         data, source = _series(sheet, ["alive"], seed)
-        (axes,) = sheet.panels(1, 1.9 * sheet.zoom)
+        (axes,) = sheet.panels(1, 1.9 * sheet.zoom, width=sheet.for_curves())
         _draw(sheet, axes, data, "alive", 1)
         least, most = data["alive"].min(), data["alive"].max()
         # A few deaths need a close look; many are shown against zero.
-        bottom = 0 if least < 0.6 * most else max(0, min(np.floor(least) - 0.5, most - 4))
+        bottom = 0 if least < 0.6 * most else max(0, min(least - 0.06 * (most - least), most - 1.2))
         axes.set(ylim=(bottom, most + 0.06 * (most - bottom)), ylabel="Nodes alive")
         whole_ticks(axes.yaxis)
         return _finish(sheet, data, f"Nodes alive over time, {source}")
@@ -52,7 +52,9 @@ def residual(
     with open_sheet(results, ax, options) as sheet:
         data, source = _series(sheet, [_ENERGIES[kind][0] for kind in kinds], seed)
         scale = scale_of(data[_ENERGIES[kinds[0]][0]], "J")
-        panels = sheet.panels(len(kinds), (0.7 + 1.15 * len(kinds)) * sheet.zoom, sharex=True)
+        panels = sheet.panels(
+            len(kinds), (0.7 + 1.15 * len(kinds)) * sheet.zoom, width=sheet.for_curves(), sharex=True
+        )
         for axes, kind in zip(panels, kinds, strict=True):
             column, title = _ENERGIES[kind]
             _draw(sheet, axes, data, column, scale.size)
@@ -113,13 +115,16 @@ def _averaged(timelines: list[dict[str, Any]], columns: list[str]) -> pd.DataFra
 def _draw(sheet: Sheet, axes: Axes, data: pd.DataFrame, column: str, size: float) -> None:
     names, time = sheet.shown.names, scale_of(data["time_s"], "s")
     end, averaged = data["time_s"].max() / time.size, f"low_{column}" in data
+    most = data[column].max() if column == "alive" else None
     steps = column == "alive" and not averaged
     for index, name in enumerate(names):
         look, own = sheet.looks[name], data[data["strategy"] == name]
         x, y = own["time_s"].to_numpy() / time.size, own[column].to_numpy() / size
         axes.plot(x, y, drawstyle="steps-post" if steps else "default", **look.line())
         if averaged:
-            band = (own[f"{side}_{column}"].fillna(own[column]) / size for side in ("low", "high"))
+            band = (
+                own[f"{side}_{column}"].fillna(own[column]).clip(0, most) / size for side in ("low", "high")
+            )
             axes.fill_between(x, *band, color=look.color, alpha=0.15, linewidth=0)
         # Staggered, so that curves that coincide still show each strategy's marker.
         count = 4 if len(names) <= 4 else 2 if len(names) <= 10 else 1
@@ -129,6 +134,7 @@ def _draw(sheet: Sheet, axes: Axes, data: pd.DataFrame, column: str, size: float
         heights = y[np.searchsorted(x, spots, side="right") - 1] if steps else np.interp(spots, x, y)
         axes.plot(spots, heights, zorder=3, clip_on=False, in_layout=False, **look.points(scale=0.9))
     axes.set_xlim(0, 1.02 * end or 1)
+    axes.locator_params(axis="x", steps=[1, 2, 5, 10])
     axes.grid(axis="y")
 
 
