@@ -1,10 +1,12 @@
 """What counts as a number in a cell."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _SIGN = r"[-+−]?"
 _PLAIN = re.compile(rf"{_SIGN}(?:[0-9]+(?:\.[0-9]*|,[0-9]+)?|[.,][0-9]+)(?:[eE]{_SIGN}[0-9]+)?")
+_ORDINARY = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
 _GROUPED = re.compile(
     rf"{_SIGN}[1-9][0-9]{{0,2}}(?P<group>[.,'’ \xa0\u202f])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*"
     r"(?:(?!(?P=group))(?P<mark>[.,])[0-9]+)?"
@@ -44,7 +46,11 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks that typed cells prove to be in use."""
     marks: set[str] = set()
     for cell in cells:
-        if isinstance(cell, Stored) or reads_two_ways(cell):
+        if (
+            ("," not in cell and ("." in marks or "." not in cell))
+            or isinstance(cell, Stored)
+            or reads_two_ways(cell)
+        ):
             continue
         if _PLAIN.fullmatch(cell):
             marks.update(mark for mark in ".," if mark in cell)
@@ -59,3 +65,10 @@ def to_number(cell: str, mark: str = ".") -> float:
     if grouped and not isinstance(cell, Stored) and not (reads_two_ways(cell) and mark in cell):
         cell = cell.replace(grouped["group"], "")
     return float(cell.replace(",", ".").replace("−", "-"))
+
+
+def to_numbers(cells: Sequence[str], mark: str) -> list[float]:
+    """The value of each cell, and NaN for one that is no number."""
+    if mark == "." and all(map(_ORDINARY.fullmatch, cells)):
+        return list(map(float, cells))
+    return [to_number(cell, mark) if is_number(cell) else math.nan for cell in cells]

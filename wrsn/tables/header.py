@@ -28,7 +28,7 @@ def arrange(source: Source, grid: Grid, known: Known | None) -> Table:
         head, start = _find_header(grid, numeric, known)
         header, body = head.cells if head else [], grid.rows[start:]
         titles = [row.number for row in grid.rows[:start] if row is not head]
-        comments = [row.number for row in grid.comments if row is not head]
+        comments = [row.number for row in grid.comments if not head or row.number != head.number]
         notes.append(f"the header in row {head.number}" if head else "no header")
         notes += [f"{_listed(titles)} passed over as a title"] if titles else []
         notes += [f"{_listed(comments)} passed over as comments"] if comments else []
@@ -40,7 +40,9 @@ def arrange(source: Source, grid: Grid, known: Known | None) -> Table:
     source.check_cells(width * len(body))
     if grid.delimiter is not None:
         source.refuse(_ragged(source, grid.delimiter, header, body, numeric))
-    if _SUMMARY.fullmatch(label := next(filter(None, body[-1].cells), "")):
+    label = next(filter(None, body[-1].cells), "")
+    # A word that other rows have too is a category, such as a grade of "average".
+    if _SUMMARY.fullmatch(label) and not any(label in row.cells for row in body[:-1]):
         cause = f"the row {quoted(label)} sums up the others"
         raise source.error(cause, "Delete it, or rename it if it is data.", body[-1].number)
 
@@ -94,7 +96,9 @@ def _find_header(grid: Grid, numeric: set[int], known: Known | None) -> tuple[Ro
     def spans(row: Row) -> bool:
         # An index column, as pandas and R write it, has no name.
         named = {index for index, cell in enumerate(row.cells) if cell}
-        return numeric - {min(numeric)} <= named if len(numeric) > 1 else numeric <= named
+        needed = numeric - {min(numeric)} if len(numeric) > 1 else numeric
+        # A few names right above the data are a header that is too short, and not a title.
+        return needed <= named or (len(named) > 1 and row is rows[first - 1])
 
     if not numeric:
         return rows[0], 1
@@ -115,11 +119,12 @@ def _find_header(grid: Grid, numeric: set[int], known: Known | None) -> tuple[Ro
 
     start = next((index for index, row in enumerate(rows[:first]) if not is_title(row)), first)
     for row in reversed([row for row in grid.comments if row.number < rows[start].number]):
-        if familiar(row) >= 2 and len(row.cells) == width - 1:
-            # The comment mark was itself the name of the first column.
-            row.cells.insert(0, "#")
-        if len(row.cells) == width and not values(row) and (known is None or familiar(row) >= 2):
-            return row, start
+        names = row.cells[1:] if row.cells[:1] == [""] else row.cells
+        if len(names) == width - 1 and (familiar(row) >= 2 or names != row.cells):
+            # The comment mark is itself the name of the first column.
+            names = ["#", *names]
+        if len(names) == width and not any(map(is_value, names)) and (known is None or familiar(row) >= 2):
+            return Row(row.number, names), start
     return None, start
 
 
@@ -144,12 +149,14 @@ def _ragged(
         count = _filled(cells)
         cause = f"the row has {count} cell{'s' * (count != 1)}, but "
         cause += f"the header has {width}" if header else f"most rows have {width}"
-        if at_top and not header:
-            remedy = f"If it is not part of the table, add {source.setting('skip_rows', number)}."
-        elif extra and delimiter != ";":
+        if extra and delimiter != ";":
             remedy = "Keep one table in a file, and put a cell that holds a comma or a space in quotes."
         else:
             remedy = "Keep one table in a file, with a cell for each column in every row."
+        if at_top and not header:
+            remedy = f"If it is not part of the table, add {source.setting('skip_rows', number)}."
+        elif number == body[0].number:
+            remedy += f" If the row above is a title, add {source.setting('skip_rows', number - 1)}."
         yield Problem(source.place(number), cause, remedy)
 
 

@@ -22,6 +22,9 @@ def read_matlab(source: Source) -> Grid:
     if len(tables) + (len(vectors) > 1) > 1:
         cause = f"several variables may be the table: {', '.join([*tables, *vectors])}"
         raise source.error(cause, f"Choose one: add {source.setting('sheet', next(iter(tables)))}.")
+    if len(vectors) == 1 and not tables:
+        # One vector has no partner to be a column beside: it is a matrix with one row.
+        tables = {name: np.array([row]) for name, row in vectors.items()}
     if not tables:
         return _from_columns(source, vectors, "the vectors of a MATLAB file")
     [(name, value)] = tables.items()

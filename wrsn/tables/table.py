@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wrsn.errors import Problem, suggest
-from wrsn.tables.cells import decimal_marks, is_number, reads_two_ways, to_number
+from wrsn.tables.cells import decimal_marks, is_number, reads_two_ways, to_number, to_numbers
 from wrsn.tables.source import Source, quoted
 
 _MARKS = {"point": ".", "comma": ","}
@@ -54,7 +54,7 @@ class Table:
         cells = self.text(name)
         unclear = next((index for index, cell in enumerate(cells) if reads_two_ways(cell)), None)
         mark = "." if unclear is None else self._decimal_mark(cells)
-        values = np.array([to_number(cell, mark or ".") if is_number(cell) else math.nan for cell in cells])
+        values = np.array(to_numbers(cells, mark or "."))
         faults = np.flatnonzero(~np.isfinite(values))
         values[faults] = math.nan
         problems: Iterator[Problem] = (
@@ -81,7 +81,9 @@ class Table:
 
     @cached_property
     def _marks(self) -> set[str]:
-        return decimal_marks(chain.from_iterable(self.cells))
+        marks = decimal_marks(chain.from_iterable(self.cells))
+        # Where commas part the cells and points are in use, a quoted 1,5 in another column is a label.
+        return {"."} if self.delimiter == "," and "." in marks else marks
 
     def _two_ways(self, index: int, name: str, cell: str) -> Problem:
         point, comma = (f"{to_number(cell, mark):g}" for mark in ".,")

@@ -19,7 +19,7 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]|^[#%/]')
 def write_csv(frame: "pd.DataFrame", path: Path | str) -> None:
     """Write `frame` without its index: UTF-8, LF, floats that read back exactly, nothing for a gap."""
     columns = [
-        [_cell(name), *("" if gap else _cell(value) for value, gap in zip(cells, cells.isna(), strict=True))]
+        [_cell(name), *map(_cell, cells.astype(object).where(cells.notna(), "").tolist())]
         for name, cells in frame.items()
     ]
     lines = ((",".join(row) or '""') + "\n" for row in zip(*columns, strict=True))
@@ -33,10 +33,10 @@ def unguarded(text: str) -> str:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, (bool, np.bool_)):
         return "true" if value else "false"
     text = str(value)
-    if isinstance(value, int | float | np.number):
+    if isinstance(value, (int, float, np.number)):
         return text
     if _FORMULA.match(text) and not is_number(text):
         text = "'" + text
