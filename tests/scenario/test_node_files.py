@@ -19,8 +19,18 @@ def read(tmp_path):
 
 @pytest.mark.parametrize(
     "header",
-    ["id,x,y", "ID, X , Y", "Node ID,X (m),Y [m]", "moteid,x_location,y_location", "nodeId,posX,posY"]
-    + ["MAC,X_M,Y_M", "#,Easting,Northing", "Name,x/m,y in meters", "编号,X坐标（m）,Y坐标（m）", "# id x y"],
+    [
+        "id,x,y",
+        "ID, X , Y",
+        "Node ID,X (m),Y [m]",
+        "moteid,x_location,y_location",
+        "nodeId,posX,posY",
+        "MAC,X_M,Y_M",
+        "#,Easting,Northing",
+        "Name,x/m,y in meters",
+        "编号,X坐标（m）,Y坐标（m）",
+        "# id x y",
+    ],
 )
 def test_header_names(read, header):
     nodes = read(f"{header}\n007,1,2\n7,3,4\n")
@@ -63,6 +73,15 @@ def test_columns_as_a_mapping_keep_the_units_of_the_header(read):
     nodes = read(text, columns={"x": "ost_km", "energy": "Akku (kJ)", "drain_mw": 5, "rate": "_"})
     assert (nodes.ids, nodes.positions.tolist()) == (("a",), [[1000, 2]])
     assert (nodes.energy.tolist(), nodes.drain.tolist(), nodes.rate) == ([3000], [0.004], None)
+
+
+def test_a_row_of_units_under_unknown_names_is_not_lost(read):
+    nodes = read("p,q,r,s\nm,km,kJ,Site A\n1,2,3,4\n", columns=["x", "y", "energy", "drain"], voltage=3.0)
+    assert (nodes.positions.tolist(), nodes.energy.tolist(), nodes.drain.tolist()) == (
+        [[1, 2000]],
+        [3000],
+        [4],
+    )
 
 
 def test_two_bare_columns_are_x_and_y_unless_a_comment_names_them(read):
@@ -122,6 +141,7 @@ def test_degrees_become_meters(read, west, east):
         ("x,y,ENERGY_MJ\n1,2,3\n", {}, "millijoules or megajoules"),
         ("x,y,capacity_mah\n1,2,3\n", {}, "network.battery.voltage"),
         ("x,y,battery\n1,2,3\n", {}, '`columns: {energy: "battery"}`.*`columns: {energy: _}`'),
+        ("xd,yd,E\n1,2,3\n", {}, "may or may not be the nodes' energy"),
         ("x,y,enrgy\n1,2,3\n", {}, "may or may not be the nodes' energy"),
         ("x,y\n-87.62767,41.87837\n-87.61605,41.85813\n", {}, "look like degrees.*{lon: 1, lat: 2}"),
         ("lat,lon\n1,2\n", {"targets": True}, "the targets are in degrees, but the nodes are not"),

@@ -100,9 +100,10 @@ class Assignment:
         """Renaming 'Akku (kJ)' or 'akku_kj' to energy does not make it joules."""
         if name.endswith((")", "]", "）")) and (start := max(map(name.rfind, "([（"))) > 0:
             return said._replace(unit=name[start + 1 : -1])
-        for start in (index + 1 for index, letter in enumerate(name[:100]) if letter in "_ /"):
+        for start in (0, *(index + 1 for index, letter in enumerate(name[:100]) if letter in "_ /")):
             with_unit = said._replace(unit=name[start:])
-            if self._is_unit(name, with_unit):
+            # 'Site A' is not in amperes.
+            if with_unit.unit not in ("a", "A") and self._is_unit(name, with_unit):
                 return with_unit
         return said
 

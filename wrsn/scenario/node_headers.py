@@ -28,7 +28,7 @@ _NAMES = {name: (ours, rank) for ours, names in _SYNONYMS.items() for rank, name
 QUANTITIES = tuple(_SYNONYMS)
 
 # Words that may mean one of our quantities, or something else.
-_HINTS = {"battery": "energy", "power": "drain"} | {name: name for name in QUANTITIES[5:]}
+_HINTS = {"battery": "energy", "e": "energy", "power": "drain"} | {name: name for name in QUANTITIES[5:]}
 _KINDS = {
     "x": "length",
     "y": "length",

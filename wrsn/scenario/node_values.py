@@ -28,12 +28,14 @@ _RANGES = {"x": (-LARGEST, LARGEST), "y": (-LARGEST, LARGEST), "lat": (-90, 90),
 
 def id_problems(table: Table, name: str) -> Iterator[Problem]:
     first: dict[str, int] = {}
+    numbered = table.source.setting("columns", "{id: _}") if table.header else "_ in place of id in `columns`"
     for row, cell in zip(table.rows, table.text(name), strict=True):
         if not cell:
             yield Problem(table.source.place(row, name), "the cell is empty", "Give the row an id.")
         elif first.setdefault(cell, row) != row:
             cause = f"the id {quoted(cell)} is also in row {first[cell]}"
-            yield Problem(table.source.place(row, name), cause, "Give each row its own id.")
+            remedy = f"Give each row its own id, or number the rows with {numbered}."
+            yield Problem(table.source.place(row, name), cause, remedy)
 
 
 def read_values(table: Table, quantity: str, column: Column) -> tuple[Floats, Iterator[Problem]]:
