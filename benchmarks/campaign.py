@@ -15,7 +15,8 @@ COORDINATOR = """
 import resource, sys, wrsn
 scenario, runs, out = sys.argv[1:]
 small = {"network.nodes.count": 10, "network.radio.range": "unlimited", "horizon": "1 d"}
-scenario = wrsn.load(scenario, {**small, "strategies": ["none", "edf"], "baseline": "edf", "seeds": int(runs) // 2})
+small |= {"strategies": ["none", "edf"], "baseline": "edf", "seeds": int(runs) // 2}
+scenario = wrsn.load(scenario, small)
 assert len(wrsn.run(scenario, out, jobs=2, report=False).runs) == int(runs)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 """
@@ -37,10 +38,10 @@ def peak_megabytes(runs: int) -> float:
 
 def main() -> None:
     seconds(wrsn.load(MAIN, {"seeds": 1}), jobs=1)  # imports that only the first campaign would pay for
-    scenario = wrsn.load(MAIN, {"seeds": 100})
+    scenario = wrsn.load(MAIN)
     one, two = seconds(scenario, jobs=1), seconds(scenario, jobs=2)
     print(
-        f"2 jobs against 1, main scenario with 100 seeds: {one / two:.2f} times, {one:.1f} s to {two:.1f} s"
+        f"2 jobs against 1, main scenario: {one / two:.2f} times, {one:.1f} s to {two:.1f} s"
         f" (1.7) {'met' if one / two >= 1.7 else 'MISSED'}"
     )
     few, many = peak_megabytes(1_000), peak_megabytes(10_000)

@@ -138,7 +138,7 @@ def _finish(campaign: Campaign, report: bool) -> Results:
 
 
 def _loaded(scenario: Scenario | File) -> Scenario:
-    return scenario if isinstance(scenario, Scenario) else load(scenario)
+    return scenario if isinstance(scenario, Scenario) else load(Path(scenario))
 
 
 def _folder(out: File | None, name: str) -> Path:

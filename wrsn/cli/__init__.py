@@ -3,7 +3,6 @@
 import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
@@ -21,8 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name in _COMMANDS:
-    if find_spec(f"wrsn.cli.{_name}"):
-        app.command()(getattr(import_module(f"wrsn.cli.{_name}"), _name))
+    app.command()(getattr(import_module(f"wrsn.cli.{_name}"), _name))
 
 
 def _show_version(asked: bool) -> None:

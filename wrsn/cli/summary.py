@@ -62,8 +62,8 @@ def print_sustained(results: Results, quantity: str) -> None:
         if isinstance(row["note"], str):
             owners.setdefault(row["note"], {})[_name(row)] = None
     meaning = {
-        "traffic": "Geometric means over seeds of the most traffic with which the network outlives the horizon, as a multiple of the"
-        " scenario's. No schedule sustains more than the bound.",
+        "traffic": "Geometric means over seeds of the most traffic with which the network outlives the"
+        " horizon, as a multiple of the scenario's. No schedule sustains more than the bound.",
         "chargers": "Means over seeds of the fewest chargers with which the network outlives the horizon."
         " No schedule needs fewer than the bound.",
     }

@@ -1,7 +1,7 @@
 """What a folder's store is currently about: which of its runs belong together, and under what names."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 
@@ -29,6 +29,8 @@ class Point:
     horizon: float
     baseline: str
     entries: list[Entry]
+    world: dict[str, Any] = field(default_factory=dict)
+    """The scenario at this point, in SI: all that decides a run but its strategy and seed."""
 
 
 @dataclass(frozen=True)

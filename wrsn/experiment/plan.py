@@ -19,6 +19,7 @@ from wrsn.simulation import MODEL_VERSION
 from wrsn.strategies import Options, Registry, Strategy, resolve_all
 
 _MOST_PROBLEMS = 20
+_DEFAULT_FLEET = Options.model_fields["fleet"].default
 
 
 @dataclass(frozen=True)
@@ -93,14 +94,16 @@ def _points(
     first = next((strategy for strategy in strategies[0] if strategy.charges), strategies[0][0])
     points = []
     for scenario, resolved, swept in zip(scenarios, strategies, values, strict=True):
-        world, entries = _digest(MODEL_VERSION, scenario.identity()), []
+        world = scenario.identity()
+        point_key, entries = _digest(MODEL_VERSION, world), []
         for strategy in resolved:
-            key = _digest(world, strategy.options, [identity_of(id(code)) for code in strategy.code])
+            key = _digest(point_key, strategy.options, [identity_of(id(code)) for code in strategy.code])
             # With one charger `fleet` is no part of the options, but it is once more are tried.
             given = {**scenario.strategy_defaults, **(scenario.strategies[strategy.name] or {})}
-            fleet_key = _digest(key, strategy.options.get("fleet", given.get("fleet", Options().fleet)))
+            fleet_key = _digest(key, strategy.options.get("fleet", given.get("fleet", _DEFAULT_FLEET)))
             entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key))
-        points.append(Point(swept, world, scenario.horizon, scenario.baseline or first.name, entries))
+        baseline = scenario.baseline or first.name
+        points.append(Point(swept, point_key, scenario.horizon, baseline, entries, world))
     return points
 
 

@@ -1,0 +1,45 @@
+"""Every release must open the stores of all earlier ones, so the files in stores/ are never made again.
+
+format-1.sqlite holds two seeds of `none` and `fcm`, with bounds and both searches, on two nodes. Node
+"007" holds 1900 J above its floor and drains 1 W, a charger can give it 0.5 W, and the horizon is 19000 s.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import wrsn
+
+
+@pytest.fixture
+def results(tmp_path):
+    shutil.copy(Path(__file__).parent / "stores" / "format-1.sqlite", tmp_path / "results.sqlite")
+    return wrsn.open_results(tmp_path)
+
+
+def test_format_1_gives_its_tables(results):
+    assert (results.name, results.strategies, results.baseline) == ("frozen", ["none", "fcm"], "none")
+    assert (results.swept, results.horizon) == ({"network.traffic.scale": ""}, 19_000)
+    assert (results.scenario["network"]["routing"], results.versions["wrsn"]) == ("direct", "0.1.0")
+    assert results.runs.lifetime_s.tolist() == pytest.approx([1900, 1900, 3800, 3800], rel=0.01)
+    assert results.runs.bound_s.tolist() == pytest.approx([3800] * 4)
+    assert results.runs.first_dead_node.tolist() == ["007"] * 4
+    assert results.comparison.ratio.tolist() == pytest.approx([1, 2], rel=0.01)
+    assert results.sustain.value.tolist() == pytest.approx([0.1, 0.6, 0.6, 65, 2], rel=0.01)
+    assert results.sustain.capped_runs.tolist() == [0, 0, 0, 2, 0]
+    assert results.verdict.startswith("fcm") and results.notes
+
+
+def test_format_1_gives_its_arrays(results):
+    tables = results.detail(3)
+    assert set(tables) >= {"nodes", "sinks", "site", "visits", "legs", "timeline", "frames", "stops"}
+    assert tables["nodes"]["id"].tolist() == ["007", "b"]
+    assert tables["nodes"]["initial_drain_w"] == pytest.approx([1, 0.025])
+    assert tables["frames"]["charge"][[0, -1], 0].tolist() == [255, 0]
+
+
+def test_format_1_gives_its_report(results):
+    from wrsn.report import write_report
+
+    assert results.verdict in write_report(results, formats=["svg"]).read_text(encoding="utf-8")
