@@ -39,9 +39,9 @@ def lone_survivor(campaign):
 @pytest.mark.parametrize(
     ("results", "names"),
     [
-        ("fifteen", "lifetime ratios ladder survival energy"),
-        ("lone_survivor", "lifetime survival alive maps"),
-        ("hostile", "lifetime residual maps"),
+        ("fifteen", "lifetime ladder survival"),
+        ("lone_survivor", "lifetime alive maps"),
+        ("hostile", "energy residual"),
         ("swept", "sweep ratios"),
     ],
 )

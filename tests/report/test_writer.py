@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from functools import partial
 from html.parser import HTMLParser
 
 import pandas as pd
@@ -136,6 +137,21 @@ def test_a_report_of_other_results_replaces_the_old_one_but_not_the_users_files(
         "maps.pdf",
     }
     assert not (out / "report.html").exists()
+
+
+def test_a_strategy_whose_runs_all_failed_is_left_out_and_reported(campaign, tmp_path):
+    class Broken:
+        def decide(self, view):
+            raise ZeroDivisionError
+
+    with pytest.raises(wrsn.RunError):
+        campaign(
+            tmp_path, partial(wrsn.run, schedulers={"mine": Broken}), seeds=1, strategies=["mine", "none"]
+        )
+    write_report(wrsn.open_results(tmp_path), formats=[])
+    assert pd.read_csv(tmp_path / "figures/lifetime.csv")["strategy"].tolist() == ["none"]
+    assert not (tmp_path / "figures/ratios.csv").exists()
+    assert any("1 of 2 runs are missing" in text for text in Page(tmp_path / "report.html").texts)
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ class Table:
 
     def _columns(self, widths: list[int]) -> str:
         """Sentences and long names wrap instead of running off the page."""
-        columns = []
+        columns: list[str] = []
         for side, width in zip(self.align, widths, strict=True):
             sentences = width > 70 and len(widths) == 2 and bool(columns)
             crowding = width > 36 and side == "l" and sum(widths) > 110

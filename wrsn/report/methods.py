@@ -6,7 +6,7 @@ from wrsn.report import rules
 from wrsn.report.looks import Look
 from wrsn.report.names import key_name, lower
 from wrsn.report.selection import Selection
-from wrsn.report.settings import Settings, file_name, listed, spelled
+from wrsn.report.settings import Settings, listed, spelled
 
 _ROUTES = {
     "min_hop": "fewest hops",
@@ -34,7 +34,7 @@ def methods_paragraph(shown: Selection, looks: Mapping[str, Look]) -> str:
 def field(settings: Settings) -> str:
     """The field's sides: "200 m × 200 m"."""
     sides = filter(None, settings.values("network.field"))
-    return listed([" × ".join(spelled(side, "m") for side in pair) for pair in sides] or ["default"], "or")
+    return listed([" × ".join(spelled(side, "m") for side in pair) for pair in sides], "or")
 
 
 def routing(settings: Settings) -> str:
@@ -58,7 +58,9 @@ def lifetime(settings: Settings) -> str:
 def _network(s: Settings, shown: Selection) -> list[str]:
     version = shown.results.versions.get("wrsn", "")
     nodes = s.either(_nodes, "network.nodes.layout", "network.nodes.file")
-    own = "Unless the node file gives its own values, each" if s.has("network.nodes.file") else "Each"
+    capacity = s.text("network.battery.capacity", "J", "what the file gives")
+    initial = s.text("network.battery.initial", "J", "given by the file")
+    rate = s.text("network.traffic.rate", "bit/s", "given by the file")
     source = "target's" if s.has("network.targets") else "node's"
     revival = "stays dead"
     if s.has("network.battery.revive_at"):
@@ -66,13 +68,11 @@ def _network(s: Settings, shown: Selection) -> list[str]:
     scaled = any(scale not in (None, 1) for scale in s.values("network.traffic.scale"))
     return [
         f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
-        f"{own} battery holds {s.text('network.battery.capacity', 'J')}, and its initial energy is"
-        f" {s.text('network.battery.initial', 'J')}",
+        f"Each battery holds {capacity}, and its initial energy is {initial}",
         f"A node dies at {s.text('network.battery.floor', 'J')} and {revival}",
         f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
         * s.has("network.targets"),
-        f"A {source} data rate{', unless a file gives it,' * _has_files(s)} is {s.text('network.traffic.rate', 'bit/s')}"
-        + f", times {s.text('network.traffic.scale')}" * scaled,
+        f"A {source} data rate is {rate}" + f", times {s.text('network.traffic.scale')}" * scaled,
         s.either(_steps, "network.traffic.steps"),
         (
             f"Hot spots of radius {s.text('network.traffic.hot_spots.radius', 'm')} arise on average every"
@@ -81,28 +81,29 @@ def _network(s: Settings, shown: Selection) -> list[str]:
             f" {s.text('network.traffic.hot_spots.factor')}"
         )
         * s.has("network.traffic.hot_spots"),
-        f"Data flows to a sink along routes of {s.either(_routes, 'network.routing')}",
-        "Radios follow the first-order energy model; medium access, collisions and packet loss are not modeled",
+        _routes(s),
+        "Radios follow the first-order energy model"
+        + ", unless the node file fixes a node's drain" * s.has("network.nodes.file"),
+        "Medium access, collisions and packet loss are not modeled",
     ]
-
-
-def _has_files(s: Settings) -> bool:
-    return s.has("network.targets.file" if s.has("network.targets") else "network.nodes.file")
 
 
 def _nodes(s: Settings) -> str:
     if s.has("network.nodes.file"):
-        return f"the nodes listed in {file_name(s.value('network.nodes.file'))}"
+        return f"the nodes listed in {s.value('network.nodes.file')}"
     how = _LAYOUTS.get(s.value("network.nodes.layout"), "placed").format(
         groups=s.text("network.nodes.groups")
     )
-    return f"{s.text('network.nodes.count')} nodes {how} in a {field(s)} field"
+    return f"{s.text('network.nodes.count')} nodes {how} in a field of {field(s)}"
 
 
 def _routes(s: Settings) -> str:
-    if s.value("network.routing") == "direct":
-        return routing(s)
-    return f"{routing(s)} (radio range {s.text('network.radio.range', 'm')}), rebuilt when a node dies"
+    if set(s.values("network.routing")) == {"direct"}:
+        return "Each node sends straight to a sink"
+    return (
+        f"Data flows to a sink along routes of {s.either(routing, 'network.routing')}"
+        f". The radio range is {s.text('network.radio.range', 'm')}, and routes are rebuilt when a node dies"
+    )
 
 
 def _steps(s: Settings) -> str:
@@ -115,6 +116,7 @@ def _chargers(s: Settings) -> list[str]:
     costs = s.text("chargers.move_cost", "J/m")
     costs += f" and {s.text('chargers.hover', 'W')} while hovering" * s.has("chargers.hover")
     count, refill = s.text("chargers.count"), s.text("chargers.refill", "W")
+    draws = s.text("chargers.power", "W", "just what nodes receive")
     store = "has unlimited energy"
     if (capacity := s.text("chargers.capacity", "J")) != "unlimited":
         how = "instantly" if refill in ("instant", "unlimited") else f"at {refill}"
@@ -124,14 +126,13 @@ def _chargers(s: Settings) -> list[str]:
         f" {s.text('chargers.speed', 'm/s')} and spends {costs}",
         f"It {store}",
         f"While it is parked and transmitting, {s.either(_transfer, 'chargers.transfer.model')}",
-        f"The charger then draws {s.text('chargers.power', 'W', 'just what nodes receive')}, which caps the total received"
-        * s.has("chargers.power"),
+        f"The charger then draws {draws}, which caps the total received" * s.has("chargers.power"),
     ]
 
 
 def _transfer(s: Settings) -> str:
     def text(key: str, unit: str) -> str:
-        return s.text(f"chargers.transfer.{key}", unit, "the default")
+        return s.text(f"chargers.transfer.{key}", unit)
 
     match s.value("chargers.transfer.model"):
         case "contact":
@@ -148,7 +149,7 @@ def _transfer(s: Settings) -> str:
 
 
 def _strategies(shown: Selection, looks: Mapping[str, Look]) -> list[str]:
-    """Strategies that serve the nodes alike share a sentence, and a number that all agree on is given once."""
+    """Strategies that serve nodes alike share a sentence, and a number that all agree on is given once."""
     options = {name: rules.options_of(shown.results, name) for name in shown.strategies}
     used = {key: {each.text(key) for each in options.values()} - {"unset"} for key in rules.TUNABLES}
     shared = {key: texts.pop() for key, texts in used.items() if len(texts) == 1}
@@ -178,12 +179,12 @@ def _study(s: Settings, shown: Selection, looks: Mapping[str, Look]) -> list[str
         f"{lower(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
         for key in results.swept
     ]
-    compared = len(results.strategies) > 1
+    compared, runs = len(results.strategies) > 1, shown.seeds_in(results.comparison["runs"])
     ratio = f"Ratios to {looks[shown.baseline].label} are geometric means of the paired ratios"
     return [
         f"Lifetime is the time until {s.either(lifetime, 'lifetime')}, censored at {s.text('horizon', 's')}",
         f"We varied {listed(varied)}{' in all combinations' * (len(varied) > 1)}" if varied else "",
-        f"Each {'combination' if varied else 'strategy'} was run with {shown.seeds_in(results.comparison['runs'])}"
+        f"Each {'combination' if varied else 'strategy'} was run with {runs}"
         + ", and for a given seed all strategies met the same network" * compared,
         f"{ratio}, with Student's 95 % intervals on their logarithms" * (compared and seeds > 1),
     ]

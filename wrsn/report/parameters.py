@@ -8,7 +8,7 @@ from wrsn.report.looks import Look
 from wrsn.report.markup import Table
 from wrsn.report.methods import field, lifetime, routing
 from wrsn.report.selection import Selection
-from wrsn.report.settings import Settings, file_name, listed
+from wrsn.report.settings import Settings, listed
 
 # Title, key and unit. A key that is unset at every point has no row.
 _NETWORK = [
@@ -51,6 +51,8 @@ _CHARGERS = [
     ("Output power", "chargers.transfer.power", "W"),
     ("Least useful power", "chargers.transfer.least", "W"),
 ]
+# Unset only where a file gives a value for each row.
+_IN_FILES = ("network.battery.capacity", "network.battery.initial", "network.traffic.rate")
 _NO_EFFECT = {"network.traffic.scale": 1, "chargers.hover": 0}
 
 
@@ -60,24 +62,30 @@ def parameter_table(results: Results) -> Table:
 
     def rows(keys: list[tuple[str, str, str]]) -> list[list[str]]:
         return [
-            [title, settings.text(key, unit, "none")]
+            [title, settings.text(key, unit, "from the file" if key in _IN_FILES else "none")]
             for title, key, unit in keys
-            if any(value not in (None, _NO_EFFECT.get(key)) for value in settings.values(key))
+            if key in _IN_FILES
+            or any(value not in (None, _NO_EFFECT.get(key)) for value in settings.values(key))
         ]
 
-    caption, network = "Simulation parameters.", rows(_NETWORK)
+    network = rows(_NETWORK)
     if settings.has("network.nodes.layout"):
         network.insert(0, ["Field", field(settings)])
     if paths := [path for path in settings.values("network.nodes.file") if path]:
-        network.insert(0, ["Node file", listed(map(file_name, paths), "or")])
-        caption += " A node's own values in the node file take precedence."
+        network.insert(0, ["Node file", listed(paths, "or")])
     network.append(["Routing", settings.either(routing, "network.routing")])
     study = [
         ["Lifetime ends when", settings.either(lifetime, "lifetime")],
         ["Horizon", settings.text("horizon", "s")],
         ["Seeds", str(len(results.seeds))],
     ]
-    return Table("parameters", caption, ["Parameter", "Value"], [network, rows(_CHARGERS), study], "ll")
+    return Table(
+        "parameters",
+        "Simulation parameters.",
+        ["Parameter", "Value"],
+        [network, rows(_CHARGERS), study],
+        "ll",
+    )
 
 
 def strategy_table(shown: Selection, looks: Mapping[str, Look]) -> Table:

@@ -162,7 +162,7 @@ class Panel:
                 (Line2D([], [], **_TRAIL), "Just driven"),
             ]
         if len(detail["stops"]["time_s"]):
-            self.entries.append((Line2D([], [], ms=5, **_STOP), "Stop"))
+            self.entries.append((Line2D([], [], ms=5, **_STOP), "Cluster center"))
         self.entries.append((Line2D([], [], ms=5, **_DEAD), "Dead node"))
 
     def show(self, before: float, time: float) -> list[Artist]:

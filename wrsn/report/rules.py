@@ -59,7 +59,7 @@ def _placement(options: Settings, omit: Collection[str]) -> str:
         text += f" ({options.text('similarity')} similarity, cut: {options.text('cut').replace('_', ' ')})"
     text += f" on {listed(_FEATURES.get(feature, feature) for feature in features)}"
     text += aside("feature_weights") * (len(features) > 1)
-    weighting = options.value("weighting")
+    weighting = str(options.value("weighting"))
     text += f", weighted by {weighting}" * (weighting != "none")
     return text + aside("urgency_exponent") * (weighting == "urgency")
 

@@ -121,7 +121,8 @@ class Selection:
         if {"kmeans", "fcm"} <= set(self.names):
             return ["kmeans", "fcm"]
         ranked = sorted(self.names, key=lambda name: -self.of(name)["lifetime_s"].median())
-        return sorted(ranked, key=lambda name: name != self.baseline)[:2]
+        chosen = sorted(ranked, key=lambda name: name != self.baseline)[:2]
+        return [name for name in self.names if name in chosen]
 
 
 def rows_at(table: pd.DataFrame, point: Mapping[str, Any]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from wrsn.experiment import Results
+from wrsn.experiment.manifest import Point
 from wrsn.report.scales import quantity
 
 
@@ -19,7 +20,7 @@ class Settings:
     @classmethod
     def of(cls, results: Results) -> "Settings":
         """The scenario at every point of its sweep."""
-        return cls(_changed(results, point.values) for point in results.points)
+        return cls(_world(results, point) for point in results.points)
 
     def values(self, key: str) -> list[Any]:
         """The value of a dotted key at each point; None where it is not set."""
@@ -76,15 +77,15 @@ def swept_unit(results: Results, key: str) -> str:
 
 def swept_text(key: str, cell: Any, unit: str) -> str:
     """A swept value from the tables as figures print it."""
-    value = decoded(cell)
+    value = _decoded(cell)
     if key.endswith(".file"):
-        return file_name(value)
+        return _file_name(value)
     if isinstance(value, list) and key.endswith((".field", ".features")):
         return (" × " if key.endswith(".field") else " + ").join(spelled(item, unit) for item in value)
     return spelled(value, unit)
 
 
-def file_name(path: Any) -> str:
+def _file_name(path: Any) -> str:
     """A file's name without the folders of its author's machine."""
     return PurePath(str(path).replace("\\", "/")).name
 
@@ -101,20 +102,19 @@ def _lookup(mapping: Any, key: str) -> Any:
     return mapping
 
 
-def _changed(results: Results, values: Mapping[str, Any]) -> dict[str, Any]:
-    changed = copy.deepcopy({key: item for key, item in results.scenario.items() if key != "sweep"})
-    for key, value in values.items():
-        *path, last = key.split(".")
-        section = changed
-        for part in path:
-            if not isinstance(section.get(part), dict):
-                section[part] = {}
-            section = section[part]
-        section[last] = spelled(value, "%") if swept_unit(results, key) == "%" else decoded(value)
-    return changed
+def _world(results: Results, point: Point) -> dict[str, Any]:
+    """All that decided a point's runs. It knows a file only by its contents, so the name is added."""
+    world = copy.deepcopy(point.world or results.scenario)
+    swept = {key: _decoded(value) for key, value in point.values.items()}
+    for part in ("nodes", "targets"):
+        key = f"network.{part}"
+        if _lookup(world, f"{key}.table"):
+            named = swept.get(f"{key}.file") or _lookup(swept.get(key), "file")
+            world["network"][part]["file"] = _file_name(named or _lookup(results.scenario, f"{key}.file"))
+    return world
 
 
-def decoded(cell: Any) -> Any:
+def _decoded(cell: Any) -> Any:
     """A swept value from the tables, where all but numbers and names are JSON."""
     try:
         return json.loads(cell) if isinstance(cell, str) and (cell[:1] in "[{" or cell == "null") else cell

@@ -38,8 +38,8 @@ class Site:
         """The lower left and upper right corners of the view, which is never a sliver."""
         points = np.vstack([self.nodes, self.sinks, self.depot])
         middle, sides = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
-        longest = sides.max() or 1.0
-        half = np.maximum(sides, longest * np.array([0.5, 0.25])) / 2 + 0.05 * longest
+        longest = sides.max() or max(2 * self.range, 10)
+        half = np.maximum(sides, longest * np.array([0.4, 0.06])) / 2 + 0.05 * longest
         return np.array([middle - half, middle + half])
 
     def aspect(self) -> float:

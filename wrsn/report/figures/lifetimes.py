@@ -44,7 +44,7 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) ->
                 y = row + heights[np.searchsorted(seeds, runs["seed"])]
                 marks = look.points(hollow=bool(censored), scale=size)
                 axes.plot(runs["lifetime_s"] / scale.size, y, mew=0.5 if censored else 0.2, zorder=3, **marks)
-            if len(seeds) > 1:
+            if len(seeds) > 1 and not group["censored"].all():
                 bar = [median / scale.size] * 2, [row - 0.42, row + 0.42]
                 axes.plot(
                     *bar,

@@ -55,7 +55,8 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
         for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
             features = _features(site, detail, run["first_dead_node"])
             parts.append(features.assign(strategy=name, seed=chosen))
-            entries |= _draw(axes, site, features, site.node_size(side))
+            parks = shown.options[name].get("service") != "members"
+            entries |= _draw(axes, site, features, site.node_size(side), parks)
             lifetime = f"{'≥ ' * bool(run['censored'])}{rounded(run['lifetime_s'] / time.size)} {time.name}"
             title = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1) + sheet.looks[name].label
             dead = run["first_dead_node"]
@@ -65,18 +66,20 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
                 axes.set_xlabel(site.scale().title("x"))
             if index % columns == 0:
                 axes.set_ylabel(site.scale().title("y"))
+        if "Cluster center" in entries:
+            entries.pop("Stop", None)
         order = sorted(entries, key=lambda label: not label.startswith("Node"))
         sheet.legend([(entries[label], label) for label in order], title=shown.where(), length=1.5)
 
         data = pd.concat(parts)
         caption = f"The network of seed {chosen} at the start, with the first node to die."
         if (data["feature"] == "stop").any():
-            caption += " Nodes have the color of their cluster, whose center is a charging stop."
+            caption += " Nodes have the color of their cluster, whose center is a diamond."
         if (data["membership"] < 1).any():
             caption += " The filled share of a node is its membership in that cluster."
         if (data["feature"] == "leg").any():
             caption += f" The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer."
-            caption += " It can lead to stops of later clusterings." * bool((data["feature"] == "stop").any())
+            caption += " It can lead to stops of later clusterings." * ("Stop" in entries)
         return sheet.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
 
 
@@ -102,8 +105,8 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
     return pd.concat([part for part in parts if len(part)]).astype({"cluster": "Int64"})
 
 
-def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float) -> dict[str, Handle]:
-    """Draw one panel. Returns the legend entries of what it holds."""
+def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bool) -> dict[str, Handle]:
+    """Draw one panel, where chargers stop at the centers if `parks`. Returns its legend entries."""
     nodes, stops, legs = (features[features["feature"] == kind] for kind in ("node", "stop", "leg"))
     centers, heavy = stops[["x_m", "y_m"]].to_numpy(), len(nodes) > _MANY
     palette = np.vstack([_cluster_colors(centers), to_rgba_array("0.35")])
@@ -115,14 +118,15 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float) -> dict[s
     dots(size**2 * membership, colors, linewidths=0)
     if (membership < 1).any():
         entries["Node, membership 0.3"] = mark_key("o", "white", 1.3), mark_key("o", size=0.71, mew=0)
-    axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **_ROUTE))
+    route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
+    axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))
     entries["Route"] = Line2D([], [], **_ROUTE)
     if len(stops):
         # Open, and wider than a node, because a weighted center often sits right on one.
         frame = {"marker": MarkerStyle("D", joinstyle="miter"), "ec": palette[:-1], "lw": 0.4 + size / 7}
-        axes.scatter(stops["x_m"], stops["y_m"], (size + 2) ** 2, "none", zorder=5, **cast(Any, frame))
-        entries["Stop"] = mark_key("D", "white", 1.2, mew=1)
-    if len(stops) and site.range:
+        axes.scatter(stops["x_m"], stops["y_m"], max(size + 2, 4) ** 2, "none", zorder=5, **cast(Any, frame))
+        entries["Stop" if parks else "Cluster center"] = mark_key("D", "white", 1.2, mew=1)
+    if len(stops) and site.range and parks:
         site.ranges(axes, centers, fc=_COVERED, ec="none", zorder=0.5)
         site.ranges(axes, centers, fc="none", ec=palette[:-1], lw=0.35, alpha=0.45, zorder=1)
         entries["Charging range"] = Line2D([], [], marker="o", ms=9, ls="", mfc=_COVERED, mec="0.6", mew=0.4)

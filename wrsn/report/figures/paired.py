@@ -31,8 +31,10 @@ def ratios(
         base = sheet.shown.baseline if baseline is None else baseline
         check_strategy(base, results.strategies, "baseline")
         names = [name for name in sheet.shown.names if name != base]
-        if not names:
-            raise NothingToDraw("a ratio needs two strategies", "Add one to the scenario.")
+        if not names or base not in set(sheet.shown.runs["strategy"]):
+            raise NothingToDraw(
+                "a ratio needs runs of the baseline and of another strategy", "Add one to the scenario."
+            )
         rows = [_compared(sheet.shown, name, base) for name in names]
         looks = [sheet.looks[name] for name in names]
         sheet.rows([look.label for look in looks])
