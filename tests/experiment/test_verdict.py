@@ -58,6 +58,11 @@ def test_leaders_that_the_seeds_do_not_separate_are_level():
     assert said.startswith("fcm and hcm live longest and are level with one another. fcm lives 2.00 times")
 
 
+def test_a_wide_interval_is_not_sold_as_level():
+    said = verdict([point(a=BASE, b=BASE * [3, 0.5, 2, 1])])
+    assert said.startswith("b and a cannot be told apart without more seeds")
+
+
 def test_strategies_that_outlive_the_horizon_are_never_called_level():
     assert "b and c outlive the horizon in every run" in verdict([point(a=BASE, b=BASE * 50, c=BASE * 90)])
     said = verdict([point(a=BASE, b=[500, 500, 50, 60], c=[500, 500, 50, 60])])
@@ -67,7 +72,7 @@ def test_strategies_that_outlive_the_horizon_are_never_called_level():
 def test_a_sweep_counts_the_points_that_each_strategy_leads():
     clear, level = point(a=BASE, b=BASE * [2, 2.1, 1.9, 2]), point(a=BASE, b=BASE)
     said = verdict([clear, clear, level])
-    assert said.startswith("Of 3 sweep points, b lives longest at 2. At the other 1 the best are level")
+    assert said.startswith("Of 3 sweep points, b lives longest at 2. At the other 1 the seeds or the horizon")
 
 
 @pytest.mark.parametrize("evidence", [{"none": BASE}, {"uncharged": BASE}])

@@ -116,9 +116,6 @@ class Store:
         rows = self._db.execute("SELECT kind, key, seed, message FROM failures")
         return {Address(kind, key, int(seed)): message for kind, key, seed, message in rows}
 
-    def count_runs(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM results WHERE kind = 'run'").fetchone()[0])
-
     def prune(self, manifest: Manifest) -> None:
         """Deletes all that `manifest` does not name, and gives the space back."""
         keys = manifest.keys

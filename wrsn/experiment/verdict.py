@@ -9,6 +9,7 @@ from wrsn.analysis import Paired, geometric_mean_interval, paired_ratio
 from wrsn.experiment.sample import Sample, baseline_of
 
 LEVEL_WITHIN = 1.02  # a lead this small is called level even where enough seeds can detect it
+TOO_WIDE = 1.25  # an interval that reaches from 1 to this shows too few seeds, not level strategies
 HARDLY_BETTER = 1.1  # than no charger
 
 
@@ -53,14 +54,16 @@ def _one_point(samples: list[Sample]) -> str:
 
     level = [other for other in others if _level(_ratio(best, other))]
     rival = others[0] if best is baseline or not baseline.seeds else baseline
+    unsure = any(_ratio(best, other).high > TOO_WIDE for other in level)
+    tie = "cannot be told apart without more seeds" if unsure else "are level with one another"
     if len(level) == len(others):
         everyone = _names([sample.entry.name for sample in (best, *others)])
-        return f"{everyone} are level: {name} lives {_against(best, rival)}."
+        return f"{everyone} {tie}: {name} lives {_against(best, rival)}."
     if level:
         leaders = _names([sample.entry.name for sample in (best, *level)])
         rivals = [rival] if rival is level[0] else [rival, level[0]]
         measures = ", and ".join(_against(best, other) for other in rivals)
-        return f"{leaders} live longest and are level with one another. {name} lives {measures}."
+        return f"{leaders} live longest and {tie}. {name} lives {measures}."
     measure = _against(best, rival)
     if rival is others[0]:
         if _ratio(best, rival).kind == "undecided":
@@ -87,7 +90,7 @@ def _sweep(points: list[list[Sample]]) -> str:
     if open_points:
         where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
         sentences.append(
-            f"At {where} the best are level, or outlive the horizon and cannot be ranked:"
+            f"At {where} the seeds or the horizon do not separate the best:"
             f" {', '.join(f'{name} at {count}' for name, count in shared.most_common())}."
         )
     return " ".join(sentences)
