@@ -63,7 +63,9 @@ def _cut_vertices(network: Network) -> dict[int, int]:
     sink, links = len(network.ids), network.links
     graph = networkx.Graph()
     graph.add_node(sink)
-    graph.add_edges_from(zip(links.sender.tolist(), np.minimum(links.receiver, sink).tolist(), strict=True))
+    once = links.sender < links.receiver
+    ends = links.sender[once].tolist(), np.minimum(links.receiver[once], sink).tolist()
+    graph.add_edges_from(zip(*ends, strict=True))
     depth = networkx.single_source_shortest_path_length(graph, sink)
     blocks = (block for block in networkx.biconnected_components(graph) if next(iter(block)) in depth)
     # A block hangs on its vertex nearest to the sink. The deepest go first, to be counted in those above.
