@@ -156,12 +156,14 @@ def test_the_methods_paragraph_follows_every_part_of_the_model(campaign):
         "5 W × (1 − 0.0377 d − 0.0958 d²) if that is at least 1 W",
         "FCM uses hard c-means",
         "each in its own territory",
+        "the level that it is charged to is 100 %",
         "until 30 % of the nodes are dead",
     ):
         assert phrase in text
     assert not any(word in text for word in ("unset", "None", "fuzz", "interval"))
     assert (
-        "below 40 % of capacity, the nearest first" in cells(made(strategy_table, results))[1]["Definition"]
+        "on the way (battery level at which a node asks: 40 %;"
+        in cells(made(strategy_table, results))[1]["Definition"]
     )
 
 

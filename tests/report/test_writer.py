@@ -144,7 +144,7 @@ def test_a_strategy_whose_runs_all_failed_is_left_out_and_reported(campaign, tmp
         def decide(self, view):
             raise ZeroDivisionError
 
-    with pytest.raises(wrsn.RunError):
+    with pytest.raises(wrsn.RunError), pytest.warns(UserWarning, match="ZeroDivisionError"):
         campaign(
             tmp_path, partial(wrsn.run, schedulers={"mine": Broken}), seeds=1, strategies=["mine", "none"]
         )

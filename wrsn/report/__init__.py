@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     )
     from wrsn.report.replay import write_replay
     from wrsn.report.sheet import Plot
+    from wrsn.report.style import paper_style
     from wrsn.report.writer import write_report
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "ladder",
     "lifetime",
     "maps",
+    "paper_style",
     "ratios",
     "residual",
     "survival",
@@ -45,7 +47,9 @@ def __getattr__(name: str) -> Any:
     # On first use, so that the plots of `wrsn cluster` do not load the simulator.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = {"Plot": "sheet", "write_replay": "replay", "write_report": "writer"}.get(name, "figures")
+    home = {"Plot": "sheet", "paper_style": "style", "write_replay": "replay", "write_report": "writer"}.get(
+        name, "figures"
+    )
     return getattr(import_module(f"{__name__}.{home}"), name)
 
 

@@ -151,22 +151,27 @@ def _transfer(s: Settings) -> str:
 def _strategies(shown: Selection, looks: Mapping[str, Look]) -> list[str]:
     """Strategies that serve nodes alike share a sentence, and a number that all agree on is given once."""
     options = {name: rules.options_of(shown.results, name) for name in shown.strategies}
-    used = {key: {each.text(key) for each in options.values()} - {"unset"} for key in rules.TUNABLES}
+    used = {
+        key: {each.text(key, unit) for each in options.values()} - {"unset"}
+        for key, (_, unit) in rules.TUNABLES.items()
+    }
     shared = {key: texts.pop() for key, texts in used.items() if len(texts) == 1}
     services: dict[str, list[str]] = {}
-    placements, idle = [], []
+    placements: dict[str, list[str]] = {}
+    idle = []
     for name, each in options.items():
         if set(each.values("scheduler")) == {"none"}:
             idle.append(name)
             continue
-        services.setdefault(rules.service(each), []).append(looks[name].label)
+        services.setdefault(rules.service(each, omit=shared), []).append(looks[name].label)
         if how := rules.placement(each, omit=shared):
-            placements.append(f"{looks[name].label} uses {how}")
-    numbers = [f"the {rules.TUNABLES[key]} is {text}" for key, text in shared.items()]
+            placements.setdefault(how, []).append(looks[name].label)
+    uses = [f"{listed(labels)} use{'s' * (len(labels) == 1)} {how}" for how, labels in placements.items()]
+    numbers = [f"the {rules.TUNABLES[key][0]} is {text}" for key, text in shared.items()]
     return [
         *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
         "A network without chargers is the control" * bool(idle and services),
-        f"To form clusters, {'; '.join(placements)}" * bool(placements),
+        f"To form clusters, {'; '.join(uses)}" * bool(uses),
         "Urgency is a node's drain over its usable energy, raised to an exponent"
         * any("urgency" in each.values("weighting") for each in options.values()),
         f"Where they apply, {listed(numbers)}" if numbers else "",

@@ -5,19 +5,24 @@ from collections.abc import Collection
 from wrsn.experiment import Results
 from wrsn.report.settings import Settings, listed
 
+# Numbers that a paragraph can give once for all strategies: their names and units.
 TUNABLES = {
-    "fuzzifier": "fuzzifier",
-    "feature_weights": "feature weight",
-    "urgency_exponent": "urgency exponent",
+    "fuzzifier": ("fuzzifier", ""),
+    "feature_weights": ("feature weight", ""),
+    "urgency_exponent": ("urgency exponent", ""),
+    "threshold": ("battery level at which a node asks", "%"),
+    "charge_to": ("level that it is charged to", "%"),
+    "join_below": ("level below which a member joins a tour", "%"),
+    "min_membership": ("membership that lets a node count in a second cluster", ""),
 }
 _METHODS = {"hard": "hard c-means", "fuzzy": "fuzzy c-means", "equivalence": "fuzzy equivalence"}
 _FEATURES = {"energy": "residual energy", "time_to_live": "time to live"}
 _ORDERS = {
-    "fcfs": "the oldest request first",
-    "edf": "the least time to live first",
-    "njnp": "the nearest first, with redirection on the way",
-    "inma": "first the one whose service lets the fewest others die",
-    "mts": "by a mix of their ranks in distance and time to live",
+    "fcfs": "oldest first",
+    "edf": "by least time to live",
+    "njnp": "nearest first, with redirection on the way",
+    "inma": "so that the fewest other nodes die",
+    "mts": "by a mix of ranks in distance and time to live",
 }
 # The options that decide which sentence applies. The others only fill in its numbers.
 _SHAPE = ("method", "scheduler", "service", "features", "weighting", "fleet")
@@ -35,9 +40,9 @@ def placement(options: Settings, omit: Collection[str] = ()) -> str:
     return options.either(lambda group: _placement(group, omit), "method", "features", "weighting")
 
 
-def service(options: Settings) -> str:
+def service(options: Settings, omit: Collection[str] = ()) -> str:
     """Where the chargers go and in what order, as a clause that follows "chargers"."""
-    return options.either(_service, *_SHAPE)
+    return options.either(lambda group: _service(group, omit), *_SHAPE)
 
 
 def describe(options: Settings) -> str:
@@ -46,46 +51,42 @@ def describe(options: Settings) -> str:
     return text[0].upper() + text[1:]
 
 
+def _aside(options: Settings, omit: Collection[str], *keys: str) -> str:
+    """In parentheses, those of the tunables that the strategy uses."""
+    given = [key for key in keys if key not in omit and options.values(key)[0] is not None]
+    texts = [f"{TUNABLES[key][0]}: {options.text(key, TUNABLES[key][1])}" for key in given]
+    return f" ({'; '.join(texts)})" if texts else ""
+
+
 def _placement(options: Settings, omit: Collection[str]) -> str:
     if not options.has("features"):
         return ""
-
-    def aside(key: str) -> str:
-        return f" ({TUNABLES[key]} {options.text(key)})" * (key not in omit)
-
-    method, features = str(options.value("method")), options.value("features")
-    text = _METHODS.get(method, f"the method {method}") + aside("fuzzifier") * (method == "fuzzy")
+    method, weighting = str(options.value("method")), str(options.value("weighting"))
+    text = _METHODS.get(method, f"the method {method}")
     if method == "equivalence":
         text += f" ({options.text('similarity')} similarity, cut: {options.text('cut').replace('_', ' ')})"
-    text += f" on {listed(_FEATURES.get(feature, feature) for feature in features)}"
-    text += aside("feature_weights") * (len(features) > 1)
-    weighting = str(options.value("weighting"))
+    text += f" on {listed(_FEATURES.get(feature, feature) for feature in options.value('features'))}"
     text += f", weighted by {weighting}" * (weighting != "none")
-    return text + aside("urgency_exponent") * (weighting == "urgency")
+    return text + _aside(options, omit, "fuzzifier", "feature_weights", "urgency_exponent")
 
 
-def _service(options: Settings) -> str:
+def _service(options: Settings, omit: Collection[str]) -> str:
     method, scheduler = options.value("method"), options.value("scheduler")
-    asking = f"nodes that fall below {options.text('threshold', '%')} of capacity"
-    filling = f"charging each to {options.text('charge_to', '%')}"
     stops = {"nodes": "the nodes themselves", "anywhere": "points that a linear program chooses"}.get(method)
     stops = stops or f"the centers of {_clusters(options)}"
     renewed = f"renewed at least every {options.text('recluster_every', 's')}"
     if options.value("service") == "members":
         text = (
-            f"answer {asking} with a tour of their cluster's members that are below"
-            f" {options.text('join_below', '%')}, {filling}"
-        )
-        if options.has("min_membership"):
-            text += f" (a membership of {options.text('min_membership')} is enough to join)"
+            f"answer a request with a tour of that cluster's members that are low or would soon ask"
         text += f", with {_clusters(options)} {renewed}"
+        )
     elif scheduler in ("urgent", "planned"):
         text = (
             f"park at {stops}{f', {renewed},' * (method != 'nodes')} and serve the least time to live first"
         )
         text += ", for stays that a linear program sets" * (scheduler == "planned")
     elif scheduler in _ORDERS:
-        text = f"visit {asking}, {_ORDERS[scheduler]}, {filling}"
+        text = f"serve requests {_ORDERS[scheduler]}"
     elif scheduler == "periodic-tsp":
         text = "repeat a short closed tour that gives each node what it uses in a cycle"
     elif scheduler == "none":
@@ -94,7 +95,8 @@ def _service(options: Settings) -> str:
         text = f"follow the scheduler {scheduler}" + f", given {stops}" * bool(method)
     if options.has("parameters"):
         text += f" ({options.text('parameters')})"
-    return text + {"territory": ", each in its own territory"}.get(options.value("fleet"), "")
+    text += {"territory": ", each in its own territory"}.get(options.value("fleet"), "")
+    return text + _aside(options, omit, "threshold", "charge_to", "join_below", "min_membership")
 
 
 def _clusters(options: Settings) -> str:

@@ -4,7 +4,7 @@ import math
 import os
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypedDict, cast
@@ -222,8 +222,10 @@ class Sheet:
 
 @contextmanager
 def open_sheet(results: Results, ax: Target, options: Options) -> Iterator[Sheet]:
-    """A Sheet, with the paper style in force while it is drawn on."""
-    with paper_style(options.get("style")), mpl.rc_context({"figure.constrained_layout.use": False}):
+    """A Sheet, with its style in force. On the user's Axes that is the user's own, unless one is named."""
+    theirs = ax is not None and options.get("style") is None
+    style = nullcontext() if theirs else paper_style(options.get("style"))
+    with style, mpl.rc_context({"figure.constrained_layout.use": False, "text.usetex": False}):
         yield Sheet(results, ax, options)
 
 
