@@ -10,6 +10,7 @@ import numpy as np
 from skfuzzy import cmeans
 from threadpoolctl import threadpool_limits
 
+from benchmarks.verdict import report
 from wrsn.clustering import CollapseWarning, fuzzy_cmeans, fuzzy_equivalence, hard_cmeans
 
 # Points, clusters, features; then iterations a fit, and rounds.
@@ -33,10 +34,6 @@ def peak_bytes(call: Callable[[], object]) -> int:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
-
-
-def report(what: str, measured: str, target: str, met: bool) -> None:
-    print(f"{what}: {measured} ({target}) {'met' if met else 'MISSED'}", flush=True)
 
 
 def beside_scikit_fuzzy(count: int, clusters: int, features: int, iterations: int, rounds: int) -> None:

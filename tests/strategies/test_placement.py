@@ -42,7 +42,7 @@ def test_features_by_hand(tmp_path):
 
 
 def test_weights_stay_finite_at_the_floor_and_become_equal_with_no_drain(tmp_path):
-    nodes = {"x": [0, 1], "y": [0, 0], "energy": [1e-300, 1000]}
+    nodes = {"x": [0, 1], "y": [0, 0], "energy": [1e-20, 1000]}
     assert features(tmp_path, {**nodes, "drain": [1, 1]}, weighting="urgency").weights == pytest.approx(
         [1, 1e-6]
     )

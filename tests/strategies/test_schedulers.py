@@ -77,23 +77,34 @@ def test_the_periodic_tour_keeps_half_empty_nodes_alive_even_with_refills(tmp_pa
     assert play(by_hand(tmp_path, nodes, changes), "periodic-tsp").summary["censored"]
 
 
-def test_urgent_leaves_after_half_the_next_nodes_time_to_live(tmp_path):
-    # No node has to ask. Node 1 has 200 s left and node 0 has 90 s more.
+def test_urgent_stays_until_another_node_is_more_urgent(tmp_path):
+    # No node has to ask. Node 1 has 200 s left, and node 0 has 290 s.
     nodes = {"x": [5, 0], "y": [0, 0], "energy": [580, 600], "drain": [2, 3]}
-    visits = play(by_hand(tmp_path, nodes), "every-node").visits
-    assert visits.node.tolist()[:2] == [1, 0]
+    # The charger thinks again after a quarter of the least time to live. At 50 s node 1 has 233 s left
+    # and node 0 has 240 s, so it stays for another 58 s, and by then node 0 is the more urgent.
+    visit = play(by_hand(tmp_path, nodes), "every-node").visits.iloc[0]
+    assert (visit.node, visit.arrived_s) == (1, 0)
+    assert visit.left_s == pytest.approx(50 + (600 + 2 * 50) / 3 / 4)
 
 
-def test_members_take_along_low_nodes_of_the_same_cluster_only(tmp_path):
-    # Node 1 asks. Node 0 is low and near, node 2 is not low, and node 3 is low but in the other cluster.
+def test_members_take_along_those_that_are_low_or_would_ask_before_the_next_trip(tmp_path):
+    # Node 1 asks, and will again 60,000 s after its charge. Node 0 is low, node 2 would ask in 50,000 s and
+    # node 3 only in 500,000 s. Node 4 is low, but in the other cluster.
     nodes = {
-        "x": [100, 110, 120, -100, -110],
-        "y": [0] * 5,
-        "energy": [480, 400, 900, 480, 900],
-        "drain": [0.001] * 5,
+        "x": [100, 110, 120, 130, -100, -110],
+        "y": [0] * 6,
+        "energy": [480, 400, 800, 900, 480, 900],
+        "drain": [0.001, 0.01, 0.008, 0.001, 0.001, 0.001],
     }
-    run = play(by_hand(tmp_path, nodes), "kmeans", service="members", clusters=2)
-    assert order(run) == [0, 1]
+    assert sorted(order(play(by_hand(tmp_path, nodes), "kmeans", service="members", clusters=2))) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("strategy", ["every-node", "lp"])
+def test_chargers_gather_at_a_node_that_one_cannot_keep_alive(tmp_path, strategy):
+    nodes = {"x": [10, -10], "y": [0, 0], "drain": [8, 0.1]}
+    assert play(by_hand(tmp_path, nodes, {"chargers.count": 3, "horizon": 1000}), strategy).summary[
+        "censored"
+    ]
 
 
 @pytest.mark.parametrize(("method", "trips_with_it"), [("fcm-position", 2), ("kmeans", 1)])

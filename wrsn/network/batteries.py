@@ -17,6 +17,7 @@ class Batteries:
 
     def __init__(self, initial: Floats, capacity: Floats, floor: float) -> None:
         self.energy, self.capacity = initial.astype(float), capacity
+        self._joules = self.energy.data  # the same memory, several times quicker to read one item from
         self.drain, self.fall = np.zeros_like(self.energy), np.zeros_like(self.energy)
         self.alarm = np.full_like(self.energy, floor)
         # Levels this close are one level, so that twins die together whatever the rounding.
@@ -52,7 +53,8 @@ class Batteries:
 
     def after(self, seconds: float) -> Floats:
         """The energies that `seconds` from now will bring, if no event comes first."""
-        return np.minimum(self.energy - self.fall * seconds, self.capacity)
+        later: Floats = np.minimum(self.energy - self.fall * seconds, self.capacity)
+        return later
 
     def advance(self, seconds: float, to_alarm: bool) -> None:
         energy = self.energy
@@ -64,7 +66,7 @@ class Batteries:
         # Filling up needs no event: a line that ends above capacity spilled exactly its excess.
         for beam in self._beams.values():
             for node, capacity in beam.capacities.items():
-                if (excess := energy.item(node) - capacity) > 0:
+                if (excess := self._joules[node] - capacity) > 0:
                     self.overflow += excess
                     energy[node] = capacity
 

@@ -21,7 +21,7 @@ def draw_layout(scenario: Scenario, rng: np.random.Generator) -> Floats:
         case "ring":
             return _ring(nodes.count, field, nodes.width, rng)
         case _:
-            return rng.random((nodes.count, 2)) * field
+            return rng.uniform(0, field, (nodes.count, 2))
 
 
 def _clustered(count: int, field: Floats, groups: int, spread: float, rng: np.random.Generator) -> Floats:
@@ -37,7 +37,8 @@ def _grid(count: int, field: Floats) -> Floats:
     """The centers of nearly square cells, filled row by row."""
     columns = min(count, math.ceil(math.sqrt(count * field[0] / field[1])))
     row, column = np.divmod(np.arange(count), columns)
-    return (np.column_stack([column, row]) + 0.5) * field / (columns, math.ceil(count / columns))
+    cell = field / (columns, math.ceil(count / columns))
+    return np.asarray((np.column_stack([column, row]) + 0.5) * cell)
 
 
 def _corridor(count: int, field: Floats, width: float, rng: np.random.Generator) -> Floats:

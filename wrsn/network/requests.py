@@ -1,7 +1,7 @@
 """Nodes' requests for charge."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Set
 
 import numpy as np
 
@@ -36,11 +36,11 @@ class Requests:
             self.served += 1
             self.waited += time - self.open[node]
 
-    def close_met(self, charged: Iterable[int], since: float) -> None:
+    def close_met(self, charged: Set[int], since: float) -> None:
         """Close the requests of those nodes, charged from `since` on, that are now above the threshold."""
         batteries = self._batteries
-        for node in charged:
-            if node in self.open and batteries.alarm.item(node) > -math.inf:  # the dead go on asking
+        for node in sorted(self.open.keys() & charged):
+            if batteries.alarm.item(node) > -math.inf:  # the dead go on asking
                 level = self._level.item(node)
                 if batteries.energy.item(node) > level + 2 * batteries.tolerance:
                     self.serve(node, since)
@@ -54,4 +54,4 @@ class Requests:
 
     def on_revival(self, node: int, since: float) -> None:
         self._batteries.raise_alarm(node, self._state.network.floor)
-        self.close_met([node], since)
+        self.close_met({node}, since)

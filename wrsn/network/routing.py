@@ -45,7 +45,9 @@ class Router:
 
         # Each sender's links in order of preference: sinks, then earlier nodes. Hop counts tie all the
         # time, so those rules look at length first, rounded so that a grid's equal lengths are equal.
-        keys = [(links.sender * 2 + (links.receiver < nodes)) * self._size + links.receiver]
+        keys: list[Floats | Indices] = [
+            (links.sender * 2 + (links.receiver < nodes)) * self._size + links.receiver
+        ]
         if self._rule in ("min_hop", "direct"):
             keys += [links.length.round(9), links.sender]
         order = np.lexsort(keys)

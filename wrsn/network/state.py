@@ -41,7 +41,9 @@ class NetworkState:
 
     def time_to_live(self) -> Floats:
         """Seconds left without charging: 0 for a node that awaits revival, infinite for one that is gone."""
-        return (self.batteries.energy - self.network.floor) * self._seconds_per_joule + self._forever
+        usable = self.batteries.energy - self.network.floor
+        seconds: Floats = usable * self._seconds_per_joule + self._forever
+        return seconds
 
     def kill_and_revive(self, dying: list[int], reviving: list[int]) -> None:
         batteries = self.batteries

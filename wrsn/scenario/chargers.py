@@ -54,12 +54,16 @@ def _with_model(value: Any) -> Any:
 
 class Chargers(Section):
     count: Annotated[Count, Field(ge=1, le=MAX_CHARGERS)] = 1
-    depot: Place = Field((0.0, 0.0), description="At the first sink by default")
+    depot: Place = Field(default=(0.0, 0.0), description="At the first sink by default")
     speed: Annotated[float, Measured("speed", positive=True)] = 5.0
     capacity: Annotated[float, Measured("energy", positive=True, infinite="unlimited")] = 108_000.0
     move_cost: Annotated[float, Measured("energy per meter")] = 1.0
-    hover: Annotated[float, Measured("power")] = Field(0.0, description="What a drone pays while parked")
-    power: Power | None = Field(None, description="Drawn while transmitting; unset, just what nodes receive")
+    hover: Annotated[float, Measured("power")] = Field(
+        default=0.0, description="What a drone pays while parked"
+    )
+    power: Power | None = Field(
+        default=None, description="Drawn while transmitting; unset, just what nodes receive"
+    )
     refill: Annotated[float, Measured("power", positive=True, infinite="instant")] = math.inf
     transfer: Annotated[
         Friis | Contact | Resonant, Field(discriminator="model"), BeforeValidator(_with_model)

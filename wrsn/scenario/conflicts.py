@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 
 def conflicts(scenario: Scenario, faulty: list[Key]) -> list[Problem]:
     """A check is left out if it would judge a default that stands in for a `faulty` key."""
-    checks = {
+    checks: dict[Callable[[Scenario], Iterator[Problem]], list[Key]] = {
         _batteries: [("network", "battery")],
         _traffic: [("network", "traffic"), ("horizon",)],
         _power: [("chargers", "transfer")],

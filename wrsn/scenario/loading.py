@@ -1,7 +1,9 @@
 """From a file or a mapping to a `Scenario`, or to one error that lists every problem."""
 
 import contextlib
+import copy
 from collections.abc import Callable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +25,7 @@ Check = Callable[[Scenario], object]
 
 
 def load(
-    path: str | Path, overrides: Mapping[str, Any] | None = None, check: Check | None = None
+    path: str | PathLike[str], overrides: Mapping[str, Any] | None = None, check: Check | None = None
 ) -> Scenario:
     """Read a scenario file, with dotted keys overridden.
 
@@ -108,7 +110,7 @@ def _without_empty_sections(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
-    data = plain(data)
+    data = copy.deepcopy(data)
     for key in faulty:
         # A distribution, a list or a transfer model stands or falls whole.
         *parents, last = key[

@@ -2,7 +2,15 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PrivateAttr, StrictBool, StrictInt, ValidationInfo, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    StrictBool,
+    StrictInt,
+    ValidationInfo,
+    model_validator,
+)
 
 from wrsn.scenario.distributions import Levels, Rates
 from wrsn.scenario.limits import MAX_NODES
@@ -26,7 +34,7 @@ def _columns(value: Any) -> Any:
 class FromFile(Section):
     """Rows that may come from a table file."""
 
-    file: Text | None = Field(None, description="Relative to the scenario file")
+    file: Text | None = Field(default=None, description="Relative to the scenario file")
     columns: Annotated[tuple[str, ...] | dict[str, int | str], BeforeValidator(_columns)] | None = None
     skip_rows: Annotated[Count, Field(ge=0)] = 0
     sheet: StrictInt | Text | None = None
@@ -57,11 +65,11 @@ class FromFile(Section):
 
 class Nodes(FromFile):
     layout: Literal["uniform", "clustered", "grid", "corridor", "ring"] = "uniform"
-    groups: NodeCount = Field(5, description="clustered: how many groups")
+    groups: NodeCount = Field(default=5, description="clustered: how many groups")
     spread: Length = Field(
-        0, description="clustered: standard deviation; 1/12 of the shorter side by default"
+        default=0, description="clustered: standard deviation; 1/12 of the shorter side by default"
     )
-    width: Length = Field(0, description="corridor and ring: 1/5 of the shorter side by default")
+    width: Length = Field(default=0, description="corridor and ring: 1/5 of the shorter side by default")
 
 
 class Targets(FromFile):
@@ -106,12 +114,12 @@ class Radio(Section):
 
 class Network(Section):
     field: tuple[Length, Length] = (200.0, 200.0)
-    sinks: Places = Field((), alias="sink", description="One place or several; the center by default")
+    sinks: Places = Field(default=(), alias="sink", description="One place or several; the center by default")
     nodes: Nodes
     targets: Targets | None = None
     battery: Battery = Field(default_factory=Battery)
     traffic: Traffic = Field(default_factory=Traffic)
     radio: Radio = Field(default_factory=Radio)
     routing: Literal["min_hop", "min_energy", "direct", "energy_aware"] = "min_energy"
-    reroute_every: Duration = Field(3600.0, description="For energy_aware routing")
+    reroute_every: Duration = Field(default=3600.0, description="For energy_aware routing")
     allow_disconnected: StrictBool = False

@@ -83,7 +83,7 @@ def split_quantity(value: Any, example: str) -> tuple[Decimal, str]:
 def to_si(value: Any, kind: str, voltage: float | None = None) -> float:
     """A bare number is already SI. With a `voltage`, an energy may be given as a charge, such as mAh."""
     number, unit = split_quantity(value, KINDS[kind][1])
-    return in_bounds(number * Decimal(f"{unit_factor(unit, kind, voltage):.15g}") if unit else number)
+    return in_bounds(number * _exact_factor(unit, kind, voltage) if unit else number)
 
 
 def in_bounds(number: Decimal) -> float:
@@ -94,9 +94,13 @@ def in_bounds(number: Decimal) -> float:
     return float(number) + 0.0
 
 
-@cache
 def unit_factor(unit: str, kind: str, voltage: float | None = None) -> float:
     """What to multiply by to get from `unit` to the SI unit of `kind`."""
+    return float(_exact_factor(unit, kind, voltage))
+
+
+@cache
+def _exact_factor(unit: str, kind: str, voltage: float | None) -> Decimal:
     si, example = KINDS[kind]
     remedy = f"Write a value such as {example}; case matters."
     text = re.sub(r"(?<=m)([24])\b", r"^\1", unit.translate(_SPELLINGS).replace("**", "^"))
@@ -114,14 +118,14 @@ def unit_factor(unit: str, kind: str, voltage: float | None = None) -> float:
                 f"{unit} is a charge, which is an energy only at a known voltage. For a node's battery add"
                 " network.battery.voltage, such as 3 V; elsewhere use J or Wh."
             )
-        return float(one.m_as("Ah")) * 3600 * voltage
+        return Decimal(one.m_as("Ah")) * 3600 * Decimal(repr(voltage))
     if not one.is_compatible_with(si):
         raise ValueError(f"{unit!r} is not a unit of {kind}. {remedy}")
-    return float(one.m_as(si))
+    return Decimal(one.m_as(si))
 
 
 @cache
 def _registry() -> Any:
     import pint
 
-    return pint.UnitRegistry(_DEFINITIONS.splitlines())
+    return pint.UnitRegistry(_DEFINITIONS.splitlines(), non_int_type=Decimal)

@@ -50,9 +50,9 @@ def resolved(scenario: Scenario, source: Source) -> dict[str, Any]:
     for swept, values in scenario.sweep.items():
         for value in values if not swept.startswith("strateg") else ():
             varied = dict(_leaves(_in_force(_at(scenario, swept, value))))
-            for key in {key for key in {*filled, *varied} if filled.get(key) != varied.get(key)}:
-                if not f"{'.'.join(key)}.".startswith(f"{swept}."):
-                    _restore(data, key, source.get(key))
+            for leaf in {**filled, **varied}:
+                if filled.get(leaf) != varied.get(leaf) and not f"{'.'.join(leaf)}.".startswith(f"{swept}."):
+                    _restore(data, leaf, source.get(leaf))
     return data
 
 

@@ -145,7 +145,7 @@ class Charger:
         if self._alarm.levels:
             self._alarm.ring(now)
         if self.vehicle.beam and self._requests.open:
-            self._requests.close_met(self.vehicle.beam.capacities, since)
+            self._requests.close_met(self.vehicle.beam.capacities.keys(), since)
 
     def aim_again(self, dying: list[int]) -> None:
         """Nodes have died or come back, which may end the action or change the beam."""

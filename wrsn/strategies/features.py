@@ -23,6 +23,12 @@ class Features:
     origin: Floats
     scale: float
 
+    def distinct(self) -> int:
+        """How many different points there are."""
+        if np.diff(np.sort(self.points[:, 0])).all():  # the usual case, and far quicker to see
+            return len(self.points)
+        return len(np.unique(self.points, axis=0))
+
     def in_meters(self, centers: Floats) -> Floats:
         return centers[:, :2] * self.scale + self.origin
 

@@ -67,7 +67,7 @@ class Members(OnDemand):
         return [nodes[row - 1] for row in order[1:]]
 
     def _next_in(self, view: View, trip: list[int]) -> int:
-        """The trip's next node, unless serving it first would put a requester or the neediest node at risk."""
+        """The trip's next node, unless that would put a requester or the neediest node at risk."""
         life = view.time_to_live
         has_room = self._own[view.charger] & (view.energy < self._topped_up) & view.alive
         has_room[view.claimed] = False

@@ -49,8 +49,10 @@ _Weight = Annotated[Number, Field(ge=0, le=1000)]
 class Options(Section):
     """What a strategy does. Its own keys win over its preset's, and those over `strategy_defaults`."""
 
-    preset: str | None = Field(None, alias="from", description="The preset to start from")
-    method: str | None = Field(None, description="hard, fuzzy, equivalence, nodes, anywhere, or a plug-in")
+    preset: str | None = Field(default=None, alias="from", description="The preset to start from")
+    method: str | None = Field(
+        default=None, description="hard, fuzzy, equivalence, nodes, anywhere, or a plug-in"
+    )
     features: Annotated[tuple[Feature, ...], BeforeValidator(_with_position)] = ("position",)
     feature_weights: Annotated[
         _Weight | dict[WeightedFeature, _Weight],
@@ -63,7 +65,7 @@ class Options(Section):
     clusters: Annotated[
         Annotated[int, Field(strict=True, ge=1)] | _named(_COUNTS),  # type: ignore[valid-type]
         _one_complaint("a whole number of at least 1, cover, or a validity index", _COUNTS),
-    ] = Field(1, description="By default the square root of the number of nodes")
+    ] = Field(default=1, description="By default the square root of the number of nodes")
     fuzzifier: Annotated[Number, Field(gt=1, le=100)] = 2.0
     restarts: Annotated[int, Field(strict=True, ge=1, le=1000)] = 1
     similarity: _named(tuple(SIMILARITIES)) = "euclidean"  # type: ignore[valid-type]
@@ -79,7 +81,7 @@ class Options(Section):
     join_below: Share = 0.5
     min_membership: Annotated[Number, Field(gt=0, le=1)] = 0.3
     fleet: Literal["pooled", "territory"] = "pooled"
-    parameters: dict[str, Any] = Field({}, description="Keywords for a plug-in")
+    parameters: dict[str, Any] = Field(default={}, description="Keywords for a plug-in")
 
     def weight_of(self, feature: Any) -> float:
         weights = self.feature_weights

@@ -28,7 +28,7 @@ class _Round:
     stays: deque[tuple[int, float]] = field(default_factory=deque)  # node, seconds still owed
     charging_since: float | None = None
     next_cycle: float = 0.0
-    drain: Floats | None = None  # that the cycle was planned for
+    drain: Floats = field(default_factory=lambda: np.empty(0))  # that the cycle was planned for
     shares: Floats | None = None
 
 
@@ -114,7 +114,7 @@ class PeriodicTour:
 
     @staticmethod
     def _refills(view: View, nodes: Indices, gains: csr_array) -> tuple[float, Floats]:
-        """The longest that a refill can take out of the tour, and the factor by which refills stretch stays."""
+        """The most seconds that a refill can take, and the factor by which refills stretch each stay."""
         if view.charger_capacity == math.inf:
             return 0.0, np.ones(len(nodes))
         meters = 2 * float(np.hypot(*(view.positions[nodes] - view.depot).T).max())

@@ -37,7 +37,7 @@ class Placer:
             return Placement(self._anywhere())
 
         features = node_features(state, options)
-        most = len(set(map(tuple, features.points.tolist())))
+        most = features.distinct()
         if isinstance(options.clusters, int):
             return self._cluster(features, min(options.clusters, most))
         if options.clusters == "cover":

@@ -125,6 +125,8 @@ class _Resolution:
     def _conflicts(self, settings: Options, used: set[str]) -> Iterator[Problem]:
         network = self._scenario.network
         nodes, table = network.nodes.count, network.nodes.table
+        if settings.similarity == "correlation" and len(settings.features) < 2:
+            yield self._problem("similarity", "correlation needs more than x and y", "Add a feature.")
         if isinstance(settings.clusters, int) and settings.clusters > nodes:
             cause = f"{settings.clusters} clusters are more than the {nodes} nodes"
             yield self._problem("clusters", cause, f"Use at most {nodes}.")

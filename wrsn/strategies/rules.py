@@ -18,7 +18,7 @@ def first_come(view: View, asking: list[int], targets: Floats) -> int:
 
 
 def earliest_deadline(view: View, asking: list[int], targets: Floats) -> int:
-    return asking[view.time_to_live[asking].argmin()]
+    return min(asking, key=view.time_to_live.item)
 
 
 def nearest(view: View, asking: list[int], targets: Floats) -> int:
@@ -56,7 +56,7 @@ def _distances(view: View, nodes: list[int]) -> Floats:
 
 def _ranks(values: Floats) -> Floats:
     """From 1, with equal values sharing the better rank."""
-    return np.searchsorted(np.sort(values), values) + 1.0
+    return np.asarray(np.searchsorted(np.sort(values), values) + 1, dtype=float)
 
 
 RULES: dict[str, Rule] = {

@@ -1,6 +1,7 @@
 """Serving nodes from stops: the most urgent node first."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -11,16 +12,17 @@ from wrsn.strategies.options import Options
 from wrsn.strategies.stops import Stops, shortest_stay
 from wrsn.strategies.view import View
 
-
-# A second of driving counts as this many of time to live, so that of two equally urgent nodes the nearer wins.
+# A second of driving counts as this many of time to live: of two equally urgent nodes, the nearer wins.
 TRAVEL_WEIGHT = 5
+# A fleet with time to spare lets nodes use up to this share of their batteries before it comes.
+LEISURE = 0.25
 
 
 class Urgent:
     """Take the reachable node with the least time to live to the stop that gives it most power.
 
     Stay until it is full, the stops expire, or half the time to live of the next most urgent node has
-    passed, but no less than the shortest stay. A node with no room for that much is passed over.
+    passed, but no less than the shortest stay. A node with little room is passed over.
     """
 
     def __init__(self, options: Options, view: View) -> None:
@@ -28,9 +30,9 @@ class Urgent:
         least = shortest_stay(view.capacity - view.floor, view.peak_power)
         drive = float(np.hypot(*(view.positions - view.positions.mean(axis=0)).T).mean()) / view.speed
         self._shortest = min(max(least, drive), 25 * least)  # a stay should be worth the drive
-        self._roomy = view.capacity - self._shortest * view.peak_power
         self._errands: dict[int, tuple[Point, int, float]] = {}
         self._stops: Stops | None = None
+        self._drain = b""
 
     def decide(self, view: View) -> Action:
         if errand := self._errands.pop(view.charger, None):
@@ -39,13 +41,13 @@ class Urgent:
                 return self._charge(view, node, stay)
 
         stops = view.stops
-        if stops is not self._stops:
-            self._stops = stops
+        if stops is not self._stops or view.drain.tobytes() != self._drain:
+            self._stops, self._drain = stops, view.drain.tobytes()
             self._prepare(view, stops)
         served = self._servable & self._mine[view.charger]
-        for node in view.claimed:
-            served &= stops.nearest != stops.nearest[node]
         life = np.where(served, view.time_to_live, np.inf)
+        if view.chargers > 1:
+            self._leave_to_others(view, stops, served, life)
         wanting = np.where(view.energy <= self._roomy, life, np.inf)
         wanting += np.abs(self._places - complex(*view.position)) * (TRAVEL_WEIGHT / view.speed)
         node = int(wanting.argmin())
@@ -62,7 +64,26 @@ class Urgent:
 
     def _prepare(self, view: View, stops: Stops) -> None:
         self._places = (stops.positions[:, 0] + 1j * stops.positions[:, 1])[stops.nearest]
-        self._servable = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
+        self._servable = servable = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
+        # The share of the fleet's time that serving each node on its own would take.
+        load = float((view.drain[servable] / stops.power[servable]).sum()) / view.chargers
+        room = np.maximum(
+            LEISURE * (1 - load) * (view.capacity - view.floor), self._shortest * view.peak_power
+        )
+        self._roomy = view.capacity - room
+
+    def _leave_to_others(self, view: View, stops: Stops, served: Mask, life: Floats) -> None:
+        """Drop the nodes whose stop is taken, but for one that is losing energy even so."""
+        claims = Counter(view.claimed)
+        taken = np.zeros(len(stops.positions), bool)
+        taken[stops.nearest[list(claims)]] = True
+        elsewhere = taken[stops.nearest]
+        for node, chargers in claims.items():
+            if (deficit := view.drain[node] - chargers * stops.power[node]) > 0:
+                life[node] *= view.drain[node] / deficit
+                elsewhere[node] = False
+        served &= ~elsewhere
+        life[elsewhere] = math.inf
 
     def _plan_stay(self, view: View, stops: Stops, node: int, others_life: Floats) -> tuple[int, float]:
         """Which stop to serve the node from, and for how many seconds at most."""
