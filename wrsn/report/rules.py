@@ -76,10 +76,8 @@ def _service(options: Settings, omit: Collection[str]) -> str:
     stops = stops or f"the centers of {_clusters(options)}"
     renewed = f"renewed at least every {options.text('recluster_every', 's')}"
     if options.value("service") == "members":
-        text = (
-            f"answer a request with a tour of that cluster's members that are low or would soon ask"
+        text = "answer a request with a tour of that cluster's members that are low or would soon ask"
         text += f", with {_clusters(options)} {renewed}"
-        )
     elif scheduler in ("urgent", "planned"):
         text = (
             f"park at {stops}{f', {renewed},' * (method != 'nodes')} and serve the least time to live first"
