@@ -61,7 +61,8 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
             title = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1) + sheet.looks[name].label
             dead = run["first_dead_node"]
             outcome = f"Lifetime {lifetime}" + ("" if pd.isna(dead) else f", node {dead} dies first")
-            axes.set_title(f"{wrap(title, round(15 * side), 1)}\n{wrap(outcome, round(17 * side), 1)}")
+            limit = round(16.5 * side / sheet.zoom)
+            axes.set_title(f"{wrap(title, limit, 1)}\n{wrap(outcome, limit, 2)}", fontsize="medium")
             if index >= len(names) - columns or sheet.given:
                 axes.set_xlabel(site.scale().title("x"))
             if index % columns == 0:
@@ -69,7 +70,11 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
         if "Cluster center" in entries:
             entries.pop("Stop", None)
         order = sorted(entries, key=lambda label: not label.startswith("Node"))
-        sheet.legend([(entries[label], label) for label in order], title=shown.where(), length=1.5)
+        sheet.legend(
+            [(entries[label], label) for label in order],
+            title=f"At {shown.where()}" * bool(shown.point),
+            length=1.5,
+        )
 
         data = pd.concat(parts)
         caption = f"The network of seed {chosen} at the start, with the first node to die."
