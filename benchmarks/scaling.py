@@ -73,7 +73,7 @@ def main():
     at_most(
         f"MB for 10,000 nodes, 200 clusters, 10 chargers, 30 days ({seconds:.0f} s, {work})", megabytes, 1000
     )
-    seconds, work, megabytes = in_a_fresh_process(100_000, 200, 10, 3, 0.005)
+    seconds, work, megabytes = in_a_fresh_process(100_000, 200, 10, 3, 0.0005)
     print(f"100,000 nodes, 200 clusters, 10 chargers, 3 days: {seconds:.0f} s, {megabytes:.0f} MB ({work})")
 
     command = Path(sys.executable).with_name("wrsn")
