@@ -4,11 +4,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import wrsn
-
-MAIN = Path(__file__).parent.parent / "scenarios" / "fcm_vs_kmeans.yaml"
+from benchmarks.engine import MAIN
+from benchmarks.verdict import at_most, report
 
 # A fresh process for each size, since a process's peak memory never falls.
 COORDINATOR = """
@@ -39,16 +38,12 @@ def peak_megabytes(runs: int) -> float:
 def main() -> None:
     seconds(wrsn.load(MAIN, {"seeds": 1}), jobs=1)  # imports that only the first campaign would pay for
     scenario = wrsn.load(MAIN)
-    one, two = seconds(scenario, jobs=1), seconds(scenario, jobs=2)
-    print(
-        f"2 jobs against 1, main scenario: {one / two:.2f} times, {one:.1f} s to {two:.1f} s"
-        f" (1.7) {'met' if one / two >= 1.7 else 'MISSED'}"
-    )
+    pairs = [(seconds(scenario, jobs=1), seconds(scenario, jobs=2)) for _ in range(2)]
+    one, two = map(min, zip(*pairs, strict=True))
+    measured = f"{one / two:.2f} times, {one:.1f} s to {two:.1f} s"
+    report("2 jobs against 1, main scenario", measured, "at least 1.7", one / two >= 1.7)
     few, many = peak_megabytes(1_000), peak_megabytes(10_000)
-    print(
-        f"coordinator's peak memory, 10,000 runs against 1,000: {many / few:.2f} times, {few:.0f} MB to"
-        f" {many:.0f} MB (1.1) {'met' if many / few <= 1.1 else 'MISSED'}"
-    )
+    at_most(f"coordinator's peak memory at 10,000 runs ({many:.0f} MB) over 1,000", many / few, 1.1)
 
 
 if __name__ == "__main__":

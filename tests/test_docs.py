@@ -11,7 +11,9 @@ from wrsn.strategies import PRESETS, Options
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results/study/README.md"]
-SCENARIO = "seeds: 2\nhorizon: 20 d\nnetwork: {nodes: {count: 20}, field: [80, 80], traffic: {rate: 90 kbps}}\n"
+SCENARIO = (
+    "seeds: 2\nhorizon: 20 d\nnetwork: {nodes: {count: 20}, field: [80, 80], traffic: {rate: 90 kbps}}\n"
+)
 
 
 def text(page):
@@ -38,7 +40,9 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if anchor:
             headings = re.findall(r"^#+ (.*)", text(target), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
 
 
 def test_every_metric_preset_and_strategy_key_is_described():

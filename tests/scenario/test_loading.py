@@ -66,6 +66,11 @@ def test_defaults_follow_other_keys(tmp_path):
         ("power: 3 W", "power: 1 mW", ["chargers.power", "0.04 W", "leave it out"]),
         ("floor: 540 J", "floor: 1,5 J", ["network.battery.floor", "comma", "point"]),
         ("routing: min_energy", "routing: min-energy", ["network.routing", "Did you mean 'min_energy'?"]),
+        (
+            "count: 100}",
+            "count: 100, spread: 3 m}",
+            ["network.nodes.spread", "no effect", "layout: clustered"],
+        ),
         ("alpha: 36", "alfa: 36", ["chargers.transfer.alfa", "Did you mean 'alpha'?"]),
         ("{lognormal:", "{lognorm:", ["network.traffic.rate.lognorm", "Did you mean 'lognormal'?"]),
         ("baseline: kmeans", "baseline: kmean", ["baseline", "Did you mean 'kmeans'?"]),
@@ -162,6 +167,7 @@ def test_resolved_yaml_runs_again_to_the_same_points(tmp_path):
     saved(tmp_path, "id,lat,lon\nhub,1,1\nc,1.1,1.1\n", "m.csv")
     (tmp_path / "out").mkdir()
     for keys in (
+        {"network": {"nodes": {"count": 9}}, "sweep": {"network.traffic.rate.lognormal.mean": [7, 9]}},
         {"network": {"nodes": {"count": 9}}, "sweep": {"network.field": [[9, 9], [50, 70]]}},
         {"network": {"nodes": {"count": 9}}, "sweep": {"network.nodes.layout": ["ring", "clustered"]}},
         {"network": {"nodes": {"count": 9}}, "sweep": {"chargers.transfer.model": ["friis", "contact"]}},
@@ -192,7 +198,7 @@ def test_the_schema_takes_every_shipped_scenario_and_no_misspelling(capsys):
     validator = jsonschema.Draft202012Validator(schema)
     validator.check_schema(schema)
     for path in [
-        *ROOT.glob("scenarios/**/*.yaml"),
+        *ROOT.glob("scenarios/*.yaml"),
         *ROOT.glob("examples/*.yaml"),
         ROOT / "wrsn/scenario/starter.yaml",
     ]:

@@ -105,3 +105,11 @@ def test_a_method_that_returns_the_wrong_shape_is_reported():
 def test_a_scheduler_with_no_method_has_no_stops():
     with pytest.raises(RunError, match="has no stops"):
         stops_seen(small(), [0])
+
+
+def test_a_node_that_awaits_revival_does_not_hurry_reclustering(tmp_path):
+    changes = {"run_until": "horizon", "network.battery.revive_at": "50 %"}
+    scenario = by_hand(tmp_path, {"x": [0, 100], "y": [0, 0], "drain": [10, 0.1]}, changes)
+    assert stops_seen(scenario, [0, 200], method="hard", clusters=1)[1].expires == pytest.approx(
+        200 + 9800 / 4
+    )

@@ -53,6 +53,7 @@ def test_a_strategy_as_written_resolves_to_itself(preset):
         ({"from": "fcm", "fuzzifier": float("nan")}, {}, "fuzzifier"),
         ({"from": "fcm", "features": ["energy"]}, {}, "position must be a feature"),
         ({"from": "fcm", "feature_weights": {"energy": -1}}, {}, "feature_weights"),
+        ({"from": "fcm", "feature_weights": {"drain": 1}}, {}, "drain is not a feature"),
         ({"from": "fcm", "recluster_every": "3 m"}, {}, "recluster_every"),
         ({"from": "fcm", "scheduler": "urgnt"}, {}, "Did you mean 'urgent'"),
         ({"from": "fcm", "method": {"a": 1}}, {}, "no method is called"),

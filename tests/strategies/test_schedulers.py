@@ -161,3 +161,47 @@ def test_a_node_too_far_for_a_round_trip_is_left_alone(tmp_path, strategy):
     nodes = {"x": [10, 600], "y": [0, 0], "drain": [0.5, 0.5]}
     run = play(by_hand(tmp_path, nodes, {"chargers.capacity": 1000, "run_until": "horizon"}), strategy)
     assert run.nodes.died_s.fillna(-1).tolist() == pytest.approx([-1, 2000])
+
+
+@pytest.mark.parametrize(
+    ("strategy", "keys"),
+    [
+        ("every-node", {}),
+        ("periodic-tsp", {}),
+        ("edf", {"charge_to": "50 %"}),
+        ("kmeans", {"service": "members", "charge_to": "50 %"}),
+    ],
+)
+def test_a_dead_node_is_charged_until_it_revives(tmp_path, strategy, keys):
+    # It dies at 10 s, is reached at 40 s, and takes 190 s to get to 950 J.
+    nodes = {"x": [40], "y": [0], "energy": [1], "drain": [0.1]}
+    changes = {"network.battery.revive_at": "95 %", "run_until": "horizon", "horizon": 1000}
+    summary = play(by_hand(tmp_path, nodes, changes), strategy, **keys).summary
+    assert summary["dead_nodes"] == 0
+    assert summary["downtime_s"] == pytest.approx(220, abs=0 if strategy != "periodic-tsp" else 90)
+
+
+def test_the_periodic_tour_allows_for_a_shared_power_limit(tmp_path):
+    # Four nodes in one place share 5 W, so each gets a quarter of what it would alone.
+    nodes = {"x": [10] * 4, "y": [0] * 4, "drain": [0.5] * 4}
+    run = play(by_hand(tmp_path, nodes, {"chargers.transfer": FRIIS, "chargers.power": 5}), "periodic-tsp")
+    assert run.summary["censored"]
+    assert run.summary["rest_share"] == pytest.approx(0.6, abs=0.1)
+
+
+def test_the_periodic_tour_rests_through_small_changes_of_traffic_but_not_large_ones(tmp_path):
+    def starts(factor):
+        steps = {"network.traffic.steps": [{"at": 500, "factor": factor}], "horizon": 2000}
+        run = play(by_hand(tmp_path, {"x": [10], "y": [0], "rate": [10]}, steps), "periodic-tsp")
+        assert run.summary["censored"]
+        return run.visits.arrived_s.tolist()
+
+    assert starts(1.01) == [10]
+    assert len(starts(20)) > 1
+
+
+@pytest.mark.parametrize(("refill", "trips"), [("instant", 0), (1, 1)])
+def test_an_idle_charger_uses_the_time_for_a_slow_refill(tmp_path, refill, trips):
+    nodes = {"x": [10], "y": [0], "energy": [400], "drain": [0]}
+    scenario = by_hand(tmp_path, nodes, {"chargers.capacity": 1000, "chargers.refill": refill})
+    assert play(scenario, "edf").summary["depot_trips"] == trips

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from wrsn.analysis.bound import upper_bound
-from wrsn.cli.terminal import console, printable
+from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment.manifest import label
 from wrsn.experiment.plan import Plan
 from wrsn.network import Network, deploy
 from wrsn.network.health import MAX_SEARCHED_LINKS, Health, examine
 from wrsn.network.sources import name_some
 
-_SPANS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
 _POWERS = (("W", 1), ("mW", 1e-3), ("µW", 1e-6))
 _MOST_NAMED = 5
 _MOST_NODES_FOR_BOUND = 300  # its linear program takes seconds beyond
@@ -140,7 +139,7 @@ def _count(number: int, one: str, many: str | None = None) -> str:
 
 
 def _span(seconds: float) -> str:
-    unit, size = next((span for span in _SPANS if seconds >= 2 * span[1]), _SPANS[-1])
+    unit, size = time_unit(seconds)
     return f"{seconds / size:.5g} {unit}"
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-from wrsn.cli.terminal import console, printable
+from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
 from wrsn.experiment.manifest import label
 
@@ -17,14 +17,13 @@ Row = dict[str, Any]
 Columns = dict[str, Callable[[Row], str]]
 
 _MOST_POINTS = 12  # a longer sweep is for the figures
-_SPANS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
 _SIGNS = {"at_least": "≥ ", "at_most": "≤ "}
 
 
 def print_comparison(results: Results) -> None:
     table = results.comparison
     typical = table["median_lifetime_s"].median()
-    unit, seconds = next((span for span in _SPANS if typical >= 2 * span[1]), _SPANS[-1])
+    unit, seconds = time_unit(typical)
     columns: Columns = {
         "median\nlifetime": lambda row: _number(
             row["median_lifetime_s"] / seconds, "≥ " * row["median_censored"], f" {unit}"

@@ -6,6 +6,7 @@ from rich.console import Console
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILE_WIDTH = 200
+_SPANS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
 
 
 def printable(text: str) -> str:
@@ -19,3 +20,8 @@ def console(*, stderr: bool = False) -> Console:
     if not made.is_terminal:
         made.width = _FILE_WIDTH
     return made
+
+
+def time_unit(seconds: float) -> tuple[str, int]:
+    """The unit in which to print a time like this one, and its size in seconds."""
+    return next((span for span in _SPANS if seconds >= 2 * span[1]), _SPANS[-1])

@@ -9,6 +9,7 @@ import numpy as np
 from wrsn.errors import Problem, suggest
 from wrsn.scenario.limits import MAX_EVENTS, MAX_RUNS
 from wrsn.scenario.model import Scenario
+from wrsn.scenario.network import LAYOUT_KEYS
 from wrsn.scenario.node_files import check_batteries
 from wrsn.scenario.source import Key
 
@@ -20,6 +21,7 @@ def conflicts(scenario: Scenario, faulty: list[Key]) -> list[Problem]:
     checks: dict[Callable[[Scenario], Iterator[Problem]], list[Key]] = {
         _batteries: [("network", "battery")],
         _traffic: [("network", "traffic"), ("horizon",)],
+        _layout: [("network", "nodes")],
         _power: [("chargers", "transfer")],
         _campaign: [("strategies",)],
     }
@@ -79,6 +81,18 @@ def _traffic(scenario: Scenario) -> Iterator[Problem]:
     if network.targets and network.nodes.table is not None and network.nodes.table.rate is not None:
         cause = "targets generate the traffic, but the node file has rates too"
         yield scenario.problem("network.targets", cause, "Remove the targets or the file's rate column.")
+
+
+def _layout(scenario: Scenario) -> Iterator[Problem]:
+    nodes = scenario.network.nodes
+    if "network.nodes.layout" not in scenario.sweep:
+        for key in ("groups", "spread", "width"):
+            layouts = [layout for layout, keys in LAYOUT_KEYS.items() if key in keys]
+            if key in nodes.model_fields_set and nodes.layout not in layouts:
+                cause = f"{key} has no effect on the {nodes.layout} layout"
+                yield scenario.problem(
+                    f"network.nodes.{key}", cause, f"Remove it, or set layout: {layouts[0]}."
+                )
 
 
 def _power(scenario: Scenario) -> Iterator[Problem]:

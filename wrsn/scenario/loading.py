@@ -25,7 +25,7 @@ Check = Callable[[Scenario], object]
 
 
 def load(
-    path: str | PathLike[str], overrides: Mapping[str, Any] | None = None, check: Check | None = None
+    path: str | PathLike[str], overrides: Mapping[str, Any] | None = None, *, check: Check | None = None
 ) -> Scenario:
     """Read a scenario file, with dotted keys overridden.
 
@@ -183,7 +183,9 @@ def _completed(scenario: Scenario, source: Source) -> Scenario:
         corners = [nodes.table.positions.min(axis=0), nodes.table.positions.max(axis=0)]
     sinks = network.sinks or (tuple(float(low + high) / 2 for low, high in zip(*corners, strict=True)),)
     side = min(network.field)
+    typed = nodes.model_fields_set
     nodes = nodes.model_copy(update={"spread": nodes.spread or side / 12, "width": nodes.width or side / 5})
+    nodes.model_fields_set.intersection_update(typed)
     update: dict[str, Any] = {"network": network.model_copy(update={"sinks": sinks, "nodes": nodes})}
     if "depot" not in scenario.chargers.model_fields_set:
         update["chargers"] = scenario.chargers.model_copy(update={"depot": sinks[0]})

@@ -18,6 +18,7 @@ from wrsn.scenario.node_files import NodeTable
 from wrsn.scenario.places import Places
 from wrsn.scenario.quantities import Count, Duration, Length, Level, Measured, Number, Section, Text
 
+LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
 READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
 Factor = Annotated[Number, Field(ge=0)]
 NodeCount = Annotated[Count, Field(ge=1, le=MAX_NODES)]

@@ -11,20 +11,19 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML
 
 from wrsn.scenario.model import Scenario
-from wrsn.scenario.network import READING_KEYS, FromFile
+from wrsn.scenario.network import LAYOUT_KEYS, READING_KEYS, FromFile
 from wrsn.scenario.places import as_places
 from wrsn.scenario.quantities import BatteryLevel, Measured
 from wrsn.scenario.source import Key, Source, plain
 
 _FILE_KEYS = ("file", *READING_KEYS)
-_LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
 
 
 def _in_force(scenario: Scenario) -> dict[str, Any]:
     """Every key that has a value and applies."""
     data: dict[str, Any] = plain(scenario.model_dump(by_alias=True, exclude_none=True))
     network, nodes = data["network"], scenario.network.nodes
-    generated = ("layout", "count", *_LAYOUT_KEYS.get(nodes.layout, ()))
+    generated = ("layout", "count", *LAYOUT_KEYS.get(nodes.layout, ()))
     for part in {"nodes", "targets"} & set(network):
         kept = (*(_FILE_KEYS if "file" in network[part] else generated), "sensing_range")
         network[part] = {key: network[part][key] for key in kept if key in network[part]}
@@ -71,6 +70,8 @@ def _leaves(data: Mapping[str, Any], key: Key = ()) -> Iterator[tuple[Key, Any]]
 
 def _restore(data: dict[str, Any], key: Key, typed: Any) -> None:
     for part in key[:-1]:
+        if typed is None and not isinstance(data.get(part), dict):
+            return
         data = data.setdefault(part, {})
     data.pop(key[-1], None)
     if typed is not None:

@@ -42,7 +42,9 @@ def set_out(view: View, place: Point, node: int, until: Until | None = None) -> 
 
 
 def idle(view: View, until: Until) -> Action:
-    """Wait here, unless hovering costs: a drone waits on the ground at the depot."""
+    """Wait here. But a drone waits on the ground at the depot, and a slow refill is best done while idle."""
+    if view.refill_power < math.inf and view.charger_energy < view.charger_capacity / 2:
+        return Refill(until)
     if view.hover and (view.position != view.depot or view.charger_energy < view.charger_capacity):
         return Refill(until)
     return Wait(until)

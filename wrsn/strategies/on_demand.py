@@ -35,6 +35,8 @@ class OnDemand:
             if position != self._places[node]:
                 self._errands[view.charger] = node
                 return set_out(view, self._places[node], node, self._redirect)
+        if not view.alive.item(node):  # its target may be too low to revive it
+            return Charge(node, Until(death=True))
         return Charge(node, Until(above={node: self._targets.item(node)}))
 
     def _choose(self, view: View) -> int | None:

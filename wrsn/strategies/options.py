@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, ValidationError, ValidatorFunctionW
 
 from wrsn.clustering import INDICES, SIMILARITIES
 from wrsn.errors import suggest
-from wrsn.scenario.quantities import Duration, Number, Section, Share
+from wrsn.scenario.quantities import Count, Duration, Number, Section, Share
 
 Feature = Literal["position", "energy", "traffic", "drain", "time_to_live"]
 WeightedFeature = Literal["energy", "traffic", "drain", "time_to_live"]
@@ -63,11 +63,11 @@ class Options(Section):
     weighting: Literal["none", "drain", "urgency"] = "none"
     urgency_exponent: Annotated[Number, Field(gt=0, le=20)] = 2.0
     clusters: Annotated[
-        Annotated[int, Field(strict=True, ge=1)] | _named(_COUNTS),  # type: ignore[valid-type]
+        Annotated[Count, Field(ge=1)] | _named(_COUNTS),  # type: ignore[valid-type]
         _one_complaint("a whole number of at least 1, cover, or a validity index", _COUNTS),
     ] = Field(default=1, description="By default the square root of the number of nodes")
     fuzzifier: Annotated[Number, Field(gt=1, le=100)] = 2.0
-    restarts: Annotated[int, Field(strict=True, ge=1, le=1000)] = 1
+    restarts: Annotated[Count, Field(ge=1, le=1000)] = 1
     similarity: _named(tuple(SIMILARITIES)) = "euclidean"  # type: ignore[valid-type]
     cut: Annotated[
         Annotated[Number, Field(ge=0, le=1)] | Literal["finest", "f_statistic"],

@@ -105,6 +105,14 @@ class PeriodicTour:
         # A cycle is never shorter than its driving, nor so short that time stands still.
         cycle = max(MARGIN / pace if pace > 0 else 0.0, driven[-1], self._shortest)
 
+        if (
+            view.now < mine.next_cycle and alive.all()
+        ):  # the drains changed during the rest: go on with it if safe
+            spare = 0.9 * np.min((slack - spent_before * cycle)[drain > 0])
+            if spare > self._shortest:
+                mine.next_cycle = min(mine.next_cycle, view.now + spare)
+                return
+
         # A dead node that can be revived gets a full battery.
         seconds = np.where(alive, shares * cycle, (view.capacity - view.energy)[nodes] / view.peak_power)
         mine.stays += [

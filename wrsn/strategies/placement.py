@@ -31,7 +31,7 @@ class Placer:
 
     def __call__(self) -> Placement:
         state, options = self._state, self._options
-        if options.method == "nodes":
+        if options.method == "nodes" or (options.method == "anywhere" and state.transfer.contact):
             return Placement(np.unique(state.network.positions[state.chargeable], axis=0))
         if options.method == "anywhere":
             return Placement(self._anywhere())

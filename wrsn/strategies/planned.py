@@ -1,5 +1,7 @@
 """Serving nodes from stops, with the time at each set by the stay LP."""
 
+import math
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -12,19 +14,29 @@ from wrsn.strategies.view import View
 
 class Planned(Urgent):
     """As `Urgent`, but the LP gives each stop a quota of the time until the stops expire, and a node is
-    served from the best stop that has some left."""
+    served from the best stop that has some left.
+
+    The LP knows nothing of travel, so quotas are set only where they can pay for theirs: when stops reach
+    several nodes, and cannot keep all alive.
+    """
 
     def _prepare(self, view: View, stops: Stops) -> None:
         super()._prepare(view, stops)
+        self._quota: Floats | None = None
+        if not view.charging_range:
+            return
         self._gains = csr_array(view.gains(stops.positions) * view.within_trip(stops.positions))
         nodes = np.flatnonzero(self._servable & view.alive)
         plan = longest_life(
             self._gains[nodes], view.drain[nodes], view.energy[nodes] - view.floor, view.chargers
         )
-        self._quota = plan.shares * (stops.expires - view.now)
+        if plan.lifetime < math.inf:
+            self._quota = plan.shares * (stops.expires - view.now)
 
     def _plan_stay(self, view: View, stops: Stops, node: int, others_life: Floats) -> tuple[int, float]:
         nearest, stay = super()._plan_stay(view, stops, node, others_life)
+        if self._quota is None:
+            return nearest, stay
         row = slice(*self._gains.indptr[node : node + 2])
         choices, watts = self._gains.indices[row], self._gains.data[row]
         worth = watts * (self._quota[choices] > 0)

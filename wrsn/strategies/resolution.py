@@ -125,6 +125,11 @@ class _Resolution:
     def _conflicts(self, settings: Options, used: set[str]) -> Iterator[Problem]:
         network = self._scenario.network
         nodes, table = network.nodes.count, network.nodes.table
+        if "feature_weights" in self._own and isinstance(settings.feature_weights, dict):
+            for feature in sorted(set(settings.feature_weights) - set(settings.features)):
+                yield self._problem(
+                    "feature_weights", f"{feature} is not a feature here", "Add it to features."
+                )
         if settings.similarity == "correlation" and len(settings.features) < 2:
             yield self._problem("similarity", "correlation needs more than x and y", "Add a feature.")
         if isinstance(settings.clusters, int) and settings.clusters > nodes:

@@ -73,15 +73,17 @@ class StopKeeper:
         return stops
 
     def _still_good(self, stops: Stops) -> bool:
-        return (
-            stops.power.item(self._state.time_to_live().argmin()) >= WELL_SERVED * self._state.transfer.peak
-        )
+        return stops.power.item(self._lives().argmin()) >= WELL_SERVED * self._state.transfer.peak
 
     def _expiry(self, placed: float) -> float:
-        life = self._state.time_to_live()
-        return min(
-            placed + self._every, self._state.now + max(PATIENCE * life.item(life.argmin()), self._shortest)
-        )
+        lives = self._lives()
+        patience = max(PATIENCE * lives.item(lives.argmin()), self._shortest)
+        return min(placed + self._every, self._state.now + patience)
+
+    def _lives(self) -> Floats:
+        """Times to live. A node that awaits revival gets no worse, so it brings no hurry."""
+        state = self._state
+        return np.where(state.alive, state.time_to_live(), np.inf) if state.dead else state.time_to_live()
 
     def _renew(self) -> Stops:
         state = self._state

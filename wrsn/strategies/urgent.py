@@ -48,7 +48,7 @@ class Urgent:
         life = np.where(served, view.time_to_live, np.inf)
         if view.chargers > 1:
             self._leave_to_others(view, stops, served, life)
-        wanting = np.where(view.energy <= self._roomy, life, np.inf)
+        wanting = np.where((view.energy <= self._roomy) | ~view.alive, life, np.inf)
         wanting += np.abs(self._places - complex(*view.position)) * (TRAVEL_WEIGHT / view.speed)
         node = int(wanting.argmin())
         if wanting[node] == math.inf:

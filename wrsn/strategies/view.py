@@ -107,7 +107,12 @@ class View:
 
     def gains(self, places: Floats) -> csr_array:
         """Watts that each node would receive from each of the (k, 2) places, as a sparse (n, k) array."""
-        return self._state.transfer.gains(self.positions, places)
+        gains = self._state.transfer.gains(self.positions, places)
+        if self.charger_power is None or self._state.transfer.contact:
+            return gains
+        return csr_array(
+            gains * (self.charger_power / np.maximum(self.chargeable @ gains, self.charger_power))
+        )
 
 
 class Scheduler(Protocol):
