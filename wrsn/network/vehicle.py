@@ -27,6 +27,8 @@ class Vehicle:
         self.node: int | None = None
         self.beam: Beam | None = None
         self.since = self.used = 0.0
+        self.spare = self.capacity  # joules that it can spend here, and still get home
+        self._reserve = self._hovering = 0.0  # joules for the way home, and watts to stay aloft
         self.ends = math.inf  # when it arrives, is full, or is down to what it needs to get home
 
         self.distance = self.busy = 0.0
@@ -47,10 +49,11 @@ class Vehicle:
         self.ends = self.since + math.dist(self.position, destination) / self.speed
 
     def park(self, beam: Beam | None, node: int | None) -> None:
-        """Transmit `beam`, or with none just wait."""
+        """Transmit `beam`, or with none just wait. A drone lands only to wait or refill at the depot."""
         self.activity, self.beam, self.node = "charging" if beam else "waiting", beam, node
-        power = self._hovering() + (beam.draw if beam else 0.0)
-        self.ends = self.since + max(self.spare_at(self.position), 0.0) / power if power else math.inf
+        self._hovering = self.hover if beam or self.position != self.depot else 0.0
+        if power := self._hovering + (beam.draw if beam else 0.0):
+            self.ends = self.since + self.spare / power
 
     def refill(self) -> None:
         self.activity = "refilling"
@@ -60,9 +63,10 @@ class Vehicle:
         """Book what it has done up to `now`, and stop doing it."""
         seconds, done = now - self.since, now >= self.ends
         if self.activity == "driving":
-            reached = self.position_at(now)
+            reached = self.destination if done else self.position_at(now)
             meters = math.dist(self.position, reached)
             self.position = self.destination = reached
+            self._reserve = math.dist(reached, self.depot) * self.move_cost
             self.distance += meters
             self.used += meters * self.move_cost
             self.busy += seconds
@@ -71,17 +75,21 @@ class Vehicle:
             self.refilled += gained
             self.used -= gained
         else:
-            hovered = self._hovering() * seconds
-            self.hovered += hovered
-            self.used += hovered
+            if self._hovering:
+                self.hovered += self._hovering * seconds
+                self.used += self._hovering * seconds
+                self._hovering = 0.0
             if beam := self.beam:
                 self.transmitted += beam.draw * seconds
                 self.used += beam.draw * seconds
                 self.lost += (beam.draw - beam.received) * seconds
                 self.busy += seconds
             if done and seconds:  # exactly on the reserve, which the clock can miss by a bit
-                self.used += self.spare_at(self.position)
-        self.activity, self.beam, self.node, self.since, self.ends = "waiting", None, None, now, math.inf
+                self.used = self.capacity - self._reserve
+        spare = self.capacity - self.used - self._reserve
+        self.spare = spare if spare > 0 else 0.0
+        self.activity, self.beam, self.node = "waiting", None, None
+        self.since, self.ends = now, math.inf
 
     def position_at(self, time: float) -> Point:
         if self.activity != "driving" or time >= self.ends:
@@ -89,7 +97,3 @@ class Vehicle:
         share = (time - self.since) / (self.ends - self.since)
         (x, y), (to_x, to_y) = self.position, self.destination
         return x + (to_x - x) * share, y + (to_y - y) * share
-
-    def _hovering(self) -> float:
-        """A drone lands only to wait or refill at the depot."""
-        return self.hover if self.beam or self.position != self.depot else 0.0

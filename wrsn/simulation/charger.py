@@ -94,7 +94,7 @@ class Charger:
                 raise RunError(f"impossible action: cannot charge node {node}, which is {why}.")
             until = until or Until(above={node: math.inf})
         alarm = self._alarm_for(until)
-        if vehicle.spare_at(vehicle.position) <= self._crumb:
+        if vehicle.spare <= self._crumb:
             yield from self._refill(self._never)
             return
         if node is not None:
@@ -119,7 +119,10 @@ class Charger:
                 return
             self._log.depot_trips += 1
         vehicle.refill()
-        yield self._sleep(alarm)
+        if vehicle.ends > self._state.now:
+            yield self._sleep(alarm)
+        else:
+            vehicle.halt(self._state.now)
 
     def _alarm_for(self, until: Until | None) -> Alarm:
         return self._never if until is None else Alarm(until, self._state.batteries)
@@ -137,8 +140,8 @@ class Charger:
     def foresee(self, now: float) -> float:
         """When the action ends, unless something happens first."""
         alarm = self._alarm
-        due = min(self.vehicle.ends, alarm.foresee(now) if alarm.levels else alarm.time)
-        self.due = due = due if due > now else now
+        due, ends = alarm.foresee(now) if alarm.levels else alarm.time, self.vehicle.ends
+        self.due = due = now if due < now else due if due < ends else ends
         return due
 
     def catch_up(self, since: float, now: float) -> None:
@@ -171,7 +174,8 @@ class Charger:
 
 def _checked_place(action: Move) -> Point:
     try:
-        x, y = map(float, action.to)
+        x, y = action.to
+        x, y = float(x), float(y)
     except (TypeError, ValueError):
         x = y = math.nan
     if not math.isfinite(x + y):

@@ -26,6 +26,8 @@ from wrsn.simulation.run import Run, tabulate
 from wrsn.strategies import Strategy
 from wrsn.strategies.view import make_views
 
+_NO_REVIVAL: tuple[float, list[int]] = (math.inf, [])
+
 
 class Engine:
     def __init__(self, network: Network, strategy: Strategy) -> None:
@@ -80,19 +82,20 @@ class Engine:
             news = self._handover(ended) if len(chargers) > 1 else 0
 
             # The next event: the end of the run, a change of traffic, of an action, or of a node's state.
-            when = now if news else min(horizon, state.next_change)
+            when = now if news else state.next_change if state.next_change < horizon else horizon
             for charger in chargers:
                 if (due := charger.foresee(now)) < when:
                     when = due
-            revival, reviving = state.next_revival() if state.dead else (math.inf, [])
+            revival, reviving = state.next_revival() if state.dead else _NO_REVIVAL
             alarm = batteries.next_alarm(now, when)
-            when = min(when, revival, alarm)
+            if alarm < when or revival < when:
+                when = min(alarm, revival)
 
             # `state.now` is the exact instant. SimPy adds up delays, and can be a rounding error off.
-            yield simpy.Timeout(env, max(when - env.now, 0.0))
+            yield simpy.Timeout(env, when - env.now if when > env.now else 0.0)
             if when > frames.next:
                 frames.capture_before(when)
-            batteries.advance(when - now, to_alarm=alarm <= when)
+            batteries.advance(when - now, alarm <= when)
             since = now
             state.now = now = when
             for charger in chargers:

@@ -34,10 +34,11 @@ def place_of(places: Floats, row: int) -> Point:
 
 def set_out(view: View, place: Point, node: int, until: Until | None = None) -> Action:
     """Drive to `place`, by way of the depot if the charger would arrive with next to nothing."""
-    if view.charger_capacity < math.inf:
-        when_full = view.charger_capacity - 2 * math.dist(view.depot, place) * view.move_cost
-        if view.spare_at(place) < 0.02 * when_full:
-            return Refill()
+    spare, capacity = view.spare_at(place), view.charger_capacity
+    if spare < 0.02 * capacity and spare < 0.02 * (
+        capacity - 2 * math.dist(view.depot, place) * view.move_cost
+    ):
+        return Refill()
     return Move(place, node, until)
 
 
