@@ -37,11 +37,11 @@ def peak_megabytes(runs: int) -> float:
 
 def main() -> None:
     seconds(wrsn.load(MAIN, {"seeds": 1}), jobs=1)  # imports that only the first campaign would pay for
-    scenario = wrsn.load(MAIN)
-    pairs = [(seconds(scenario, jobs=1), seconds(scenario, jobs=2)) for _ in range(2)]
-    one, two = map(min, zip(*pairs, strict=True))
-    measured = f"{one / two:.2f} times, {one:.1f} s to {two:.1f} s"
-    report("2 jobs against 1, main scenario", measured, "at least 1.7", one / two >= 1.7)
+    for seeds in (30, 120):  # starting the workers is a fixed cost, which weighs more on a short campaign
+        scenario = wrsn.load(MAIN, {"seeds": seeds})
+        one, two = seconds(scenario, jobs=1), seconds(scenario, jobs=2)
+        measured = f"{one / two:.2f} times, {one:.1f} s to {two:.1f} s"
+        report(f"2 jobs against 1, main scenario, {seeds} seeds", measured, "at least 1.7", one / two >= 1.7)
     few, many = peak_megabytes(1_000), peak_megabytes(10_000)
     at_most(f"coordinator's peak memory at 10,000 runs ({many:.0f} MB) over 1,000", many / few, 1.1)
 

@@ -1,6 +1,7 @@
 """The one CSV writer."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,17 +15,21 @@ if TYPE_CHECKING:
 # Text that already starts with apostrophes gets one more, so that `unguarded` can undo the guard exactly.
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]|^[#%/]')
+_BATCH = 1000  # rows held as text at a time
 
 
 def write_csv(frame: "pd.DataFrame", path: Path | str) -> None:
     """Write `frame` without its index: UTF-8, LF, floats that read back exactly, nothing for a gap."""
-    columns = [
-        [_cell(name), *map(_cell, cells.astype(object).where(cells.notna(), "").tolist())]
-        for name, cells in frame.items()
-    ]
-    lines = ((",".join(row) or '""') + "\n" for row in zip(*columns, strict=True))
     with Path(path).open("w", encoding="utf-8", newline="") as file:
-        file.writelines(lines)
+        file.write(_line(frame.columns))
+        for start in range(0, len(frame), _BATCH):
+            rows = frame.iloc[start : start + _BATCH]
+            columns = [cells.astype(object).where(cells.notna(), "").tolist() for _, cells in rows.items()]
+            file.writelines(map(_line, zip(*columns, strict=True)))
+
+
+def _line(values: Iterable[object]) -> str:
+    return (",".join(map(_cell, values)) or '""') + "\n"
 
 
 def unguarded(text: str) -> str:

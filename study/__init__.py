@@ -1,0 +1,1 @@
+"""When does fuzzy clustering pay? `make study` rebuilds results/study/."""

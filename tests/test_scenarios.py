@@ -1,0 +1,33 @@
+"""What ships in scenarios/, examples/ and study/ works as it is."""
+
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+import wrsn
+from wrsn.experiment.plan import make_plan
+from wrsn.experiment.plugins import load_plugins
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("scenarios/*.yaml")), ids=lambda path: path.stem)
+def test_charging_matters_in_each_scenario(path):
+    alone, charged = (wrsn.simulate(path, strategy).summary["lifetime_s"] for strategy in ("none", "fcm"))
+    assert charged > 2 * alone
+
+
+def test_the_example_plugins_run_from_their_scenario(tmp_path):
+    scenario = wrsn.load(ROOT / "examples/plugins.yaml", {"seeds": 1})
+    runs = wrsn.run(scenario, tmp_path, jobs=1, plugins=ROOT.glob("examples/*.py"), report=False).runs
+    assert runs.strategy.tolist() == ["edf", "emptiest-first", "strips", "fcm"]
+    assert (runs.lifetime_s > runs.uncharged_s).all()
+
+
+def test_every_experiment_of_the_study_is_valid():
+    plan = YAML(typ="safe").load(ROOT / "study/experiments.yaml")
+    for kind in ("ladders", "sweeps", "sustain", "regimes"):
+        for changes in plan[kind].values():
+            scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
+            assert make_plan(scenario, load_plugins([])).manifest.seeds == tuple(range(30))
