@@ -30,4 +30,4 @@ def test_every_experiment_of_the_study_is_valid():
     for kind in ("ladders", "sweeps", "sustain", "regimes"):
         for changes in plan[kind].values():
             scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
-            assert make_plan(scenario, load_plugins([])).manifest.seeds == tuple(range(30))
+            assert make_plan(scenario, load_plugins([])).manifest.seeds == list(range(30))
