@@ -40,7 +40,10 @@ def main():
         shutil.rmtree(OUT / part, ignore_errors=True)
         (OUT / part).mkdir(parents=True)
     for name, results in found["ladders"].items():
-        publish(name, results.comparison, lifetime=report.lifetime(results), ladder=report.ladder(results))
+        plots = {"lifetime": report.lifetime(results)}
+        if not results.runs.censored.any():  # else the ladder's ratios are not known
+            plots["ladder"] = report.ladder(results)
+        publish(name, results.comparison, **plots)
     for name, results in found["sweeps"].items():
         publish(name, results.comparison, sweep=report.sweep(results))
     for name, results in found["sustain"].items():

@@ -19,12 +19,14 @@ def worded(ratio, low, high, kind):
         return "undecided"
     if kind != "exact":
         return f"{'≥' if kind == 'at_least' else '≤'} {ratio:.2f}"
-    return f"{ratio:.2f}" if math.isnan(low) else f"{ratio:.2f} [{low:.2f}, {high:.2f}]"
+    digits = 3 if high - low < 0.02 else 2
+    interval = "" if math.isnan(low) else f" [{low:.{digits}f}, {high:.{digits}f}]"
+    return f"{ratio:.{digits}f}{interval}"
 
 
-def ratio(results, strategy, over, at=None, over_at=None):
+def ratio(results, strategy, over, at=None):
     """The paired lifetime ratio with its interval. Where censoring hides it, the seeds won and lost."""
-    ours, theirs = runs_of(results, strategy, at), runs_of(results, over, over_at or at)
+    ours, theirs = runs_of(results, strategy, at), runs_of(results, over, at)
     paired = paired_ratio(ours.lifetime_s, ours.censored, theirs.lifetime_s, theirs.censored)
     text = worded(paired.ratio, paired.low, paired.high, paired.kind)
     if paired.kind == "exact":
