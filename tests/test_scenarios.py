@@ -31,3 +31,13 @@ def test_every_experiment_of_the_study_is_valid():
         for changes in plan[kind].values():
             scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
             assert make_plan(scenario, load_plugins([])).manifest.seeds == list(range(30))
+
+
+def test_adding_a_strategy_changes_no_others_rows(tmp_path):
+    def rows(strategies):
+        scenario = wrsn.load(ROOT / "scenarios/hot_spots.yaml", {"seeds": 2, "strategies": strategies})
+        folder = wrsn.run(scenario, tmp_path / str(len(strategies)), jobs=1, report=False).folder
+        return (folder / "runs.csv").read_text().splitlines()
+
+    few, more = rows(["kmeans", "fcm"]), rows(["hcm", "fcm", "edf", "kmeans"])
+    assert len(few) == 5 and set(few) < set(more)

@@ -72,7 +72,7 @@ def test_strategies_that_outlive_the_horizon_are_never_called_level():
 def test_a_sweep_counts_the_points_that_each_strategy_leads():
     clear, level = point(a=BASE, b=BASE * [2, 2.1, 1.9, 2]), point(a=BASE, b=BASE)
     said = verdict([clear, clear, level])
-    assert said.startswith("Of 3 sweep points, b lives longest at 2. At the other 1 the seeds or the horizon")
+    assert said.startswith("Of 3 sweep points, b lives longest at 2 of them. At the other 1 the seeds")
 
 
 @pytest.mark.parametrize("evidence", [{"none": BASE}, {"uncharged": BASE}])

@@ -85,13 +85,13 @@ def _sweep(points: list[list[Sample]]) -> str:
         else:
             clear[best.entry.name] += 1
     total, open_points = len(points), len(points) - clear.total()
-    leads = [f"{name} lives longest at {count}" for name, count in clear.most_common()]
+    leads = [f"{name} lives longest at {count} of them" for name, count in clear.most_common()]
     sentences = [f"Of {total} sweep points, {_names(leads)}."] if leads else []
     if open_points:
         where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
         sentences.append(
             f"At {where} the seeds or the horizon do not separate the best:"
-            f" {', '.join(f'{name} at {count}' for name, count in shared.most_common())}."
+            f" {', '.join(f'{name} is among them at {count}' for name, count in shared.most_common())}."
         )
     return " ".join(sentences)
 
