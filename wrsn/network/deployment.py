@@ -101,9 +101,14 @@ def deploy(scenario: Scenario, seed: int) -> Network:
         initial = battery.initial.draw(stream(seed, Source.ENERGY), capacity)
     else:
         initial = table.energy
-    ids = tuple(map(str, range(count))) if table is None else table.ids
+    ids = _ids(scenario)
     sources = place_sources(scenario, positions, seed)
     return Network(scenario, seed, ids, positions, sinks, links, sources, capacity, battery.floor, initial)
+
+
+def _ids(scenario: Scenario) -> tuple[str, ...]:
+    nodes = scenario.network.nodes
+    return tuple(map(str, range(nodes.count))) if nodes.table is None else nodes.table.ids
 
 
 def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[Floats, Links]:
@@ -124,8 +129,7 @@ def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[
         cause = f"none of {draws} layouts drawn for seed {seed} is connected at a range of {reach:g} m"
         remedy = f"Raise the range (the last layout needs {needed} m), add nodes, shrink the field"
     else:
-        ids = tuple(map(str, range(count))) if table is None else table.ids
-        stranded = name_some("node", ids, np.flatnonzero(~connected))
+        stranded = name_some("node", _ids(scenario), np.flatnonzero(~connected))
         cause = f"the network is disconnected: {stranded} cannot reach a sink at a range of {reach:g} m"
         remedy = f"Raise the range to {needed} m"
     remedy += ", or set network.allow_disconnected: true."

@@ -32,7 +32,7 @@ class Transfer:
         else:
             self.range = 0.0
         self.reach = max(self.range * INCLUSIVE, TOUCHING)
-        self.peak = float(self.power(np.zeros(1))[0])
+        self.peak = model.peak
 
     def power(self, distance: Floats) -> Floats:
         """Watts received at each distance, before any scaling to the charger's own power."""

@@ -21,8 +21,7 @@ def territories(view: View, options: Options) -> tuple[Mask, Mask]:
         everything = np.ones((view.chargers, len(view.positions)), bool)
         return everything, everything
     count = min(view.chargers, len(np.unique(view.positions, axis=0)))
-    weights = view.drain if view.drain.any() else np.ones(len(view.drain))
-    fit = cmeans(options, view.positions, count, weights, view.rng)
+    fit = cmeans(options, view.positions, count, view.drain, view.rng)
     clusters = np.arange(view.chargers) % count
     own = fit.labels == clusters[:, None]
     return own, own | (fit.memberships.T[clusters] >= options.min_membership)
