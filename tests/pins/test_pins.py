@@ -1,0 +1,21 @@
+from importlib.util import find_spec
+
+import pytest
+
+from tests.pins.recording import SCENARIOS, moved, read, summaries
+from wrsn.simulation import MODEL_VERSION
+
+
+def test_the_pins_are_of_this_model():
+    assert read()["model_version"] == MODEL_VERSION, "Record them again with `make pins`."
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_no_number_moves_without_a_new_model_version(name):
+    recorded, found = read()["scenarios"][name], summaries(name)
+    assert {preset: list(summary) for preset, summary in found.items()} == {
+        preset: list(summary) for preset, summary in recorded.items()
+    }, "Add the new presets or columns with `make pins`."
+    if not find_spec("pyvrp"):  # 2-opt alone finds other tours
+        del recorded["periodic-tsp"]
+    assert moved(recorded, found) == [], "If that is meant, raise MODEL_VERSION and run `make pins`."
