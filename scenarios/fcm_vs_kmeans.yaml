@@ -39,5 +39,5 @@ strategy_defaults:            # shared, so that strategies differ only where the
   service: center             # or members
   scheduler: urgent
 
-strategies: [none, kmeans, kmeans-weighted, hcm, fcm-weighted, fcm]
+strategies: [none, kmeans, kmeans-members, kmeans-neediest, kmeans-weighted, hcm, fcm-weighted, fcm]
 baseline: kmeans              # by default the first strategy that charges

@@ -88,3 +88,9 @@ def test_the_remedy_is_not_offered_where_every_node_is_in_reach():
 
 def test_a_network_that_needs_no_charger_gets_no_warning():
     assert idle_charger_notes([point(fcm=BASE * 50, none=BASE * 50)]) == []
+
+
+@pytest.mark.parametrize(("lead", "level"), [(1.019, True), (1.021, False)])
+def test_a_sure_lead_is_level_only_below_two_percent(lead, level):
+    said = verdict([point(a=BASE, b=BASE * lead * [1, 1.0001, 0.9999, 1])])
+    assert ("level" in said) == level

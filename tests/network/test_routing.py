@@ -85,3 +85,11 @@ def test_energy_aware_routes_take_turns(tmp_path):
     changes = {"network.routing": "energy_aware", "network.reroute_every": 100, "network.radio.range": 12}
     run = play(by_hand(tmp_path, nodes, {**changes, "horizon": 250}))
     assert run.nodes.final_j.tolist() == pytest.approx([900 - 300, 1000 - 300 - 150, 750])
+
+
+def test_a_node_behind_a_dead_relay_has_no_route(tmp_path):
+    # The relay drains 3 W and dies at 100 s. From then on the far node sends nothing, and keeps its 900 J.
+    nodes = {"x": [10, 20], "y": [0, 0], "rate": [0, 100], "energy": [300, 1000]}
+    run = play(by_hand(tmp_path, nodes, {"network.radio.range": 10, "run_until": "horizon"}))
+    assert run.summary["coverage_lost_s"] == pytest.approx(100)
+    assert run.nodes.final_j.tolist() == pytest.approx([0, 900])

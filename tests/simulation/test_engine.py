@@ -237,3 +237,9 @@ def test_the_timeline_is_even_bounded_and_on_the_line(tmp_path, horizon):
     assert np.diff(timeline.time_s[:-1]) == pytest.approx(timeline.time_s[1])
     line = np.interp(timeline.time_s, [0, 100, 125, 5000, 6000], [1000, 900, 1000, 1000, 0])
     assert timeline.mean_j.tolist() == pytest.approx(line)
+
+
+def test_a_drone_hovers_while_it_charges_at_the_depot(tmp_path):
+    script = Script([Charge(until=Until(time=50))])
+    run = play(by_hand(tmp_path, {"x": [0], "y": [0], "drain": [1]}, {"chargers.hover": 2}), script)
+    assert run.summary["hover_j"] == 100

@@ -66,3 +66,13 @@ def test_reach_share_counts_nodes_near_a_stop(tmp_path):
     nodes = {"x": [0, 95, 105, 200], "y": [0, 0, 0, 0], "drain": [1, 1, 1, 1]}
     changes = {"chargers.transfer": {"model": "friis", "alpha": 400, "beta": 10, "range": 10}}
     assert play(by_hand(tmp_path, nodes, changes), "kmeans", clusters=1).summary["reach_share"] == 0.5
+
+
+@pytest.mark.parametrize("steps", [[], [{"at": 70, "factor": 1}], [{"at": 70, "factor": 2}]])
+def test_a_neighbors_wait_ends_when_the_visit_begins(tmp_path, steps):
+    # Both ask at 0 s. The charger is at node 0 at 20 s, and has lifted node 1 over the threshold by 100 s.
+    nodes = {"x": [20, 30], "y": [0, 0], "energy": [300, 300], "drain": [0, 0]}
+    transfer = {"model": "friis", "alpha": 500, "beta": 10, "range": 10}
+    scenario = by_hand(tmp_path, nodes, {"chargers.transfer": transfer, "network.traffic.steps": steps})
+    summary = play(scenario, "fcfs").summary
+    assert (summary["requests_served"], summary["mean_wait_s"]) == (2, 20)

@@ -1,6 +1,7 @@
 """What must hold for every strategy, built in or not, in every kind of world."""
 
 import runpy
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ STRATEGIES = {
     **{name: {} for name in (*PRESETS, *PLUGINS.schedulers, *PLUGINS.methods)},
     "members": {"from": "fcm", "service": "members"},
     "hard-members": {"from": "hcm", "service": "members"},
+    "nearest-node": {"from": "fcm", "stop": "nearest_node"},
     "planned-fcm": {"from": "fcm", "scheduler": "planned"},
     "cover": {"from": "kmeans", "clusters": "cover"},
     "by-index": {"from": "fcm", "clusters": "xie_beni", "features": ["position", "drain", "time_to_live"]},
@@ -67,8 +69,8 @@ def check(run, scenario):
         ).all()
 
 
-def never_stranded(factory):
-    """Wraps a strategy's scheduler, to look at the charger's battery at every decision."""
+def watched(factory):
+    """Wraps a strategy's scheduler, to check the charger's battery and read the view at every decision."""
 
     class Checked:
         def __init__(self, view):
@@ -77,6 +79,10 @@ def never_stranded(factory):
         def decide(self, view):
             assert view.spare_at(view.position) >= -1e-9 * view.charger_capacity
             assert view.charger_energy <= view.charger_capacity
+            for name in dir(view):
+                with suppress(ValueError):  # not every strategy has stops
+                    getattr(view, name)
+            view.gains(view.positions)
             return self.scheduler.decide(view)
 
     return Checked
@@ -89,9 +95,12 @@ def test_conformance(name, world):
     strategy = resolve(scenario, name, PLUGINS)
     run = simulate(scenario, strategy, 1)
     check(run, scenario)
-    assert (run.summary["visits"] > 0) == (name != "none") or world in ("contact fleet", "resonant drone")
+    # A center reaches a node by contact or resonance only by luck. Any other stop is at a node.
+    at_centers = "features" in strategy.options and strategy.options.get("stop") == "center"
+    if not (at_centers and "chargers.transfer" in WORLDS[world]):
+        assert (run.summary["visits"] > 0) == (name != "none")
 
-    object.__setattr__(strategy, "scheduler", never_stranded(strategy.scheduler))
+    object.__setattr__(strategy, "scheduler", watched(strategy.scheduler))
     again = simulate(scenario, strategy, 1)
     assert again.summary == run.summary
     for table, columns in run.arrays.items():

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from tests.worlds import by_hand, play, small
+from tests.worlds import Script, by_hand, play, small
 from wrsn.errors import RunError
 from wrsn.network import deploy
 from wrsn.network.state import NetworkState
 from wrsn.simulation import simulate
-from wrsn.strategies import Options, Registry, Until, Wait, resolve
+from wrsn.strategies import Charge, Move, Options, Registry, Until, Wait, resolve
 from wrsn.strategies.features import node_features
 
 ALL = ["position", "energy", "traffic"]
@@ -113,3 +113,47 @@ def test_a_node_that_awaits_revival_does_not_hurry_reclustering(tmp_path):
     assert stops_seen(scenario, [0, 200], method="hard", clusters=1)[1].expires == pytest.approx(
         200 + 9800 / 4
     )
+
+
+@pytest.mark.parametrize(("meters", "placed"), [(0.5, 0), (0.6, 300)])
+def test_expired_stops_stay_while_the_most_urgent_node_is_well_served(tmp_path, meters, placed):
+    # The stop gives 500 / 10.5² = 90.7 % of the peak power, or 500 / 10.6² = 89 %. It expires at 250 s.
+    scenario = by_hand(tmp_path, {"x": [-meters, meters], "y": [0, 0], "drain": [1, 1]}, WIDE)
+    assert stops_seen(scenario, [0, 300], method="hard", clusters=1)[1].placed == placed
+
+
+@pytest.mark.parametrize(
+    ("stop", "places"), [("center", [3, 102]), ("nearest_node", [2, 100]), ("neediest", [7, 104])]
+)
+def test_where_a_cluster_is_served_from(tmp_path, stop, places):
+    # Node 2 has the least time to live in the west, though node 0 has less energy and node 1 more drain.
+    nodes = {
+        "x": [0, 2, 7, 100, 104],
+        "y": [0] * 5,
+        "energy": [100, 1000, 200, 900, 800],
+        "drain": [1, 5, 4, 0, 0],
+    }
+    (stops,) = stops_seen(by_hand(tmp_path, nodes), [0], method="hard", clusters=2, restarts=5, stop=stop)
+    assert sorted(stops.positions[:, 0]) == pytest.approx(places)
+
+
+def test_a_method_cannot_change_the_scenario_or_the_next_run():
+    seen = []
+
+    def forgetful(points, clusters, weights, rng, memory):
+        memory.append(1)
+        seen.append(len(memory))
+        return points[:1], np.ones((len(points), 1))
+
+    scenario = small({"strategies": {"forgetful": {"parameters": {"memory": []}}}, "horizon": 1})
+    strategy = resolve(scenario, "forgetful", Registry(methods={"forgetful": forgetful}))
+    for _ in range(2):
+        simulate(scenario, strategy, 0)
+    assert seen == [1, 1]
+    assert scenario.strategies["forgetful"]["parameters"] == {"memory": []}
+
+
+def test_a_stop_that_moves_by_a_rounding_error_is_the_same_visit(tmp_path):
+    script = Script([Charge(until=Until(time=1e4)), Move((1e-13, 0)), Charge(until=Until(time=2e4))])
+    scenario = by_hand(tmp_path, {"x": [0], "y": [0], "drain": [0]}, {"horizon": 3e4})
+    assert play(scenario, script).visits[["arrived_s", "left_s"]].to_numpy().tolist() == [[0, 2e4]]

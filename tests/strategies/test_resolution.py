@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.worlds import small
@@ -82,3 +84,47 @@ def test_every_fault_is_shown_once():
 def test_bad_plugins(schedulers, message):
     with pytest.raises(InputError, match=message):
         Registry(schedulers)
+
+
+@pytest.mark.parametrize(
+    ("own", "defaults", "message"),
+    [
+        ({"scheduler": "planned", "service": "members"}, {}, "it.scheduler: .* planned is not used"),
+        ({"service": "members"}, {"scheduler": "planned"}, "defaults.scheduler: .* planned is not used"),
+        ({"threshold": "60 %"}, {}, "threshold has no effect without `service: members`"),
+        ({"stop": "neediest"}, {"service": "members"}, "stop has no effect without `service: center`"),
+        ({"from": "edf", "restarts": 3}, {}, "restarts has no effect without `fleet: territory`"),
+    ],
+)
+def test_a_key_that_only_other_settings_would_use_gets_a_warning(own, defaults, message):
+    scenario = small({"strategies": {"it": {"from": "fcm", **own}}, "strategy_defaults": defaults})
+    (warning,) = resolve(scenario, "it").warnings
+    assert re.search(message, str(warning))
+
+
+def test_a_default_that_a_strategy_does_not_use_gets_no_warning():
+    defaults = {"scheduler": "urgent", "service": "members", "stop": "neediest"}
+    assert resolve(small({"strategy_defaults": defaults}), "fcm").warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "message"),
+    [
+        ("mine", {"fil": 1}, "parameters.*Did you mean 'fill'"),
+        ("cut", {"widht": 1}, "Did you mean 'width'"),
+        ("cut", {}, "missing a required argument: 'width'"),
+    ],
+)
+def test_parameters_that_a_plugin_does_not_take_are_refused_before_any_run(name, parameters, message):
+    registry = Registry(
+        {"mine": lambda fill=1: None}, {"cut": lambda points, count, weights, rng, width: None}
+    )
+    with pytest.raises(InputError, match=message):
+        resolve(small({"strategies": {name: {"parameters": parameters}}}), name, registry)
+
+
+def test_a_users_own_name_is_not_taken_over_by_a_later_preset():
+    own = small({"strategies": {"kmeans-neediest": {"method": "fuzzy"}}})
+    assert resolve(own, "kmeans-neediest").options["stop"] == "center"
+    plugin = Registry({"kmeans-members": dict})
+    assert resolve(small(), "kmeans-members", plugin).options["scheduler"] == "kmeans-members"

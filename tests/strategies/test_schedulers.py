@@ -205,3 +205,85 @@ def test_an_idle_charger_uses_the_time_for_a_slow_refill(tmp_path, refill, trips
     nodes = {"x": [10], "y": [0], "energy": [400], "drain": [0]}
     scenario = by_hand(tmp_path, nodes, {"chargers.capacity": 1000, "chargers.refill": refill})
     assert play(scenario, "edf").summary["depot_trips"] == trips
+
+
+@pytest.mark.parametrize("strategy", ["fcfs", "edf", "njnp", "inma", "mts", "kmeans-members"])
+def test_a_revived_node_is_charged_to_its_target(tmp_path, strategy):
+    # Both are dead from 10 s. The first to be reached revives at 10 J after 2 s, and nets 4.9 W from there.
+    nodes = {"x": [40, 50], "y": [0, 0], "energy": [1, 1], "drain": [0.1, 0.1]}
+    changes = {"network.battery.revive_at": 10, "run_until": "horizon", "horizon": 600}
+    visits = play(by_hand(tmp_path, nodes, changes), strategy).visits
+    assert (visits.left_s - visits.arrived_s).tolist() == pytest.approx([2 + 990 / 4.9] * 2)
+
+
+def test_urgent_gives_a_revived_node_its_stay(tmp_path):
+    # Both are dead from 0.1 s. The shortest stay is a typical drive of 20 s, after the 2 s to revive.
+    nodes = {"x": [10, 50], "y": [0, 0], "energy": [0.1, 0.1], "drain": [1, 1]}
+    changes = {"network.battery.revive_at": 10, "run_until": "horizon", "horizon": 33}
+    visit = play(by_hand(tmp_path, nodes, changes), "every-node").visits.iloc[0]
+    assert (visit.node, visit.arrived_s) == (0, 10)
+    assert visit.left_s >= 10 + 2 + 20
+
+
+def test_a_refill_drops_no_member_from_the_trip(tmp_path):
+    # After nodes 0 and 1 the charger has some 16 J to spare, and refills.
+    nodes = {"x": [10, 11, 12, 13], "y": [0] * 4, "energy": [400, 450, 450, 450], "drain": [0.001] * 4}
+    run = play(by_hand(tmp_path, nodes, {"chargers.capacity": 1190}), "kmeans-members", clusters=1)
+    assert sorted(order(run)) == [0, 1, 2, 3]
+
+
+def test_a_member_whose_charge_a_refill_cut_short_gets_the_rest(tmp_path):
+    # Of 800 J, node 1 gets 800 - 600 - 22 = 178 J before the charger must go home.
+    nodes = {"x": [10, 11], "y": [0, 0], "energy": [400, 450], "drain": [1e-9, 1e-9]}
+    run = play(by_hand(tmp_path, nodes, {"chargers.capacity": 800}), "kmeans-members", clusters=1)
+    assert run.nodes.final_j.tolist() == pytest.approx([1000, 1000])
+
+
+def test_a_member_that_outruns_the_charger_does_not_hold_the_trip(tmp_path):
+    nodes = {"x": [1, 2], "y": [0, 0], "energy": [100, 450], "drain": [9, 0.001]}
+    changes = {"network.battery.revive_at": "10 %", "run_until": "horizon", "horizon": 1000}
+    run = play(by_hand(tmp_path, nodes, changes), "kmeans-members", clusters=1)
+    assert run.nodes.final_j[1] > 990
+
+
+@pytest.mark.parametrize(("far_lives", "first"), [(849, 1), (851, 0)])
+def test_urgent_counts_a_second_of_driving_as_five(tmp_path, far_lives, first):
+    # Node 0 counts as 1000 + 5 * 10 s, and node 1 as its time to live + 5 * 40 s.
+    nodes = {"x": [10, -40], "y": [0, 0], "energy": [500, far_lives / 2], "drain": [0.5, 0.5]}
+    assert order(play(by_hand(tmp_path, nodes, {"horizon": 100}), "every-node"))[0] == first
+
+
+def test_urgent_leaves_after_half_of_the_next_time_to_live(tmp_path):
+    # The stops last until 250 s. From 1 s on, node 1 has 199.92 J and drains 0.8 W.
+    nodes = {"x": [0, 1], "y": [0, 0], "energy": [100, 200], "rate": [10, 8]}
+    changes = {"network.traffic.steps": [{"at": 1, "factor": 10}], "horizon": 300}
+    assert play(by_hand(tmp_path, nodes, changes), "every-node").visits.left_s[0] == pytest.approx(
+        1 + 249.9 / 2
+    )
+
+
+def test_mts_prefers_a_first_place_to_two_second_places(tmp_path):
+    # The ranks are (2, 2), (1, 3) and (3, 1). All sum to 4, and log 4 is less than log 5.
+    nodes = {"x": [20, 10, 30], "y": [0] * 3, "energy": [300, 400, 200], "drain": [0.01] * 3}
+    assert order(play(by_hand(tmp_path, nodes, {"horizon": 100}), "mts"))[0] == 1
+
+
+@pytest.mark.parametrize("capacity", ["unlimited", 700])
+def test_the_lp_parks_between_two_nodes_where_that_serves_both_best(tmp_path, capacity):
+    # Midway each gets 5 (1 - 0.0377 * 1.5 - 0.0958 * 1.5²) = 3.6395 W, and so lives 1000 / 0.3605 s.
+    # From the nodes themselves, which are out of each other's range, they would live 1000 / 1.5 s.
+    nodes = {"x": [-1.5, 1.5], "y": [0, 0], "drain": [4, 4]}
+    changes = {"chargers.transfer": "resonant", "chargers.speed": 100, "chargers.capacity": capacity}
+    lifetime = play(by_hand(tmp_path, nodes, changes), "lp").summary["lifetime_s"]
+    assert 0.9 * 2774 < lifetime < 2774
+
+
+@pytest.mark.parametrize("drains", [[2e-8, 1e-8], [1, 1e-9]])
+def test_the_periodic_tour_feeds_drains_below_the_solvers_tolerance(tmp_path, drains):
+    # Node 1 would die a tenth of the way to the horizon.
+    horizon = 10_000 / drains[0]
+    nodes = {"x": [10, -10], "y": [0, 0], "drain": drains, "energy": [1000, drains[1] * horizon / 10]}
+    run = play(
+        by_hand(tmp_path, nodes, {"chargers.transfer": "resonant", "horizon": horizon}), "periodic-tsp"
+    )
+    assert run.summary["censored"]

@@ -12,7 +12,7 @@ class Requests:
     """A node asks when it falls to `threshold` of its capacity, and keeps asking until it is above that.
 
     A request is served, and its wait ends, when a charger starts to charge that node by name. Failing
-    that, it is served by the charging that lifts the node over the threshold as a neighbor.
+    that, it is served from the start of the visit that lifts it over the threshold as a neighbor.
     """
 
     def __init__(self, state: NetworkState, threshold: float | None) -> None:
@@ -34,7 +34,7 @@ class Requests:
         if node in self._unserved:
             self._unserved.remove(node)
             self.served += 1
-            self.waited += time - self.open[node]
+            self.waited += max(time - self.open[node], 0.0)
 
     def close_met(self, charged: Set[int], since: float) -> None:
         """Close the requests of those nodes, charged from `since` on, that are now above the threshold."""
@@ -52,6 +52,5 @@ class Requests:
             self.open.pop(node, None)
             self._unserved.discard(node)
 
-    def on_revival(self, node: int, since: float) -> None:
+    def on_revival(self, node: int) -> None:
         self._batteries.raise_alarm(node, self._state.network.floor)
-        self.close_met({node}, since)

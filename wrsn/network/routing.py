@@ -59,17 +59,16 @@ class Router:
 
         # The search starts at the sinks and follows the links backward.
         self._backward = np.argsort(self._receiver, kind="stable")
-        starts = np.searchsorted(self._receiver[self._backward], np.arange(self._size + 1))
-        self._structure = self._sender[self._backward].astype(np.int32), starts.astype(np.int32)
+        self._starts = np.searchsorted(self._receiver[self._backward], np.arange(self._size + 1))
 
     def route(self, alive: Mask, usable: Floats) -> Routes:
         """Routes among the live nodes, which hold `usable` joules above the floor."""
         sender, receiver = self._sender, self._receiver
         up = np.append(alive, np.ones(self._size - self._nodes, bool))
         cost = np.where(up[sender] & up[receiver], self._costs(usable), np.inf)
-        graph = csr_array((cost[self._backward], *self._structure), shape=(self._size, self._size))
+        sinks = np.arange(self._nodes, self._size)
         distance, toward_sink, _ = dijkstra(
-            graph, indices=np.arange(self._nodes, self._size), min_only=True, return_predecessors=True
+            self._backward_graph(cost), indices=sinks, min_only=True, return_predecessors=True
         )
 
         # Any link on a shortest path will do, and a sender's first is the preferred one. Among links
@@ -84,13 +83,21 @@ class Router:
         send_cost[sender[chosen]] = self._send[chosen]
         return Routes(next_hop, send_cost)
 
+    def _backward_graph(self, cost: Floats) -> csr_array:
+        """Without the links of infinite cost, which SciPy's search crosses before version 1.16."""
+        working = cost[self._backward] < np.inf
+        links = self._backward[working]
+        starts = np.append(0, np.cumsum(working))[self._starts]
+        structure = self._sender[links].astype(np.int32), starts.astype(np.int32)
+        return csr_array((cost[links], *structure), shape=(self._size, self._size))
+
     def _costs(self, usable: Floats) -> Floats:
         match self._rule:
             case "min_energy":
                 return np.asarray(self._send + self._receive)
             case "energy_aware":
                 # A joule counts as the share that it is of what its payer has left.
-                left = np.append(np.maximum(usable, 1e-9), np.ones(self._size - self._nodes))
+                left = np.append(np.where(usable > 0, usable, 1.0), np.ones(self._size - self._nodes))
                 return np.asarray(self._send / left[self._sender] + self._receive / left[self._receiver])
             case _:
                 return np.ones(len(self._sender))

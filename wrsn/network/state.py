@@ -68,14 +68,18 @@ class NetworkState:
         times = self.now + missing / -batteries.fall[rising]
         return float(times.min()), rising[times == times.min()].tolist()
 
-    def apply_changes(self) -> None:
-        """Make the changes of rates and routes that were set for now."""
+    def apply_changes(self) -> bool:
+        """Make the changes of rates and routes that were set for now, and say whether any differ."""
+        rates, next_hop = self._rates.rates, self._routes.next_hop
         if self._rates.next_change <= self.now:
             self._rates.advance_to(self.now)
         if self._next_reroute <= self.now:
             self._next_reroute += self._reroute_every
             self._reroute()
         self._update_drains()
+        return not (
+            np.array_equal(rates, self._rates.rates) and np.array_equal(next_hop, self._routes.next_hop)
+        )
 
     def _reroute(self) -> None:
         self._routes = self.network.router.route(self.alive, self.batteries.energy - self.network.floor)

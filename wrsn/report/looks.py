@@ -12,9 +12,17 @@ Marker = str | tuple[int, int, int] | tuple[tuple[float, float], ...]
 _HOURGLASS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1, -1))
 _BOW_TIE = ((-1, -1), (-1, 1), (1, -1), (1, 1), (-1, -1))
 _BRICK = ((-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45), (-1, -0.45))
-_FOUR_POINTS, _SIX_POINTS = (4, 1, 0), (6, 1, 0)
+_TOWER = ((-0.45, -1), (0.45, -1), (0.45, 1), (-0.45, 1), (-0.45, -1))
+_THREE_POINTS, _FOUR_POINTS, _SIX_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0)
 # Thin shapes are enlarged and the square is reduced, so that all carry about the same ink.
-_SIZES: dict[Marker, float] = {"*": 1.5, _FOUR_POINTS: 1.5, _SIX_POINTS: 1.4, "s": 0.9, "D": 0.85}
+_SIZES: dict[Marker, float] = {
+    "*": 1.5,
+    _THREE_POINTS: 1.5,
+    _FOUR_POINTS: 1.5,
+    _SIX_POINTS: 1.4,
+    "s": 0.9,
+    "D": 0.85,
+}
 _SIZES |= dict.fromkeys("PXp", 1.15)
 
 _SOLID, _DASHED, _DOTTED, _MIXED, _LONG = (), (4, 1.5), (1, 1.2), (4, 1.2, 1, 1.2), (7, 1.5)
@@ -49,6 +57,8 @@ class Look:
 _PRESETS = {
     "none": Look("No charger", "#777777", "X", _DOTTED),
     "kmeans": Look("K-means", "#D55E00", "s", _DASHED),
+    "kmeans-members": Look("K-means-members", "#A6761D", _TOWER, _DOTTED),
+    "kmeans-neediest": Look("K-means-neediest", "#661100", _THREE_POINTS, _LONG),
     "fcm-position": Look("FCM-position", "#882255", "<", _LONG),
     "fcm-unweighted": Look("FCM-unweighted", "#56B4E9", ">", _DOTTED),
     "kmeans-weighted": Look("K-means-weighted", "#E69F00", "^", _MIXED),

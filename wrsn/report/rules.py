@@ -17,6 +17,11 @@ TUNABLES = {
 }
 _METHODS = {"hard": "hard c-means", "fuzzy": "fuzzy c-means", "equivalence": "fuzzy equivalence"}
 _FEATURES = {"energy": "residual energy", "time_to_live": "time to live"}
+_STOPS = {
+    "center": "the centers of",
+    "nearest_node": "the member nearest to the center in each of",
+    "neediest": "the member with the least time to live in each of",
+}
 _ORDERS = {
     "fcfs": "oldest first",
     "edf": "by least time to live",
@@ -25,7 +30,7 @@ _ORDERS = {
     "mts": "by a mix of ranks in distance and time to live",
 }
 # The options that decide which sentence applies. The others only fill in its numbers.
-_SHAPE = ("method", "scheduler", "service", "features", "weighting", "fleet")
+_SHAPE = ("method", "scheduler", "service", "stop", "features", "weighting", "fleet")
 
 
 def options_of(results: Results, name: str) -> Settings:
@@ -73,7 +78,7 @@ def _placement(options: Settings, omit: Collection[str]) -> str:
 def _service(options: Settings, omit: Collection[str]) -> str:
     method, scheduler = options.value("method"), options.value("scheduler")
     stops = {"nodes": "the nodes themselves", "anywhere": "points that a linear program chooses"}.get(method)
-    stops = stops or f"the centers of {_clusters(options)}"
+    stops = stops or f"{_STOPS[options.value('stop') or 'center']} {_clusters(options)}"
     renewed = f"renewed at least every {options.text('recluster_every', 's')}"
     if options.value("service") == "members":
         text = "answer a request with a tour of that cluster's members that are low or would soon ask"

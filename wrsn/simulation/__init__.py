@@ -9,7 +9,7 @@ from wrsn.strategies import Strategy
 __all__ = ["MODEL_VERSION", "Run", "simulate"]
 
 # Part of every stored run's identity. Raise it with any change that gives a scenario other numbers.
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 
 
 def simulate(scenario: Scenario, strategy: Strategy, seed: int, network: Network | None = None) -> Run:

@@ -13,7 +13,8 @@ from wrsn.network.transfer import Beam
 from wrsn.network.vehicle import Vehicle
 from wrsn.simulation.alarm import Alarm, checked_node
 from wrsn.simulation.log import Log
-from wrsn.strategies import Charge, Move, Refill, Scheduler, Until, View, Wait
+from wrsn.strategies import Action, Charge, Move, Refill, Scheduler, Until, View, Wait
+from wrsn.strategies.stops import StopKeeper
 
 Steps = Generator[simpy.Event, None, None]
 
@@ -30,12 +31,15 @@ class Charger:
         state: NetworkState,
         requests: Requests,
         log: Log,
+        stops: StopKeeper | None,
         vehicle: Vehicle,
         scheduler: Scheduler,
         view: View,
     ) -> None:
         self._env, self._state, self._requests, self._log = env, state, requests, log
         self.vehicle, self._scheduler, self._view = vehicle, scheduler, view
+        self._stops = stops
+        self.arrived = 0.0  # when its present or last visit began
         self._never = self._alarm = Alarm(Until(), state.batteries)
         self._number, self._nodes = view.charger, len(state.alive)
         self.due, self.interests = 0.0, 0  # when the action ends, and the news that would end it sooner
@@ -50,7 +54,7 @@ class Charger:
         while True:
             started = self._state.now
             for _ in range(STALL_DECISIONS):
-                action = Wait() if self._state.extinct else self._scheduler.decide(self._view)
+                action = self._decide()
                 if isinstance(action, Move):
                     yield from self._move(action)
                 elif isinstance(action, Charge):
@@ -67,6 +71,13 @@ class Charger:
                     f" {STALL_SECONDS:g} s, the last being {action!r}. Return an action that lasts, such as"
                     " Wait(Until(time=view.now + 60))."
                 )
+
+    def _decide(self) -> Action:
+        if self._state.extinct:
+            return Wait()
+        if self._stops:
+            self._stops.refresh()
+        return self._scheduler.decide(self._view)
 
     def _move(self, action: Move) -> Steps:
         vehicle, place = self.vehicle, _checked_place(action)
@@ -129,6 +140,7 @@ class Charger:
 
     def _transmit(self, beam: Beam, node: int | None) -> None:
         self.vehicle.park(beam, node)
+        self.arrived = self._log.visit_start(self._number, self.vehicle.position, node)
         self._state.batteries.set_beam(self._number, beam)
 
     def _sleep(self, alarm: Alarm) -> simpy.Event:
@@ -144,11 +156,9 @@ class Charger:
         self.due = due = now if due < now else due if due < ends else ends
         return due
 
-    def catch_up(self, since: float, now: float) -> None:
+    def catch_up(self, now: float) -> None:
         if self._alarm.levels:
             self._alarm.ring(now)
-        if self.vehicle.beam and self._requests.open:
-            self._requests.close_met(self.vehicle.beam.capacities.keys(), since)
 
     def aim_again(self, dying: list[int]) -> None:
         """Nodes have died or come back, which may end the action or change the beam."""

@@ -49,7 +49,9 @@ class Engine:
             if views := make_views(state, self._requests, self._vehicles, self._stops, self._rng):
                 scheduler = strategy.scheduler(views[0])
                 self._chargers = [
-                    Charger(self._env, state, self._requests, self._log, vehicle, scheduler, view)
+                    Charger(
+                        self._env, state, self._requests, self._log, self._stops, vehicle, scheduler, view
+                    )
                     for vehicle, view in zip(self._vehicles, views, strict=True)
                 ]
             self._env.run(self._env.process(self._keep_time()))
@@ -67,7 +69,7 @@ class Engine:
         env, state, batteries, chargers = self._env, self._state, self._state.batteries, self._chargers
         horizon, frames = self._scenario.horizon, self._frames
         yield env.timeout(0)  # lets the chargers' processes start
-        now, news = 0.0, self._settle([], 0.0)
+        now, news = 0.0, self._settle([])
         for _ in range(MAX_EVENTS):
             if now >= horizon or self._log.over:
                 return
@@ -96,17 +98,18 @@ class Engine:
             if when > frames.next:
                 frames.capture_before(when)
             batteries.advance(when - now, alarm <= when)
-            since = now
             state.now = now = when
             for charger in chargers:
-                charger.catch_up(since, now)
+                charger.catch_up(now)
+            if self._requests.open:
+                self._close_met_requests()
             if alarm < math.inf or revival <= now or state.next_change <= now:
-                news |= self._settle(reviving if revival <= now else [], since)
+                news |= self._settle(reviving if revival <= now else [])
         raise RunError(
             f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or act less often."
         )
 
-    def _settle(self, reviving: list[int], before: float) -> int:
+    def _settle(self, reviving: list[int]) -> int:
         """Deal with all that happens to the nodes at this instant, and say what kinds of thing did."""
         state, requests, news = self._state, self._requests, 0
         dying = []
@@ -121,16 +124,23 @@ class Engine:
             self._log.close_span()
             state.kill_and_revive(dying, reviving)
             for node in reviving:
-                requests.on_revival(node, before)
+                requests.on_revival(node)
+            self._close_met_requests()
             self._log.note_deaths(dying)
             for charger in self._chargers:
                 charger.aim_again(dying)
             news |= TURNOVER
         if state.next_change <= state.now:
             self._log.close_span()
-            state.apply_changes()
-            news |= TRAFFIC_CHANGE
+            if state.apply_changes():
+                news |= TRAFFIC_CHANGE
         return news
+
+    def _close_met_requests(self) -> None:
+        """Where several chargers have lifted a node, its wait ended with the first of their visits."""
+        for charger in sorted(self._chargers, key=lambda charger: charger.arrived):
+            if beam := charger.vehicle.beam:
+                self._requests.close_met(beam.capacities.keys(), charger.arrived)
 
     def _handover(self, ended: list[Charger]) -> int:
         """News for those who wait for it, if a charger has let go of a node."""

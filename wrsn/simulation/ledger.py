@@ -1,5 +1,6 @@
 """Where every joule went. Batteries and vehicles keep separate books, so that balancing them is a check."""
 
+import math
 from dataclasses import dataclass
 
 from wrsn.network.state import NetworkState
@@ -27,9 +28,9 @@ class Ledger:
 def balance(state: NetworkState, vehicles: list[Vehicle]) -> Ledger:
     batteries = state.batteries
     stored = max(batteries.received - batteries.overflow, 0.0)
-    travel = sum((vehicle.distance * vehicle.move_cost for vehicle in vehicles), 0.0)
+    travel = math.fsum(vehicle.distance * vehicle.move_cost for vehicle in vehicles)
     hover, transmitted, lost, refilled, used = (
-        sum((getattr(vehicle, account) for vehicle in vehicles), 0.0)
+        math.fsum(getattr(vehicle, account) for vehicle in vehicles)
         for account in ("hovered", "transmitted", "lost", "refilled", "used")
     )
     nodes = float((state.network.initial - batteries.energy).sum()) + stored - batteries.consumed

@@ -6,6 +6,7 @@ import numpy as np
 
 from wrsn.network.arrays import Point
 from wrsn.network.state import NetworkState
+from wrsn.network.transfer import TOUCHING
 
 
 class Log:
@@ -53,11 +54,27 @@ class Log:
         self.over = self.lifetime is not None and state.network.scenario.run_until == "lifetime"
 
     def note_visit(self, charger: int, place: Point, arrived: float, left: float, node: int | None) -> None:
-        """Unbroken charging at one place is one visit, unless a contact moves to another node."""
-        last, row = self._last_visit.get(charger), -1 if node is None else node
-        goes_on = last is not None and last[4] == arrived and (last[1], last[2]) == place
-        if last and goes_on and (last[5] == row or not self._state.transfer.contact):
+        if last := self._continued(charger, place, arrived, node):
             last[4] = left
         else:
-            self._last_visit[charger] = visit = [charger, *place, arrived, left, row]
+            self._last_visit[charger] = visit = [charger, *place, arrived, left, -1 if node is None else node]
             self.visits.append(visit)
+
+    def visit_start(self, charger: int, place: Point, node: int | None) -> float:
+        """When the visit began that charging from now on belongs to."""
+        last = self._continued(charger, place, self._state.now, node)
+        return last[3] if last else self._state.now
+
+    def _continued(self, charger: int, place: Point, time: float, node: int | None) -> list[float] | None:
+        """Unbroken charging at one place is one visit, unless a contact moves to another node.
+
+        A stop that is placed again can move by a rounding error, and that is no break.
+        """
+        last = self._last_visit.get(charger)
+        if last is None or not math.isclose(last[4], time, rel_tol=1e-12):
+            return None
+        if math.dist((last[1], last[2]), place) > TOUCHING:
+            return None
+        if self._state.transfer.contact and last[5] != (-1 if node is None else node):
+            return None
+        return last

@@ -36,9 +36,9 @@ def summarize(
         "dead_nodes": state.dead,
         "ended_s": state.now,
         "visits": len(log.visits),
-        "travel_m": sum((vehicle.distance for vehicle in vehicles), 0.0),
+        "travel_m": math.fsum(vehicle.distance for vehicle in vehicles),
         "stored_j": ledger.stored,
-        "reach_share": _ratio(sum(reach_shares), len(reach_shares)),
+        "reach_share": _ratio(math.fsum(reach_shares), len(reach_shares)),
         "ledger_error_j": ledger.error,
         "half_dead_s": log.half_dead,
         "coverage_lost_s": log.coverage_lost,
@@ -50,7 +50,9 @@ def summarize(
         "requests_served": requests.served if asks else None,
         "mean_wait_s": _ratio(requests.waited, requests.served),
         "energy_effectiveness": _ratio(ledger.stored, ledger.spent),
-        "rest_share": _ratio(max(fleet_time - sum(vehicle.busy for vehicle in vehicles), 0.0), fleet_time),
+        "rest_share": _ratio(
+            max(fleet_time - math.fsum(vehicle.busy for vehicle in vehicles), 0.0), fleet_time
+        ),
         "fairness": _ratio(float(residual.sum()) ** 2, count * float((residual**2).sum())),
         "consumed_j": ledger.consumed,
         "travel_j": ledger.travel,

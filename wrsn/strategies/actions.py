@@ -15,7 +15,7 @@ class Until:
     above: Mapping[int, float] | None = None  # a node holds at least so many joules
     below: Mapping[int, float] | None = None  # a node holds at most so many joules
     death: bool = False  # a node dies or is revived
-    traffic_change: bool = False  # rates change, or routes are rebuilt by the clock
+    traffic_change: bool = False  # the clock brings other rates or routes
     request: bool = False  # a node asks for charge
     handover: bool = False  # another charger leaves a node that it had named
 

@@ -30,6 +30,10 @@ class Members(OnDemand):
     def _choose(self, view: View) -> int | None:
         trip = self._trips[view.charger]
         claimed = view.claimed
+        # A member stays in the trip until it is charged, so that a refill loses none. But one that has died
+        # with the charger beside it cannot be.
+        if trip and view.position == self._places[trip[0]] and not view.alive[trip[0]]:
+            del trip[0]
         trip[:] = [
             node
             for node in trip
@@ -76,7 +80,7 @@ class Members(OnDemand):
             trip[0]
         }
         if not waiting:
-            return trip.pop(0)
+            return trip[0]
         line = [trip[0], *sorted(waiting, key=life.item)]
         path = np.vstack([view.position, view.positions[line]])
         drives = np.hypot(*np.diff(path, axis=0).T) / view.speed
@@ -84,4 +88,4 @@ class Members(OnDemand):
         arrivals = np.cumsum(services[:-1]) + drives[1:]
         if (arrivals > CAUTION * life[line[1:]]).any() and life[line[1]] < life[line[0]]:
             return line[1]
-        return trip.pop(0)
+        return trip[0]

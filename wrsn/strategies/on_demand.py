@@ -35,7 +35,8 @@ class OnDemand:
             if position != self._places[node]:
                 self._errands[view.charger] = node
                 return set_out(view, self._places[node], node, self._redirect)
-        if not view.alive.item(node):  # its target may be too low to revive it
+        if not view.alive.item(node):  # first revive it, for which its target may be too low
+            self._errands[view.charger] = node
             return Charge(node, Until(death=True))
         return Charge(node, Until(above={node: self._targets.item(node)}))
 

@@ -74,6 +74,7 @@ class Options(Section):
         _one_complaint("a level from 0 to 1, finest, or f_statistic", _CUTS),
     ] = "finest"
     recluster_every: Duration = 86400.0
+    stop: Literal["center", "nearest_node", "neediest"] = "center"
     service: Literal["center", "members"] = "center"
     scheduler: str = "urgent"
     threshold: Share = 0.4

@@ -1,5 +1,6 @@
 """The methods that place stops: cluster centers, the nodes themselves, or wherever the LP says."""
 
+import copy
 import math
 from collections.abc import Callable
 from typing import Any
@@ -27,6 +28,7 @@ class Placer:
         self, options: Options, method: Method | None, state: NetworkState, rng: np.random.Generator
     ) -> None:
         self._options, self._method, self._state, self._rng = options, method, state, rng
+        self._parameters = copy.deepcopy(options.parameters)  # what a method does to them ends with the run
         self._parking: Floats | None = None
 
     def __call__(self) -> Placement:
@@ -45,11 +47,30 @@ class Placer:
         return self._by_index(features, min(math.isqrt(len(features.points)), most))
 
     def _cluster(self, features: Features, count: int) -> Placement:
+        """Each cluster's stop: its center, or one of its members. A cluster with none keeps its center."""
+        centers, memberships = self._centers(features, count)
+        if self._options.stop == "center":
+            return Placement(centers, memberships)
+        assert memberships is not None
+        labels = memberships.argmax(axis=1)
+        if self._options.stop == "neediest":
+            nodes = self._state.chargeable
+            ranked = np.lexsort([self._state.batteries.energy[nodes], self._state.time_to_live()[nodes]])
+        else:
+            # Rounded, so that of two members equally far from their center the earlier one wins.
+            meters = np.hypot(*(features.positions - centers[labels]).T).round(6)
+            ranked = np.argsort(meters, kind="stable")
+        clusters, firsts = np.unique(labels[ranked], return_index=True)
+        centers[clusters] = features.positions[ranked[firsts]]
+        return Placement(centers, memberships)
+
+    def _centers(self, features: Features, count: int) -> Placement:
         options, points, weights = self._options, features.points, features.weights
         if options.method == "equivalence":
             return self._by_equivalence(features, count)
         if self._method is not None:
-            return _checked(self._method(points, count, weights, self._rng, **options.parameters), features)
+            answer = self._method(points.copy(), count, weights.copy(), self._rng, **self._parameters)
+            return _checked(answer, features)
         fit = cmeans(options, points, count, weights, self._rng)
         return Placement(features.in_meters(fit.centers), fit.memberships)
 

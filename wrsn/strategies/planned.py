@@ -6,6 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wrsn.network.arrays import Floats
+from wrsn.strategies.actions import Action
+from wrsn.strategies.options import Options
 from wrsn.strategies.stays import longest_life
 from wrsn.strategies.stops import Stops
 from wrsn.strategies.urgent import Urgent
@@ -20,9 +22,18 @@ class Planned(Urgent):
     several nodes, and cannot keep all alive.
     """
 
+    def __init__(self, options: Options, view: View) -> None:
+        super().__init__(options, view)
+        self._granted: dict[
+            int, tuple[int, float]
+        ] = {}  # charger -> stop, and the seconds taken off its quota
+        self._quota: Floats | None = None
+        self._began: dict[int, float] = {}
+
     def _prepare(self, view: View, stops: Stops) -> None:
         super()._prepare(view, stops)
-        self._quota: Floats | None = None
+        self._quota = None
+        self._granted.clear()
         if not view.charging_range:
             return
         self._gains = csr_array(view.gains(stops.positions) * view.within_trip(stops.positions))
@@ -44,5 +55,18 @@ class Planned(Urgent):
             return nearest, min(stay, self._shortest)
         stop = int(choices[worth.argmax()])
         stay = min(stay, self._quota[stop])
+        self._granted[view.charger] = stop, max(stay, self._shortest)
         self._quota[stop] -= max(stay, self._shortest)
         return stop, stay
+
+    def _charge(self, view: View, node: int, stay: float) -> Action:
+        self._began.setdefault(view.charger, view.now)
+        return super()._charge(view, node, stay)
+
+    def _end_errand(self, view: View) -> None:
+        """Time that a refill or a full battery kept the charger from using goes back to the stop."""
+        stayed = view.now - self._began.pop(view.charger, view.now)
+        if self._quota is not None and view.charger in self._granted:
+            stop, granted = self._granted.pop(view.charger)
+            if stayed < granted * (1 - 1e-9):
+                self._quota[stop] += granted - stayed

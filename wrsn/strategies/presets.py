@@ -17,6 +17,14 @@ METHODS = ("hard", "fuzzy", "equivalence", *UNCLUSTERED)
 PRESETS: dict[str, dict[str, Any]] = {
     "none": {"scheduler": "none"},
     "kmeans": {"method": "hard", "features": _POSITION, "weighting": "none"},
+    "kmeans-members": {"method": "hard", "features": _POSITION, "weighting": "none", "service": "members"},
+    "kmeans-neediest": {
+        "method": "hard",
+        "features": _POSITION,
+        "weighting": "none",
+        "service": "center",
+        "stop": "neediest",
+    },
     "fcm-position": {"method": "fuzzy", "features": _POSITION, "weighting": "none"},
     "fcm-unweighted": {"method": "fuzzy", "features": _ALL, "weighting": "none"},
     "kmeans-weighted": {"method": "hard", "features": _POSITION, "weighting": "urgency"},
@@ -28,3 +36,6 @@ PRESETS: dict[str, dict[str, Any]] = {
     "lp": {"method": "anywhere", "scheduler": "planned"},
     **{name: {"scheduler": name} for name in NODE_VISITING},
 }
+
+# A user's own strategy or plug-in may have had such a name before it became a preset, and keeps it.
+LATER_PRESETS = ("kmeans-members", "kmeans-neediest")

@@ -26,6 +26,8 @@ def used_keys(keys: Mapping[str, Any], fleet: bool, custom_method: bool) -> set[
 
     if method is not None and scheduler not in NODE_VISITING:
         used |= _for_stops(keys, custom_method)
+        if method not in UNCLUSTERED and "scheduler" in used:
+            used.add("stop")
     if fleet and not custom:
         used |= set() if scheduler == "periodic-tsp" else {"fleet"}
         if keys["fleet"] == "territory" or scheduler == "periodic-tsp":

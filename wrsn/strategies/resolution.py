@@ -1,5 +1,6 @@
 """From a strategy as the scenario writes it to a validated `Strategy`."""
 
+import inspect
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario import Scenario
 from wrsn.strategies.options import Options
-from wrsn.strategies.presets import METHODS, NODE_VISITING, PRESETS, STOP_VISITING
+from wrsn.strategies.presets import LATER_PRESETS, METHODS, NODE_VISITING, PRESETS, STOP_VISITING
 from wrsn.strategies.relevance import used_keys
 from wrsn.strategies.strategy import Registry, Strategy
 
@@ -38,9 +39,9 @@ class _Resolution:
         self._scenario, self._name, self._registry = scenario, name, registry
         self._own = dict(scenario.strategies.get(name) or {})
         self._presets: dict[str, Mapping[str, Any]] = {
+            **PRESETS,
             **{method: {"method": method} for method in registry.methods},
             **{scheduler: {"scheduler": scheduler} for scheduler in registry.schedulers},
-            **PRESETS,
         }
 
     def strategy(self) -> Strategy:
@@ -57,9 +58,11 @@ class _Resolution:
         typed |= {key: f"{100 * keys[key]:g} %" for key in _SHARES if key in used and key not in given}
         settings = scenario.validate_keys(Options, typed, self._key_of)
         self._refuse(self._conflicts(settings, used))
+        self._refuse(self._unfit_parameters(settings, used))
         return Strategy(
             self._name,
             settings.model_dump(mode="json", include=used),
+            tuple(self._ignored_keys(keys)),
             {**({"from": preset} if preset else {}), **typed},
             settings,
             registry.schedulers.get(settings.scheduler),
@@ -68,7 +71,9 @@ class _Resolution:
 
     def _preset(self) -> str | None:
         preset = self._own.pop("from", None)
-        if preset is None and self._name not in self._presets and {"method", "scheduler"} & set(self._own):
+        is_plugin = self._name in {*self._registry.methods, *self._registry.schedulers}
+        is_free = not is_plugin and (self._name not in PRESETS or self._name in LATER_PRESETS)
+        if preset is None and is_free and {"method", "scheduler"} & set(self._own):
             return None
         key = ("strategies", self._name) if preset is None else ("strategies", self._name, "from")
         preset = self._name if preset is None else preset
@@ -121,6 +126,40 @@ class _Resolution:
         if visits_nodes and inherited:
             cause = f"{keys['scheduler']} visits nodes, so '{self._name}' would never use its clusters"
             yield self._problem("scheduler", cause, "Use urgent or planned, or `service: members`.")
+
+    def _ignored_keys(self, keys: Mapping[str, Any]) -> Iterator[Problem]:
+        """Keys that only another service, or territories, would use."""
+        used = self._used(keys, fleet=True)
+        if "scheduler" not in used and keys["scheduler"] != _DEFAULTS["scheduler"]:
+            cause = f"'{self._name}' has `service: members`, so the scheduler {keys['scheduler']} is not used"
+            yield self._problem("scheduler", cause, "Remove it, or set `service: center`.")
+        for key in self._own:
+            if key not in used and key != "scheduler":
+                other = "members" if keys["service"] == "center" else "center"
+                needed = f"service: {other}"
+                if key not in self._used({**keys, "service": other}, fleet=True):
+                    needed = "fleet: territory"
+                yield self._problem(key, f"{key} has no effect without `{needed}`", "Remove it, or set that.")
+
+    def _unfit_parameters(self, settings: Options, used: set[str]) -> Iterator[Problem]:
+        """A plug-in must take the strategy's `parameters`, after what wrsn itself hands it."""
+        calls = [(settings.scheduler, self._registry.schedulers.get(settings.scheduler), 0)]
+        if "recluster_every" in used:
+            calls.append((settings.method or "", self._registry.methods.get(settings.method or ""), 4))
+        for name, code, handed in calls:
+            try:
+                signature = inspect.signature(code)  # type: ignore[arg-type]
+            except (TypeError, ValueError):  # built in, or compiled code that does not say
+                continue
+            try:
+                signature.bind(*[None] * handed, **settings.parameters)
+            except TypeError as error:
+                known = list(signature.parameters)[handed:]
+                unknown = [key for key in settings.parameters if key not in known]
+                remedy = f"It takes {signature}."
+                if unknown and known:
+                    remedy = suggest(unknown[0], known)
+                yield self._problem("parameters", f"the plug-in {name} cannot be called: {error}", remedy)
 
     def _conflicts(self, settings: Options, used: set[str]) -> Iterator[Problem]:
         network = self._scenario.network

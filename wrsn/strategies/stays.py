@@ -27,7 +27,7 @@ def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: int)
     if not drain.any():
         return Stays(np.zeros(stops), math.inf, np.zeros(nodes))
     # The solver's tolerances are absolute, so both watts and joules are brought near 1.
-    watts, joules = float(drain.max()), max(float(usable.max()), 1e-9)
+    watts, joules = float(drain.max()), float(usable.max()) or 1.0
     reserve = np.maximum(usable / joules, 1e-7)
     needs = hstack([csr_array(-reserve[:, None]), gains * (-1 / watts)])
     budget = csr_array(np.append(0.0, np.ones(stops))[None, :])
@@ -49,8 +49,18 @@ def least_time(gains: csr_array, drain: Floats) -> Floats:
     """The shares of time at each stop, least in sum, that give every node its drain. All must be in reach."""
     from scipy.optimize import linprog
 
-    watts = float(gains.max())
-    solution = linprog(np.ones(gains.shape[1]), A_ub=gains * (-1 / watts), b_ub=-drain / watts)
+    if not drain.any():
+        return np.zeros(gains.shape[1])
+    # The solver's tolerances are absolute, so both gains and drains are brought near 1.
+    strongest, hungriest = float(gains.max()), float(drain.max())
+    solution = linprog(np.ones(gains.shape[1]), A_ub=gains * (-1 / strongest), b_ub=-drain / hungriest)
     if not solution.success:
         raise ArithmeticError(f"the stay LP was not solved: {solution.message}")
-    return np.asarray(solution.x)
+    shares: Floats = np.maximum(solution.x, 0) * (hungriest / strongest)
+
+    # A drain far below the largest is still within the tolerance. Its best stop makes up what is short.
+    short = np.flatnonzero(gains @ shares < drain * (1 - 1e-9))
+    for node in short:
+        watts = gains[[node]].toarray().ravel()
+        shares[watts.argmax()] += max(drain[node] - watts @ shares, 0) / watts.max()
+    return shares

@@ -45,7 +45,9 @@ def shortest_stay(usable_capacity: Floats, peak_power: float) -> float:
 
 
 class StopKeeper:
-    """Places stops when a scheduler looks at them: at first, after a death or revival, and on expiry.
+    """Places stops before a decision: the first, one after a death or revival, and one after they expire.
+
+    Whether the scheduler looks at them makes no difference.
 
     With `thrifty`, stops that expire before `every` has passed are kept while need has not shifted.
     """
@@ -60,17 +62,16 @@ class StopKeeper:
         self.first: Stops | None = None
         self.reach_shares: list[float] = []
 
-    def current(self) -> Stops:
+    def refresh(self) -> None:
         state, stops = self._state, self.latest
         if stops is not None and state.turnover == self._turnover:
             if state.now < stops.expires:
-                return stops
+                return
             if self._thrifty and state.now < stops.placed + self._every and self._still_good(stops):
-                self.latest = stops = replace(stops, expires=self._expiry(stops.placed))
-                return stops
+                self.latest = replace(stops, expires=self._expiry(stops.placed))
+                return
         self.latest = stops = self._renew()
         self.first, self._turnover = self.first or stops, state.turnover
-        return stops
 
     def _still_good(self, stops: Stops) -> bool:
         return stops.power.item(self._lives().argmin()) >= WELL_SERVED * self._state.transfer.peak

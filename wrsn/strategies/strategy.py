@@ -15,7 +15,7 @@ from wrsn.strategies.options import Options
 from wrsn.strategies.periodic import PeriodicTour
 from wrsn.strategies.placement import Method, Placer
 from wrsn.strategies.planned import Planned
-from wrsn.strategies.presets import METHODS, NODE_VISITING, PRESETS, STOP_VISITING
+from wrsn.strategies.presets import LATER_PRESETS, METHODS, NODE_VISITING, PRESETS, STOP_VISITING
 from wrsn.strategies.rules import RULES
 from wrsn.strategies.stops import StopKeeper
 from wrsn.strategies.urgent import Urgent
@@ -42,7 +42,7 @@ class Registry:
         problems = []
         for name, code in (*self.schedulers.items(), *self.methods.items()):
             place = f"plug-in {name!r}"
-            if name in (*PRESETS, *STOP_VISITING, *METHODS):
+            if name in (*PRESETS, *STOP_VISITING, *METHODS) and name not in LATER_PRESETS:
                 problems.append(Problem(place, "that name is built in", "Choose another."))
             elif not callable(code):
                 remedy = "Give the class or function itself, so that each run starts afresh."
@@ -55,6 +55,7 @@ class Registry:
 class Strategy:
     name: str
     options: dict[str, Any]  # just the keys that it uses, in SI: its identity
+    warnings: tuple[Problem, ...]  # about keys that it was given and does not use
     _typed: dict[str, Any] = field(repr=False)
     _settings: Options = field(repr=False)
     _factory: Factory | None = field(repr=False)

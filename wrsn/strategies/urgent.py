@@ -39,6 +39,7 @@ class Urgent:
             place, node, stay = errand
             if view.position == place and view.chargeable[node]:
                 return self._charge(view, node, stay)
+        self._end_errand(view)
 
         stops = view.stops
         if stops is not self._stops or view.drain.tobytes() != self._drain:
@@ -55,12 +56,16 @@ class Urgent:
             return self._rest(view, stops, served)
 
         life[node] = math.inf
+        life[~view.alive] = math.inf  # a node that awaits revival gets no worse, so it shortens no stay
         stop, stay = self._plan_stay(view, stops, node, life)
         place, stay = place_of(stops.positions, stop), max(stay, self._shortest)
         if view.position == place:
             return self._charge(view, node, stay)
         self._errands[view.charger] = place, node, stay
         return set_out(view, place, node)
+
+    def _end_errand(self, view: View) -> None:
+        """Called before each fresh choice."""
 
     def _prepare(self, view: View, stops: Stops) -> None:
         self._places = (stops.positions[:, 0] + 1j * stops.positions[:, 1])[stops.nearest]
@@ -92,6 +97,9 @@ class Urgent:
         )
 
     def _charge(self, view: View, node: int, stay: float) -> Action:
+        if not view.alive[node]:  # the stay counts from its revival
+            self._errands[view.charger] = view.position, node, stay
+            return Charge(node, Until(death=True))
         full = {node: view.capacity.item(node)}
         return Charge(node, Until(time=view.now + stay, above=full, death=True, traffic_change=True))
 

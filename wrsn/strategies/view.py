@@ -81,9 +81,9 @@ class View:
     @property
     def stops(self) -> Stops:
         """The stops that the strategy's `method` gives, placed again when they have expired."""
-        if self._stops is None:
+        if self._stops is None or self._stops.latest is None:
             raise ValueError("this strategy has no stops; give it a method, as with `from: fcm`")
-        return self._stops.current()
+        return self._stops.latest
 
     @property
     def others(self) -> list[OtherCharger]:

@@ -1,0 +1,59 @@
+"""Changes to a scenario that no strategy may notice."""
+
+import pytest
+
+from tests.strategies.test_conformance import PLUGINS, STRATEGIES
+from tests.worlds import CONTACT, FRIIS, small
+from wrsn.simulation import simulate
+from wrsn.strategies import resolve
+
+# Some nodes die and come back, and the charger has to refill in mid-errand.
+BUSY = {
+    "horizon": 2500,
+    "network.traffic.scale": 4,
+    "network.battery.revive_at": "10 %",
+    "chargers.capacity": 1500,
+    "strategies": STRATEGIES,
+}
+
+
+def summary(name, changes):
+    scenario = small(BUSY | changes)
+    found = simulate(scenario, resolve(scenario, name, PLUGINS), 2).summary
+    return {
+        key: value for key, value in found.items() if type(value) in (int, float) and key != "ledger_error_j"
+    }
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_events_that_change_nothing_change_no_metric(name):
+    idle_events = {
+        "network.traffic.steps": [{"at": time, "factor": 1} for time in range(70, 2500, 130)],
+        "network.traffic.hot_spots": {"every": 200, "duration": 100, "radius": 20, "factor": 1},
+    }
+    assert summary(name, idle_events) == pytest.approx(summary(name, {}), rel=1e-6)
+
+
+def in_units_of(joule, transfer):
+    """`small`, with every energy and power multiplied by `joule`."""
+    radio = {"transmit": 5e-5, "receive": 1e-4, "free_space": 1e-7, "multipath": 2e-10, "idle": 0.02}
+    strength = "alpha" if "alpha" in transfer else "received"
+    return {
+        **{f"network.radio.{key}": value * joule for key, value in radio.items()},
+        "network.battery.capacity": 1000 * joule,
+        "network.battery.floor": 50 * joule,
+        "network.routing": "energy_aware",
+        "network.reroute_every": 600,
+        "chargers.capacity": 1500 * joule,
+        "chargers.move_cost": 2 * joule,
+        "chargers.transfer": transfer | {strength: transfer[strength] * joule},
+    }
+
+
+@pytest.mark.parametrize("transfer", [FRIIS, CONTACT], ids=["friis", "contact"])
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_scaling_every_energy_and_power_changes_no_time(name, transfer):
+    joule = 2.0**-40  # a power of two rounds nothing, so only an absolute constant can show
+    plain, scaled = summary(name, in_units_of(1, transfer)), summary(name, in_units_of(joule, transfer))
+    scaled |= {key: value / joule for key, value in scaled.items() if key.endswith("_j")}
+    assert scaled == pytest.approx(plain, rel=1e-9)
