@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wrsn.scenario import units
 from wrsn.scenario.quantities import as_percent, read_share
 from wrsn.scenario.units import to_si
 
@@ -62,6 +65,14 @@ def test_a_charge_needs_a_voltage():
 def test_what_could_be_misread_is_refused(typed, kind, message):
     with pytest.raises(ValueError, match=message):
         to_si(typed, kind)
+
+
+def test_a_broken_pint_is_not_blamed_on_the_unit(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pint", None)
+    units._registry.cache_clear()
+    units._exact_factor.cache_clear()
+    with pytest.raises(ImportError, match="pint"):
+        to_si("45 m", "length")
 
 
 @given(st.floats(0, 1))

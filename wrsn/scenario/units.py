@@ -104,8 +104,9 @@ def _exact_factor(unit: str, kind: str, voltage: float | None) -> Decimal:
     si, example = KINDS[kind]
     remedy = f"Write a value such as {example}; case matters."
     text = re.sub(r"(?<=m)([24])\b", r"^\1", unit.translate(_SPELLINGS).replace("**", "^"))
+    registry = _registry()  # outside the `try`: a broken pint is no fault of the unit
     try:
-        one = _registry().Quantity(1, _registry().parse_units(text)) if _UNIT.fullmatch(text[:60]) else None
+        one = registry.Quantity(1, registry.parse_units(text)) if _UNIT.fullmatch(text[:60]) else None
     except Exception:  # pint's parser raises whatever Python's tokenizer does
         one = None
     if one is None or len(text) > 60:
