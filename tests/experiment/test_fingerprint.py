@@ -69,6 +69,15 @@ def test_comments_and_unrelated_code_do_not_show():
     assert from_notebook("SEEDS = 50\n# a remark\n" + CELL) == from_notebook(CELL)
 
 
+@pytest.mark.parametrize("asked", ["Base", "Mine"])
+def test_asking_for_annotations_does_not_show(asked):
+    assert from_notebook(f"{CELL}\n{asked}.__annotations__") == from_notebook(CELL)
+
+
+def test_a_value_kept_on_a_function_shows():
+    assert from_notebook(CELL + "Mine.decide.level = 1") != from_notebook(CELL + "Mine.decide.level = 2")
+
+
 def test_another_process_agrees():
     program = f"from {fingerprint.__module__} import fingerprint\n{CELL}\nprint(fingerprint(Mine))"
     environment = os.environ | {"PYTHONHASHSEED": "7"}

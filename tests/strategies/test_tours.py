@@ -1,4 +1,5 @@
 import itertools
+import sys
 
 import numpy as np
 import pytest
@@ -6,12 +7,15 @@ import pytest
 from wrsn.strategies import tours
 from wrsn.tables import read_table
 
+needs_pyvrp = pytest.mark.skipif(not tours.has_pyvrp(), reason="PyVRP has no build for this platform")
+
 
 def edges(places, order, closed=True):
     path = places[[*order, order[0]] if closed else list(order)]
     return np.hypot(*np.diff(path, axis=0).T)
 
 
+@needs_pyvrp
 @pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 8])
 def test_small_tours_are_as_short_as_any_permutation(count):
     places = np.random.default_rng(count).random((count, 2))
@@ -28,12 +32,20 @@ def test_a_tour_repeats_exactly():
     assert (tours.shortest_tour(places) == first).all()
 
 
+def test_without_pyvrp_a_tour_still_goes_around_a_circle(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyvrp", None)
+    angles = np.random.default_rng(0).permutation(12) * np.pi / 6
+    places = np.column_stack([np.cos(angles), np.sin(angles)])
+    assert edges(places, tours.shortest_tour(places)).sum() == pytest.approx(12 * 2 * np.sin(np.pi / 12))
+
+
 def test_a_path_undoes_a_greedy_first_step():
     # Nearest neighbor goes 0, 1, -1.1, 5, for 9.2 m. The best goes left first.
     places = np.array([[0, 0], [1, 0], [-1.1, 0], [5, 0]])
     assert edges(places, tours.short_path(places, (5, 0)), closed=False).sum() == pytest.approx(7.2)
 
 
+@needs_pyvrp
 @pytest.mark.parametrize(
     ("name", "optimum", "allowed"),
     [

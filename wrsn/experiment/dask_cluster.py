@@ -1,6 +1,7 @@
 """An existing Dask cluster as the workers of a campaign."""
 
 import logging
+import platform
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -36,7 +37,9 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
     place = f"--dask {address}"
     try:
         import distributed
-    except ImportError as error:
+    except ModuleNotFoundError as error:
+        if error.name != "distributed":  # it is there, and broken
+            raise
         raise InputError(Problem(place, "Dask is not installed", "pip install 'wrsn[dask]'")) from error
     try:
         client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -53,7 +56,19 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
                 has = f"wrsn {theirs}" if isinstance(theirs, str) else "no wrsn"
                 remedy = f"Install wrsn {ours} on every worker, and restart them."
                 raise InputError(Problem(place, f"the worker {worker} has {has}", remedy))
+        _compare_pythons(client, say)
         yield Cluster(client)
+
+
+def _compare_pythons(client: Any, say: Callable[[str], None]) -> None:
+    """Built-in strategies run on any Python. A worker refuses the compiled code of a plug-in itself."""
+    ours = platform.python_version_tuple()[:2]
+    for worker, theirs in client.run(platform.python_version_tuple).items():
+        if tuple(theirs[:2]) != ours:
+            say(
+                f"The worker {worker} has Python {'.'.join(theirs[:2])}, and this is {'.'.join(ours)}."
+                " Plug-ins cannot run there. Use the same version on every machine."
+            )
 
 
 @contextmanager

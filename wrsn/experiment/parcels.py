@@ -1,59 +1,109 @@
-"""Packing a scenario and a strategy for a worker that has wrsn installed and none of the user's files."""
+"""Packing a scenario and a strategy for a worker that has wrsn installed and none of the user's files.
 
-import functools
-import marshal
+A parcel is a row of pickles: the scenario and the strategy, and then one for each module that the
+plug-in imports while it runs.
+"""
+
+import pickle
 import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
-from types import CodeType, ModuleType
-from typing import Any
-
-import cloudpickle
+from types import ModuleType
 
 from wrsn.errors import InputError
-from wrsn.experiment.fingerprint import is_own
+from wrsn.experiment.copying import Copier
+from wrsn.experiment.ownership import installed_packages, is_own
 from wrsn.scenario import Scenario
 from wrsn.strategies import Strategy
 
-_CACHED_FUNCTION = type(functools.cache(len))
+_Contents = tuple[Scenario, Strategy | None]
+_Imports = dict[str, ModuleType | None]  # None stands for a module that was not loaded at the call
 
-
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Sends by value whatever comes from the user's own modules."""
-
-    def __init__(self, file: BytesIO) -> None:
-        super().__init__(file)
-        self.registered: list[Any] = []
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, CodeType):  # cloudpickle drops the file's name, which a failure must give
-            return marshal.loads, (marshal.dumps(value),)
-        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
-        if not isinstance(name, str) or not is_own(name):
-            return super().reducer_override(value)
-        if isinstance(value, _CACHED_FUNCTION):  # pickle would look it up by name
-            return _cache_again, (value.__wrapped__, value.cache_parameters())
-        if name in sys.modules and name not in cloudpickle.list_registry_pickle_by_value():
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-            self.registered.append(sys.modules[name])
-        return super().reducer_override(value)
-
-
-def _cache_again(function: Any, parameters: dict[str, Any]) -> Any:
-    return functools.lru_cache(**parameters)(function)
+# While a run has its copies in sys.modules, no other thread may pack them.
+_IMPORTS = threading.RLock()
 
 
 def pack_parcel(scenario: Scenario, strategy: Strategy | None) -> bytes:
+    """The scenario and the strategy, with the plug-in's code and values as they are now."""
+    if strategy is None or not strategy.code:
+        return _pack_alone((scenario, strategy))
+    with _IMPORTS:
+        try:
+            return _pack_with_modules((scenario, strategy), installed_packages(*strategy.code))
+        except Exception as error:  # an object may refuse to be pickled with any error
+            obstacle = error
+        try:
+            parcel = _pack_alone((scenario, strategy))
+        except Exception as error:
+            cause = f"the code of '{strategy.name}' cannot be sent to a worker: {error}"
+            remedy = "Make files, locks and connections inside the scheduler or method, not beside it."
+            raise InputError(scenario.problem(("strategies", strategy.name), cause, remedy)) from error
+    warnings.warn(
+        f"A module of '{strategy.name}' cannot be copied ({obstacle}), so the runs in one process share it."
+        " Keep what changes in a run on the scheduler itself, not in that module or its classes.",
+        stacklevel=1,
+    )
+    return parcel
+
+
+@contextmanager
+def unpacked(parcel: bytes) -> Iterator[_Contents]:
+    """A new copy of the contents. Nothing that a run leaves in it reaches the caller or another run."""
+    contents, imports = _load(parcel)
+    if not imports:
+        yield contents
+        return
+    with _IMPORTS:
+        before = sys.modules.copy()
+        for name, module in imports.items():
+            if module is None:
+                sys.modules.pop(name, None)
+            else:
+                sys.modules[name] = module
+        try:
+            yield contents
+        finally:
+            if None in imports.values():
+                _unload([name for name in sys.modules.copy() if name not in before and is_own(name)])
+            _unload([name for name in imports if name in sys.modules and name not in before])
+            sys.modules.update({name: before[name] for name in imports if name in before})
+
+
+def _pack_alone(contents: _Contents) -> bytes:
     file = BytesIO()
-    pickler = _Pickler(file)
-    try:
-        pickler.dump((scenario, strategy))
-    except Exception as error:
-        if strategy is None or not strategy.code:
-            raise
-        cause = f"the code of '{strategy.name}' cannot be sent to a worker: {error}"
-        remedy = "Make files, locks and connections inside the scheduler or method, not beside it."
-        raise InputError(scenario.problem(("strategies", strategy.name), cause, remedy)) from error
-    finally:
-        for module in pickler.registered:
-            cloudpickle.unregister_pickle_by_value(module)
+    Copier(file, packages=()).dump(contents)
     return file.getvalue()
+
+
+def _pack_with_modules(contents: _Contents, packages: set[str]) -> bytes:
+    file = BytesIO()
+    copier = Copier(file, packages)
+    copier.dump(contents)
+    sent: set[str] = set()
+    while missing := copier.imports - sent:
+        copier.dump({name: sys.modules.get(name) for name in sorted(missing)})
+        sent |= missing
+    if packages or sent:
+        _load(file.getvalue())  # some objects fail only here
+    return file.getvalue()
+
+
+def _load(parcel: bytes) -> tuple[_Contents, _Imports]:
+    file = BytesIO(parcel)
+    unpickler = pickle.Unpickler(file)
+    contents = unpickler.load()
+    imports: _Imports = {}
+    while file.tell() < len(parcel):
+        imports |= unpickler.load()
+    return contents, imports
+
+
+def _unload(names: list[str]) -> None:
+    for name in names:
+        del sys.modules[name]
+        package, _, last = name.rpartition(".")
+        if package in sys.modules:
+            vars(sys.modules[package]).pop(last, None)

@@ -1,7 +1,6 @@
 """One piece of work, as it is carried out in a worker."""
 
 import json
-import pickle
 import platform
 import sys
 import threading
@@ -17,12 +16,14 @@ from threadpoolctl import ThreadpoolController
 
 from wrsn.errors import InputError, RunError
 from wrsn.experiment.detail import pack
+from wrsn.experiment.parcels import unpacked
 from wrsn.experiment.search import SEARCHES
 from wrsn.experiment.store import Address, Outcome
 from wrsn.network import deploy
 from wrsn.simulation import MODEL_VERSION, simulate
+from wrsn.strategies.tours import has_pyvrp
 
-_PACKAGES = ("wrsn", "numpy", "scipy", "simpy", "pyvrp")
+_PACKAGES = ("wrsn", "numpy", "scipy", "simpy")
 _FOR_DEVELOPERS = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
 
 # Warning filters and thread limits belong to the whole process, so the threads of one take turns.
@@ -56,9 +57,7 @@ def perform(task: Task) -> Outcome:
         for category in _FOR_DEVELOPERS:
             warnings.simplefilter("ignore", category)
         try:
-            # Unpacked anew each time, so that no run sees what another left in a plug-in's variables.
-            scenario, strategy = pickle.loads(task.parcel)
-            with one_thread():
+            with unpacked(task.parcel) as (scenario, strategy), one_thread():
                 values, detail = _compute(task.address, scenario, strategy)
         except RunError as error:
             return task.failed(str(error), named=True)
@@ -98,4 +97,5 @@ def _thread_pools(modules: int) -> ThreadpoolController:
 @cache
 def _versions() -> str:
     packages = {package: version(package) for package in _PACKAGES}
+    packages["pyvrp"] = version("pyvrp") if has_pyvrp() else "absent (tours by 2-opt)"
     return json.dumps({"model": str(MODEL_VERSION), "python": platform.python_version(), **packages})

@@ -1,6 +1,7 @@
 """Short tours. The same places always give the same tour."""
 
 from functools import lru_cache
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -8,6 +9,11 @@ from wrsn.network.arrays import Floats, Indices
 
 # PyVRP repeats exactly only under an iteration limit, and needs a full matrix of distances.
 MOST_PLACES = 2000
+
+
+def has_pyvrp() -> bool:
+    """PyVRP has no build for some platforms. There, tours come from 2-opt alone."""
+    return find_spec("pyvrp") is not None
 
 
 def shortest_tour(places: Floats) -> Indices:
@@ -43,13 +49,13 @@ def short_path(places: Floats, toward: Floats) -> Indices:
 
 @lru_cache(maxsize=64)  # a file's network has the same tour for every seed
 def _solve(packed: bytes) -> tuple[int, ...]:
-    import pyvrp
-    from scipy.spatial.distance import cdist
-
     places = np.frombuffer(packed).reshape(-1, 2)
     start = short_path(places, places[0]).tolist()
-    if not 4 < len(places) <= MOST_PLACES:
+    if not 4 < len(places) <= MOST_PLACES or not has_pyvrp():
         return tuple(start)
+
+    import pyvrp
+    from scipy.spatial.distance import cdist
 
     meters = cdist(places, places)
     whole = np.rint(meters * (1e6 / max(meters.max(), 1e-9))).astype(np.int64)  # it takes only integers
