@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+PHYSICS := tests/network tests/simulation tests/strategies $(wildcard tests/pins)
 
-.PHONY: run test lint benchmark study
+.PHONY: run test test-lowest lint pins benchmark study
 
 run: .venv/.run
 	$(BIN)/wrsn run scenarios/fcm_vs_kmeans.yaml
@@ -9,11 +11,22 @@ run: .venv/.run
 test: .venv/.test
 	$(BIN)/pytest -q -n 2
 
+# The physics and the starter scenario, on the lowest versions that pyproject.toml allows.
+test-lowest: .venv/.lowest
+	$(LOWEST)/bin/pytest -q -n 2 $(PHYSICS)
+	rm -rf $(LOWEST)/starter
+	mkdir $(LOWEST)/starter
+	cd $(LOWEST)/starter && ../bin/wrsn new scenario.yaml && ../bin/wrsn run scenario.yaml --out results
+	test -s $(LOWEST)/starter/results/report.html
+
 lint: .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+pins: .venv/.test
+	$(BIN)/python -m tests.pins
 
 benchmark: .venv/.test
 	$(BIN)/python -m benchmarks
@@ -34,4 +47,12 @@ $(BIN)/python:
 
 .venv/.lint: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.[test,lint]'
+	touch $@
+
+.venv/.lowest: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet 'uv>=0.8'
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --only-binary :all: \
+		--requirements pyproject.toml --extra test
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --no-deps --editable .
 	touch $@

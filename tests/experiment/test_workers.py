@@ -9,11 +9,13 @@ import sys
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from pathlib import Path
 
+import loky
 import psutil
 import pytest
 
 import wrsn
 from wrsn.cli import main
+from wrsn.experiment import tasks
 
 STRATEGIES = ["none", "fcm", "parked"]
 COMMAND = ["run", "tiny.yaml", "--set", f"strategies={STRATEGIES}", "--plugin", "plugin.py", "--no-report"]
@@ -65,8 +67,8 @@ def test_a_killed_campaign_resumes_to_the_same_bytes(tiny, run, expected, midway
 
     workers = psutil.Process(midway.pid).children()
     midway.send_signal(signal.SIGKILL)
-    midway.wait()
     eventually(lambda: not running(workers))
+    midway.wait()
 
     run(tiny(strategies=STRATEGIES), plugins=["plugin.py"])
     assert [name for name, _ in simulated] == ["parked", "parked"]
@@ -83,6 +85,28 @@ def test_ctrl_c_stops_the_workers_and_says_what_is_kept(midway, eventually):
     ]
     assert len(wrsn.open_results("out").runs) == 7
     eventually(lambda: not running(workers))
+
+
+def test_ctrl_c_while_the_workers_start_is_not_lost(tiny, run, monkeypatch):
+    submit, workers = loky.ProcessPoolExecutor.submit, []
+
+    def interrupted(pool, *arguments):
+        future = submit(pool, *arguments)
+        workers.extend(map(psutil.Process, pool._processes))
+        monkeypatch.setattr(loky.ProcessPoolExecutor, "submit", submit)
+        signal.raise_signal(signal.SIGINT)
+        return future
+
+    monkeypatch.setattr(loky.ProcessPoolExecutor, "submit", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run(tiny(), jobs=2)
+    assert len(workers) == 2 and not running(workers)
+
+
+def test_the_versions_say_when_pyvrp_is_absent(tiny, run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyvrp", None)
+    monkeypatch.setattr(tasks, "_versions", tasks._versions.__wrapped__)
+    assert run(tiny(seeds=1, strategies=["none"])).versions["pyvrp"] == "absent (tours by 2-opt)"
 
 
 def test_a_run_that_kills_its_worker_fails_alone(tiny, run, expected, monkeypatch):

@@ -2,13 +2,16 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 
 import loky
+import psutil
 
 from wrsn.experiment.store import Outcome
 from wrsn.experiment.tasks import Task, perform
@@ -17,6 +20,7 @@ _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _QUEUED = 4  # tasks handed out for each worker, so that none waits while results are stored
+_LOOK_EVERY = 0.5  # seconds between a worker's looks at whether the coordinator lives
 
 
 class Workers:
@@ -75,11 +79,12 @@ class LocalPool(Workers):
         if self._pool is not None:
             future = self._pool.submit(perform, task)
             return future
-        with _deaf_to_ctrl_c():
+        with _ctrl_c_deferred():
             self._pool = loky.ProcessPoolExecutor(
                 self.size, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD
             )
-            future = self._pool.submit(perform, task)
+            with _ctrl_c_blocked():
+                future = self._pool.submit(perform, task)
         return future
 
     def stop(self) -> None:
@@ -94,27 +99,45 @@ def local_workers(jobs: int | None, tasks: int) -> Workers:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Processes started meanwhile inherit this, so Ctrl-C cannot catch one while it is still importing."""
-    if threading.current_thread() is not threading.main_thread():
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Ctrl-C takes effect after the block, when every process that was started is known and can be ended."""
+    previous = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or previous is None:
         yield
         return
-    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    pressed = []
+    signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, previous)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Processes started meanwhile inherit this, so Ctrl-C cannot catch one while it is still importing."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # loky would start it later, and starting it lifts the block
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
 def _serve(coordinator: int) -> None:
     """Prepares a worker: it leaves Ctrl-C to the coordinator, and does not outlive it."""
-
-    def follow() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    # On Windows the parent may be a launcher that stands between us and the coordinator.
-    parent = coordinator if os.name == "posix" else os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, daemon=True).start()
+    threading.Thread(target=_exit_after, args=(coordinator,), daemon=True).start()
+
+
+def _exit_after(coordinator: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(coordinator)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_LOOK_EVERY)
+    os._exit(1)
