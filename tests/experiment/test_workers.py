@@ -21,6 +21,14 @@ STRATEGIES = ["none", "fcm", "parked"]
 COMMAND = ["run", "tiny.yaml", "--set", f"strategies={STRATEGIES}", "--plugin", "plugin.py", "--no-report"]
 
 
+@pytest.fixture(autouse=True)
+def hearing_ctrl_c():
+    """A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 @pytest.fixture
 def expected(tiny, run):
     """runs.csv from one job."""
