@@ -21,7 +21,7 @@ METERS = 3
 built = 0
 
 class Gear(enum.Enum):
-    LOW = 1, 2
+    LOW = FIRST = 1, 2
     def __init__(self, teeth, turns):
         self.ratio, self.uses = turns / teeth, []
 
@@ -48,7 +48,11 @@ class Mine:
             place.append(1)
         built += 1
         Mine.marked = True
-        own_notes.level = Gear.LOW.ratio
+        own_notes.level = self.ratio
+
+    @functools.cached_property
+    def ratio(self):
+        return Gear["FIRST"].ratio
 
     def decide(self, view):
         import own_late
@@ -163,6 +167,15 @@ def test_an_installed_plugin_that_cannot_be_copied_runs_with_a_warning(imported,
     locked = INSTALLED + "import threading\nMine.lock = threading.Lock()\n"
     with pytest.warns(UserWarning, match="cannot be copied .*lock.* share it"):
         assert driven(imported({"own_lab.py": locked}, "site-packages").Mine) == [3, 6, 9]
+
+
+def test_looking_for_subclasses_is_warned_of(driven):
+    class Mine:
+        def decide(self, view):
+            return wrsn.Wait() if not Mine.__subclasses__() else wrsn.Charge()
+
+    with pytest.warns(UserWarning, match="finds only the classes that the plug-in names"):
+        driven(Mine)
 
 
 def test_a_worker_on_another_python_refuses_plugins_and_runs_the_rest(tiny, run, monkeypatch):

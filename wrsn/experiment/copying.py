@@ -7,6 +7,7 @@ attributes, and it parts a module from the globals of its functions.
 import functools
 import marshal
 import sys
+import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import EnumType
@@ -48,6 +49,8 @@ class Copier(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle drops the file's name, which a failure must give
             return _load_code, (_PYTHON, marshal.dumps(value))
+        if type(value) is functools.cached_property:  # it holds a lock in Python 3.11
+            return functools.cached_property, (value.func,), {"attrname": value.attrname}
         name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
         if not isinstance(name, str) or not is_own(name, self._packages):
             return self._reduce(value)
@@ -69,22 +72,40 @@ class Copier(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, FunctionType):
             if is_own(value.__globals__.get("__name__"), self._packages):
                 self.imports.update(late_imports(value, self._packages))
+                _warn_of_subclasses(value)
             code, basics, *others = arguments
             namespace = _Call(_fill, self._module(value.__globals__), basics)
             return make, (code, namespace, *others), *filling
         if not filling:  # one of Python's own types
             return recipe
-        *definition, _tracking_id, extra = arguments  # with no id, cloudpickle makes a new class
         if isinstance(value, EnumType):
-            state, _, _, set_state = filling
-            members: dict[str, Any] = dict(value.__members__)
-            attributes = {name: vars(member) for name, member in members.items()}
-            filling = [(set_state, state, attributes), None, None, _fill_enum]
+            return _reduce_enum(value, recipe)
+        *definition, _tracking_id, extra = arguments  # with no id, cloudpickle makes a new class
         return make, (*definition, None, extra), *filling
 
     def _module(self, namespace: dict[str, Any]) -> _Call:
         """The one module, empty at first, that holds the copy of `namespace`."""
         return self._modules.setdefault(id(namespace), _Call(_new_module, str(namespace.get("__name__"))))
+
+
+def _reduce_enum(enum: Any, recipe: tuple[Any, ...]) -> tuple[Any, ...]:
+    """cloudpickle's recipe, with no tracking id, and with the aliases and attributes of the members."""
+    make, (bases, name, qualified_name, _, module, _, extra), (contents, slots), _, _, set_state = recipe
+    members = enum.__members__
+    values = {key: member.value for key, member in members.items()}
+    attributes = {key: vars(member) for key, member in members.items()}
+    state = {key: item for key, item in contents.items() if key not in members}, slots
+    arguments = bases, name, qualified_name, values, module, None, extra
+    return make, arguments, (set_state, state, attributes), None, None, _fill_enum
+
+
+def _warn_of_subclasses(function: FunctionType) -> None:
+    if "__subclasses__" in function.__code__.co_names:
+        warnings.warn(
+            f"{function.__qualname__} calls __subclasses__(), which in a run finds only the classes that the"
+            " plug-in names. Keep them in a list instead.",
+            stacklevel=1,
+        )
 
 
 @contextmanager
