@@ -11,13 +11,13 @@ from wrsn import simulation
 from wrsn.errors import InputError, Problem, RunError, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.campaign import Campaign, Listener
-from wrsn.experiment.folder import default_folder, writing
+from wrsn.experiment.folder import default_folder
 from wrsn.experiment.plan import make_plan
 from wrsn.experiment.plugins import Code, load_plugins
 from wrsn.experiment.repeats import tally
-from wrsn.experiment.store import FILE_NAME
 from wrsn.experiment.sustained import QUANTITIES
 from wrsn.experiment.tasks import one_thread
+from wrsn.report.upkeep import check_report, refresh_report
 from wrsn.scenario import Scenario, load
 from wrsn.strategies import resolve
 
@@ -105,21 +105,6 @@ def sustain(
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
 
 
-def report_is_current(folder: Path) -> bool:
-    """Whether report.html was written after the store last changed."""
-    page = folder / "report.html"
-    return page.exists() and page.stat().st_mtime_ns > (folder / FILE_NAME).stat().st_mtime_ns
-
-
-def refresh_report(results: Results) -> None:
-    """Writes the report, unless it is current or there is nothing to show."""
-    if len(results.runs) and not report_is_current(results.folder):
-        from wrsn.report import write_report
-
-        with writing(results.folder):
-            write_report(results)
-
-
 def raise_failures(results: Results) -> None:
     """Raises one error for all that failed, with each kind of failure once."""
     if count := len(results.failures):
@@ -130,9 +115,9 @@ def raise_failures(results: Results) -> None:
 
 
 def _finish(campaign: Campaign, report: bool) -> Results:
-    with campaign.conduct(Listener()) as results:
+    with campaign.conduct(Listener(), check_report if report else None) as results:
         if report:
-            refresh_report(results)
+            refresh_report(results, campaign.plan.inputs)
     raise_failures(results)
     return results
 

@@ -94,6 +94,18 @@ def test_the_file_is_never_overwritten(cluster, tmp_path):
     assert (tmp_path / "centers.csv").read_text() == PAIRS
 
 
+def test_files_of_the_first_release_are_replaced_and_edited_ones_are_not(cluster, tmp_path):
+    (tmp_path / "out").mkdir()
+    for name in ("centers.csv", "diagram.csv"):
+        (tmp_path / "out" / name).write_text("earlier")
+    (tmp_path / "out/.wrsn-cluster").write_text("centers.csv\ndiagram.csv\n")
+    cluster(PAIRS)
+    assert len(read("centers")) == 2 and not (tmp_path / "out/diagram.csv").exists()
+    (tmp_path / "out/centers.csv").write_text("mine")
+    assert "edited" in cluster(PAIRS, "-c 3", status=2)
+    assert (tmp_path / "out/centers.csv").read_text() == "mine" and "membership_2" not in read("memberships")
+
+
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [

@@ -1,3 +1,6 @@
+import io
+import os
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -104,16 +107,39 @@ def test_only_prune_deletes_runs(wrsn):
 def test_the_report_is_drawn_only_when_the_results_have_changed(wrsn, monkeypatch):
     drawn = []
 
-    def write_report(results):
+    def report_files(results):
         drawn.append(len(results.runs))
-        (results.folder / "report.html").write_text("")
+        return {"report.html": b"%d runs" % len(results.runs), "figures/a.csv": b"1"}
 
-    monkeypatch.setattr("wrsn.report.write_report", write_report)
+    monkeypatch.setattr("wrsn.report.writer.report_files", report_files)
     wrsn(report=True)
     assert wrsn(report=True)[1][-1] == f"Report: {Path('results/one/report.html')}"
     assert "earlier results" in wrsn("--seeds", "2")[2]
-    wrsn("--seeds", "2", report=True)
+    shutil.copytree("results/one", "copy")
+    Path("copy/report.html").touch()
+    wrsn("--seeds", "2", "--out", "copy", report=True)
     assert drawn == [2, 4]
+
+    os.utime("copy/report.html", (0, 0))
+    wrsn("--seeds", "2", "--out", "copy", report=True)
+    assert drawn == [2, 4]
+
+    shutil.rmtree("copy/figures")
+    wrsn("--seeds", "2", "--out", "copy", report=True)
+    assert Path("copy/figures/a.csv").exists()
+    Path("copy/report.html").write_text("4 r")
+    wrsn("--seeds", "2", "--out", "copy", report=True)
+    assert Path("copy/report.html").read_text() == "4 runs"
+
+
+def test_a_terminal_without_our_symbols_gets_them_spelled_out(wrsn, monkeypatch):
+    stream = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", stream)
+        wrsn("--set", "chargers.transfer.received=5 W", "--set", "strategies={none: {}, Δ基: {from: parked}}")
+    shown = " ".join(stream.buffer.getvalue().decode().replace("|", " ").split())
+    assert r"Delta\u57fa >= 5.28 h 1/1 >= 10.00" in shown and "limits (>=)" in shown
+    assert "Δ基" in Path("results/one/resolved.yaml").read_text("utf-8")
 
 
 def test_sustain_by_hand(wrsn):

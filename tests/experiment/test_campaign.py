@@ -95,8 +95,23 @@ def test_a_plugin_counts_by_its_source(tiny, run, simulated):
 def test_a_new_model_reruns_everything(tiny, run, simulated, monkeypatch):
     run(tiny(seeds=1))
     monkeypatch.setattr(plan, "MODEL_VERSION", plan.MODEL_VERSION + 1)
-    run(tiny(seeds=1))
-    assert len(simulated) == 6
+    with pytest.warns(UserWarning, match=r"runs of version \d+ \(3\) are stale.*stay in the store") as said:
+        run(tiny(seeds=1))
+    assert (len(simulated), stored_runs(), len(said)) == (6, 6, 1)
+
+
+def test_parameters_that_are_alike_only_as_json_do_not_share_runs(tiny, run, simulated):
+    class Idle:
+        def __init__(self, limit):
+            pass
+
+        def decide(self, view):
+            return wrsn.Wait()
+
+    limits = [float("inf"), float("-inf"), None, {1: 2}, {"1": 2}, None]
+    strategies = {f"s{n}": {"from": "idle", "parameters": {"limit": limit}} for n, limit in enumerate(limits)}
+    run(tiny(seeds=1, strategies=strategies), schedulers={"idle": Idle})
+    assert len(simulated) == 5
 
 
 def test_a_failure_is_shown_once_recorded_and_tried_again(tiny, run, simulated, monkeypatch):

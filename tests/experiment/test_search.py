@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import wrsn
 from wrsn.experiment import search
 from wrsn.experiment.search import fewest_chargers, most_traffic
+from wrsn.strategies import resolve
 
 
 @given(st.floats(1e-3, 1e3))
@@ -88,14 +89,22 @@ def test_a_network_that_dies_with_no_traffic_sustains_none(one_node):
     assert (table.value[0], table.note[0]) == (0, "no traffic is low enough on 1 of 1 seeds")
 
 
-def test_the_charger_search_uses_the_way_that_a_fleet_would_share_its_work(tiny, monkeypatch):
-    tried = set()
+@pytest.mark.parametrize("count", [1, 3])
+def test_the_charger_search_runs_what_a_plain_run_with_that_many_would(tiny, monkeypatch, count):
+    tried = []
 
     def outlives(scenario, changes, strategy, seed):
-        tried.add(strategy and strategy.options["fleet"])
-        return True
+        if strategy is not None:
+            tried.append((strategy.name, changes["chargers.count"], strategy.options))
+        return changes["chargers.count"] == 2
 
     monkeypatch.setattr(search, "_outlives", outlives)
-    strategies = {"fcm": {}, "split": {"from": "fcm", "fleet": "territory"}}
-    sustain(tiny(seeds=1, strategies=strategies), find="chargers")
-    assert tried == {None, "pooled", "territory"}
+    split = {"from": "edf", "fleet": "territory"}
+    strategies = {"edf": {}, "hard": split | {"method": "hard"}, "fuzzy": split | {"method": "fuzzy"}}
+    scenario = tiny({"chargers.count": count}, seeds=1, horizon="1 h", strategies=strategies)
+    sustain(scenario, find="chargers")
+    assert tried == [
+        (name, chargers, resolve(scenario.with_changes({"chargers.count": chargers}), name).options)
+        for name in strategies
+        for chargers in (1, 2)
+    ]

@@ -6,13 +6,14 @@ import shutil
 import sqlite3
 from contextlib import closing
 from importlib.metadata import version
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import numpy as np
 import pytest
 
 import wrsn
-from wrsn.experiment import detail, folder
+from wrsn.experiment import detail
+from wrsn.experiment.store import sqlite_uri
 
 STORE = Path("out/results.sqlite")
 
@@ -64,13 +65,13 @@ def test_a_full_disk_keeps_what_was_finished(tiny, run, monkeypatch):
 
 
 def test_a_full_disk_leaves_no_half_written_table(tiny, run, monkeypatch):
-    def write_half(frame, path):
-        Path(path).write_text("strategy,se")
+    def full(descriptor):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     run(tiny(seeds=1))
+    Path("out/runs.csv").unlink()
     before = {path: path.read_bytes() for path in Path("out").iterdir()}
-    monkeypatch.setattr(folder, "write_csv", write_half)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(wrsn.RunError, match="disk is full"):
         run(tiny(seeds=1))
     assert {path: path.read_bytes() for path in Path("out").iterdir()} == before
@@ -82,6 +83,18 @@ def test_a_read_only_store_is_refused_before_any_run_and_still_opens(tiny, run, 
     with pytest.raises(wrsn.InputError, match="read-only"):
         run(tiny(seeds=2))
     assert len(simulated) == len(wrsn.open_results("out").runs) == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\server\share\a b"), "file:////server/share/a%20b"),
+        (PureWindowsPath(r"C:\a#b"), "file:///C:/a%23b"),
+        (PurePosixPath("/a?b%"), "file:///a%3Fb%25"),
+    ],
+)
+def test_the_uri_of_a_store_has_no_host(path, uri):
+    assert sqlite_uri(path) == uri
 
 
 def test_a_read_only_disk_is_refused(tiny, run, monkeypatch):

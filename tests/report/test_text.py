@@ -5,8 +5,9 @@ from math import nan
 import pytest
 from scipy import stats
 
+from wrsn.report.latex import latex_text
 from wrsn.report.looks import looks_of
-from wrsn.report.markup import Table, latex_text, markdown_text
+from wrsn.report.markup import Table, markdown_text
 from wrsn.report.methods import methods_paragraph
 from wrsn.report.parameters import parameter_table, strategy_table
 from wrsn.report.scales import quantity, ratio_text, rounded, scale_of

@@ -13,6 +13,7 @@ from PIL import Image
 
 import wrsn
 from wrsn.report import write_report
+from wrsn.report.markup import Table
 
 
 class Page(HTMLParser):
@@ -51,7 +52,7 @@ def test_names_never_steer_a_path(folder):
         *(f"report/figures/{name}.{suffix}" for name in figures for suffix in ("pdf", "png", "csv")),
         *(f"report/tables/{name}.{suffix}" for name in tables for suffix in ("tex", "md")),
         "report/report.html",
-        "report/.report.json",
+        "report/.wrsn-files.json",
     }
 
 
@@ -115,6 +116,20 @@ def test_the_tables_compile_and_print_names_as_typed(folder, hostile, tmp_path):
     text = subprocess.check_output([tool("pdftotext"), tmp_path / "paper.pdf", "-"], encoding="utf-8")
     # LaTeX's default font draws an underscore as a rule, which has no text.
     assert all(re.search(re.escape(name).replace("_", ".?"), text) for name in hostile.strategies)
+
+
+def test_names_in_any_script_compile(tmp_path):
+    names = ["Δ-fcm ΩΣΑς", "x₁ ≠ y³", "Zürich Łęk «þ»", "基站", "Ж😀", "e\u0301"]
+    table = Table("names", " ".join(names), ["Name"], [[[name] for name in names]], "l").latex()
+    assert r"$\Delta$-fcm $\Omega$$\Sigma$A$\varsigma$" in table
+    source = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{table}\end{{document}}"
+    (tmp_path / "paper.tex").write_text(source, "utf-8")
+    for _ in range(2):  # the second pass reads the caption back
+        subprocess.run(
+            [tool("pdflatex"), "-halt-on-error", "paper"], cwd=tmp_path, check=True, capture_output=True
+        )
+    text = subprocess.check_output([tool("pdftotext"), tmp_path / "paper.pdf", "-"], encoding="utf-8")
+    assert "[U+57FA][U+7AD9]" in text and "00FC" not in text
 
 
 def test_the_same_results_give_the_same_bytes(sustained, tmp_path, monkeypatch):

@@ -69,6 +69,15 @@ def test_matlab_layouts(tmp_path, variables):
     assert [table.numbers(name).tolist() for name in table.names] == [X.tolist(), Y.tolist()]
 
 
+def test_a_matlab_file_that_crashes_scipy_is_refused(tmp_path):
+    savemat(tmp_path / "t.mat", {"a": np.ones((3, 2))})
+    content = bytearray((tmp_path / "t.mat").read_bytes())
+    content[176:180] = (0xFFFF).to_bytes(4, "little")  # the numbers' type, which SciPy does not check
+    (tmp_path / "t.mat").write_bytes(content)
+    with pytest.raises(InputError, match="cannot be read as a MATLAB file"):
+        read_table(tmp_path / "t.mat")
+
+
 def test_matlab_with_one_node(tmp_path):
     savemat(tmp_path / "t.mat", {"nodes": np.array([[3.0, 4.0]])})
     assert read_table(tmp_path / "t.mat").cells == (("3",), ("4",))

@@ -1,6 +1,5 @@
 """The `wrsn` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
-import io
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -8,6 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import wrsn
+from wrsn.cli.spelling import spell_out_on_streams
 from wrsn.errors import InputError, RunError
 
 _COMMANDS = ("new", "check", "run", "report", "replay", "sustain", "cluster", "schema")
@@ -43,8 +43,7 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Runs a command and exits: with 0 when done, 1 when a run failed, 2 on bad input, 130 on Ctrl-C."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a legacy code page has no "≥"
+    spell_out_on_streams()
     try:
         app(arguments, prog_name="wrsn")
     except InputError as error:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import typer
 
-from wrsn.api import raise_failures, refresh_report, report_is_current
+from wrsn.api import raise_failures
 from wrsn.cli.options import load_scenario
 from wrsn.cli.progress import Display
 from wrsn.cli.summary import print_comparison, print_sustained
@@ -14,6 +14,8 @@ from wrsn.experiment.campaign import Campaign
 from wrsn.experiment.folder import default_folder
 from wrsn.experiment.plan import make_plan
 from wrsn.experiment.plugins import load_plugins
+from wrsn.report.folder import has_stale_page, is_current
+from wrsn.report.upkeep import check_report, refresh_report
 
 
 def prepare(
@@ -39,14 +41,14 @@ def prepare(
 def conduct(campaign: Campaign, *, report: bool) -> None:
     display, folder = Display(campaign), campaign.folder
     try:
-        with campaign.conduct(display) as results:
+        with campaign.conduct(display, check_report if report else None) as results:
             if campaign.search:
                 print_sustained(results, campaign.search)
             else:
                 print_comparison(results)
             if report:
                 with display.busy("Drawing the report"):
-                    refresh_report(results)
+                    refresh_report(results, campaign.plan.inputs)
     except KeyboardInterrupt:
         display.interrupted()
         raise typer.Exit(130) from None
@@ -54,8 +56,8 @@ def conduct(campaign: Campaign, *, report: bool) -> None:
     print(
         printable(f"\nTables: {folder / ('sustain.csv' if campaign.search else 'comparison.csv')}, runs.csv")
     )
-    if report_is_current(folder):
+    if is_current(results):
         print(printable(f"Report: {folder / 'report.html'}"))
-    elif (folder / "report.html").exists():
+    elif has_stale_page(results):
         display.say(f"The report and figures in {folder} are of earlier results. `wrsn report` redraws them.")
     raise_failures(results)

@@ -86,7 +86,7 @@ def _print_tables(results: Results, rows: list[Row], columns: Columns) -> None:
         for header in columns:
             table.add_column(printable(header), justify="right", no_wrap=True)
         for row in group:
-            table.add_row(printable(_name(row)), *(cell(row) for cell in columns.values()))
+            table.add_row(printable(_name(row)), *(printable(cell(row)) for cell in columns.values()))
         screen.print()
         if title:
             screen.print(printable(title), style="bold")

@@ -4,6 +4,8 @@ import re
 
 from rich.console import Console
 
+from wrsn.cli.spelling import as_shown
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILE_WIDTH = 200
 _SPANS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
@@ -11,7 +13,7 @@ _SPANS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
 
 def printable(text: str) -> str:
     """`text` with its control characters spelled out, so that none can steer the terminal."""
-    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+    return as_shown(_CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text))
 
 
 def console(*, stderr: bool = False) -> Console:

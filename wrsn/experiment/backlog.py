@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from wrsn.experiment.manifest import label
 from wrsn.experiment.parcels import pack_parcel
 from wrsn.experiment.plan import Plan
+from wrsn.experiment.search import fleet_strategies
 from wrsn.experiment.store import Address, Store
 from wrsn.experiment.tasks import Task
-from wrsn.strategies import Strategy, resolve
+from wrsn.strategies import Strategy
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,14 @@ class Backlog:
         strategies = list(zip(point.entries, self._plan.strategies[index], strict=True))
         if search:
             yield search, point.key, None
+        if search == "traffic":
             for entry, strategy in strategies:
-                if search == "traffic":
-                    yield search, entry.key, strategy
-                elif strategy.charges:
-                    fleet = self._plan.scenarios[index].with_changes({"chargers.count": 2})
-                    yield search, entry.fleet_key, resolve(fleet, entry.name, self._plan.registry)
+                yield search, entry.key, strategy
+        elif search:
+            fleets = fleet_strategies(self._plan.scenarios[index], self._plan.registry)
+            for entry in point.entries:
+                if entry.charges:
+                    yield search, entry.fleet_key, fleets[entry.name]
         if self._plan.manifest.bound:
             yield "bound", point.key, None
         for entry, strategy in strategies:

@@ -1,7 +1,7 @@
 """Doing what a plan still lacks, and writing the tables."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -9,12 +9,14 @@ from pathlib import Path
 
 from wrsn.experiment.backlog import Backlog
 from wrsn.experiment.dispatch import Finished, dispatch
-from wrsn.experiment.folder import claim, clear_tables, write_tables, writing
+from wrsn.experiment.folder import claim
+from wrsn.experiment.outputs import Outputs
 from wrsn.experiment.plan import Plan
 from wrsn.experiment.repeats import gist
 from wrsn.experiment.results import Results
 from wrsn.experiment.store import FILE_NAME, Store, open_store
 from wrsn.experiment.workers import Borrowed, Workers, local_workers
+from wrsn.files import writing
 
 
 class Listener:
@@ -47,24 +49,38 @@ class Campaign:
     prune: bool = False
 
     @contextmanager
-    def conduct(self, listener: Listener) -> Iterator[Results]:
-        """Does the missing work and gives the results. The folder stays locked while they are in use."""
-        is_new = not (self.folder / FILE_NAME).exists()
-        if is_new:
-            self.plan.check_networks()  # so that bad input leaves no folder behind
+    def conduct(
+        self, listener: Listener, check: Callable[["Campaign"], None] | None = None
+    ) -> Iterator[Results]:
+        """Does the missing work and gives the results. The folder stays locked while they are in use.
+
+        `check` may refuse the folder, while the store is still about the scenario that was run last.
+        """
+        outputs = Outputs(self.plan, self.folder, self.search)
+        with writing(self.folder):
+            is_new = not (self.folder / FILE_NAME).exists()
+        if is_new:  # so that bad input leaves nothing behind
+            outputs.check(None)
+            if check:
+                check(self)
+            self.plan.check_networks()
         with claim(self.folder):
             with open_store(self.folder, write=True) as store:
                 backlog = Backlog(self.plan, store, self.search)
                 if not is_new:
+                    outputs.check(store)
+                    if check:
+                        check(self)
                     backlog.check_networks()
                 with self._workers(backlog.missing, listener) as workers:
-                    self._adopt(store)
+                    self._adopt(store, outputs, listener)
+                    if backlog.missing:
+                        self._mention_stale(store, listener)
                     _work_off(backlog, workers, store, listener)
                 if self.prune:
                     store.prune(self.plan.manifest)
             results = Results(self.folder)
-            with writing(self.folder):
-                write_tables(results)
+            outputs.write_tables(results)
             yield results
 
     def _workers(self, tasks: int, listener: Listener) -> AbstractContextManager[Workers]:
@@ -74,15 +90,23 @@ class Campaign:
             return connect(self.dask, listener.say)
         return nullcontext(Borrowed(self.executor) if self.executor else local_workers(self.jobs, tasks))
 
-    def _adopt(self, store: Store) -> None:
+    def _adopt(self, store: Store, outputs: Outputs, listener: Listener) -> None:
         """Makes the folder be about this plan, so that even after a kill no file shows an earlier one."""
         earlier = store.manifest()
-        with writing(self.folder):
-            if earlier is None or earlier.to_json() != self.plan.manifest.to_json():
-                store.set_manifest(self.plan.manifest)
-                if earlier is not None:
-                    clear_tables(self.folder)
-            self.plan.write_resolved(self.folder)
+        if earlier is None or earlier.to_json() != self.plan.manifest.to_json():
+            outputs.clear_tables()
+            store.set_manifest(self.plan.manifest)
+        outputs.write_resolved(listener.say)
+
+    def _mention_stale(self, store: Store, listener: Listener) -> None:
+        stale = store.runs_by_model()
+        stale.pop(str(self.plan.model_version), None)
+        if stale:
+            fate = "--prune deletes them" if self.prune else "They stay in the store"
+            listener.say(
+                f"The model is now version {self.plan.model_version}, so the stored runs of version"
+                f" {', '.join(sorted(stale))} ({stale.total():,}) are stale and are not used. {fate}."
+            )
 
 
 def _work_off(backlog: Backlog, workers: Workers, store: Store, listener: Listener) -> None:

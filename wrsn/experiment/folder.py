@@ -1,6 +1,5 @@
-"""The output folder: one command at a time, and files that are whole or absent."""
+"""The output folder: its default name, and one command in it at a time."""
 
-import errno
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,12 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from wrsn.errors import InputError, Problem, RunError
-from wrsn.experiment.results import Results
-from wrsn.tables import write_csv
+from wrsn.errors import InputError, Problem
+from wrsn.files import writing
 
 _LOCK = ".lock"
-_TABLES = ("runs", "comparison", "sustain")
 
 
 def default_folder(name: str) -> Path:
@@ -27,6 +24,9 @@ def claim(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / _LOCK, blocking=False)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
+        if (folder / _LOCK).is_file() and (folder / _LOCK).stat().st_size:  # ours is empty
+            cause = "wrsn did not write this file, and locking the folder would empty it"
+            raise InputError(Problem(str(folder / _LOCK), cause, "Move it, or use another folder."))
         try:
             lock.acquire()
         except Timeout:
@@ -38,38 +38,3 @@ def claim(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-@contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    """Turns the system's refusal to write into a message."""
-    try:
-        yield
-    except OSError as error:
-        place = error.filename2 or error.filename or folder
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise RunError(
-                f"{place}: the disk is full ({error.strerror}). Every finished run is kept."
-                " Free some space and run the same command again."
-            ) from error
-        remedy = "Use a folder that you may write to, and close any program that has its files open."
-        raise InputError(
-            Problem(str(place), f"cannot write here ({error.strerror or error})", remedy)
-        ) from error
-
-
-def clear_tables(folder: Path) -> None:
-    """Removes the tables of an earlier scenario. Its runs stay in the store."""
-    for name in _TABLES:
-        (folder / f"{name}.csv").unlink(missing_ok=True)
-
-
-def write_tables(results: Results) -> None:
-    for name in _TABLES:
-        if (frame := getattr(results, name)) is not None:
-            partial = results.folder / f".{name}.partial"
-            try:
-                write_csv(frame, partial)
-                partial.replace(results.folder / f"{name}.csv")
-            finally:
-                partial.unlink(missing_ok=True)

@@ -4,22 +4,22 @@ import hashlib
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import sweep
+from wrsn.experiment.fingerprint import fingerprint
 from wrsn.experiment.manifest import Entry, Manifest, Point
 from wrsn.experiment.parcels import pack_parcel
 from wrsn.experiment.plugins import Plugins
+from wrsn.experiment.search import fleet_strategies
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import MODEL_VERSION
-from wrsn.strategies import Options, Registry, Strategy, resolve_all
+from wrsn.strategies import Registry, Strategy, resolve_all
 
 _MOST_PROBLEMS = 20
-_DEFAULT_FLEET = Options.model_fields["fleet"].default
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ class Plan:
     scenarios: list[Scenario]
     strategies: list[list[Strategy]]
     manifest: Manifest
+    model_version: int
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The scenario's file, and the node and target files of all its points."""
+        return tuple({path for point in (self.scenario, *self.scenarios) for path in point.inputs()})
 
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
@@ -42,13 +48,13 @@ class Plan:
                     deploy(scenario, seed)
                     checked.add((network, seed))
 
-    def write_resolved(self, folder: Path) -> None:
-        """Writes resolved.yaml. An option that varies along the sweep stays as it was given."""
+    def resolved_files(self) -> dict[str, bytes]:
+        """resolved.yaml and its copies. An option that varies along the sweep stays as it was given."""
         written = {
             name: {**(own or {}), **sweep.shared([point[index].written() for point in self.strategies])}
             for index, (name, own) in enumerate(self.scenario.strategies.items())
         }
-        self.scenario.write_resolved(folder, written)
+        return self.scenario.resolved_files(written)
 
 
 def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
@@ -80,7 +86,7 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     resolved = scenario.resolved() | {"strategies": described, "baseline": points[0].baseline}
     swept = {key: sweep.unit(key) for key in scenario.sweep}
     manifest = Manifest(scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points)
-    return Plan(scenario, plugins.registry, scenarios, strategies, manifest)
+    return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION)
 
 
 def _points(
@@ -89,18 +95,31 @@ def _points(
     values: list[dict[str, Any]],
     plugins: Plugins,
 ) -> list[Point]:
-    code = {id(code): code for point in strategies for strategy in point for code in strategy.code}
-    identity_of = cache(lambda number: plugins.identity(code[number]))
+    identities: dict[int, list[str]] = {}
+
+    def identity(strategy: Strategy) -> list[object]:
+        for code in strategy.code:
+            if id(code) not in identities:
+                identities[id(code)] = plugins.identity(code)
+        parts: list[object] = [strategy.options, [identities[id(code)] for code in strategy.code]]
+        # As JSON, infinity is the same as None, and the key 1 the same as "1". A plug-in tells them apart.
+        if parameters := strategy.written().get("parameters"):
+            parts.append(fingerprint(parameters))
+        return parts
+
     first = next((strategy for strategy in strategies[0] if strategy.charges), strategies[0][0])
     points = []
     for scenario, resolved, swept in zip(scenarios, strategies, values, strict=True):
         world = scenario.identity()
         point_key, entries = _digest(MODEL_VERSION, world), []
+        try:
+            searched = fleet_strategies(scenario, plugins.registry)
+        except InputError:  # a key that only a fleet uses is refused when a search needs it
+            searched = {}
         for strategy in resolved:
-            key = _digest(point_key, strategy.options, [identity_of(id(code)) for code in strategy.code])
-            # With one charger `fleet` is no part of the options, but it is once more are tried.
-            given = {**scenario.strategy_defaults, **(scenario.strategies[strategy.name] or {})}
-            fleet_key = _digest(key, strategy.options.get("fleet", given.get("fleet", _DEFAULT_FLEET)))
+            key, fleet_key = _digest(point_key, *identity(strategy)), ""
+            if fleet := searched.get(strategy.name):
+                fleet_key = _digest(point_key, identity(fleet.alone), identity(fleet))
             entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key))
         baseline = scenario.baseline or first.name
         points.append(Point(swept, point_key, scenario.horizon, baseline, entries, world))

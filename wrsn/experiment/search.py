@@ -5,13 +5,14 @@ the upper bound instead, and give {"value", "capped", "reason"}. `capped` means 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass, fields
 from math import sqrt
 from typing import Any
 
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import simulate
-from wrsn.strategies import Strategy
+from wrsn.strategies import Registry, Strategy, resolve_all
 
 TOLERANCE = 0.01
 WIDEST_FACTOR = 2.0**12
@@ -20,6 +21,22 @@ MOST_CHARGERS = 64
 
 class _NoBoundError(Exception):
     """The bound's assumptions fail, for the reason given."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FleetStrategy(Strategy):
+    """A strategy as several chargers run it. One charger uses fewer of its keys, and runs it as `alone`."""
+
+    alone: Strategy
+
+
+def fleet_strategies(scenario: Scenario, registry: Registry) -> dict[str, FleetStrategy]:
+    """What a search for the fewest chargers runs, by name, however many the scenario itself has."""
+    one, several = (resolve_all(scenario.with_changes({"chargers.count": n}), registry) for n in (1, 2))
+    return {
+        fleet.name: FleetStrategy(**{f.name: getattr(fleet, f.name) for f in fields(fleet)}, alone=alone)
+        for alone, fleet in zip(one, several, strict=True)
+    }
 
 
 def most_traffic(outlives: Callable[[float], bool]) -> tuple[float, float]:
@@ -55,8 +72,12 @@ def _traffic(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[s
 
 
 def _chargers(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[str, Any]:
+    def outlives(count: int) -> bool:
+        tried = strategy.alone if count == 1 and isinstance(strategy, FleetStrategy) else strategy
+        return _outlives(scenario, {"chargers.count": count}, tried, seed)
+
     try:
-        count = fewest_chargers(lambda count: _outlives(scenario, {"chargers.count": count}, strategy, seed))
+        count = fewest_chargers(outlives)
     except _NoBoundError as reason:
         return {"value": None, "capped": False, "reason": str(reason)}
     return {"value": count, "capped": count > MOST_CHARGERS, "reason": None}

@@ -1,13 +1,16 @@
 """results.sqlite: every finished piece of work, under the key of all that decided it."""
 
 import json
+import os
 import sqlite3
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from wrsn.errors import InputError, Problem, RunError
 from wrsn.experiment.manifest import Manifest
@@ -107,6 +110,17 @@ class Store:
             if row:
                 yield seed, json.loads(_checked(row[0], row[1])), row[2]
 
+    def runs_by_model(self) -> Counter[str]:
+        """How many runs each version of the model has computed."""
+        counts: Counter[str] = Counter()
+        for versions, count in self._db.execute(
+            "SELECT versions.json, count(*) FROM results JOIN versions ON id = versions"
+            " WHERE kind = 'run' GROUP BY id"
+        ):
+            if model := json.loads(versions).get("model"):
+                counts[model] += count
+        return counts
+
     def detail(self, address: Address) -> bytes | None:
         query = "SELECT detail FROM results WHERE kind = ? AND key = ? AND seed = ?"
         row = self._db.execute(query, address.row).fetchone()
@@ -135,7 +149,7 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
         raise no_results(folder)
     # Readers ask for "rw" too: after a kill, SQLite must roll back the write that was cut short.
     # It falls back to reading where the file is protected.
-    uri = f"{path.absolute().as_uri()}?mode={'rwc' if write else 'rw'}"
+    uri = f"{sqlite_uri(path.absolute())}?mode={'rwc' if write else 'rw'}"
     try:
         with closing(sqlite3.connect(uri, uri=True, timeout=60)) as db:
             db.text_factory = lambda raw: raw.decode(errors="replace")  # the checksum reports the damage
@@ -143,6 +157,12 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
             yield Store(db)
     except sqlite3.DatabaseError as error:
         raise _explain(path, error) from error
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a Windows share stays in the path."""
+    text = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{text}" if text.startswith("/") else f"file:///{text}"
 
 
 def no_results(folder: Path) -> InputError:

@@ -7,42 +7,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wrsn.errors import InputError, Problem
+from wrsn.files import Folder
 from wrsn.report.cluster_outcome import Outcome
 from wrsn.report.cluster_plots import figures
-from wrsn.report.style import Style, paper_style, save_figure
-from wrsn.tables import write_csv
-
-# Lists what the last call wrote, so that its leftovers can be told from the user's own files.
-_RECORD = ".wrsn-cluster"
+from wrsn.report.style import Style, figure_files, paper_style, style_files
+from wrsn.tables import csv_bytes
 
 
 def write_outcome(outcome: Outcome, folder: Path, formats: Sequence[str], style: Style = None) -> list[Path]:
     """Write all files, and remove those of an earlier call that no longer belong to them."""
-    tables = {folder / f"{name}.csv": frame for name, frame in _tables(outcome)}
-    source, record = outcome.columns.path, folder / _RECORD
-    try:
-        if any(path.exists() and path.samefile(source) for path in tables):
-            raise InputError(Problem(str(source), "the results would overwrite it", "Give another --out."))
-        with paper_style(style):
-            folder.mkdir(parents=True, exist_ok=True)
-            for path, frame in tables.items():
-                write_csv(frame, path)
-            written = list(tables)
-            for name, figure in figures(outcome):
-                written += save_figure(figure, folder / name, formats)
-        earlier = record.read_text("ascii", "replace").split() if record.exists() else []
-        for path in list(folder.iterdir()):
-            if path.name in earlier and path not in written and not path.samefile(source):
-                path.unlink()
-        record.write_text("".join(f"{path.name}\n" for path in written), "ascii")
-    except OSError as error:
-        remedy = (
-            "Give a folder that you may write to with --out, and close any program that has its files open."
-        )
-        place = str(error.filename or folder)
-        raise InputError(Problem(place, f"cannot write here ({error.strerror or error})", remedy)) from error
-    return written
+    files = {f"{name}.csv": csv_bytes(frame) for name, frame in _tables(outcome)}
+    with paper_style(style):
+        for name, figure in figures(outcome):
+            files |= figure_files(figure, name, formats)
+    ours = Folder(folder, "cluster", (outcome.columns.path, *style_files(style)))
+    ours.write(files, remove=[file.name for file in ours.recorded()])
+    return [folder / name for name in files]
 
 
 def _tables(outcome: Outcome) -> Iterator[tuple[str, pd.DataFrame]]:

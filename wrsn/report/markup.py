@@ -1,46 +1,13 @@
 """Tables and text as LaTeX and Markdown, with users' names kept as plain text."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
+from wrsn.report.latex import latex_file, latex_text
 from wrsn.report.style import one_line
 
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    # After a row's closing \\, a bare [ or * would be read as its argument.
-    **{character: "{" + character + "}" for character in "[]*"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "`": r"\textasciigrave{}",
-    '"': r"\texttt{\char34}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "≥": r"$\geq$",
-    "≤": r"$\leq$",
-    "×": r"$\times$",
-    "−": "$-$",
-    "∞": r"$\infty$",
-    "µ": r"$\mu$",
-    "²": "$^2$",
-    "⁴": "$^4$",
-    "–": "--",
-    **{
-        letter: "$\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda") + "$"
-        for letter in "αβγδεζηθικλμνξπρστυφχψω"
-    },
-}
 _ROWS_ON_A_PAGE = 48
 _CHARACTERS_IN_A_COLUMN = 72
-
-
-def latex_text(text: str) -> str:
-    """Text that LaTeX prints as typed."""
-    parts = re.split(r"(?<=-)(?=-)", one_line(text))
-    escaped = "{}".join("".join(_LATEX.get(character, character) for character in part) for part in parts)
-    return re.sub(r"(?<=\d) (?=\\%|[pnmkM]?(?:J|W|m|s|d|h|bit)\b)", "~", escaped)  # a number keeps its unit
 
 
 def markdown_text(text: str) -> str:
@@ -91,7 +58,7 @@ class Table:
                 r"\end{tabular}",
                 rf"\end{{{kind}}}",
             ]
-        return "\n".join([*lines, ""])
+        return latex_file("\n".join([*lines, ""]))
 
     def _columns(self, widths: list[int]) -> str:
         """Sentences and long names wrap instead of running off the page."""

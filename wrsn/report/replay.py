@@ -1,6 +1,7 @@
 """A stored run as an animated GIF, alone or beside another strategy on the same network."""
 
 import os
+import struct
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Unpack, cast
@@ -19,11 +20,13 @@ from PIL import Image
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.detail import Tables
-from wrsn.experiment.folder import writing
+from wrsn.files import Folder, write_whole
 from wrsn.report.scales import Scale, scale_of
 from wrsn.report.sheet import Handle, Options, Sheet, open_sheet, wrap
 from wrsn.report.site import Site, positions
+from wrsn.report.style import style_files
 
+_NAME = "replay.gif"
 _DPI = 140
 _LAST_FRAME_MS = 2500
 _CHARGER: dict[str, Any] = {"marker": "*", "ms": 10, "mfc": "#009E73", "mec": "black", "mew": 0.5, "ls": ""}
@@ -44,20 +47,36 @@ def write_replay(
 
     Every frame is a stored instant of the run. `out` is by default replay.gif in the results' folder.
     """
-    path = results.folder / "replay.gif" if out is None else Path(out)
+    path = results.folder / _NAME if out is None else Path(out)
     if path.suffix.lower() != ".gif":
         raise InputError(Problem(str(path), "a replay is a GIF", "Give a file name that ends in .gif."))
     if not 0.5 <= fps <= 50:
         raise InputError(Problem("fps", f"a GIF cannot play at {fps:g} frames a second", "Use 0.5 to 50."))
+    folder = Folder(path.parent, "replay", style_files(options.get("style")))
+    if out is None and folder.unknown([_NAME]) and _is_replay(path):
+        folder.adopt([_NAME])
+    if out is None or folder.is_input(path.name):
+        folder.check([path.name])
     with open_sheet(results, None, options) as sheet:
         first, *rest = Film(sheet, seed).frames()
     content = BytesIO()
     durations = [round(1000 / fps, -1)] * len(rest) + [_LAST_FRAME_MS]
     first.save(content, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.getvalue())
+    if out is None:
+        folder.write({_NAME: content.getvalue()})
+    else:
+        write_whole(path, content.getvalue())
     return path
+
+
+def _is_replay(path: Path) -> bool:
+    """Version 0.1.0 kept no record, so its replay is known by how long it rests on the last frame."""
+    try:
+        with Image.open(path, formats=["GIF"]) as image:
+            image.seek(getattr(image, "n_frames", 1) - 1)
+            return (image.info.get("loop"), image.info.get("duration")) == (0, _LAST_FRAME_MS)
+    except (OSError, EOFError, IndexError, ValueError, struct.error):
+        return False
 
 
 class Film:

@@ -20,10 +20,11 @@ from matplotlib.lines import Line2D
 
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
+from wrsn.files import Folder, write_whole, writing
 from wrsn.report.looks import Look, looks_of
 from wrsn.report.selection import Selection
-from wrsn.report.style import WIDTHS, Style, paper_style, plain, render, save_figure
-from wrsn.tables import write_csv
+from wrsn.report.style import FORMATS, WIDTHS, Style, figure_files, paper_style, plain, render, style_files
+from wrsn.tables import csv_bytes
 
 _TALLEST_MAP = 4.5  # inches
 
@@ -52,20 +53,35 @@ class Plot:
     style: Style = field(default=None, repr=False)
 
     def save(self, path: str | os.PathLike[str], formats: Iterable[str] = ("pdf", "png")) -> list[Path]:
-        """Write the figure and its CSV. A suffix on `path` chooses that one format."""
+        """Write the figure and its CSV. A suffix on `path` chooses that one format.
+
+        The figure replaces whatever has its name. The CSV replaces only an earlier figure's.
+        """
         path = Path(path)
         if path.suffix.lower() in (".pdf", ".png", ".svg"):
             path, formats = path.with_suffix(""), [path.suffix]
-        path.parent.mkdir(parents=True, exist_ok=True)
         with paper_style(self.style):
-            files = save_figure(self.figure, path, formats)
-        files.append(path.with_name(f"{path.name}.csv"))
-        write_csv(self.data, files[-1])
-        return files
+            figures = figure_files(self.figure, path.name, formats)
+        folder = Folder(path.parent, "plots", style_files(self.style))
+        folder.check(filter(folder.is_input, figures))
+        table, numbers = f"{path.name}.csv", csv_bytes(self.data)
+        if folder.unknown([table]) and _is_beside_figure(path, numbers):
+            folder.adopt([table])
+        folder.write({table: numbers})
+        for name, content in figures.items():
+            write_whole(path.with_name(name), content)
+        return [path.with_name(name) for name in (*figures, table)]
 
     def _repr_png_(self) -> bytes:
         with paper_style(self.style):
             return render(self.figure, "png", dpi=170)
+
+
+def _is_beside_figure(path: Path, numbers: bytes) -> bool:
+    """Version 0.1.0 kept no record, so its CSV is known by having these columns and a figure beside it."""
+    with writing(path), path.with_name(f"{path.name}.csv").open("rb") as file:
+        has_columns = file.readline() == numbers.partition(b"\n")[0] + b"\n"
+    return has_columns and any(path.with_name(f"{path.name}.{format}").is_file() for format in FORMATS)
 
 
 class Sheet:

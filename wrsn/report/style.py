@@ -137,13 +137,14 @@ def render(figure: "Figure", format: str, **options: Any) -> bytes:
     return buffer.getvalue()
 
 
-def save_figure(figure: "Figure", path: Path, formats: Iterable[str] = ("pdf", "png")) -> list[Path]:
-    """Write `path`.pdf, `path`.png and so on. Call it inside `paper_style`, which sets the resolution."""
-    files = []
-    for format in check_formats(formats):
-        files.append(path.with_name(f"{path.name}.{format}"))
-        files[-1].write_bytes(render(figure, format))
-    return files
+def figure_files(figure: "Figure", name: str, formats: Iterable[str]) -> dict[str, bytes]:
+    """`name`.pdf, `name`.png and so on. Call it inside `paper_style`, which sets the resolution."""
+    return {f"{name}.{format}": render(figure, format) for format in check_formats(formats)}
+
+
+def style_files(style: Style) -> tuple[Path, ...]:
+    """The file that `style` may name, which is an input."""
+    return (Path(style),) if isinstance(style, str | os.PathLike) else ()
 
 
 def check_formats(formats: Iterable[str]) -> list[str]:

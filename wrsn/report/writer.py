@@ -1,29 +1,27 @@
 """The whole report: figures with their numbers, tables, the methods paragraph and report.html."""
 
-import hashlib
-import json
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Unpack
 
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
-from wrsn.experiment.folder import writing
 from wrsn.report import figures as drawn
-from wrsn.report.folder import publish
+from wrsn.report.folder import PAGE, adopt_cut_files, publish, report_folder, stamp_of
+from wrsn.report.latex import latex_file, latex_text
 from wrsn.report.looks import looks_of
-from wrsn.report.markup import latex_text, markdown_text
+from wrsn.report.markup import markdown_text
 from wrsn.report.methods import methods_paragraph
 from wrsn.report.names import lower, metric_name
 from wrsn.report.page import Picture, render_page
 from wrsn.report.parameters import parameter_table, strategy_table
 from wrsn.report.selection import NothingToDraw, Selection
 from wrsn.report.sheet import Options, Plot
-from wrsn.report.style import check_formats
+from wrsn.report.style import check_formats, figure_files, paper_style, style_files
 from wrsn.report.tables import comparison_table, sustain_tables
+from wrsn.tables import csv_bytes
 
 # The figures in the order of the page, with their headings.
 FIGURES = {
@@ -64,7 +62,26 @@ def write_report(
     Returns:
         The path of report.html, or of figures/ if `figures` was given.
     """
-    folder = results.folder if out is None else Path(out)
+    folder = report_folder(results.folder if out is None else Path(out), style_files(options.get("style")))
+    # All is made before anything is written, so bad input leaves the folder as it was.
+    files = report_files(results, figures, formats, metrics, x, seed, options)
+    if folder.path.resolve() == results.folder.resolve():
+        adopt_cut_files(folder, files)
+    publish(folder, files, stamp_of(results))
+    return folder.path / (PAGE if PAGE in files else "figures")
+
+
+def report_files(
+    results: Results,
+    figures: Iterable[str] | None = None,
+    formats: Iterable[str] = ("pdf", "png"),
+    metrics: Iterable[str] | None = None,
+    x: str | None = None,
+    seed: int | None = None,
+    options: Options | None = None,
+) -> dict[str, bytes]:
+    """The files of `write_report`, by their relative paths."""
+    options = options or {}
     chosen, formats, metrics = _listed(figures), check_formats(_listed(formats)), _listed(metrics)
     for name in chosen:
         if name not in FIGURES:
@@ -72,38 +89,33 @@ def write_report(
     shown = Selection(results, options.get("strategies"), options.get("at"))
     looks = looks_of(results.strategies, options.get("labels"))
 
-    # All is made before anything is written, so bad input leaves the folder as it was.
     files: dict[str, bytes] = {}
     pictures, absent = [], {}
-    with TemporaryDirectory() as scratch:
-        for name, title, plot in _plots(results, chosen, metrics, x, seed, options):
-            if isinstance(plot, str):
-                absent[name if results.swept else name.partition("-")[0]] = plot
-                continue
-            paths = plot.save(Path(scratch, name), formats if chosen else [*formats, "png"])
-            made = {path.name: path.read_bytes() for path in paths}
-            kept = [f"{name}.{suffix}" for suffix in (*formats, "csv")]
-            files |= {f"figures/{file}": made[file] for file in kept}
-            if not chosen:
-                pictures.append(
-                    Picture(title, plot.caption, plot.figure.get_figwidth(), made[f"{name}.png"], kept)
-                )
+    for name, title, plot in _plots(results, chosen, metrics, x, seed, options):
+        if isinstance(plot, str):
+            absent[name if results.swept else name.partition("-")[0]] = plot
+            continue
+        with paper_style(plot.style):
+            made = figure_files(plot.figure, name, formats if chosen else [*formats, "png"])
+        made[f"{name}.csv"] = csv_bytes(plot.data)
+        kept = [f"{name}.{suffix}" for suffix in (*formats, "csv")]
+        files |= {f"figures/{file}": made[file] for file in kept}
+        if not chosen:
+            width = plot.figure.get_figwidth()
+            pictures.append(Picture(title, plot.caption, width, made[f"{name}.png"], kept))
 
     tables = [comparison_table(shown, looks), *sustain_tables(shown, looks)]
     settings = [parameter_table(results), strategy_table(shown, looks)]
     methods = methods_paragraph(shown, looks)
     texts = {
-        "tables/methods.tex": f"{latex_text(methods)}\n",
+        "tables/methods.tex": latex_file(f"{latex_text(methods)}\n"),
         "tables/methods.md": f"{markdown_text(methods)}\n",
     }
     for table in (*tables, *settings):
         texts |= {f"tables/{table.name}.tex": table.latex(), f"tables/{table.name}.md": table.markdown()}
     if not chosen:
-        texts["report.html"] = render_page(results, tables, pictures, absent, methods, settings)
-    files |= {name: text.encode(errors="replace") for name, text in texts.items()}
-    with writing(folder):
-        publish(folder, files, _stamp(results))
-    return folder / ("figures" if chosen else "report.html")
+        texts[PAGE] = render_page(results, tables, pictures, absent, methods, settings)
+    return files | {name: text.encode(errors="replace") for name, text in texts.items()}
 
 
 def _plots(
@@ -134,9 +146,3 @@ def _plots(
 
 def _listed(names: Iterable[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else list(dict.fromkeys(names or []))
-
-
-def _stamp(results: Results) -> str:
-    """Changes whenever a figure of these results could."""
-    tables = [table.to_csv() for table in (results.runs, results.sustain) if table is not None]
-    return hashlib.sha256(json.dumps([tables, results.baseline, results.scenario]).encode()).hexdigest()[:16]

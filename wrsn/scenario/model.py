@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from wrsn.errors import InputError, Problem, suggest
+from wrsn.files import Folder
 from wrsn.scenario.chargers import Chargers
 from wrsn.scenario.complaints import complaints
 from wrsn.scenario.limits import MAX_RUNS
@@ -130,11 +131,24 @@ class Scenario(Section):
 
         return resolved(self, self._source)
 
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that it was read from."""
+        parts = (self.network.nodes, self.network.targets)
+        tables = [self._source.path_of(str(part.file)) for part in parts if part and part.file is not None]
+        return self._source.file, *tables
+
+    def resolved_files(self, strategies: Mapping[str, Any] | None = None) -> dict[str, bytes]:
+        """resolved.yaml and copies of the files that it names, by their names."""
+        from wrsn.scenario.writing import resolved_files
+
+        return resolved_files(self, self._source, strategies)
+
     def write_resolved(self, folder: Path, strategies: Mapping[str, Any] | None = None) -> Path:
         """Write resolved.yaml, with copies of the files that it names beside it."""
-        from wrsn.scenario.writing import write_resolved
+        from wrsn.scenario.writing import RESOLVED
 
-        return write_resolved(self, self._source, Path(folder), strategies)
+        Folder(Path(folder), "scenario", self.inputs()).write(self.resolved_files(strategies))
+        return Path(folder, RESOLVED)
 
     def identity(self) -> dict[str, Any]:
         """All that decides a run but its strategy and seed. Files count by what was read from them."""

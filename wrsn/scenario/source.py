@@ -24,6 +24,11 @@ class Source:
     changed: Mapping[Key, str] = field(default_factory=dict)  # keys set since, and by what
     tables: dict[str, Any] = field(default_factory=dict)  # the files read so far, by how they were read
 
+    @property
+    def file(self) -> Path:
+        """Where the scenario was read from. Nothing need be there if it came from a mapping."""
+        return self.folder / Path(self.name).name
+
     def get(self, key: str | Key) -> Any:
         value: Any = self.data
         for part in as_key(key):

@@ -1,17 +1,17 @@
 """A commented scenario to start from."""
 
+import os
 from importlib.resources import files
 from pathlib import Path
 
 from wrsn.errors import InputError, Problem
+from wrsn.files import write_whole
 
 
 def write_starter(path: Path) -> None:
-    try:
-        with path.open("xb") as file:
-            file.write(files("wrsn.scenario").joinpath("starter.yaml").read_bytes())
-    except FileExistsError:
-        raise InputError(Problem(str(path), "this file exists already", "Choose another name.")) from None
-    except OSError as error:
-        cause = f"cannot write the file ({error.strerror})"
-        raise InputError(Problem(str(path), cause, "Choose a folder that exists and is writable.")) from None
+    if os.path.lexists(path):
+        raise InputError(Problem(str(path), "this file exists already", "Choose another name."))
+    if not os.path.isdir(path.parent):  # noqa: PTH112, which never raises
+        cause = "cannot write the file (there is no such folder)"
+        raise InputError(Problem(str(path), cause, "Choose a folder that exists and is writable."))
+    write_whole(path, files("wrsn.scenario").joinpath("starter.yaml").read_bytes())

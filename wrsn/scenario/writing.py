@@ -1,8 +1,8 @@
 """A scenario as plain data again: to show, to run again, and to identify a run by."""
 
 import hashlib
-import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from io import StringIO
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,12 +10,14 @@ import numpy as np
 from pydantic import BaseModel
 from ruamel.yaml import YAML
 
+from wrsn.errors import InputError, Problem
 from wrsn.scenario.model import Scenario
 from wrsn.scenario.network import LAYOUT_KEYS, READING_KEYS, FromFile
 from wrsn.scenario.places import as_places
 from wrsn.scenario.quantities import BatteryLevel, Measured
 from wrsn.scenario.source import Key, Source, plain
 
+RESOLVED = "resolved.yaml"
 _FILE_KEYS = ("file", *READING_KEYS)
 
 
@@ -78,35 +80,47 @@ def _restore(data: dict[str, Any], key: Key, typed: Any) -> None:
         data[key[-1]] = typed
 
 
-def write_resolved(
-    scenario: Scenario, source: Source, folder: Path, strategies: Mapping[str, Any] | None
-) -> Path:
+def resolved_files(
+    scenario: Scenario, source: Source, strategies: Mapping[str, Any] | None
+) -> dict[str, bytes]:
     data = plain(resolved(scenario, source))
     data["strategies"] = plain(strategies or data["strategies"])
     copies: dict[Path, str] = {}
 
-    def beside(file: Any) -> str:
-        original = source.path_of(str(file))
+    def beside(file: str) -> str:
+        original = source.path_of(file)
         if original not in copies:
             name = f"resolved-{original.name.removeprefix('resolved-')}"
             copies[original] = f"resolved-{len(copies)}-{original.name}" if name in copies.values() else name
-            if original.resolve() != (folder / copies[original]).resolve():
-                shutil.copyfile(original, folder / copies[original])
         return copies[original]
 
-    def relocated(value: Any, key: str) -> Any:
-        if isinstance(value, dict):
-            return {name: relocated(item, f"{key}.{name}") for name, item in value.items()}
-        return beside(value) if key in ("network.nodes.file", "network.targets.file") else value
+    text = yaml_bytes(renamed_files(data, beside))
+    try:
+        return {name: original.read_bytes() for original, name in copies.items()} | {RESOLVED: text}
+    except OSError as error:
+        cause = f"the file can no longer be read ({error.strerror})"
+        raise InputError(Problem(str(error.filename), cause, "Put it back where it was.")) from error
 
-    data["network"] = relocated(data["network"], "network")
-    data["sweep"] = {
-        key: [relocated(value, key) for value in values] for key, values in data["sweep"].items()
-    }
-    yaml = YAML(typ="safe", pure=True)
+
+def renamed_files(data: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
+    """A resolved scenario with another name for each node file and target file, swept or not."""
+
+    def renamed(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {name: renamed(item, f"{key}.{name}") for name, item in value.items()}
+        is_file = key in ("network.nodes.file", "network.targets.file") and value is not None
+        return rename(str(value)) if is_file else value
+
+    network = renamed(data["network"], "network")
+    sweep = {key: [renamed(value, key) for value in values] for key, values in data["sweep"].items()}
+    return {**data, "network": network, "sweep": sweep}
+
+
+def yaml_bytes(data: Any) -> bytes:
+    text, yaml = StringIO(), YAML(typ="safe", pure=True)
     yaml.default_flow_style, yaml.sort_base_mapping_type_on_output = None, False  # type: ignore[assignment]
-    yaml.dump(data, folder / "resolved.yaml")
-    return folder / "resolved.yaml"
+    yaml.dump(data, text)
+    return text.getvalue().encode("utf-8")
 
 
 def identity(scenario: Scenario) -> dict[str, Any]:

@@ -2,6 +2,6 @@
 
 from wrsn.tables.reader import read_table
 from wrsn.tables.table import Table
-from wrsn.tables.writer import write_csv
+from wrsn.tables.writer import csv_bytes, write_csv
 
-__all__ = ["Table", "read_table", "write_csv"]
+__all__ = ["Table", "csv_bytes", "read_table", "write_csv"]

@@ -1,13 +1,18 @@
 """MATLAB's .mat files."""
 
 import math
-import warnings
+import os
+import pickle
+import subprocess
+import sys
 from typing import Any
 
 import numpy as np
 
-from wrsn.errors import InputError, suggest
+from wrsn.errors import suggest
+from wrsn.tables import matlab_process
 from wrsn.tables.cells import Stored
+from wrsn.tables.limits import MAX_CELLS
 from wrsn.tables.source import Grid, Row, Source, quoted
 
 # A matrix with more columns than this, and fewer rows, has a column for each point.
@@ -37,22 +42,22 @@ def read_matlab(source: Source) -> Grid:
 
 
 def _load(source: Source) -> dict[str, Any]:
-    from scipy.io import loadmat, whosmat
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            shapes = {name: shape for name, shape, _ in whosmat(str(source.path))}
-            names = list(shapes) if source.sheet is None else [str(source.sheet)]
-            if not set(names) <= set(shapes):
-                raise source.error(f"there is no variable {quoted(names[0])}", suggest(names[0], shapes))
-            source.check_cells(sum(math.prod(shapes[name]) for name in names))
-            loaded = loadmat(str(source.path), variable_names=names, simplify_cells=True)
-    except InputError:
-        raise
-    except Exception as error:  # a damaged file raises errors of SciPy, zlib and NumPy alike
+    chosen = None if source.sheet is None else str(source.sheet)
+    child = subprocess.run(
+        [sys.executable, "-P", matlab_process.__file__],
+        input=pickle.dumps((str(source.path), chosen, MAX_CELLS)),
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(str(entry) for entry in sys.path if entry)},
+        capture_output=True,
+        check=False,
+    )
+    if child.returncode:
         remedy = "Save it again with save(..., '-v7'), or with writematrix as CSV."
-        raise source.error("the file cannot be read as a MATLAB file up to version 7", remedy) from error
-    return {name: loaded[name] for name in names if name in loaded}
+        raise source.error("the file cannot be read as a MATLAB file up to version 7", remedy)
+    shapes, variables = pickle.loads(child.stdout)
+    if chosen is not None and chosen not in shapes:
+        raise source.error(f"there is no variable {quoted(chosen)}", suggest(chosen, shapes))
+    source.check_cells(sum(math.prod(shape) for name, shape in shapes.items() if chosen in (None, name)))
+    return dict(variables)
 
 
 def _is_real(value: Any, dimensions: int) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wrsn.files import write_whole
 from wrsn.tables.cells import is_number
 
 if TYPE_CHECKING:
@@ -18,14 +20,20 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]|^[#%/]')
 _BATCH = 1000  # rows held as text at a time
 
 
+def csv_bytes(frame: "pd.DataFrame") -> bytes:
+    """`frame` without its index: UTF-8, LF, floats that read back exactly, nothing for a gap."""
+    content = BytesIO()
+    content.write(_line(frame.columns).encode())
+    for start in range(0, len(frame), _BATCH):
+        rows = frame.iloc[start : start + _BATCH]
+        columns = [cells.astype(object).where(cells.notna(), "").tolist() for _, cells in rows.items()]
+        content.write("".join(map(_line, zip(*columns, strict=True))).encode())
+    return content.getvalue()
+
+
 def write_csv(frame: "pd.DataFrame", path: Path | str) -> None:
-    """Write `frame` without its index: UTF-8, LF, floats that read back exactly, nothing for a gap."""
-    with Path(path).open("w", encoding="utf-8", newline="") as file:
-        file.write(_line(frame.columns))
-        for start in range(0, len(frame), _BATCH):
-            rows = frame.iloc[start : start + _BATCH]
-            columns = [cells.astype(object).where(cells.notna(), "").tolist() for _, cells in rows.items()]
-            file.writelines(map(_line, zip(*columns, strict=True)))
+    """Write `frame` to a file that the user has named."""
+    write_whole(Path(path), csv_bytes(frame))
 
 
 def _line(values: Iterable[object]) -> str:

@@ -1,0 +1,107 @@
+"""A folder that wrsn shares with its user."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from wrsn.errors import InputError, Problem
+from wrsn.files.record import Written, digest_at, digest_of, read_record, write_record
+from wrsn.files.whole import write_whole, writing
+
+
+@dataclass(frozen=True)
+class Folder:
+    """One `group` of outputs in the folder `path`, each named by its relative path.
+
+    A file is ours while it is byte for byte as the record has it. No other file is replaced or deleted,
+    and nor is any of the command's `inputs`.
+    """
+
+    path: Path
+    group: str
+    inputs: tuple[Path, ...] = ()
+
+    def recorded(self) -> list[Written]:
+        """What was written, whether or not it is still there."""
+        return [file for file in read_record(self.path) if file.group == self.group]
+
+    def is_intact(self, file: Written) -> bool:
+        path = self.path / file.name
+        return not os.path.islink(path) and digest_at(path) == file.digest  # noqa: PTH114, which never raises
+
+    def is_input(self, name: str) -> bool:
+        with writing(self.path / name):
+            path = self.path / name
+            return path.exists() and any(given.exists() and given.samefile(path) for given in self.inputs)
+
+    def foreign(self, names: Iterable[str]) -> list[str]:
+        """Those of `names` that are taken by something that is not ours."""
+        ours = {file.name for file in self.recorded() if self.is_intact(file)}
+        return [name for name in names if name not in ours and os.path.lexists(self.path / name)]
+
+    def unknown(self, names: Iterable[str]) -> list[str]:
+        """Those of `names` that are files of which the record says nothing."""
+        known = {file.name for file in read_record(self.path)}
+        with writing(self.path):
+            return [name for name in names if name not in known and (self.path / name).is_file()]
+
+    def is_start_of(self, name: str, content: bytes) -> bool:
+        """Whether the file holds `content`, or was cut short on the way to it."""
+        with writing(path := self.path / name):
+            return path.is_file() and content.startswith(path.read_bytes())
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """Records files as ours that the caller has recognized by their content."""
+        if found := {Written(name, digest_at(self.path / name) or "", self.group) for name in names}:
+            write_record(self.path, read_record(self.path) | found)
+
+    def check(self, names: Iterable[str]) -> None:
+        """Refuses if writing any of `names` would replace an input, or a file that is not ours."""
+        names = list(names)
+        foreign, problems = self.foreign(names), []
+        remedy = "Move or rename it, or write to another folder."
+        for name in names:
+            path = self.path / name
+            if self.is_input(name):
+                problems.append(Problem(str(path), "the results would overwrite this input", remedy))
+            elif name in foreign:
+                cause = "the results would overwrite this file, which wrsn did not write or which was edited"
+                problems.append(Problem(str(path), cause, remedy))
+            elif os.path.lexists(path.parent) and not path.parent.is_dir():
+                problems.append(Problem(str(path.parent), "cannot write here, as it is no folder", remedy))
+        if problems:
+            raise InputError(*dict.fromkeys(problems))
+
+    def check_contents(self, files: Mapping[str, bytes]) -> None:
+        """Like `check`, but a file may stay if it is right already, and be completed if it was cut short."""
+        recorded = {file.name for file in self.recorded()}
+        cut = {name for name in recorded & files.keys() if self.is_start_of(name, files[name])}
+        self.check(name for name in self._changing(files) if name not in cut or self.is_input(name))
+
+    def write(self, files: Mapping[str, bytes], *, remove: Iterable[str] = (), stamp: str = "") -> None:
+        """Writes `files`, or none if one is refused. Deletes those of `remove` that are ours."""
+        self.check_contents(files)
+        before = read_record(self.path)
+        leaving = {name for name in remove if name not in files and not self.is_input(name)}
+        new = {
+            Written(name, digest_of(content), self.group, stamp)
+            for name, content in files.items()
+            if not self.is_input(name)
+        }
+        ended = leaving | {file.name for file in new}
+        old = {file for file in before if file.group == self.group and file.name in ended}
+        # While files change the record holds both contents, so that a kill leaves each of them ours.
+        if not new <= before:
+            write_record(self.path, before | new)
+        for file in old:
+            if file.name in leaving and self.is_intact(file):
+                with writing(self.path / file.name):
+                    (self.path / file.name).unlink()
+        for name in self._changing(files):
+            write_whole(self.path / name, files[name])
+        if old - new:
+            write_record(self.path, (before - old) | new)
+
+    def _changing(self, files: Mapping[str, bytes]) -> list[str]:
+        return [name for name, content in files.items() if digest_at(self.path / name) != digest_of(content)]

@@ -1,0 +1,50 @@
+"""The report of a campaign: room for it before the runs, and redrawing it after them only if need be."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from wrsn.errors import InputError
+from wrsn.experiment import Results
+from wrsn.experiment.campaign import Campaign
+from wrsn.experiment.manifest import Manifest
+from wrsn.report.folder import PAGE, adopt_cut_files, is_current, publish, report_folder, stamp_of
+
+
+def check_report(campaign: Campaign) -> None:
+    """Refuses a folder in which the report would overwrite a file of the user's."""
+    folder = report_folder(campaign.folder, campaign.plan.inputs)
+    names = expected_names(campaign.plan.manifest, campaign.search)
+    if folder.foreign(names):
+        from wrsn.report.writer import report_files
+
+        with suppress(InputError):  # with no results to draw, no report was written
+            adopt_cut_files(folder, report_files(Results(campaign.folder)))
+    folder.check(names)
+
+
+def refresh_report(results: Results, inputs: tuple[Path, ...]) -> None:
+    """Writes the report, unless it is current or there is nothing to show."""
+    if len(results.runs) and not is_current(results):
+        from wrsn.report.writer import report_files
+
+        publish(report_folder(results.folder, inputs), report_files(results), stamp_of(results))
+
+
+def expected_names(manifest: Manifest, search: str | None) -> list[str]:
+    """The files that the report of a campaign can have, as far as that is known before its runs."""
+    figures = ["lifetime", "survival", "maps", "residual", "alive", "energy"]
+    tables = ["comparison", "parameters", "strategies", "methods"]
+    if len(manifest.points[0].entries) > 1:
+        figures += ["ratios", "ladder"]
+    if manifest.swept:
+        figures += ["sweep-lifetime_s", "sweep-ratio"]
+    if search:
+        figures.append(f"sustain-{search}")
+        tables.append(f"sustain-{search}")
+    if search and manifest.swept:
+        figures.append(f"sweep-sustain_{search}")
+    return [
+        PAGE,
+        *(f"figures/{name}.{suffix}" for name in figures for suffix in ("pdf", "png", "csv")),
+        *(f"tables/{name}.{suffix}" for name in tables for suffix in ("tex", "md")),
+    ]
