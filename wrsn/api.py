@@ -1,5 +1,6 @@
 """The public functions, which `wrsn` exports."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from numbers import Integral
@@ -47,6 +48,8 @@ def simulate(
         strategy = name
     scenario = _loaded(scenario)
     resolved = resolve(scenario, strategy, load_plugins(plugins, schedulers, methods).registry)
+    for warning in resolved.warnings:
+        warnings.warn(str(warning), stacklevel=2)
     with one_thread():
         return simulation.simulate(scenario, resolved, seed)
 

@@ -194,3 +194,21 @@ def test_a_worker_on_another_python_refuses_plugins_and_runs_the_rest(tiny, run,
     ):
         run(tiny(seeds=1, strategies=["fcm", "parked"]), executor=executor, plugins=["plugin.py"])
     assert wrsn.open_results("out").runs.strategy.tolist() == ["fcm"]
+
+
+def test_each_trial_of_a_search_starts_afresh(tiny):
+    class Once:
+        used = False
+
+        def __init__(self):
+            if Once.used:
+                raise ValueError("an earlier trial shows")
+            Once.used = True
+
+        def decide(self, view):
+            return wrsn.Wait()
+
+    scenario = tiny(seeds=1, strategies=["once"])
+    found = wrsn.sustain(scenario, "out", jobs=1, schedulers={"once": Once}, report=False).sustain
+    idle = wrsn.sustain(tiny(seeds=1, strategies=["none"]), "idle", jobs=1, report=False).sustain
+    assert found.value[0] == idle.value[0] > 0

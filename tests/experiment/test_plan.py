@@ -101,3 +101,13 @@ def test_where_the_bound_fails_it_is_empty_and_a_note_says_why(tiny, run):
     results = run(scenario)
     assert results.runs.bound_s.isna().all() and results.comparison.bound_share.isna().all()
     assert any(note.startswith("No upper bound for 2 networks") and "rout" in note for note in results.notes)
+
+
+def test_an_ignored_key_is_warned_of_unless_some_sweep_point_uses_it(tiny, run):
+    own = {"fcm": {"scheduler": "planned", "service": "members"}}
+    with pytest.warns(UserWarning, match="scheduler planned is not used"):
+        run(tiny(strategies=own, seeds=1))
+    with pytest.warns(UserWarning, match="scheduler planned is not used"):
+        wrsn.simulate(tiny(strategies=own))
+    swept = tiny(strategies=own, sweep={"strategies.fcm.service": ["members", "center"]})
+    assert make_plan(swept).warnings == []

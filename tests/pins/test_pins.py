@@ -1,9 +1,8 @@
-from importlib.util import find_spec
-
 import pytest
 
 from tests.pins.recording import SCENARIOS, moved, read, summaries
 from wrsn.simulation import MODEL_VERSION
+from wrsn.strategies.tours import has_pyvrp
 
 
 def test_the_pins_are_of_this_model():
@@ -16,6 +15,6 @@ def test_no_number_moves_without_a_new_model_version(name):
     assert {preset: list(summary) for preset, summary in found.items()} == {
         preset: list(summary) for preset, summary in recorded.items()
     }, "Add the new presets or columns with `make pins`."
-    if not find_spec("pyvrp"):  # 2-opt alone finds other tours
+    if not has_pyvrp():  # 2-opt alone finds other tours
         del recorded["periodic-tsp"]
     assert moved(recorded, found) == [], "If that is meant, raise MODEL_VERSION and run `make pins`."

@@ -36,6 +36,8 @@ def print_checkup(plan: Plan) -> None:
     _section("Energy", _energy(network, health))
     _section("Charging", _charging(network, health))
     _section("Work", _work(plan))
+    if plan.warnings:
+        _section("Warnings", map(str, plan.warnings))
     print(printable(f"The scenario {plan.scenario.name} is valid."))
 
 

@@ -56,6 +56,8 @@ class Campaign:
 
         `check` may refuse the folder, while the store is still about the scenario that was run last.
         """
+        for warning in self.plan.warnings:
+            listener.say(f"Warning: {warning}")
         outputs = Outputs(self.plan, self.folder, self.search)
         with writing(self.folder):
             is_new = not (self.folder / FILE_NAME).exists()

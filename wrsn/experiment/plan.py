@@ -38,6 +38,12 @@ class Plan:
         """The scenario's file, and the node and target files of all its points."""
         return tuple({path for point in (self.scenario, *self.scenarios) for path in point.inputs()})
 
+    @property
+    def warnings(self) -> list[Problem]:
+        """About keys that a strategy ignores at every sweep point."""
+        first, *rest = ([w for strategy in point for w in strategy.warnings] for point in self.strategies)
+        return [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
+
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
         checked = set()

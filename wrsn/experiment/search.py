@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from math import sqrt
 from typing import Any
 
+from wrsn.experiment.parcels import pack_parcel, unpacked
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import simulate
@@ -86,7 +87,10 @@ def _chargers(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[
 def _outlives(scenario: Scenario, changes: dict[str, Any], strategy: Strategy | None, seed: int) -> bool:
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
     if strategy is not None:
-        return bool(simulate(trial, strategy, seed).summary["censored"])
+        # Each trial gets its own copy of a plug-in.
+        with unpacked(pack_parcel(trial, strategy)) as (_, fresh):
+            assert fresh is not None
+            return bool(simulate(trial, fresh, seed).summary["censored"])
     from wrsn.analysis.bound import upper_bound
 
     if scenario.lifetime != "first_death":

@@ -28,7 +28,7 @@ def read_workbook(source: Source) -> Grid:
             closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
         ):
             sheets = {sheet.title: _rows(source, sheet) for sheet in _wanted(source, book.worksheets)}
-    except InputError:
+    except (InputError, ImportError):
         raise
     except Exception as error:  # a damaged file raises errors of zipfile, zlib, XML and openpyxl alike
         remedy = "Save it again as .xlsx without a password, or as CSV."
