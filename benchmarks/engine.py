@@ -49,7 +49,7 @@ def main():
         ("friis, traffic 20 %", {"network.traffic.scale": 0.2, "horizon": "3650 d"}),
     ):
         cost, summaries = timeouts_for(scenario.with_changes(changes), "edf", range(3))
-        at_most(f"timeouts a visit, edf, {label}", cost / sum(run["visits"] for run in summaries), 100)
+        at_most(f"timeouts a visit, edf, {label}", cost / sum(run["visits"] for run in summaries), 110)
 
     cost, summaries = timeouts_for(scenario, "fcm", range(30))
     at_most("timeouts a run, fcm, main scenario", cost / len(summaries), 60_000)

@@ -6,8 +6,8 @@ import pytest
 from ruamel.yaml import YAML
 
 import wrsn
-from wrsn.experiment.plan import make_plan
-from wrsn.experiment.plugins import load_plugins
+from wrsn.experiment.planning.plan import make_plan
+from wrsn.experiment.plugins.discovery import load_plugins
 
 ROOT = Path(__file__).parents[1]
 

@@ -12,12 +12,12 @@ from wrsn import simulation
 from wrsn.errors import InputError, Problem, RunError, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.campaign import Campaign, Listener
-from wrsn.experiment.folder import default_folder
-from wrsn.experiment.plan import make_plan
-from wrsn.experiment.plugins import Code, load_plugins
-from wrsn.experiment.repeats import tally
-from wrsn.experiment.sustained import QUANTITIES
-from wrsn.experiment.tasks import one_thread
+from wrsn.experiment.execution.tasks import one_thread
+from wrsn.experiment.output_folder import default_folder
+from wrsn.experiment.planning.plan import make_plan
+from wrsn.experiment.plugins.discovery import Code, load_plugins
+from wrsn.experiment.results.similar_messages import tally
+from wrsn.experiment.results.sustain_table import QUANTITIES
 from wrsn.report.upkeep import check_report, refresh_report
 from wrsn.scenario import Scenario, load
 from wrsn.strategies import resolve

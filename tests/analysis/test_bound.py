@@ -10,11 +10,10 @@ from scipy.spatial.distance import cdist
 
 from tests.worlds import CONTACT, FRIIS, RESONANT, by_hand, play, small
 from wrsn.analysis.bound import upper_bound
+from wrsn.charging.parking import best_parking
 from wrsn.network import deploy
-from wrsn.network.transfer import Transfer
 from wrsn.scenario import load
 from wrsn.strategies import PRESETS
-from wrsn.strategies.parking import best_parking
 
 
 def bound(scenario, seed=0):
@@ -74,7 +73,9 @@ def test_on_the_main_scenario_real_parking_points_come_within_half_a_percent(see
     usable = network.initial - 540
     # The LP as the literature states it, over a grid and the places that the search found.
     grid = np.mgrid[0:200:5, 0:200:5].reshape(2, -1).T
-    found = best_parking(network.positions, network.drain, usable, Transfer(scenario), 1, 0.002).places
+    found = best_parking(
+        network.positions, network.drain, usable, scenario.chargers.transfer_model(), 1, 0.002
+    ).places
     distance = cdist(network.positions, np.vstack([grid, found]))
     gains = np.where(distance <= 27, 36 / (distance + 30) ** 2, 0)
     rows = np.block([[network.drain[:, None], -gains], [-1, np.ones(gains.shape[1])]])

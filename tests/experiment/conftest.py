@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import wrsn
-from wrsn.experiment import tasks
+from wrsn.experiment.execution import tasks
 
 SCENARIO = """
 name: tiny

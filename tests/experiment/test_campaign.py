@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import wrsn
-from wrsn.experiment import plan
+from wrsn.experiment.planning import plan
 
 
 def stored_runs(folder="out"):

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from wrsn.experiment.fingerprint import fingerprint
+from wrsn.experiment.plugins.fingerprint import fingerprint
 
 CELL = """
 import dataclasses, enum, functools, logging

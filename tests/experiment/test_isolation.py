@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import wrsn
-from wrsn.experiment import copying
+from wrsn.experiment.plugins import copying
 
 # Drives METERS, and one meter more for each trace of an earlier run, wherever that was left.
 SCHEME = """

@@ -7,7 +7,7 @@ import pytest
 
 import wrsn
 from wrsn.analysis import bound
-from wrsn.experiment.plan import make_plan
+from wrsn.experiment.planning.plan import make_plan
 
 
 def test_a_sweep_runs_every_combination_with_its_keys_in_si(tiny, run):

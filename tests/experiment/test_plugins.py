@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import wrsn
-from wrsn.experiment.parcels import pack_parcel
-from wrsn.experiment.plugins import load_plugins
+from wrsn.experiment.plugins.discovery import load_plugins
+from wrsn.experiment.plugins.packing import pack_parcel
 from wrsn.strategies import resolve
 
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wrsn
-from wrsn.experiment import search
-from wrsn.experiment.search import fewest_chargers, most_traffic
+from wrsn.experiment.execution import search
+from wrsn.experiment.execution.search import fewest_chargers, most_traffic
 from wrsn.strategies import resolve
 
 

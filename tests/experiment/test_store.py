@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import wrsn
-from wrsn.experiment import detail
-from wrsn.experiment.store import sqlite_uri
+from wrsn.experiment.storage import arrays as detail
+from wrsn.experiment.storage.store import sqlite_uri
 
 STORE = Path("out/results.sqlite")
 

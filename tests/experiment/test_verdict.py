@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from wrsn.experiment.comparison import compare
-from wrsn.experiment.manifest import Entry, Point
-from wrsn.experiment.sample import Sample
-from wrsn.experiment.verdict import idle_charger_notes, verdict
+from wrsn.experiment.results.comparison import compare
+from wrsn.experiment.results.sample import Sample
+from wrsn.experiment.results.verdict import idle_charger_notes, verdict
+from wrsn.experiment.storage.manifest import Entry, Point
 
 BASE = np.array([10.0, 20, 15, 12])
 

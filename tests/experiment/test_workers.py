@@ -15,7 +15,7 @@ import pytest
 
 import wrsn
 from wrsn.cli import main
-from wrsn.experiment import tasks
+from wrsn.experiment.execution import tasks
 
 STRATEGIES = ["none", "fcm", "parked"]
 COMMAND = ["run", "tiny.yaml", "--set", f"strategies={STRATEGIES}", "--plugin", "plugin.py", "--no-report"]

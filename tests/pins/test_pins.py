@@ -2,7 +2,7 @@ import pytest
 
 from tests.pins.recording import SCENARIOS, moved, read, summaries
 from wrsn.simulation import MODEL_VERSION
-from wrsn.strategies.tours import has_pyvrp
+from wrsn.strategies.schedulers.tours import has_pyvrp
 
 
 def test_the_pins_are_of_this_model():

@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wrsn.report.cluster_columns import Columns
-from wrsn.report.cluster_outcome import cluster_columns
-from wrsn.report.cluster_plots import brackets, figures
-from wrsn.report.cluster_settings import Settings
+from wrsn.cluster_tool.columns import Columns
+from wrsn.cluster_tool.options import Settings
+from wrsn.cluster_tool.partition import cluster_columns
+from wrsn.cluster_tool.plots import brackets, figures
 
 
 def drawn(points, **settings):

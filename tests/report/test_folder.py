@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from wrsn import InputError, open_results, report
-from wrsn.report import folder
+from wrsn.report import publish as folder
 
 
 def publish(path, files, stamp):

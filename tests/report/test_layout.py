@@ -7,7 +7,7 @@ import pytest
 from matplotlib.text import Text
 
 from wrsn import report
-from wrsn.report.looks import looks_of
+from wrsn.report.plotting.strategy_styles import looks_of
 from wrsn.strategies import PRESETS
 
 

@@ -5,8 +5,8 @@ from PIL import Image, ImageSequence
 
 import wrsn
 from wrsn.report import write_replay
-from wrsn.report.replay import Film
-from wrsn.report.sheet import open_sheet
+from wrsn.report.figures.replay import Film
+from wrsn.report.plotting.canvas import open_sheet
 
 
 def test_each_panel_shows_its_run_at_the_clocks_time(finished):

@@ -5,14 +5,14 @@ from math import nan
 import pytest
 from scipy import stats
 
-from wrsn.report.latex import latex_text
-from wrsn.report.looks import looks_of
-from wrsn.report.markup import Table, markdown_text
-from wrsn.report.methods import methods_paragraph
-from wrsn.report.parameters import parameter_table, strategy_table
-from wrsn.report.scales import quantity, ratio_text, rounded, scale_of
+from wrsn.report.labels.scales import quantity, ratio_text, rounded, scale_of
+from wrsn.report.plotting.strategy_styles import looks_of
 from wrsn.report.selection import Selection
-from wrsn.report.tables import comparison_table, sustain_tables
+from wrsn.report.text.latex import latex_text
+from wrsn.report.text.markup import Table, markdown_text
+from wrsn.report.text.methods import methods_paragraph
+from wrsn.report.text.parameters import parameter_table, strategy_table
+from wrsn.report.text.tables import comparison_table, sustain_tables
 
 
 def made(function, results):

@@ -13,7 +13,7 @@ from PIL import Image
 
 import wrsn
 from wrsn.report import write_report
-from wrsn.report.markup import Table
+from wrsn.report.text.markup import Table
 
 
 class Page(HTMLParser):

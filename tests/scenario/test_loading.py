@@ -12,9 +12,10 @@ from ruamel.yaml import YAML
 from tests.worlds import changed
 from wrsn.cli import main
 from wrsn.errors import InputError
-from wrsn.scenario import from_mapping, load, parse_override, unit_of
-from wrsn.scenario.loading import build
+from wrsn.scenario import Scenario, from_mapping, load, parse_override
+from wrsn.scenario.parsing.validation import validate
 from wrsn.strategies import resolve_all
+from wrsn.values.declarations import unit_of
 
 ROOT = Path(__file__).parents[2]
 MAIN = ROOT / "scenarios/fcm_vs_kmeans.yaml"
@@ -159,7 +160,7 @@ def test_overrides():
 
 def test_units_of_keys():
     keys = ["chargers.power", "network.traffic.rate.lognormal.mean", "chargers.transfer.received", "seeds"]
-    assert [unit_of(key) for key in keys] == ["W", "bit/s", "W", ""]
+    assert [unit_of(key, Scenario) for key in keys] == ["W", "bit/s", "W", ""]
 
 
 def test_resolved_yaml_runs_again_to_the_same_points(tmp_path):
@@ -231,7 +232,7 @@ VALUES = st.recursive(
 @given(st.dictionaries(st.sampled_from(KEYS), VALUES, min_size=1, max_size=2))
 def test_any_values_give_a_scenario_or_our_own_error(changes):
     try:
-        resolve_all(build(SOURCE.with_changes(changes), check=resolve_all))
+        resolve_all(validate(Scenario, SOURCE.with_changes(changes), check=resolve_all))
     except InputError as error:
         assert error.problems and all(p.place and p.cause and p.remedy for p in error.problems)
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from wrsn.errors import InputError
-from wrsn.scenario import node_files
-from wrsn.scenario.node_files import check_batteries, read_nodes
+from wrsn.scenario.nodes import reader as node_files
+from wrsn.scenario.nodes.reader import check_batteries, read_nodes
 
 
 @pytest.fixture

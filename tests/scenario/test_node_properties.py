@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from wrsn.errors import InputError
-from wrsn.scenario.node_files import NodeTable, read_nodes
+from wrsn.scenario.nodes.reader import NodeTable, read_nodes
 
 SAMPLES = {
     "a.csv": 'Lab\nid,x (m),y,rate_kbps,energy\n007,1.5,2,3,900\n"b,c",4,5.25,6,800\nd,7,8,9,700\n',

@@ -7,7 +7,7 @@ import wrsn
 from tests.worlds import play
 from wrsn.errors import InputError
 from wrsn.scenario import from_mapping
-from wrsn.scenario.node_files import read_nodes
+from wrsn.scenario.nodes.reader import read_nodes
 
 FIVE = ["x", "y", "energy", "capacity", "drain"]
 

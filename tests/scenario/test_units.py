@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wrsn.scenario import units
-from wrsn.scenario.quantities import as_percent, read_share
-from wrsn.scenario.units import to_si
+from wrsn.values import units
+from wrsn.values.quantities import as_percent, read_share
+from wrsn.values.units import to_si
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,15 @@ from wrsn.errors import RunError
 from wrsn.network import deploy
 from wrsn.network.state import NetworkState
 from wrsn.simulation import simulate
-from wrsn.strategies import Charge, Move, Options, Registry, Until, Wait, resolve
-from wrsn.strategies.features import node_features
+from wrsn.strategies import Charge, Move, Registry, Until, Wait, resolve
+from wrsn.strategies.stops.features import FeatureKeys, node_features
 
 ALL = ["position", "energy", "traffic"]
 WIDE = {"chargers.transfer": {"model": "friis", "alpha": 500, "beta": 10, "range": 10}}
 
 
 def features(tmp_path, nodes, **keys):
-    return node_features(NetworkState(deploy(by_hand(tmp_path, nodes), 0)), Options(**keys))
+    return node_features(NetworkState(deploy(by_hand(tmp_path, nodes), 0)), FeatureKeys(**keys))
 
 
 def stops_seen(scenario, times, **keys):

@@ -112,7 +112,7 @@ def test_a_default_that_a_strategy_does_not_use_gets_no_warning():
     [
         ("mine", {"fil": 1}, "parameters.*Did you mean 'fill'"),
         ("cut", {"widht": 1}, "Did you mean 'width'"),
-        ("cut", {}, "missing a required argument: 'width'"),
+        ("cut", {}, "needs 'width'"),
     ],
 )
 def test_parameters_that_a_plugin_does_not_take_are_refused_before_any_run(name, parameters, message):

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from wrsn.strategies import tours
+from wrsn.strategies.schedulers import tours
 from wrsn.tables import read_table
 
 needs_pyvrp = pytest.mark.skipif(not tours.has_pyvrp(), reason="PyVRP has no build for this platform")

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import wrsn
-from wrsn.cli.spelling import spell_out_on_streams
+from wrsn.cli.plain_symbols import spell_out_on_streams
 from wrsn.errors import InputError, RunError
 
 _COMMANDS = ("new", "check", "run", "report", "replay", "sustain", "cluster", "schema")
@@ -20,7 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name in _COMMANDS:
-    app.command()(getattr(import_module(f"wrsn.cli.{_name}"), _name))
+    app.command()(getattr(import_module(f"wrsn.cli.commands.{_name}"), _name))
 
 
 def _show_version(asked: bool) -> None:

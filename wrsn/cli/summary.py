@@ -11,7 +11,7 @@ from rich.table import Table
 
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
-from wrsn.experiment.manifest import label
+from wrsn.experiment.storage.manifest import label
 
 Row = dict[str, Any]
 Columns = dict[str, Callable[[Row], str]]

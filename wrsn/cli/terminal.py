@@ -4,7 +4,7 @@ import re
 
 from rich.console import Console
 
-from wrsn.cli.spelling import as_shown
+from wrsn.cli.plain_symbols import as_shown
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILE_WIDTH = 200

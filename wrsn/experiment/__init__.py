@@ -1,5 +1,5 @@
 """Campaigns: the plan, the workers, the store, and the results read from it."""
 
-from wrsn.experiment.results import Results, open_results
+from wrsn.experiment.results.results import Results, open_results
 
 __all__ = ["Results", "open_results"]

@@ -7,15 +7,15 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from dataclasses import dataclass
 from pathlib import Path
 
-from wrsn.experiment.backlog import Backlog
-from wrsn.experiment.dispatch import Finished, dispatch
-from wrsn.experiment.folder import claim
-from wrsn.experiment.outputs import Outputs
-from wrsn.experiment.plan import Plan
-from wrsn.experiment.repeats import gist
-from wrsn.experiment.results import Results
-from wrsn.experiment.store import FILE_NAME, Store, open_store
-from wrsn.experiment.workers import Borrowed, Workers, local_workers
+from wrsn.experiment.execution.dispatch import Finished, dispatch
+from wrsn.experiment.execution.workers import Borrowed, Workers, local_workers
+from wrsn.experiment.output_files import Outputs
+from wrsn.experiment.output_folder import claim
+from wrsn.experiment.planning.missing_work import Backlog
+from wrsn.experiment.planning.plan import Plan
+from wrsn.experiment.results.results import Results
+from wrsn.experiment.results.similar_messages import gist
+from wrsn.experiment.storage.store import FILE_NAME, Store, open_store
 from wrsn.files import writing
 
 
@@ -87,7 +87,7 @@ class Campaign:
 
     def _workers(self, tasks: int, listener: Listener) -> AbstractContextManager[Workers]:
         if self.dask is not None and tasks:
-            from wrsn.experiment.dask_cluster import connect
+            from wrsn.experiment.execution.dask_cluster import connect
 
             return connect(self.dask, listener.say)
         return nullcontext(Borrowed(self.executor) if self.executor else local_workers(self.jobs, tasks))

@@ -1,4 +1,4 @@
-"""The physical model: deployment, radio, routing, traffic, batteries and power transfer."""
+"""One network: where its nodes are, and their batteries, traffic and requests as a run changes them."""
 
 from wrsn.network.deployment import Network, deploy
 

@@ -4,28 +4,33 @@ import math
 
 import numpy as np
 
-from wrsn.network.arrays import Floats
-from wrsn.network.transfer import Beam
+from wrsn.arrays import NEGLIGIBLE, Floats
+from wrsn.charging.beams import Beam
+
+# Levels within this share of the largest battery are one level, so that twins die together.
+_SAME_LEVEL = 1e-12
+# An alarm is looked for in earnest once this share of the time to it has passed. The rest is margin.
+_QUIET_SHARE = 0.5
 
 
 class Batteries:
     """Energy in joules, which falls at `fall` watts: the drain less what chargers deliver.
 
-    Each node has one `alarm`, the next level on its way down at which something happens. Arrays are
-    changed in place, so a view of one stays current.
+    Each node has one alarm, the next level on its way down at which something happens. Only this class
+    writes its arrays. It changes them in place, so a view of one stays current.
     """
 
     def __init__(self, initial: Floats, capacity: Floats, floor: float) -> None:
-        self.energy, self.capacity = initial.astype(float), capacity
-        self._joules = self.energy.data  # the same memory, several times quicker to read one item from
+        self.energy: Floats = initial.astype(float)
+        self.capacity, self.floor = capacity, floor
         self.drain, self.fall = np.zeros_like(self.energy), np.zeros_like(self.energy)
-        self.alarm = np.full_like(self.energy, floor)
-        # Levels this close are one level, so that twins die together whatever the rounding.
-        self.tolerance = 1e-12 * float(capacity.max())
-        self.consumed = self.received = self.overflow = 0.0
-        self._draining = self._receiving = 0.0
+        self.tolerance = _SAME_LEVEL * float(capacity.max())
+        self.consumed = self.received = self.overflow = 0.0  # joules so far
+        self._draining = self._receiving = 0.0  # watts, over all nodes
         self._beams: dict[int, Beam] = {}
-        self._first = np.intp(0)
+
+        self._alarm = np.full_like(self.energy, floor)
+        self._first = 0  # the node whose alarm comes next
         self._quiet_until = 0.0  # no battery can get near its alarm before this, charged or not
 
     def set_drain(self, drain: Floats) -> None:
@@ -33,23 +38,34 @@ class Batteries:
         self._draining, self._quiet_until = float(drain.sum()), 0.0
         self._add_up_beams()
 
-    def set_beam(self, charger: int, beam: Beam | None) -> None:
-        if beam is None:
-            del self._beams[charger]
-        else:
-            self._beams[charger] = beam
+    def set_beam(self, charger: int, beam: Beam) -> None:
+        self._beams[charger] = beam
+        self._add_up_beams()
+
+    def clear_beam(self, charger: int) -> None:
+        del self._beams[charger]
         self._add_up_beams()
 
     def _add_up_beams(self) -> None:
         # From the drain up, since adding a beam and taking it off again would leave a residue.
-        fall, self._receiving = self.fall, 0.0
-        fall[:] = self.drain
+        self.fall[:] = self.drain
+        self._receiving = 0.0
         for beam in self._beams.values():
-            fall[beam.nodes] -= beam.watts
+            self.fall[beam.nodes] -= beam.watts
             self._receiving += beam.received
 
-    def raise_alarm(self, node: int, level: float) -> None:
-        self.alarm[node], self._quiet_until = level, 0.0
+    def set_alarm(self, nodes: int | slice, level: Floats | float) -> None:
+        self._alarm[nodes] = level
+        self._quiet_until = 0.0
+
+    def empty(self, nodes: list[int]) -> None:
+        """These nodes have died. They drain nothing more, so they need no alarm."""
+        self.energy[nodes] = self.floor
+        self._alarm[nodes] = -math.inf
+
+    def put_on(self, node: int, level: float) -> None:
+        """For a battery that was foreseen to reach `level` now, which the clock can miss by a bit."""
+        self.energy[node] = level
 
     def after(self, seconds: float) -> Floats:
         """The energies that `seconds` from now will bring, if no event comes first."""
@@ -57,16 +73,18 @@ class Batteries:
         return later
 
     def advance(self, seconds: float, to_alarm: bool) -> None:
+        """Let time pass. `to_alarm` says that it is the time to the alarm that `next_alarm` foresaw."""
         energy = self.energy
         energy -= self.fall * seconds
-        if to_alarm:  # exactly on its level, which the clock can miss by a bit
-            energy[self._first] = self.alarm[self._first]
+        if to_alarm:
+            self.put_on(self._first, self._alarm.item(self._first))
         self.consumed += self._draining * seconds
         self.received += self._receiving * seconds
         # Filling up needs no event: a line that ends above capacity spilled exactly its excess.
         for beam in self._beams.values():
             for node, capacity in beam.capacities.items():
-                if (excess := self._joules[node] - capacity) > 0:
+                excess = energy.item(node) - capacity
+                if excess > 0:
                     self.overflow += excess
                     energy[node] = capacity
 
@@ -77,17 +95,24 @@ class Batteries:
         """
         if before < self._quiet_until:
             return math.inf
-        pace = self.fall / (self.energy - self.alarm)
-        self._first = first = pace.argmax()
-        fastest = pace.item(first)
-        seconds = 1 / fastest if fastest > 1e-200 else 1e200
-        if not self._beams:
-            self._quiet_until = now + seconds / 2  # the half leaves room for any rounding
-        return math.inf if before < now + seconds / 2 else now + seconds
+        pace = self.fall / (self.energy - self._alarm)
+        self._first = int(pace.argmax())
+        seconds = 1 / max(pace.item(self._first), NEGLIGIBLE)
+        quiet_until = now + _QUIET_SHARE * seconds
+        if not self._beams:  # a beam that ends would bring it nearer
+            self._quiet_until = quiet_until
+        return math.inf if before < quiet_until else now + seconds
 
     def at_alarm(self) -> list[int]:
-        gap = self.energy - self.alarm
+        gap = self.energy - self._alarm
         if gap.item(gap.argmin()) > self.tolerance:
             return []
         nodes: list[int] = (gap <= self.tolerance).nonzero()[0].tolist()
         return nodes
+
+    def is_empty(self, node: int) -> bool:
+        return self.energy.item(node) <= self.floor + self.tolerance
+
+    def is_above(self, node: int, level: float) -> bool:
+        """Whether an alarm at `level` would be clear of going off at once."""
+        return self.energy.item(node) > level + 2 * self.tolerance

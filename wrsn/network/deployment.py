@@ -1,16 +1,19 @@
 """A scenario and a seed give one network, the same for every strategy."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wrsn.arrays import Floats, Indices, Mask
 from wrsn.errors import InputError
-from wrsn.network.arrays import Floats, Indices, Mask
 from wrsn.network.layouts import draw_layout
-from wrsn.network.links import (
+from wrsn.network.sources import Sources, place_sources, rounded_up
+from wrsn.network.traffic import Traffic
+from wrsn.random_streams import Purpose, stream
+from wrsn.routing.graph import LinkGraph
+from wrsn.routing.links import (
     Links,
     connecting_range,
     count_links,
@@ -18,15 +21,18 @@ from wrsn.network.links import (
     links_to_sinks,
     reaches_a_sink,
 )
-from wrsn.network.routing import Router, Routes
-from wrsn.network.sources import Sources, name_some, place_sources, rounded_up
-from wrsn.network.streams import Source, stream
-from wrsn.network.traffic import Traffic
+from wrsn.routing.router import Router
+from wrsn.routing.routes import Routes
+from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
-from wrsn.scenario.limits import MAX_LINKS
+from wrsn.values.limits import MAX_LINKS
+from wrsn.wording import name_some
 
 if TYPE_CHECKING:
     import networkx
+
+# How often a layout is drawn to get a connected one. Large ones are slow to draw, and much like each other.
+_FEWEST_DRAWS, _MOST_DRAWS, _NODES_DRAWN = 5, 1000, 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +50,32 @@ class Network:
     floor: float
     initial: Floats
 
+    _graphs: dict[tuple[bool, bool], LinkGraph] = field(default_factory=dict, repr=False)
+
+    def router(self, rule: RoutingRule | None = None) -> Router:
+        """A new router for one run, under the scenario's rule unless another is given."""
+        rule = rule or self.scenario.network.routing_rule()
+        rng = stream(self.seed, Purpose.ROUTING)
+        return Router(rule, self.link_graph(type(rule)), self.positions, self.sinks, rng)
+
+    def link_graph(self, rule: type[RoutingRule]) -> LinkGraph:
+        radio = self.scenario.network.radio
+        kind = rule.sends_direct(radio.range), rule.shortest_first
+        if kind not in self._graphs:
+            counts = len(self.ids), len(self.sinks)
+            self._graphs[kind] = LinkGraph(self.links, radio, *counts, rule.shortest_first)
+        return self._graphs[kind]
+
     @cached_property
-    def router(self) -> Router:
-        return Router(self.scenario, self.links, len(self.ids), len(self.sinks))
+    def rates(self) -> Floats:
+        """The sources' bit/s."""
+        return Traffic(self.scenario, self.sources, self.seed).rates
 
     @cached_property
     def routes(self) -> Routes:
-        return self.router.route(np.ones(len(self.ids), bool), self.initial - self.floor)
+        """Under the scenario's rule, as is `drain`."""
+        own = self.sources.own_rates(self.rates, len(self.ids))
+        return self.router().route(0.0, np.ones(len(self.ids), bool), self.initial - self.floor, own)
 
     @property
     def next_hop(self) -> Indices:
@@ -58,14 +83,7 @@ class Network:
 
     @cached_property
     def drain(self) -> Floats:
-        rates = Traffic(self.scenario, self.sources, self.seed).rates
-        return self.load(self.routes, rates, np.ones(len(self.ids), bool))[1]
-
-    @cached_property
-    def uncharged_lifetime(self) -> float:
-        """Seconds to the first death with no charger, if the drains stay as they start."""
-        fastest = float(np.max(self.drain / np.maximum(self.initial - self.floor, 1e-200)))
-        return 1 / fastest if fastest > 0 else math.inf
+        return self.load(self.routes, self.rates, np.ones(len(self.ids), bool))[1]
 
     def load(self, routes: Routes, rates: Floats, alive: Mask) -> tuple[Floats, Floats]:
         """Each node's traffic (own plus relayed, bit/s) and drain (W) while the sources run at `rates`."""
@@ -98,7 +116,7 @@ def deploy(scenario: Scenario, seed: int) -> Network:
 
     capacity = np.full(count, battery.capacity) if table is None or table.capacity is None else table.capacity
     if table is None or table.energy is None:
-        initial = battery.initial.draw(stream(seed, Source.ENERGY), capacity)
+        initial = battery.initial.draw(stream(seed, Purpose.ENERGY), capacity)
     else:
         initial = table.energy
     ids = _ids(scenario)
@@ -114,9 +132,10 @@ def _ids(scenario: Scenario) -> tuple[str, ...]:
 def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[Floats, Links]:
     network = scenario.network
     table, count = network.nodes.table, network.nodes.count
-    rng = stream(seed, Source.LAYOUT)
-    # Large layouts are slow to draw, and one is much like the next.
-    draws = min(1000, max(5, 200_000 // count)) if table is None and network.nodes.layout != "grid" else 1
+    rng = stream(seed, Purpose.LAYOUT)
+    draws = 1
+    if table is None and network.nodes.layout != "grid":
+        draws = min(_MOST_DRAWS, max(_FEWEST_DRAWS, _NODES_DRAWN // count))
     for _ in range(draws):
         positions = draw_layout(scenario, rng) if table is None else table.positions
         links = _links(scenario, positions, sinks)
@@ -137,8 +156,8 @@ def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[
 
 
 def _links(scenario: Scenario, positions: Floats, sinks: Floats) -> Links:
-    reach, rule = scenario.network.radio.range, scenario.network.routing
-    if rule == "direct" or (rule == "min_hop" and reach == math.inf):
+    reach = scenario.network.radio.range
+    if scenario.network.routing_rule().sends_direct(reach):
         return links_to_sinks(positions, sinks)
     if len(positions) ** 2 > MAX_LINKS and (links := count_links(positions, reach)) > MAX_LINKS:
         cause = f"this range makes {links:,} links, and the limit is {MAX_LINKS:,}"

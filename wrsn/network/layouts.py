@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wrsn.network.arrays import Floats
+from wrsn.arrays import Floats
 from wrsn.scenario import Scenario
 
 

@@ -1,6 +1,5 @@
 """Nodes' requests for charge."""
 
-import math
 from collections.abc import Set
 
 import numpy as np
@@ -13,12 +12,14 @@ class Requests:
 
     A request is served, and its wait ends, when a charger starts to charge that node by name. Failing
     that, it is served from the start of the visit that lifts it over the threshold as a neighbor.
+
+    So a live node's alarm is at its threshold, and at the floor while it is asking.
     """
 
     def __init__(self, state: NetworkState, threshold: float | None) -> None:
         self._state, self._batteries = state, state.batteries
         self._level = np.maximum(state.network.capacity * (threshold or 0.0), state.network.floor)
-        self._batteries.alarm[:] = self._level
+        self._batteries.set_alarm(slice(None), self._level)
         self.open: dict[int, float] = {}  # node -> when it asked, oldest first
         self._unserved: set[int] = set()
         self.made = self.served = 0
@@ -27,7 +28,7 @@ class Requests:
     def ask(self, node: int) -> None:
         self.open[node] = self._state.now
         self._unserved.add(node)
-        self._batteries.alarm[node] = self._state.network.floor
+        self._batteries.set_alarm(node, self._batteries.floor)
         self.made += 1
 
     def serve(self, node: int, time: float) -> None:
@@ -36,16 +37,20 @@ class Requests:
             self.served += 1
             self.waited += max(time - self.open[node], 0.0)
 
-    def close_met(self, charged: Set[int], since: float) -> None:
-        """Close the requests of those nodes, charged from `since` on, that are now above the threshold."""
-        batteries = self._batteries
-        for node in sorted(self.open.keys() & charged):
-            if batteries.alarm.item(node) > -math.inf:  # the dead go on asking
-                level = self._level.item(node)
-                if batteries.energy.item(node) > level + 2 * batteries.tolerance:
-                    self.serve(node, since)
-                    del self.open[node]
-                    batteries.raise_alarm(node, level)
+    def met_among(self, charged: Set[int]) -> list[int]:
+        """Those of these nodes that are asking, and are now above the threshold. The dead go on asking."""
+        return [
+            node
+            for node in sorted(self.open.keys() & charged)
+            if self._state.alive.item(node) and self._batteries.is_above(node, self._level.item(node))
+        ]
+
+    def is_unserved(self, node: int) -> bool:
+        return node in self._unserved
+
+    def close(self, node: int) -> None:
+        del self.open[node]
+        self._batteries.set_alarm(node, self._level.item(node))
 
     def on_death(self, node: int) -> None:
         if self._state.revive_at is None:
@@ -53,4 +58,4 @@ class Requests:
             self._unserved.discard(node)
 
     def on_revival(self, node: int) -> None:
-        self._batteries.raise_alarm(node, self._state.network.floor)
+        self._batteries.set_alarm(node, self._batteries.floor)

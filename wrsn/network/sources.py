@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
+from wrsn.arrays import INCLUSIVE, Floats, Indices, Mask
 from wrsn.errors import InputError
-from wrsn.network.arrays import Floats, Indices, Mask
 from wrsn.network.layouts import around_origin
-from wrsn.network.links import INCLUSIVE
-from wrsn.network.streams import Source, stream
+from wrsn.random_streams import Purpose, stream
 from wrsn.scenario import Scenario
+from wrsn.wording import name_some
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
 
     tree = KDTree(positions)
     if targets.table is None:
-        places = _sensed_places(tree, targets.count, targets.sensing_range, stream(seed, Source.TARGETS))
+        places = _sensed_places(tree, targets.count, targets.sensing_range, stream(seed, Purpose.TARGETS))
     else:
         places = targets.table.positions
         _refuse_unsensed(scenario, targets.table.ids, tree.query(places)[0], targets.sensing_range)
@@ -57,7 +57,7 @@ def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
 
 def _rates(scenario: Scenario, given: Floats | None, count: int, seed: int) -> Floats:
     traffic = scenario.network.traffic
-    rates = traffic.rate.draw(stream(seed, Source.TRAFFIC), count) if given is None else given
+    rates = traffic.rate.draw(stream(seed, Purpose.TRAFFIC), count) if given is None else given
     return np.asarray(rates * traffic.scale, dtype=float)
 
 
@@ -83,12 +83,6 @@ def _refuse_unsensed(scenario: Scenario, ids: tuple[str, ...], gaps: Floats, rea
                 f"Raise the sensing range to {rounded_up(gaps.max())} m, or remove them from the file.",
             )
         )
-
-
-def name_some(noun: str, ids: tuple[str, ...], rows: Indices, most: int = 10) -> str:
-    """Such as "nodes 4, 7 and 12 more"."""
-    more = f" and {len(rows) - most} more" if len(rows) > most else ""
-    return f"{noun}{'s' if len(rows) > 1 else ''} {', '.join(ids[row] for row in rows[:most])}{more}"
 
 
 def rounded_up(meters: float) -> str:

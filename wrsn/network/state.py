@@ -4,40 +4,43 @@ import math
 
 import numpy as np
 
-from wrsn.network.arrays import Floats
+from wrsn.arrays import NEGLIGIBLE, Floats
+from wrsn.charging.beams import Beams
 from wrsn.network.batteries import Batteries
 from wrsn.network.deployment import Network
-from wrsn.network.routing import NO_ROUTE
 from wrsn.network.traffic import Traffic
-from wrsn.network.transfer import Beams, Transfer
+from wrsn.routing.router import Router
 
 
 class NetworkState:
-    """Arrays are changed in place, so a view of one stays current."""
+    """Only this class writes its attributes. It changes arrays in place, so a view of one stays current."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, router: Router | None = None) -> None:
         scenario, count = network.scenario, len(network.ids)
         self.network, self.now = network, 0.0
         self.batteries = Batteries(network.initial, network.capacity, network.floor)
-        self.alive, self.chargeable = np.ones(count, bool), np.ones(count, bool)
-        self.traffic = np.zeros(count)
+        self.alive = np.ones(count, bool)
+        self.chargeable = np.ones(count, bool)  # alive, or able to be revived
+        self.traffic = np.zeros(count)  # bit/s, own plus relayed
         self.demand = np.zeros(count)  # the drain, or for a node that awaits revival, the last one it had
-        self.transfer = Transfer(scenario)
-        self.beams = Beams(self.transfer, network, self.chargeable)
         self.dead = 0  # how many are dead now
         self.extinct = False  # whether all are dead for good
         self.turnover = 0  # deaths and revivals so far
-
         revive_at = scenario.network.battery.revive_at
         self.revive_at = None if revive_at is None else revive_at.joules(network.capacity)
-        self._rates = Traffic(scenario, network.sources, network.seed)
-        self._routes = network.routes
-        aware = scenario.network.routing == "energy_aware"
-        self._reroute_every = scenario.network.reroute_every if aware else math.inf
-        self._next_reroute = self._reroute_every
+
+        self.transfer = scenario.chargers.transfer_model()
+        self.beams = Beams(
+            self.transfer, scenario.chargers.power, network.positions, network.capacity, self.chargeable
+        )
+
+        self._traffic = Traffic(scenario, network.sources, network.seed)
+        self._router = router or network.router()
+        self._reroute()
         # What was cut off from the start cannot be lost.
-        self._watched = network.sources.watched & network.sources.heard(network.next_hop != NO_ROUTE)
+        self._watched = network.sources.watched & network.sources.heard(self.routes.routed)
         self._update_drains()
+        self._wind(routes_too=True)
 
     def time_to_live(self) -> Floats:
         """Seconds left without charging: 0 for a node that awaits revival, infinite for one that is gone."""
@@ -45,11 +48,31 @@ class NetworkState:
         seconds: Floats = usable * self._seconds_per_joule + self._forever
         return seconds
 
-    def kill_and_revive(self, dying: list[int], reviving: list[int]) -> None:
+    def lives_of_the_living(self) -> Floats:
+        """Times to live, but infinite for a node that awaits revival, since that gets no worse."""
+        if not self.dead:
+            return self.time_to_live()
+        return np.where(self.alive, self.time_to_live(), np.inf)
+
+    def next_revival(self) -> tuple[float, list[int]]:
+        """When dead nodes are next charged back to life, and which."""
+        if self.revive_at is None or not self.dead:
+            return math.inf, []
         batteries = self.batteries
+        rising = np.flatnonzero(~self.alive & (batteries.fall < 0))
+        if not len(rising):
+            return math.inf, []
+        missing = np.maximum(self.revive_at[rising] - batteries.energy[rising], 0)
+        times = self.now + missing / -batteries.fall[rising]
+        return float(times.min()), rising[times == times.min()].tolist()
+
+    def advance_to(self, time: float, to_alarm: bool) -> None:
+        self.batteries.advance(time - self.now, to_alarm)
+        self.now = time
+
+    def kill_and_revive(self, dying: list[int], reviving: list[int]) -> None:
         self.alive[dying], self.alive[reviving] = False, True
-        batteries.energy[dying] = self.network.floor
-        batteries.alarm[dying] = -math.inf
+        self.batteries.empty(dying)
         self.dead += len(dying) - len(reviving)
         self.turnover += len(dying) + len(reviving)
         if self.revive_at is None:
@@ -59,40 +82,42 @@ class NetworkState:
         self._reroute()
         self._update_drains()
 
-    def next_revival(self) -> tuple[float, list[int]]:
-        """When dead nodes are next charged back to life, and which."""
-        batteries = self.batteries
-        if self.revive_at is None or not len(rising := np.flatnonzero(~self.alive & (batteries.fall < 0))):
-            return math.inf, []
-        missing = np.maximum(self.revive_at[rising] - batteries.energy[rising], 0)
-        times = self.now + missing / -batteries.fall[rising]
-        return float(times.min()), rising[times == times.min()].tolist()
-
     def apply_changes(self) -> bool:
         """Make the changes of rates and routes that were set for now, and say whether any differ."""
-        rates, next_hop = self._rates.rates, self._routes.next_hop
-        if self._rates.next_change <= self.now:
-            self._rates.advance_to(self.now)
-        if self._next_reroute <= self.now:
-            self._next_reroute += self._reroute_every
+        rates, next_hop = self._traffic.rates, self.routes.next_hop
+        routes_are_due = self._router.next_change <= self.now
+        if self._traffic.next_change <= self.now:
+            self._traffic.advance_to(self.now)
+        if routes_are_due:
             self._reroute()
         self._update_drains()
-        return not (
-            np.array_equal(rates, self._rates.rates) and np.array_equal(next_hop, self._routes.next_hop)
-        )
+        self._wind(routes_too=routes_are_due)
+        same_rates = np.array_equal(rates, self._traffic.rates)
+        return not (same_rates and np.array_equal(next_hop, self.routes.next_hop))
+
+    def _wind(self, routes_too: bool) -> None:
+        """Set `next_change`, the time at which the clock next changes rates or routes."""
+        if routes_too:
+            self._router.wind(float(self.lives_of_the_living().min()))
+        self.next_change = min(self._traffic.next_change, self._router.next_change)
 
     def _reroute(self) -> None:
-        self._routes = self.network.router.route(self.alive, self.batteries.energy - self.network.floor)
+        own = self.network.sources.own_rates(self._traffic.rates, len(self.alive))
+        self.routes = self._router.route(
+            self.now, self.alive, self.batteries.energy - self.network.floor, own
+        )
 
     def _update_drains(self) -> None:
-        rates = self._rates.rates
-        self.traffic[:], drain = self.network.load(self._routes, rates, self.alive)
+        rates = self._traffic.rates
+        self.traffic[:], drain = self.network.load(self.routes, rates, self.alive)
         self.batteries.set_drain(drain)
         self.demand[:] = np.where(self.alive, drain, self.demand * self.chargeable)
-        draining = drain > 1e-200
+
+        # Times to live are read at every decision, so all of them that holds until now is worked out here.
+        draining, awaiting_revival = drain > NEGLIGIBLE, self.chargeable & ~self.alive
         self._seconds_per_joule = np.divide(1, drain, out=np.zeros_like(drain), where=draining)
-        self._forever = np.where(draining | (self.chargeable & ~self.alive), 0.0, math.inf)
-        heard = self.network.sources.heard(self._routes.next_hop != NO_ROUTE)
+        self._forever = np.where(draining | awaiting_revival, 0.0, math.inf)
+
+        heard = self.network.sources.heard(self.routes.routed)
         self.covered = bool(heard[self._watched].all())
         self.offered, self.delivered = float(rates.sum()), float((rates * heard).sum())  # bit/s
-        self.next_change = min(self._rates.next_change, self._next_reroute)

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
         sustain,
         sweep,
     )
-    from wrsn.report.replay import write_replay
-    from wrsn.report.sheet import Plot
-    from wrsn.report.style import paper_style
+    from wrsn.report.figures.replay import write_replay
+    from wrsn.report.plotting.canvas import Plot
+    from wrsn.report.plotting.style import paper_style
     from wrsn.report.writer import write_report
 
 __all__ = [
@@ -47,9 +47,12 @@ def __getattr__(name: str) -> Any:
     # On first use, so that the plots of `wrsn cluster` do not load the simulator.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = {"Plot": "sheet", "paper_style": "style", "write_replay": "replay", "write_report": "writer"}.get(
-        name, "figures"
-    )
+    home = {
+        "Plot": "plotting.canvas",
+        "paper_style": "plotting.style",
+        "write_replay": "figures.replay",
+        "write_report": "writer",
+    }.get(name, "figures")
     return getattr(import_module(f"{__name__}.{home}"), name)
 
 

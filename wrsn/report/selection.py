@@ -10,10 +10,9 @@ import pandas as pd
 
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
-from wrsn.experiment.detail import Tables
-from wrsn.report.looks import check_strategy
-from wrsn.report.names import key_name, lower
-from wrsn.report.settings import swept_text, swept_unit
+from wrsn.experiment.storage.arrays import Tables
+from wrsn.report.labels.names import check_strategy, key_name, lower
+from wrsn.report.labels.stored_keys import swept_text, swept_unit
 
 
 class NothingToDraw(InputError):

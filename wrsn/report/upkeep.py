@@ -6,8 +6,8 @@ from pathlib import Path
 from wrsn.errors import InputError
 from wrsn.experiment import Results
 from wrsn.experiment.campaign import Campaign
-from wrsn.experiment.manifest import Manifest
-from wrsn.report.folder import PAGE, adopt_cut_files, is_current, publish, report_folder, stamp_of
+from wrsn.experiment.storage.manifest import Manifest
+from wrsn.report.publish import PAGE, adopt_cut_files, is_current, publish, report_folder, stamp_of
 
 
 def check_report(campaign: Campaign) -> None:

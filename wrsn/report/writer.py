@@ -9,18 +9,18 @@ from typing import Any, Unpack
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.report import figures as drawn
-from wrsn.report.folder import PAGE, adopt_cut_files, publish, report_folder, stamp_of
-from wrsn.report.latex import latex_file, latex_text
-from wrsn.report.looks import looks_of
-from wrsn.report.markup import markdown_text
-from wrsn.report.methods import methods_paragraph
-from wrsn.report.names import lower, metric_name
-from wrsn.report.page import Picture, render_page
-from wrsn.report.parameters import parameter_table, strategy_table
+from wrsn.report.html import Picture, render_page
+from wrsn.report.labels.names import lower, metric_name
+from wrsn.report.plotting.canvas import Options, Plot
+from wrsn.report.plotting.strategy_styles import looks_of
+from wrsn.report.plotting.style import check_formats, figure_files, paper_style, style_files
+from wrsn.report.publish import PAGE, adopt_cut_files, publish, report_folder, stamp_of
 from wrsn.report.selection import NothingToDraw, Selection
-from wrsn.report.sheet import Options, Plot
-from wrsn.report.style import check_formats, figure_files, paper_style, style_files
-from wrsn.report.tables import comparison_table, sustain_tables
+from wrsn.report.text.latex import latex_file, latex_text
+from wrsn.report.text.markup import markdown_text
+from wrsn.report.text.methods import methods_paragraph
+from wrsn.report.text.parameters import parameter_table, strategy_table
+from wrsn.report.text.tables import comparison_table, sustain_tables
 from wrsn.tables import csv_bytes
 
 # The figures in the order of the page, with their headings.

@@ -2,6 +2,5 @@
 
 from wrsn.scenario.loading import from_mapping, load, parse_override
 from wrsn.scenario.model import Scenario
-from wrsn.scenario.writing import unit_of
 
-__all__ = ["Scenario", "from_mapping", "load", "parse_override", "unit_of"]
+__all__ = ["Scenario", "from_mapping", "load", "parse_override"]

@@ -3,10 +3,10 @@
 from wrsn.network import Network, deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation.engine import Engine
-from wrsn.simulation.run import Run
+from wrsn.simulation.recording.run import Run
 from wrsn.strategies import Strategy
 
-__all__ = ["MODEL_VERSION", "Run", "simulate"]
+__all__ = ["MODEL_VERSION", "Engine", "Run", "simulate"]
 
 # Part of every stored run's identity. Raise it with any change that gives a scenario other numbers.
 MODEL_VERSION = 2
@@ -14,4 +14,10 @@ MODEL_VERSION = 2
 
 def simulate(scenario: Scenario, strategy: Strategy, seed: int, network: Network | None = None) -> Run:
     """`network`, if given, is `deploy(scenario, seed)`, made once for several strategies."""
-    return Engine(network or deploy(scenario, seed), strategy).run()
+    engine = Engine(network or deploy(scenario, seed), strategy)
+    with engine.naming_failures():
+        scheduler = strategy.scheduler(engine.views[0]) if engine.views else None
+        for view in engine.decisions():
+            assert scheduler is not None
+            engine.act(scheduler.decide(view))
+    return engine.result()

@@ -1,60 +1,63 @@
-"""A charger's process: ask the scheduler, do what it says within the laws of physics, and ask again."""
+"""A charger's process: ask for an action, do it within the laws of physics, and ask again."""
 
 import math
 from collections.abc import Generator
+from typing import Any
 
 import simpy
 
+from wrsn.arrays import Point
+from wrsn.charging.beams import Beam
+from wrsn.charging.vehicle import Vehicle
 from wrsn.errors import RunError
-from wrsn.network.arrays import Point
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
-from wrsn.network.transfer import Beam
-from wrsn.network.vehicle import Vehicle
-from wrsn.simulation.alarm import Alarm, checked_node
-from wrsn.simulation.log import Log
-from wrsn.strategies import Action, Charge, Move, Refill, Scheduler, Until, View, Wait
-from wrsn.strategies.stops import StopKeeper
+from wrsn.simulation.conditions import NO_NEWS, Condition, checked_node
+from wrsn.simulation.recording.log import Log
+from wrsn.strategies import Charge, Move, Refill, Until, Wait
 
-Steps = Generator[simpy.Event, None, None]
+Steps = Generator[simpy.Event, Any, None]
 
 # A charger that makes this many decisions in less than this many seconds has stalled.
 STALL_DECISIONS, STALL_SECONDS = 10_000, 1.0
 
 
 class Charger:
-    """The process sleeps through each action; the engine foresees the end and resumes it then."""
+    """The process sets an action going and waits for the next, which comes once the clock has ended that one.
+
+    Only an action in two stages, such as driving home and then refilling, wakes the process in between.
+    """
 
     def __init__(
         self,
         env: simpy.Environment,
+        number: int,
+        vehicle: Vehicle,
         state: NetworkState,
         requests: Requests,
         log: Log,
-        stops: StopKeeper | None,
-        vehicle: Vehicle,
-        scheduler: Scheduler,
-        view: View,
     ) -> None:
+        self.number, self.vehicle = number, vehicle
         self._env, self._state, self._requests, self._log = env, state, requests, log
-        self.vehicle, self._scheduler, self._view = vehicle, scheduler, view
-        self._stops = stops
-        self.arrived = 0.0  # when its present or last visit began
-        self._never = self._alarm = Alarm(Until(), state.batteries)
-        self._number, self._nodes = view.charger, len(state.alive)
-        self.due, self.interests = 0.0, 0  # when the action ends, and the news that would end it sooner
-        self.released: int | None = None  # the node that the last action had claimed
-        # Spare energy below this is rounding error.
-        self._crumb = 1e-9 * vehicle.capacity if vehicle.capacity < math.inf else 0.0
-        self.wake = env.event()
+        self.question = env.event()  # its value is the next action
+        self.interests = NO_NEWS  # the kinds of news that end the present action
+        self.due = 0.0  # when that ends, as last foreseen
+        self.is_busy = False
+        self._next_stage: simpy.Event | None = None
+
+        self._never = Condition(Until(), state.batteries)
+        self.condition = self._never  # what ends the present action early
+        self._last_claim: int | None = None  # the node that the action before it had named
         env.process(self._work())
 
+    # The process
+
     def _work(self) -> Steps:
-        yield self.wake
         while True:
             started = self._state.now
             for _ in range(STALL_DECISIONS):
-                action = self._decide()
+                action = yield self.question
+                self.question = simpy.Event(self._env)
                 if isinstance(action, Move):
                     yield from self._move(action)
                 elif isinstance(action, Charge):
@@ -62,7 +65,7 @@ class Charger:
                 elif isinstance(action, Wait):
                     yield from self._wait(action)
                 elif isinstance(action, Refill):
-                    yield from self._refill(self._alarm_for(action.until))
+                    yield from self._refill(self._condition_for(action.until))
                 else:
                     raise RunError(f"decide() returned {action!r}. Return a Move, Charge, Wait or Refill.")
             if self._state.now - started < STALL_SECONDS:
@@ -72,20 +75,12 @@ class Charger:
                     " Wait(Until(time=view.now + 60))."
                 )
 
-    def _decide(self) -> Action:
-        if self._state.extinct:
-            return Wait()
-        if self._stops:
-            self._stops.refresh()
-        return self._scheduler.decide(self._view)
-
     def _move(self, action: Move) -> Steps:
         vehicle, place = self.vehicle, _checked_place(action)
-        node = None if action.node is None else checked_node(action.node, self._nodes)
-        alarm = self._alarm_for(action.until)
+        node, condition = self._claim(action.node), self._condition_for(action.until)
         if place == vehicle.depot or vehicle.spare_at(place) >= 0:
             vehicle.drive(place, node)
-            yield self._sleep(alarm)
+            self._go_on_until(condition)
         elif 2 * math.dist(vehicle.depot, place) * vehicle.move_cost <= vehicle.capacity:
             yield from self._refill(self._never)
         else:
@@ -95,91 +90,109 @@ class Charger:
             )
 
     def _charge(self, action: Charge) -> Steps:
-        state, vehicle, until = self._state, self.vehicle, action.until
-        node = None if action.node is None else checked_node(action.node, self._nodes)
-        beam = state.beams.at(vehicle.position, node)
+        node, until = self._claim(action.node), action.until
+        beam = self._state.beams.at(self.vehicle.position, node)
         if node is not None:
-            if node not in beam.capacities:
-                why = f"out of range of {vehicle.position}. Move to it first"
-                why = why if state.chargeable[node] else "dead. Choose among view.chargeable"
-                raise RunError(f"impossible action: cannot charge node {node}, which is {why}.")
+            self._check_in_beam(node, beam)
             until = until or Until(above={node: math.inf})
-        alarm = self._alarm_for(until)
-        if vehicle.spare <= self._crumb:
+        condition = self._condition_for(until)
+        if self.vehicle.is_spent:
             yield from self._refill(self._never)
             return
         if node is not None:
-            self._requests.serve(node, state.now)
+            self._requests.serve(node, self._state.now)
         self._transmit(beam, node)
-        yield self._sleep(alarm)
+        self._go_on_until(condition)
 
     def _wait(self, action: Wait) -> Steps:
-        vehicle = self.vehicle
-        vehicle.park(None, None)
-        ends = vehicle.ends
-        yield self._sleep(self._alarm_for(action.until))
-        if self._state.now >= ends:  # hovering has used all that it could spare
-            yield from self._refill(self._never)
+        self.vehicle.wait()
+        must_land = self.vehicle.ends  # when hovering has used all that it can spare
+        self._go_on_until(self._condition_for(action.until))
+        if must_land < math.inf:
+            yield self._stage_end()
+            if self._state.now >= must_land:
+                yield from self._refill(self._never)
 
-    def _refill(self, alarm: Alarm) -> Steps:
+    def _refill(self, condition: Condition) -> Steps:
         vehicle = self.vehicle
         if vehicle.position != vehicle.depot:
             vehicle.drive(vehicle.depot, None)
-            yield self._sleep(alarm)
+            self._go_on_until(condition)
+            yield self._stage_end()
             if vehicle.position != vehicle.depot:
                 return
-            self._log.depot_trips += 1
+            self._log.note_depot_trip()
         vehicle.refill()
         if vehicle.ends > self._state.now:
-            yield self._sleep(alarm)
+            self._go_on_until(condition)
         else:
             vehicle.halt(self._state.now)
 
-    def _alarm_for(self, until: Until | None) -> Alarm:
-        return self._never if until is None else Alarm(until, self._state.batteries)
+    def _go_on_until(self, condition: Condition) -> None:
+        self.condition, self.interests, self.is_busy = condition, condition.interests, True
+
+    def _stage_end(self) -> simpy.Event:
+        self._next_stage = simpy.Event(self._env)
+        return self._next_stage
+
+    def _claim(self, node: int | None) -> int | None:
+        return None if node is None else checked_node(node, len(self._state.alive))
+
+    def _condition_for(self, until: Until | None) -> Condition:
+        return self._never if until is None else Condition(until, self._state.batteries)
+
+    def _check_in_beam(self, node: int, beam: Beam) -> None:
+        if node not in beam.capacities:
+            why = "dead. Choose among view.chargeable"
+            if self._state.chargeable[node]:
+                why = f"out of range of {self.vehicle.position}. Move to it first"
+            raise RunError(f"impossible action: cannot charge node {node}, which is {why}.")
 
     def _transmit(self, beam: Beam, node: int | None) -> None:
-        self.vehicle.park(beam, node)
-        self.arrived = self._log.visit_start(self._number, self.vehicle.position, node)
-        self._state.batteries.set_beam(self._number, beam)
+        self.vehicle.transmit(beam, node)
+        self._state.batteries.set_beam(self.number, beam)
 
-    def _sleep(self, alarm: Alarm) -> simpy.Event:
-        self._alarm, self.interests, self.wake = alarm, alarm.interests, simpy.Event(self._env)
-        return self.wake
-
-    # What follows is called by the engine while the process sleeps.
+    # What the clock calls
 
     def foresee(self, now: float) -> float:
         """When the action ends, unless something happens first."""
-        alarm = self._alarm
-        due, ends = alarm.foresee(now) if alarm.levels else alarm.time, self.vehicle.ends
-        self.due = due = now if due < now else due if due < ends else ends
-        return due
+        self.due = self.vehicle.ends
+        if self.condition is not self._never:
+            self.due = min(self.due, self.condition.foresee(now))
+        return self.due
 
-    def catch_up(self, now: float) -> None:
-        if self._alarm.levels:
-            self._alarm.ring(now)
+    def next_stage(self) -> simpy.Event | None:
+        """Wakes the process if its action has another stage. The event is over once that has begun."""
+        stage, self._next_stage = self._next_stage, None
+        return stage and stage.succeed()
+
+    @property
+    def has_let_go(self) -> bool:
+        """Whether its last action had claimed a node that its present one does not."""
+        return self._last_claim not in (None, self.vehicle.node)
+
+    def visit_start(self) -> float:
+        return self._log.visit_start(self.number, self.vehicle)
 
     def aim_again(self, dying: list[int]) -> None:
         """Nodes have died or come back, which may end the action or change the beam."""
-        vehicle, node = self.vehicle, self.vehicle.node
+        node = self.vehicle.node
         if node in dying:
             self.due = self._state.now
-        elif vehicle.beam:
-            self.halt()
-            self._transmit(self._state.beams.at(vehicle.position, node), node)
+        elif self.vehicle.beam:
+            self._halt()
+            self._transmit(self._state.beams.at(self.vehicle.position, node), node)
 
-    def halt(self) -> None:
-        """Book and record what has been done, and give up the node that was claimed."""
-        vehicle, now = self.vehicle, self._state.now
-        beam, origin, since, self.released = vehicle.beam, vehicle.position, vehicle.since, vehicle.node
-        vehicle.halt(now)
-        if beam:
-            self._state.batteries.set_beam(self._number, None)
-            if now > since:
-                self._log.note_visit(self._number, origin, since, now, self.released)
-        elif origin != vehicle.position:
-            self._log.legs.append((self._number, since, now, *origin, *vehicle.position))
+    def end_action(self) -> None:
+        """This also gives up the node that was claimed."""
+        self._last_claim, self.is_busy = self.vehicle.node, False
+        self._halt()
+
+    def _halt(self) -> None:
+        self._log.note_activity(self.number, self.vehicle)
+        if self.vehicle.beam:
+            self._state.batteries.clear_beam(self.number)
+        self.vehicle.halt(self._state.now)
 
 
 def _checked_place(action: Move) -> Point:

@@ -1,135 +1,178 @@
 """The clock. Between two events every battery is a straight line, so it sleeps from one to the next.
 
-At one instant things happen in this order: deaths and revivals, requests, changes of traffic, the ends
-of all actions that are over, and then decisions, by charger number.
+At one instant things happen in this order: deaths and revivals, requests, changes of traffic and routes,
+the ends of all actions that are over, and then decisions, by charger number.
+
+The engine decides nothing itself. Whoever runs it answers its questions:
+
+    for view in engine.decisions():
+        engine.act(scheduler.decide(view))
+    run = engine.result()
 """
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager
+from typing import Any
 
 import simpy
 
+from wrsn.charging.vehicle import Vehicle
 from wrsn.errors import RunError
 from wrsn.network import Network
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
-from wrsn.network.streams import Source, stream
-from wrsn.network.vehicle import Vehicle
-from wrsn.scenario.limits import MAX_EVENTS
-from wrsn.simulation.alarm import HANDOVER, REQUEST, TRAFFIC_CHANGE, TURNOVER
+from wrsn.random_streams import Purpose, stream
 from wrsn.simulation.charger import Charger
-from wrsn.simulation.failure import explain
-from wrsn.simulation.frames import Frames
-from wrsn.simulation.log import Log
-from wrsn.simulation.metrics import summarize
-from wrsn.simulation.run import Run, tabulate
-from wrsn.strategies import Strategy
+from wrsn.simulation.conditions import HANDOVER, NO_NEWS, REQUEST, TRAFFIC_CHANGE, TURNOVER
+from wrsn.simulation.failure import naming_failures
+from wrsn.simulation.recording.frames import Frames
+from wrsn.simulation.recording.log import Log
+from wrsn.simulation.recording.metrics import summarize
+from wrsn.simulation.recording.run import Run, tabulate
+from wrsn.strategies import Action, Strategy, View, Wait
 from wrsn.strategies.view import make_views
-
-_NO_REVIVAL: tuple[float, list[int]] = (math.inf, [])
+from wrsn.values.limits import MAX_EVENTS
 
 
 class Engine:
-    def __init__(self, network: Network, strategy: Strategy) -> None:
-        self._strategy, self._scenario = strategy, network.scenario
+    """One run. Without `frames` it has no timeline, and is a little quicker."""
+
+    def __init__(self, network: Network, strategy: Strategy, *, frames: bool = True) -> None:
+        scenario = network.scenario
+        self._strategy, self._seed, self._horizon = strategy, network.seed, scenario.horizon
         self._env = simpy.Environment()
-        self._state = state = NetworkState(network)
+        with naming_failures(strategy.name, network.seed, lambda: 0.0):
+            self._state = state = NetworkState(network, strategy.router(network))
         self._requests = Requests(state, strategy.threshold)
         self._log = Log(state)
-        self._rng = stream(network.seed, Source.STRATEGY)
-        self._stops = strategy.stop_keeper(state, self._rng)
-        fleet = network.scenario.chargers.count if strategy.charges else 0
-        self._vehicles = [Vehicle(network.scenario) for _ in range(fleet)]
-        self._frames = Frames(state, self._vehicles, self._stops)
-        self._chargers: list[Charger] = []
 
-    def run(self) -> Run:
-        state, strategy = self._state, self._strategy
-        try:
-            if views := make_views(state, self._requests, self._vehicles, self._stops, self._rng):
-                scheduler = strategy.scheduler(views[0])
-                self._chargers = [
-                    Charger(
-                        self._env, state, self._requests, self._log, self._stops, vehicle, scheduler, view
-                    )
-                    for vehicle, view in zip(self._vehicles, views, strict=True)
-                ]
-            self._env.run(self._env.process(self._keep_time()))
-        except (Exception, SystemExit) as error:
-            where = f"strategy '{strategy.name}', seed {state.network.seed}, at {state.now:.10g} s"
-            raise RunError(f"{where}: {explain(error)}") from error
+        rng = stream(network.seed, Purpose.STRATEGY)
+        self._stops = strategy.stop_keeper(state, rng)
+        fleet = scenario.chargers.count if strategy.charges else 0
+        vehicles = [Vehicle(scenario.chargers) for _ in range(fleet)]
+        self.views = make_views(state, self._requests, vehicles, self._stops, rng)
+        self._chargers = [
+            Charger(self._env, number, vehicle, state, self._requests, self._log)
+            for number, vehicle in enumerate(vehicles)
+        ]
+        self._frames = Frames(state, vehicles, self._stops, wanted=frames)
+        self._asking: Charger | None = None
 
+    # From outside
+
+    def decisions(self) -> Iterator[View]:
+        """Runs to the end. Whenever a charger needs an action, gives its view and waits for `act`."""
+        clock = self._env.process(self._keep_time())
+        while not clock.processed:
+            self._env.step()
+            if self._asking is None:
+                continue
+            if self._state.extinct:
+                self.act(Wait())
+                continue
+            if self._stops:
+                self._stops.refresh()
+            yield self.views[self._asking.number]
+            if self._asking is not None:
+                raise RunError("a decision was left open. Call act() once for each view.")
+
+    def act(self, action: Action) -> None:
+        if self._asking is None:
+            raise RunError("no charger is waiting for an action. Call act() once for each view.")
+        self._asking.question.succeed(action)
+        self._asking = None
+
+    def summary(self) -> dict[str, Any]:
+        """The metrics so far. Reading them changes nothing."""
+        vehicles = [charger.vehicle for charger in self._chargers]
+        return summarize(self._strategy, self._state, vehicles, self._requests, self._stops, self._log)
+
+    def result(self) -> Run:
+        """Ends the run where it is."""
         self._frames.capture_last()
         for charger in self._chargers:
-            charger.halt()
-        summary = summarize(strategy, state, self._vehicles, self._requests, self._stops, self._log)
-        return Run(summary, tabulate(state, self._stops, self._log, self._frames), state.network)
+            charger.end_action()
+        tables = tabulate(self._state, self._stops, self._log, self._frames)
+        return Run(self.summary(), tables, self._state.network)
 
-    def _keep_time(self) -> Generator[simpy.Event, None, None]:
-        env, state, batteries, chargers = self._env, self._state, self._state.batteries, self._chargers
-        horizon, frames = self._scenario.horizon, self._frames
+    def naming_failures(self) -> AbstractContextManager[None]:
+        """Turns any failure within it into a RunError that gives the strategy, the seed and the time."""
+        return naming_failures(self._strategy.name, self._seed, lambda: self._state.now)
+
+    # The clock's process
+
+    def _keep_time(self) -> Generator[simpy.Event, Any, None]:
+        env, state, chargers = self._env, self._state, self._chargers
         yield env.timeout(0)  # lets the chargers' processes start
-        now, news = 0.0, self._settle([])
+        news = self._settle(reviving=[])
         for _ in range(MAX_EVENTS):
-            if now >= horizon or self._log.over:
+            if state.now >= self._horizon or self._log.is_over:
                 return
 
-            ended = []
+            # All actions that are over end before anyone decides, so that each sees the others' claims gone.
+            freed = []
             for charger in chargers:
-                if charger.due <= now or charger.interests & news:
-                    charger.halt()
-                    ended.append(charger)
-            for charger in ended:
-                yield charger.wake.succeed()  # over once the charger has begun its next action
-            news = self._handover(ended) if len(chargers) > 1 else 0
+                if charger.due <= state.now or charger.interests & news:
+                    charger.end_action()
+                    freed.append(charger)
+            for charger in freed:
+                if stage := charger.next_stage():
+                    yield stage
+                while not charger.is_busy:
+                    self._asking = charger
+                    yield charger.question  # over once the charger has begun the action
+            news = self._handover(freed) if len(chargers) > 1 else NO_NEWS
 
-            # The next event: the end of the run, a change of traffic, of an action, or of a node's state.
-            when = now if news else state.next_change if state.next_change < horizon else horizon
+            # The next event: the end of an action, a change by the clock, a battery's alarm or a revival.
+            time = state.now if news else min(state.next_change, self._horizon)
             for charger in chargers:
-                if (due := charger.foresee(now)) < when:
-                    when = due
-            revival, reviving = state.next_revival() if state.dead else _NO_REVIVAL
-            alarm = batteries.next_alarm(now, when)
-            if alarm < when or revival < when:
-                when = min(alarm, revival)
+                time = min(time, charger.foresee(state.now))
+            alarm = state.batteries.next_alarm(state.now, before=time)
+            revival, reviving = state.next_revival()
+            if alarm < time or revival < time:
+                time = min(alarm, revival)
 
             # `state.now` is the exact instant. SimPy adds up delays, and can be a rounding error off.
-            yield simpy.Timeout(env, when - env.now if when > env.now else 0.0)
-            if when > frames.next:
-                frames.capture_before(when)
-            batteries.advance(when - now, alarm <= when)
-            state.now = now = when
-            for charger in chargers:
-                charger.catch_up(now)
-            if self._requests.open:
-                self._close_met_requests()
-            if alarm < math.inf or revival <= now or state.next_change <= now:
-                news |= self._settle(reviving if revival <= now else [])
+            yield simpy.Timeout(env, max(time - env.now, 0.0))
+            self._advance_to(time, to_alarm=alarm <= time)
+            if alarm < math.inf or revival <= time or state.next_change <= time:
+                news |= self._settle(reviving if revival <= time else [])
         raise RunError(
             f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or act less often."
         )
 
+    def _advance_to(self, time: float, to_alarm: bool) -> None:
+        self._frames.capture_before(time)
+        self._state.advance_to(time, to_alarm)
+        for charger in self._chargers:
+            charger.condition.catch_up(time)
+        if self._requests.open:
+            self._close_met_requests()
+
     def _settle(self, reviving: list[int]) -> int:
         """Deal with all that happens to the nodes at this instant, and say what kinds of thing did."""
-        state, requests, news = self._state, self._requests, 0
+        state, requests, news = self._state, self._requests, NO_NEWS
         dying = []
         for node in state.batteries.at_alarm():
-            if state.batteries.energy[node] <= state.network.floor + state.batteries.tolerance:
+            if state.batteries.is_empty(node):
                 dying.append(node)
                 requests.on_death(node)
             else:
                 requests.ask(node)
                 news |= REQUEST
+
         if dying or reviving:
             self._log.close_span()
             state.kill_and_revive(dying, reviving)
+            self._log.note_deaths(dying)
             for node in reviving:
                 requests.on_revival(node)
             self._close_met_requests()
-            self._log.note_deaths(dying)
             for charger in self._chargers:
                 charger.aim_again(dying)
             news |= TURNOVER
+
         if state.next_change <= state.now:
             self._log.close_span()
             if state.apply_changes():
@@ -137,14 +180,24 @@ class Engine:
         return news
 
     def _close_met_requests(self) -> None:
-        """Where several chargers have lifted a node, its wait ended with the first of their visits."""
-        for charger in sorted(self._chargers, key=lambda charger: charger.arrived):
+        """Those of the nodes that have been charged to above the threshold."""
+        for charger in self._chargers:
             if beam := charger.vehicle.beam:
-                self._requests.close_met(beam.capacities.keys(), charger.arrived)
+                for node in self._requests.met_among(beam.capacities.keys()):
+                    if self._requests.is_unserved(node):
+                        self._requests.serve(node, self._first_visit_to(node))
+                    self._requests.close(node)
 
-    def _handover(self, ended: list[Charger]) -> int:
-        """News for those who wait for it, if a charger has let go of a node."""
-        for charger in ended:
-            if charger.released not in (None, charger.vehicle.node):
-                return HANDOVER if any(other.interests & HANDOVER for other in self._chargers) else 0
-        return 0
+    def _first_visit_to(self, node: int) -> float:
+        """When the earliest began of the visits that are charging the node."""
+        return min(
+            charger.visit_start()
+            for charger in self._chargers
+            if charger.vehicle.beam and node in charger.vehicle.beam.capacities
+        )
+
+    def _handover(self, freed: list[Charger]) -> int:
+        """News for those who wait for it, if another charger has let go of a node."""
+        if not any(charger.has_let_go for charger in freed):
+            return NO_NEWS
+        return HANDOVER if any(charger.interests & HANDOVER for charger in self._chargers) else NO_NEWS

@@ -1,6 +1,8 @@
 """One line that says why a run failed."""
 
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from wrsn.errors import RunError
@@ -8,7 +10,15 @@ from wrsn.errors import RunError
 _PACKAGE = Path(__file__).parent.parent
 
 
-def explain(error: BaseException) -> str:
+@contextmanager
+def naming_failures(strategy: str, seed: int, now: Callable[[], float]) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise RunError(f"strategy '{strategy}', seed {seed}, at {now():.10g} s: {_explain(error)}") from error
+
+
+def _explain(error: BaseException) -> str:
     """The error, with the line of the user's own code that led to it."""
     # SimPy raises a copy of a process's exception, with the original as its cause.
     while type(error.__cause__) is type(error) and error.__cause__.args == error.args:

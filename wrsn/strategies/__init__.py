@@ -1,11 +1,12 @@
 """Where chargers stop and in what order: a read-only view in, an action out."""
 
 from wrsn.strategies.actions import Action, Charge, Move, Refill, Until, Wait
-from wrsn.strategies.options import Options
-from wrsn.strategies.presets import PRESETS
-from wrsn.strategies.resolution import resolve, resolve_all
-from wrsn.strategies.strategy import Registry, Strategy
-from wrsn.strategies.view import Scheduler, View
+from wrsn.strategies.config.options import Options
+from wrsn.strategies.config.presets import PRESETS
+from wrsn.strategies.config.registry import Registry
+from wrsn.strategies.config.resolution import resolve, resolve_all
+from wrsn.strategies.strategy import Strategy
+from wrsn.strategies.view import View
 
 __all__ = [
     "PRESETS",
@@ -15,7 +16,6 @@ __all__ = [
     "Options",
     "Refill",
     "Registry",
-    "Scheduler",
     "Strategy",
     "Until",
     "View",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wrsn.network.arrays import Floats, Point
+from wrsn.arrays import Floats, Point
 
 
 @dataclass(slots=True, kw_only=True)

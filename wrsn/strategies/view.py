@@ -3,20 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from wrsn.network.arrays import Floats, Mask, Point
+from wrsn.arrays import Floats, Mask, Point, read_only
+from wrsn.charging.vehicle import Activity, Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
-from wrsn.network.vehicle import Activity, Vehicle
-from wrsn.strategies.actions import Action
-from wrsn.strategies.stops import StopKeeper, Stops
-
-_Array = TypeVar("_Array", bound=NDArray[Any])
+from wrsn.strategies.stops.keeper import StopKeeper, Stops
 
 
 class OtherCharger(NamedTuple):
@@ -43,6 +39,7 @@ class View:
     refill_power: float
     peak_power: float  # received by a node at the charger's position
     charging_range: float
+    serves_one: bool  # whether only one node is charged at a time
 
     positions: Floats = field(repr=False)
     energy: Floats = field(repr=False)
@@ -108,17 +105,10 @@ class View:
     def gains(self, places: Floats) -> csr_array:
         """Watts that each node would receive from each of the (k, 2) places, as a sparse (n, k) array."""
         gains = self._state.transfer.gains(self.positions, places)
-        if self.charger_power is None or self._state.transfer.contact:
+        if self.charger_power is None or self.serves_one:
             return gains
-        return csr_array(
-            gains * (self.charger_power / np.maximum(self.chargeable @ gains, self.charger_power))
-        )
-
-
-class Scheduler(Protocol):
-    """One scheduler is built for each run, and decides for every charger in it."""
-
-    def decide(self, view: View) -> Action: ...
+        received = self.chargeable @ gains
+        return csr_array(gains * (self.charger_power / np.maximum(received, self.charger_power)))
 
 
 def make_views(
@@ -142,14 +132,15 @@ def make_views(
             refill_power=vehicle.refill_power,
             peak_power=state.transfer.peak,
             charging_range=state.transfer.range,
-            positions=_read_only(network.positions),
-            energy=_read_only(batteries.energy),
-            capacity=_read_only(network.capacity),
+            serves_one=state.transfer.serves_one,
+            positions=read_only(network.positions),
+            energy=read_only(batteries.energy),
+            capacity=read_only(network.capacity),
             floor=network.floor,
-            drain=_read_only(batteries.drain),
-            traffic=_read_only(state.traffic),
-            alive=_read_only(state.alive),
-            chargeable=_read_only(state.chargeable),
+            drain=read_only(batteries.drain),
+            traffic=read_only(state.traffic),
+            alive=read_only(state.alive),
+            chargeable=read_only(state.chargeable),
             requests=MappingProxyType(requests.open),
             rng=rng,
             _state=state,
@@ -159,9 +150,3 @@ def make_views(
         )
         for index, vehicle in enumerate(vehicles)
     ]
-
-
-def _read_only(array: _Array) -> _Array:
-    view = array.view()
-    view.flags.writeable = False
-    return view

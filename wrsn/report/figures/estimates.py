@@ -8,8 +8,8 @@ import pandas as pd
 from wrsn.analysis import geometric_mean_interval, mean_interval
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
-from wrsn.report.names import metric_name, sustain_mean
-from wrsn.report.sheet import Sheet
+from wrsn.report.labels.names import metric_name, sustain_mean
+from wrsn.report.plotting.canvas import Sheet
 
 
 def _metrics(results: Results) -> list[str]:

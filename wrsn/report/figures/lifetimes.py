@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 
 from wrsn import analysis
 from wrsn.experiment import Results
-from wrsn.report.looks import bound_look
-from wrsn.report.scales import Scale, quantity, rounded, scale_of
-from wrsn.report.sheet import Options, Plot, Sheet, Target, mark_key, open_sheet
-from wrsn.report.ticks import log_axis, spans_decades
+from wrsn.report.labels.scales import Scale, quantity, rounded, scale_of
+from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, mark_key, open_sheet
+from wrsn.report.plotting.strategy_styles import bound_look
+from wrsn.report.plotting.ticks import log_axis, spans_decades
 
 _GOLDEN = 0.6180339887
 

@@ -14,10 +14,10 @@ from matplotlib.markers import MarkerStyle
 from numpy.typing import NDArray
 
 from wrsn.experiment import Results
-from wrsn.experiment.detail import Tables
-from wrsn.report.scales import rounded, scale_of
-from wrsn.report.sheet import Handle, Options, Plot, Target, mark_key, open_sheet, wrap
-from wrsn.report.site import Site, positions
+from wrsn.experiment.storage.arrays import Tables
+from wrsn.report.labels.scales import rounded, scale_of
+from wrsn.report.plotting.canvas import Handle, Options, Plot, Target, mark_key, open_sheet, wrap
+from wrsn.report.plotting.field_map import Site, positions
 
 FIRST_LEGS = 10  # more would hide the network
 _MANY = 3000  # nodes, above which a vector file gets too heavy for a paper

@@ -9,11 +9,12 @@ import pandas as pd
 
 from wrsn.analysis import paired_ratio
 from wrsn.experiment import Results
-from wrsn.report.looks import Look, check_strategy
-from wrsn.report.scales import ratio_text
+from wrsn.report.labels.names import check_strategy
+from wrsn.report.labels.scales import ratio_text
+from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, open_sheet
+from wrsn.report.plotting.strategy_styles import Look
+from wrsn.report.plotting.ticks import log_axis
 from wrsn.report.selection import NothingToDraw, Selection
-from wrsn.report.sheet import Options, Plot, Sheet, Target, open_sheet
-from wrsn.report.ticks import log_axis
 
 # An ingredient, the option that adds it, and the options that come with that one.
 _INGREDIENTS = {

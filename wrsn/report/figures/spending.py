@@ -6,9 +6,9 @@ import pandas as pd
 from matplotlib.patches import Patch
 
 from wrsn.experiment import Results
-from wrsn.report.scales import rounded, scale_of
+from wrsn.report.labels.scales import rounded, scale_of
+from wrsn.report.plotting.canvas import Options, Plot, Target, open_sheet
 from wrsn.report.selection import NothingToDraw
-from wrsn.report.sheet import Options, Plot, Target, open_sheet
 
 # Neutral shades and hatches, because color stands for a strategy.
 _USES = {

@@ -5,11 +5,11 @@ from typing import Unpack
 import numpy as np
 
 from wrsn.experiment import Results
-from wrsn.report.looks import bound_look
-from wrsn.report.names import metric_name, sustain_mean
-from wrsn.report.scales import quantity, ratio_text
+from wrsn.report.labels.names import metric_name, sustain_mean
+from wrsn.report.labels.scales import quantity, ratio_text
+from wrsn.report.plotting.canvas import Options, Plot, Target, open_sheet
+from wrsn.report.plotting.strategy_styles import bound_look
 from wrsn.report.selection import NothingToDraw, rows_at
-from wrsn.report.sheet import Options, Plot, Target, open_sheet
 
 
 def sustain(

@@ -12,12 +12,12 @@ from matplotlib.transforms import offset_copy
 
 from wrsn.experiment import Results
 from wrsn.report.figures.estimates import estimates
-from wrsn.report.names import TOTALS, key_name, lower
-from wrsn.report.scales import Scale, number, scale_of
+from wrsn.report.labels.names import TOTALS, key_name, lower
+from wrsn.report.labels.scales import Scale, number, scale_of
+from wrsn.report.labels.stored_keys import swept_unit
+from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, mark_key, open_sheet, wrap
+from wrsn.report.plotting.ticks import log_axis, spans_decades, whole_ticks
 from wrsn.report.selection import NothingToDraw, Selection, rows_at
-from wrsn.report.settings import swept_unit
-from wrsn.report.sheet import Options, Plot, Sheet, Target, mark_key, open_sheet, wrap
-from wrsn.report.ticks import log_axis, spans_decades, whole_ticks
 
 MOST_PANELS = 12
 _UP, _DOWN = 10, 11  # matplotlib's carets

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from wrsn.analysis import mean_interval
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
-from wrsn.experiment.detail import Tables
-from wrsn.report.scales import scale_of
-from wrsn.report.sheet import Options, Plot, Sheet, Target, open_sheet
-from wrsn.report.ticks import whole_ticks
+from wrsn.experiment.storage.arrays import Tables
+from wrsn.report.labels.scales import scale_of
+from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, open_sheet
+from wrsn.report.plotting.ticks import whole_ticks
 
 _ENERGIES = {"mean": ("mean_j", "Mean energy"), "least": ("least_j", "Least energy")}
 

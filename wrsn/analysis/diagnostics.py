@@ -1,0 +1,77 @@
+"""The weak points of a network at time 0, found without simulating it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from wrsn.arrays import Floats, Indices, seconds_to_use
+from wrsn.charging.transfer import Transfer
+from wrsn.network.deployment import Network
+
+# With more links than this the search for cut vertices would take minutes and gigabytes.
+MAX_SEARCHED_LINKS = 4_000_000
+# A charger's best place is looked for among this many of the nodes' own.
+_MOST_PLACES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """Nodes are given by their row."""
+
+    hops: Indices
+    """(n,): the length of each node's route, 0 for a node that has none."""
+    cut_vertices: dict[int, int] | None
+    """How many others lose every path to a sink with each such node, worst first. None if not searched."""
+    lifetimes: Floats
+    """(n,): seconds until each node dies with no charger, if its drain stays as it starts."""
+    demand: float
+    """The watts that all nodes drain."""
+    supply: float
+    """The watts that one charger delivers, to all nodes in its range, from the best node's place."""
+    peak: float
+    """The most watts that one charger can deliver to one node."""
+
+
+def diagnose(network: Network) -> Diagnosis:
+    lifetimes = seconds_to_use(network.initial - network.floor, network.drain)
+    transfer = network.scenario.chargers.transfer_model()
+    searched = len(network.links.sender) <= MAX_SEARCHED_LINKS
+    return Diagnosis(
+        network.routes.hops(),
+        _cut_vertices(network) if searched else None,
+        lifetimes,
+        float(network.drain.sum()),
+        _supply(network, transfer),
+        transfer.peak,
+    )
+
+
+def _cut_vertices(network: Network) -> dict[int, int]:
+    import networkx
+
+    # Any sink will do, so they count as one vertex.
+    sink, links = len(network.ids), network.links
+    graph = networkx.Graph()
+    graph.add_node(sink)
+    once = links.sender < links.receiver
+    ends = links.sender[once].tolist(), np.minimum(links.receiver[once], sink).tolist()
+    graph.add_edges_from(zip(*ends, strict=True))
+    depth = networkx.single_source_shortest_path_length(graph, sink)
+    blocks = (block for block in networkx.biconnected_components(graph) if next(iter(block)) in depth)
+    # A block hangs on its vertex nearest to the sink. The deepest go first, to be counted in those above.
+    hanging = [(min(block, key=depth.get), block) for block in blocks]
+    behind: dict[int, int] = {}
+    for top, block in sorted(hanging, key=lambda pair: -depth[pair[0]]):
+        behind[top] = behind.get(top, 0) + sum(1 + behind.get(node, 0) for node in block if node != top)
+    behind.pop(sink, None)
+    return dict(sorted(behind.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def _supply(network: Network, transfer: Transfer) -> float:
+    if transfer.serves_one:
+        return transfer.peak
+    positions, power = network.positions, network.scenario.chargers.power
+    places = positions[:: math.ceil(len(positions) / _MOST_PLACES)]
+    best = max(float(transfer.power(np.hypot(*(positions - place).T)).sum()) for place in places)
+    return best if power is None else min(best, power)

@@ -1,0 +1,149 @@
+"""A charger's position and battery. It does one thing at a time, at constant speed and power."""
+
+import copy
+import math
+from typing import Literal, Protocol
+
+import numpy as np
+
+from wrsn.arrays import Floats, Mask, Point
+from wrsn.charging.beams import Beam
+
+Activity = Literal["driving", "charging", "waiting", "refilling"]
+
+# A place is within a trip if the way there and back leaves this share of the battery to work with.
+_WORKING_SHARE = 0.001
+# Spare energy below this share of the battery is rounding error.
+CRUMB = 1e-9
+
+
+class VehicleKeys(Protocol):
+    """In SI, as in a scenario's `chargers`."""
+
+    @property
+    def depot(self) -> Point: ...
+    @property
+    def speed(self) -> float: ...
+    @property
+    def capacity(self) -> float: ...
+    @property
+    def move_cost(self) -> float: ...
+    @property
+    def hover(self) -> float: ...
+    @property
+    def refill(self) -> float: ...
+
+
+class Vehicle:
+    """`position`, `used` and the accounts are as of `since`, when it last halted."""
+
+    def __init__(self, keys: VehicleKeys) -> None:
+        self.depot: Point = (keys.depot[0], keys.depot[1])
+        self.speed, self.capacity, self.move_cost = keys.speed, keys.capacity, keys.move_cost
+        self.hover = keys.hover
+        self.refill_power = keys.refill if keys.capacity < math.inf else math.inf
+
+        self.position = self.destination = self.depot
+        self.activity: Activity = "waiting"
+        self.node: int | None = None  # that it has claimed
+        self.beam: Beam | None = None
+        self.since = 0.0
+        self.ends = math.inf  # when it arrives, is full, or is down to what it needs to get home
+
+        self.used = 0.0  # joules short of full
+        self._reserve = 0.0  # joules for the way home
+        self._hovering = 0.0  # watts to stay aloft
+
+        self.distance = self.busy = 0.0
+        self.hovered = self.transmitted = self.lost = self.refilled = 0.0
+
+    @property
+    def spare(self) -> float:
+        """Joules that it can spend here, and still get home."""
+        return max(self.capacity - self.used - self._reserve, 0.0)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether it has only just enough to get home."""
+        return self.capacity < math.inf and self.spare <= CRUMB * self.capacity
+
+    def spare_at(self, place: Point) -> float:
+        """Joules that it could spend after driving to `place`, and still get home."""
+        way = math.dist(self.position, place) + math.dist(place, self.depot)
+        return self.capacity - self.used - way * self.move_cost
+
+    def within_trip(self, places: Floats) -> Mask:
+        """Which places it can get to and back from when full, with a little left to work with."""
+        there_and_back = 2 * np.hypot(places[:, 0] - self.depot[0], places[:, 1] - self.depot[1])
+        return np.asarray(there_and_back * self.move_cost <= (1 - _WORKING_SHARE) * self.capacity)
+
+    def position_at(self, time: float) -> Point:
+        if self.activity != "driving" or time >= self.ends:
+            return self.destination
+        share = (time - self.since) / (self.ends - self.since)
+        (x, y), (to_x, to_y) = self.position, self.destination
+        return x + (to_x - x) * share, y + (to_y - y) * share
+
+    def as_of(self, now: float) -> "Vehicle":
+        """A copy whose accounts are made up to `now`."""
+        halted = copy.copy(self)
+        halted.halt(now)
+        return halted
+
+    def drive(self, destination: Point, node: int | None) -> None:
+        self.activity, self.destination, self.node = "driving", destination, node
+        self.ends = self.since + math.dist(self.position, destination) / self.speed
+
+    def transmit(self, beam: Beam, node: int | None) -> None:
+        self.activity, self.beam, self.node = "charging", beam, node
+        self._stay(self.hover, beam.draw)
+
+    def wait(self) -> None:
+        """A drone lands only at the depot."""
+        self._stay(0.0 if self.position == self.depot else self.hover, 0.0)
+
+    def refill(self) -> None:
+        self.activity = "refilling"
+        self.ends = self.since + self.used / self.refill_power
+
+    def halt(self, now: float) -> None:
+        """Book what it has done up to `now`, and stop doing it."""
+        if self.activity == "driving":
+            self._book_drive(now)
+        elif self.activity == "refilling":
+            self._book_refill(now)
+        else:
+            self._book_stay(now)
+        self.activity, self.beam, self.node = "waiting", None, None
+        self.since, self.ends, self._hovering = now, math.inf, 0.0
+
+    def _stay(self, hovering: float, drawn: float) -> None:
+        self._hovering = hovering
+        if hovering + drawn > 0:
+            self.ends = self.since + self.spare / (hovering + drawn)
+
+    def _book_drive(self, now: float) -> None:
+        reached = self.position_at(now)
+        meters = math.dist(self.position, reached)
+        self.position = self.destination = reached
+        self._reserve = math.dist(reached, self.depot) * self.move_cost
+        self.distance += meters
+        self.used += meters * self.move_cost
+        self.busy += now - self.since
+
+    def _book_refill(self, now: float) -> None:
+        gained = self.used if now >= self.ends else (now - self.since) * self.refill_power
+        self.refilled += gained
+        self.used -= gained
+
+    def _book_stay(self, now: float) -> None:
+        seconds = now - self.since
+        self.hovered += self._hovering * seconds
+        self.used += self._hovering * seconds
+        if beam := self.beam:
+            self.transmitted += beam.draw * seconds
+            self.used += beam.draw * seconds
+            self.lost += (beam.draw - beam.received) * seconds
+            self.busy += seconds
+        if seconds and now >= self.ends:  # exactly on the reserve, which the clock can miss by a bit
+            self.used = self.capacity - self._reserve

@@ -1,0 +1,157 @@
+"""wrsn cluster"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from wrsn.cluster_tool.partition import Outcome
+
+_MOST_SHOWN = 30
+
+
+def cluster(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table: CSV, text, Excel or MATLAB.")],
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A,B", help="The columns to cluster by. [default: all numbers but ids and weights]"
+        ),
+    ] = None,
+    names: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Names for all columns of a file without a header.")
+    ] = None,
+    skip_rows: Annotated[int, typer.Option(min=0, metavar="N", help="Lines to pass over at the top.")] = 0,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of a text file. [default: utf-8]")
+    ] = None,
+    decimal: Annotated[
+        str | None, typer.Option(metavar="MARK", help="point or comma, where the file leaves a doubt.")
+    ] = None,
+    id: Annotated[
+        str | None, typer.Option("--id", metavar="COLUMN", help="The column that names the rows.")
+    ] = None,
+    weights: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column of point weights.")
+    ] = None,
+    scale: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="zscore, minmax, mean_range, max or none. [default: zscore]"),
+    ] = None,
+    method: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="fcm (fuzzy c-means), hcm (hard c-means, or K-means) or equivalence."
+        ),
+    ] = "fcm",
+    clusters: Annotated[
+        str | None,
+        typer.Option(
+            "--clusters",
+            "-c",
+            metavar="N|INDEX",
+            help="A number, or the index that chooses it: partition_coefficient, fuzzy_entropy, xie_beni or"
+            " variation_separation. [default: xie_beni; for equivalence, the F statistic]",
+        ),
+    ] = None,
+    most: Annotated[
+        int | None,
+        typer.Option(
+            min=2,
+            metavar="N",
+            help="The most clusters to try. [default: the root of the row count; for c-means, 20 at most]",
+        ),
+    ] = None,
+    fuzzifier: Annotated[
+        float | None, typer.Option(metavar="M", help="Above 1; lower is crisper. [default: 2]")
+    ] = None,
+    restarts: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=10_000, metavar="N", help="Starts of c-means; the best is kept. [default: 5]"
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Decides the starts. [default: 0]")
+    ] = None,
+    similarity: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="For equivalence: cosine, correlation, dot, exponential; hamming, euclidean or chebyshev,"
+            " also with _reciprocal or _exp; max_min, arithmetic_min, geometric_min. [default: euclidean]",
+        ),
+    ] = None,
+    level: Annotated[
+        float | None, typer.Option(metavar="LAMBDA", help="For equivalence: where to cut, from 0 to 1.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write. [default: results/NAME-clusters]")
+    ] = None,
+    format: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TYPE", help="pdf, png or svg. May be repeated. [default: pdf,png]"),
+    ] = None,
+    style: Annotated[
+        str | None,
+        typer.Option("--style", metavar="STYLE", help="A matplotlib style's name, or an .mplstyle file."),
+    ] = None,
+) -> None:
+    """Cluster the rows of any table. Writes memberships, centers in the file's units, and plots."""
+    from wrsn.cli.terminal import console, printable
+    from wrsn.cluster_tool.columns import pick_columns
+    from wrsn.cluster_tool.files import write_outcome
+    from wrsn.cluster_tool.options import Settings
+    from wrsn.cluster_tool.partition import cluster_columns
+    from wrsn.errors import InputError, Problem
+    from wrsn.report.plotting.style import check_formats
+    from wrsn.tables import read_table
+
+    settings = Settings(method, clusters, most, scale, weights, fuzzifier, seed, restarts, similarity, level)
+    formats = check_formats(_split(",".join(format or ["pdf", "png"])))
+    table = read_table(
+        file,
+        columns=_split(names) if names else None,
+        skip_rows=skip_rows,
+        sheet=sheet,
+        encoding=encoding,
+        decimal=decimal,
+    )
+    if table.header is None and not (names or columns):
+        cause = "there is no header, so ids cannot be told from measurements"
+        raise InputError(
+            Problem(str(file), cause, f"Name all {len(table.names)} columns, as in --names id,x,y.")
+        )
+    with console(stderr=True).status("Clustering"):
+        outcome = cluster_columns(pick_columns(file, table, columns or (), id, weights), settings)
+        folder = out or Path("results", f"{file.stem}-clusters")
+        written = write_outcome(outcome, folder, formats, style)
+    for note in table.notes:
+        print(printable(note))
+    _show(outcome)
+    print(printable(f"Wrote to {folder}: {', '.join(path.name for path in written)}"))
+
+
+def _split(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _show(outcome: "Outcome") -> None:
+    from rich import box
+    from rich.table import Table
+
+    from wrsn.cli.terminal import console, printable
+
+    print(printable("\n".join(outcome.summary)))
+    table = Table(box=box.SIMPLE_HEAD)
+    for name in ("cluster", "rows", *outcome.columns.names):
+        table.add_column(printable(name), justify="right", overflow="fold")
+    for number, (size, center) in enumerate(zip(outcome.sizes, outcome.centers[:_MOST_SHOWN], strict=False)):
+        table.add_row(str(number), str(size), *(f"{value:.7g}" for value in center))
+    console().print(table)
+    if len(outcome.centers) > _MOST_SHOWN:
+        print(f"centers.csv has the other {len(outcome.centers) - _MOST_SHOWN}.")
+    for caution in outcome.cautions:
+        console(stderr=True).print(f"Warning: {caution}", soft_wrap=True)

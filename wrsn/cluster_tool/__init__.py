@@ -1,0 +1,1 @@
+"""What `wrsn cluster` does. It knows nothing of the simulator."""

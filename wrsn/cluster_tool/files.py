@@ -1,0 +1,57 @@
+"""The tables and figures that `wrsn cluster` writes."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wrsn.cluster_tool.partition import Outcome
+from wrsn.cluster_tool.plots import figures
+from wrsn.files import Folder
+from wrsn.report.plotting.style import Style, figure_files, paper_style, style_files
+from wrsn.tables import csv_bytes
+
+
+def write_outcome(outcome: Outcome, folder: Path, formats: Sequence[str], style: Style = None) -> list[Path]:
+    """Write all files, and remove those of an earlier call that no longer belong to them."""
+    files = {f"{name}.csv": csv_bytes(frame) for name, frame in _tables(outcome)}
+    with paper_style(style):
+        for name, figure in figures(outcome):
+            files |= figure_files(figure, name, formats)
+    ours = Folder(folder, "cluster", (outcome.columns.path, *style_files(style)))
+    ours.write(files, remove=[file.name for file in ours.recorded()])
+    return [folder / name for name in files]
+
+
+def _tables(outcome: Outcome) -> Iterator[tuple[str, pd.DataFrame]]:
+    columns, fit, found = outcome.columns, outcome.fit, outcome.equivalence
+    rows: dict[str, Any] = {"row": columns.rows} | ({} if columns.ids is None else {"id": columns.ids})
+    rows["cluster"] = outcome.labels
+    if fit is not None:
+        rows |= {f"membership_{number}": shares for number, shares in enumerate(fit.memberships.T)}
+    yield "memberships", pd.DataFrame(rows)
+
+    centers = pd.DataFrame(outcome.centers, columns=columns.names)
+    for name, values in {"rows": outcome.sizes, "cluster": np.arange(len(centers))}.items():
+        while name in centers:  # the file's columns keep their names
+            name += "_"
+        centers.insert(0, name, values)
+    yield "centers", centers
+
+    if fit is not None:
+        yield (
+            "objective",
+            pd.DataFrame({"iteration": np.arange(1, fit.iterations + 1), "objective": fit.history}),
+        )
+    if found is not None:
+        levels = found.hierarchy.levels()
+        yield "diagram", pd.DataFrame({"clusters": list(levels), "level": list(levels.values())})
+    if outcome.scores:
+        scores = pd.DataFrame(
+            {"clusters": list(outcome.scores), outcome.index: list(outcome.scores.values())}
+        )
+        if found is not None:
+            scores["f_critical"] = [cut.f_critical for cut in found.cuts]
+        yield "index", scores

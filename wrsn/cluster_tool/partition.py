@@ -1,0 +1,151 @@
+"""Clustering a table's columns by the chosen method."""
+
+import math
+import warnings
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wrsn import clustering
+from wrsn.cluster_tool.columns import Columns
+from wrsn.cluster_tool.options import METHODS, Settings
+from wrsn.clustering.arrays import Floats, Labels
+from wrsn.errors import InputError, Problem
+
+# Every count up to the most is fitted, so ⌊√n⌋ alone would keep the user of a long file waiting.
+MOST_BY_DEFAULT = 20
+RESTARTS = 5
+MAX_ITERATIONS = 1000
+MAX_MEMBERSHIPS = 200_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A clustered table. Centers are in the file's units."""
+
+    columns: Columns
+    scaling: clustering.Scaling
+    labels: Labels
+    centers: Floats
+    summary: list[str]
+    cautions: list[str]
+    fit: clustering.Fit | None = None
+    equivalence: clustering.Equivalence | None = None
+    index: str = ""
+    scores: dict[int, float] = field(default_factory=dict)
+
+    @property
+    def sizes(self) -> Labels:
+        return np.bincount(self.labels, minlength=len(self.centers))
+
+
+def cluster_columns(columns: Columns, settings: Settings) -> Outcome:
+    scaling = clustering.Scaling.of(columns.points, settings.standardization)
+    summary = [
+        f"{METHODS[settings.method]} of {len(columns.rows)} rows by {', '.join(columns.names)}"
+        f" (scaling: {settings.standardization})."
+    ]
+    if columns.left_out:
+        summary.append(f"Columns left out: {', '.join(columns.left_out)}.")
+    return (_by_equivalence if settings.method == "equivalence" else _by_cmeans)(
+        columns, settings, scaling, summary
+    )
+
+
+def _by_cmeans(
+    columns: Columns, settings: Settings, scaling: clustering.Scaling, summary: list[str]
+) -> Outcome:
+    points, weights, hard = scaling.apply(columns.points), columns.weights, settings.method == "hcm"
+    most = settings.count or settings.most or max(2, min(math.isqrt(len(points)), MOST_BY_DEFAULT))
+    distinct = len(np.unique(points, axis=0))
+    if distinct < (needed := settings.count or 2):
+        cause = f"{needed} clusters need as many distinct rows, but there are only {distinct}"
+        raise InputError(Problem(str(columns.path), cause, f"Use --clusters {distinct} or fewer."))
+    if len(points) * min(most, distinct) > MAX_MEMBERSHIPS:
+        cause = f"{len(points)} rows in {most} clusters make over {MAX_MEMBERSHIPS:,} memberships"
+        raise InputError(Problem(str(columns.path), cause, "Ask for fewer clusters."))
+
+    fuzzifier, seed, restarts = settings.fuzzifier or 2.0, settings.seed or 0, settings.restarts or RESTARTS
+    index, scores = "", {}
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", clustering.CollapseWarning)
+        if settings.count is None:
+            index = settings.clusters or "xie_beni"
+            choice = clustering.choose_clusters(
+                points,
+                index,
+                hard=hard,
+                fuzzifier=fuzzifier,
+                weights=weights,
+                most=most,
+                seed=seed,
+                restarts=restarts,
+                max_iterations=MAX_ITERATIONS,
+            )
+            fit, scores = choice.fit, choice.scores
+        elif hard:
+            fit = clustering.hard_cmeans(points, most, weights, seed, restarts, max_iterations=MAX_ITERATIONS)
+        else:
+            fit = clustering.fuzzy_cmeans(
+                points, most, fuzzifier, weights, seed, restarts, max_iterations=MAX_ITERATIONS
+            )
+
+    count = len(fit.centers)
+    cautions = [str(warning.message) for warning in caught]
+    if scores:
+        summary.append(f"{index} chose {count} clusters among 2 to {max(scores)}.")
+        if count == most < distinct:
+            cautions.append("That is the most that was tried. Raise --most to look further.")
+    if not fit.converged:
+        cautions.append(f"The fit had not converged after {MAX_ITERATIONS} iterations.")
+    summary.append(
+        f"Objective {fit.objective:.6g} at iteration {fit.iterations}"
+        f" ({'' if hard else f'fuzzifier {fuzzifier:g}, '}restarts {restarts}, seed {seed})."
+    )
+    if count > 1:
+        found = clustering.validity(points, fit, weights)
+        indices = {"partition coefficient": found.partition_coefficient, "fuzzy entropy": found.fuzzy_entropy}
+        indices = ({} if hard else indices) | {"Xie-Beni": found.xie_beni}
+        summary.append(f"Validity: {', '.join(f'{name} {value:.4g}' for name, value in indices.items())}.")
+    centers = scaling.restore(fit.centers)
+    return Outcome(columns, scaling, fit.labels, centers, summary, cautions, fit, index=index, scores=scores)
+
+
+def _by_equivalence(
+    columns: Columns, settings: Settings, scaling: clustering.Scaling, summary: list[str]
+) -> Outcome:
+    similarity = settings.similarity or "euclidean"
+    try:
+        found = clustering.fuzzy_equivalence(
+            columns.points,
+            standardize=settings.standardization,
+            similarity=similarity,
+            level=settings.level,
+            clusters=settings.count,
+            most=settings.most,
+        )
+    except ValueError as error:  # the settings are sound, so it is this similarity that refuses these columns
+        remedy = "Change --similarity, --scale or --columns."
+        raise InputError(Problem(str(columns.path), str(error), remedy)) from None
+
+    # In full, since a rounded λ given back as --level can fall on the other side of a link.
+    classes = "1 class" if found.clusters == 1 else f"{found.clusters} classes"
+    summary.append(f"The cut at λ = {found.level:.10g} gives {classes} (similarity: {similarity}).")
+    cautions = []
+    if found.cuts:
+        best = next(cut for cut in found.cuts if cut.level == found.level)
+        summary.append(
+            f"Its F statistic, {best.f_statistic:.4g}, is the largest among cuts of up to"
+            f" {found.cuts[-1].clusters} classes. The 5 % critical value is {best.f_critical:.4g};"
+            " noise can pass it too."
+        )
+    elif settings.count is None and settings.level is None:
+        cautions.append(
+            "No cut has a number of classes that the F statistic may choose. Try --most or --level."
+        )
+    elif settings.count not in (None, found.clusters):
+        cautions.append(f"No cut gives exactly {settings.count} classes.")
+    scores = {cut.clusters: cut.f_statistic for cut in found.cuts}
+    return Outcome(
+        columns, scaling, found.labels, found.centers, summary, cautions, None, found, "f_statistic", scores
+    )

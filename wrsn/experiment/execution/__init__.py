@@ -1,0 +1,1 @@
+"""Carrying out runs, bounds and searches, in this process or on workers."""

@@ -1,0 +1,104 @@
+"""The most traffic, or the fewest chargers, with which one network outlives the horizon.
+
+Both searches double until the outcome flips and then bisect. They take a strategy, or None to ask
+the upper bound instead, and give {"value", "capped", "reason"}. `capped` means "at least `value`".
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from math import sqrt
+from typing import Any
+
+from wrsn.experiment.plugins.packing import pack_parcel, unpacked
+from wrsn.network import deploy
+from wrsn.scenario import Scenario
+from wrsn.simulation import simulate
+from wrsn.strategies import Registry, Strategy, resolve_all
+
+TOLERANCE = 0.01
+WIDEST_FACTOR = 2.0**12
+MOST_CHARGERS = 64
+
+
+class _NoBoundError(Exception):
+    """The bound's assumptions fail, for the reason given."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FleetStrategy(Strategy):
+    """A strategy as several chargers run it. One charger uses fewer of its keys, and runs it as `alone`."""
+
+    alone: Strategy
+
+
+def fleet_strategies(scenario: Scenario, registry: Registry) -> dict[str, FleetStrategy]:
+    """What a search for the fewest chargers runs, by name, however many the scenario itself has."""
+    one, several = (resolve_all(scenario.with_changes({"chargers.count": n}), registry) for n in (1, 2))
+    return {
+        fleet.name: FleetStrategy(**{f.name: getattr(fleet, f.name) for f in fields(fleet)}, alone=alone)
+        for alone, fleet in zip(one, several, strict=True)
+    }
+
+
+def most_traffic(outlives: Callable[[float], bool]) -> tuple[float, float]:
+    """Factors within 1 % of each other: one that is outlived (or 0) and one that is not (or inf)."""
+    low, high = 0.0, float("inf")
+    factor = 1.0
+    while high > low * (1 + TOLERANCE) and 1 / WIDEST_FACTOR <= factor <= WIDEST_FACTOR:
+        low, high = (factor, high) if outlives(factor) else (low, factor)
+        factor = high / 2 if low == 0 else min(2 * low, sqrt(low * high))
+    return low, high
+
+
+def fewest_chargers(outlives: Callable[[int], bool]) -> int:
+    """The least count that is enough, or one more than `MOST_CHARGERS` if none is."""
+    too_few, enough = 0, MOST_CHARGERS + 1
+    while enough - too_few > 1:
+        count = max(1, 2 * too_few) if enough > MOST_CHARGERS else (too_few + enough) // 2
+        too_few, enough = (too_few, count) if outlives(count) else (count, enough)
+    return enough
+
+
+def _traffic(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[str, Any]:
+    scale = scenario.network.traffic.scale
+    try:
+        low, high = most_traffic(
+            lambda factor: _outlives(scenario, {"network.traffic.scale": scale * factor}, strategy, seed)
+        )
+    except _NoBoundError as reason:
+        return {"value": None, "capped": False, "reason": str(reason)}
+    capped = high == float("inf")
+    # Each side of the bracket is the safe one: a strategy has shown `low`, and nothing reaches `high`.
+    return {"value": high if strategy is None and not capped else low, "capped": capped, "reason": None}
+
+
+def _chargers(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[str, Any]:
+    def outlives(count: int) -> bool:
+        tried = strategy.alone if count == 1 and isinstance(strategy, FleetStrategy) else strategy
+        return _outlives(scenario, {"chargers.count": count}, tried, seed)
+
+    try:
+        count = fewest_chargers(outlives)
+    except _NoBoundError as reason:
+        return {"value": None, "capped": False, "reason": str(reason)}
+    return {"value": count, "capped": count > MOST_CHARGERS, "reason": None}
+
+
+def _outlives(scenario: Scenario, changes: dict[str, Any], strategy: Strategy | None, seed: int) -> bool:
+    trial = scenario.with_changes(changes | {"run_until": "lifetime"})
+    if strategy is not None:
+        # Each trial gets its own copy of a plug-in.
+        with unpacked(pack_parcel(trial, strategy)) as (_, fresh):
+            assert fresh is not None
+            return bool(simulate(trial, fresh, seed).summary["censored"])
+    from wrsn.analysis.bound import upper_bound
+
+    if scenario.lifetime != "first_death":
+        raise _NoBoundError("the bound is on the first death, and this lifetime can go on after it")
+    bound = upper_bound(trial, deploy(trial, seed))
+    if bound.seconds is None:
+        raise _NoBoundError(bound.reason)
+    return bound.seconds >= scenario.horizon
+
+
+SEARCHES = {"traffic": _traffic, "chargers": _chargers}

@@ -1,0 +1,101 @@
+"""One piece of work, as it is carried out in a worker."""
+
+import json
+import platform
+import sys
+import threading
+import traceback
+import warnings
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.metadata import version
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+from wrsn.errors import InputError, RunError
+from wrsn.experiment.execution.search import SEARCHES
+from wrsn.experiment.plugins.packing import unpacked
+from wrsn.experiment.storage.arrays import pack
+from wrsn.experiment.storage.store import Address, Outcome
+from wrsn.network import deploy
+from wrsn.simulation import MODEL_VERSION, simulate
+from wrsn.strategies.schedulers.tours import has_pyvrp
+
+_PACKAGES = ("wrsn", "numpy", "scipy", "simpy")
+_FOR_DEVELOPERS = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
+
+# Warning filters and thread limits belong to the whole process, so the threads of one take turns.
+_TURN = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Task:
+    """A run, a network's bound, or a sustain search. `parcel` holds the scenario and the strategy."""
+
+    address: Address
+    name: str
+    point: str
+    parcel: bytes
+    model_version: int = MODEL_VERSION
+
+    def failed(self, cause: str, *, named: bool = False) -> Outcome:
+        """A failure; `named` says that `cause` gives the strategy and seed itself."""
+        message = cause if named else f"{self.name}, seed {self.address.seed}: {cause}"
+        return Outcome(failure=f"{self.point}: {message}" if self.point else message)
+
+
+def perform(task: Task) -> Outcome:
+    """Carries out `task` on one thread. Whatever goes wrong comes back as text."""
+    if task.model_version != MODEL_VERSION:
+        return task.failed(
+            f"a worker has wrsn {version('wrsn')}, with another model. Install the same version."
+        )
+    with _TURN, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default")
+        for category in _FOR_DEVELOPERS:
+            warnings.simplefilter("ignore", category)
+        try:
+            with unpacked(task.parcel) as (scenario, strategy), one_thread():
+                values, detail = _compute(task.address, scenario, strategy)
+        except RunError as error:
+            return task.failed(str(error), named=True)
+        except InputError as error:
+            return task.failed(str(error))
+        except (Exception, SystemExit) as error:
+            origin = traceback.extract_tb(error.__traceback__)[-1]
+            return task.failed(f"{type(error).__name__}: {error} ({origin.filename}:{origin.lineno})")
+    values["warnings"] = list(dict.fromkeys(str(warning.message) for warning in caught))[:20]
+    return Outcome(values, detail, _versions())
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Holds BLAS and OpenMP to one thread: workers do not crowd each other, and sums keep one order."""
+    limit: AbstractContextManager[object] = _thread_pools(len(sys.modules)).limit(limits=1)
+    return limit
+
+
+def _compute(address: Address, scenario: Any, strategy: Any) -> tuple[dict[str, Any], bytes | None]:
+    if address.kind == "run":
+        run = simulate(scenario, strategy, address.seed)
+        return {"summary": dict(run.summary)}, pack(run.arrays)
+    if address.kind == "bound":
+        from wrsn.analysis.bound import upper_bound
+
+        bound = upper_bound(scenario, deploy(scenario, address.seed))
+        return {"seconds": bound.seconds, "reason": bound.reason}, None
+    return SEARCHES[address.kind](scenario, strategy, address.seed), None
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Finding the pools takes as long as a short run, and only an import can add one."""
+    return ThreadpoolController()
+
+
+@cache
+def _versions() -> str:
+    packages = {package: version(package) for package in _PACKAGES}
+    packages["pyvrp"] = version("pyvrp") if has_pyvrp() else "absent (tours by 2-opt)"
+    return json.dumps({"model": str(MODEL_VERSION), "python": platform.python_version(), **packages})

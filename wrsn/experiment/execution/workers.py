@@ -1,0 +1,143 @@
+"""Where tasks run: in this process, on the local cores, or on an executor that the user brings."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+
+import loky
+import psutil
+
+from wrsn.experiment.execution.tasks import Task, perform
+from wrsn.experiment.storage.store import Outcome
+
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_QUEUED = 4  # tasks handed out for each worker, so that none waits while results are stored
+_LOOK_EVERY = 0.5  # seconds between a worker's looks at whether the coordinator lives
+
+
+class Workers:
+    """Runs each task in this process as it is handed over, where a debugger can follow it."""
+
+    size = 1
+    replaceable = False
+
+    @property
+    def window(self) -> int:
+        """How many tasks may be under way at once. Memory depends on this, not on the campaign."""
+        return 1
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+        future.set_result(perform(task))
+        return future
+
+    def stop(self) -> None:
+        """Ends the processes that were started here, if any."""
+
+
+class Borrowed(Workers):
+    """A user's executor, which stays theirs to shut down."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+        self.size = getattr(executor, "_max_workers", 64)  # the interface has no way to ask
+
+    @property
+    def window(self) -> int:
+        return _QUEUED * self.size
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        return self._executor.submit(perform, task)
+
+
+class LocalPool(Workers):
+    """Processes on this machine, started on first use and again after `stop`.
+
+    loky starts them without importing `__main__`, so scripts need no guard and notebooks work.
+    """
+
+    replaceable = True
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._pool: loky.ProcessPoolExecutor | None = None
+
+    @property
+    def window(self) -> int:
+        return _QUEUED * self.size
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        future: Future[Outcome]
+        if self._pool is not None:
+            future = self._pool.submit(perform, task)
+            return future
+        with _ctrl_c_deferred():
+            self._pool = loky.ProcessPoolExecutor(
+                self.size, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD
+            )
+            with _ctrl_c_blocked():
+                future = self._pool.submit(perform, task)
+        return future
+
+    def stop(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+
+def local_workers(jobs: int | None, tasks: int) -> Workers:
+    """`jobs` processes, or one for each core that we may use, but no more than there are tasks."""
+    return Workers() if jobs == 1 else LocalPool(min(jobs or loky.cpu_count(), tasks))
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Ctrl-C takes effect after the block, when every process that was started is known and can be ended."""
+    previous = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or previous is None:
+        yield
+        return
+    pressed = []
+    signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Processes started meanwhile inherit this, so Ctrl-C cannot catch one while it is still importing."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # loky would start it later, and starting it lifts the block
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+def _serve(coordinator: int) -> None:
+    """Prepares a worker: it leaves Ctrl-C to the coordinator, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_after, args=(coordinator,), daemon=True).start()
+
+
+def _exit_after(coordinator: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(coordinator)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_LOOK_EVERY)
+    os._exit(1)

@@ -1,0 +1,68 @@
+"""What a campaign writes beside its store: the resolved scenario and the tables."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from wrsn.experiment.planning.plan import Plan
+from wrsn.experiment.results.results import Results
+from wrsn.experiment.results.sustain_table import sustain_rows
+from wrsn.experiment.storage.store import Store
+from wrsn.experiment.unrecorded_files import own_resolved, own_tables
+from wrsn.files import Folder, writing
+from wrsn.scenario.serialization import RESOLVED
+from wrsn.tables import csv_bytes
+
+_TABLES = ("runs.csv", "comparison.csv", "sustain.csv")
+_RESOLVED_AGAIN = "resolved.again.yaml"
+
+
+class Outputs:
+    def __init__(self, plan: Plan, folder: Path, search: str | None) -> None:
+        self._plan, self._folder, self._search = plan, folder, search
+        self._tables = Folder(folder, "tables", plan.inputs)
+        self._scenario = Folder(folder, "scenario", plan.inputs)
+        self._resolved = plan.resolved_files()
+        # Where resolved.yaml is itself the input, it stays as it is.
+        if self._scenario.is_input(RESOLVED) and (folder / RESOLVED).read_bytes() != self._resolved[RESOLVED]:
+            self._resolved[_RESOLVED_AGAIN] = self._resolved.pop(RESOLVED)
+
+    def check(self, store: Store | None) -> None:
+        """Refuses a folder in which a file of the user's is in the way. Call it before the store changes."""
+        names = ["runs.csv", "comparison.csv"]
+        if store is not None:
+            with writing(self._folder):
+                self._recognize(store)
+        if self._search or (store is not None and any(sustain_rows(store, self._plan.manifest))):
+            names.append("sustain.csv")
+        self._tables.check(names)
+        self._scenario.check_contents(self._resolved)
+
+    def clear_tables(self) -> None:
+        """Removes the tables of an earlier scenario. Its runs stay in the store."""
+        self._tables.write({}, remove=_TABLES)
+
+    def write_resolved(self, say: Callable[[str], None]) -> None:
+        self._scenario.write(self._resolved, remove=[_RESOLVED_AGAIN])
+        if _RESOLVED_AGAIN in self._resolved:
+            say(f"{self._folder / RESOLVED} is the input, so this run is described in {_RESOLVED_AGAIN}.")
+
+    def write_tables(self, results: Results) -> None:
+        self._tables.write(_contents(results), remove=_TABLES)
+
+    def _recognize(self, store: Store) -> None:
+        """Adopts the files of the scenario that was run last, if they were cut short or are unrecorded."""
+        if (manifest := store.manifest()) is None:
+            return
+        if self._scenario.unknown([RESOLVED]):
+            self._scenario.adopt(self._scenario.unknown(own_resolved(self._folder, manifest)))
+        if foreign := self._tables.foreign(_TABLES):
+            stored = _contents(Results(self._folder))
+            cut = [
+                name for name in foreign if name in stored and self._tables.is_start_of(name, stored[name])
+            ]
+            self._tables.adopt([*cut, *self._tables.unknown(own_tables(self._folder, stored))])
+
+
+def _contents(results: Results) -> dict[str, bytes]:
+    frames = zip(_TABLES, (results.runs, results.comparison, results.sustain), strict=True)
+    return {name: csv_bytes(frame) for name, frame in frames if frame is not None}

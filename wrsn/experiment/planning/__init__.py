@@ -1,0 +1,1 @@
+"""From a scenario to the work that the store still lacks."""

@@ -1,0 +1,77 @@
+"""The part of a plan that the store does not hold yet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wrsn.experiment.execution.search import fleet_strategies
+from wrsn.experiment.execution.tasks import Task
+from wrsn.experiment.planning.plan import Plan
+from wrsn.experiment.plugins.packing import pack_parcel
+from wrsn.experiment.storage.manifest import label
+from wrsn.experiment.storage.store import Address, Store
+from wrsn.strategies import Strategy
+
+
+@dataclass(frozen=True)
+class _Series:
+    """One kind of work at one sweep point, for the seeds that lack it. No strategy means the bound."""
+
+    kind: str
+    key: str
+    strategy: Strategy | None
+    seeds: set[int]
+
+
+class Backlog:
+    """Runs, bounds and, for a `search` of "traffic" or "chargers", the sustain searches.
+
+    Work that several sweep points or strategies have in common is done, and counted, once.
+    """
+
+    def __init__(self, plan: Plan, store: Store, search: str | None = None) -> None:
+        self._plan = plan
+        self._points: list[list[_Series]] = []
+        seeds, seen = set(plan.manifest.seeds), set()
+        for index in range(len(plan.scenarios)):
+            self._points.append([])
+            for kind, key, strategy in self._work(index, search):
+                if (kind, key) not in seen:
+                    seen.add((kind, key))
+                    if missing := seeds - store.seeds(kind, key):
+                        self._points[-1].append(_Series(kind, key, strategy, missing))
+        self.total = len(seen) * len(seeds)
+        self.missing = sum(len(series.seeds) for point in self._points for series in point)
+
+    def check_networks(self) -> None:
+        """Refuses a network that cannot be deployed, before any run starts."""
+        self._plan.check_networks([set().union(*(s.seeds for s in point)) for point in self._points])
+
+    def __iter__(self) -> Iterator[Task]:
+        """Seed by seed, so that a broken strategy shows early and a half-done campaign is balanced."""
+        plan = self._plan
+        for scenario, point, work in zip(plan.scenarios, plan.manifest.points, self._points, strict=True):
+            parcels = [pack_parcel(scenario, series.strategy) for series in work]
+            where = label(point.values, plan.manifest.swept)
+            for seed in plan.manifest.seeds if work else ():
+                for series, parcel in zip(work, parcels, strict=True):
+                    if seed in series.seeds:
+                        name = series.strategy.name if series.strategy else "the bound"
+                        yield Task(Address(series.kind, series.key, seed), name, where, parcel)
+
+    def _work(self, index: int, search: str | None) -> Iterator[tuple[str, str, Strategy | None]]:
+        point = self._plan.manifest.points[index]
+        strategies = list(zip(point.entries, self._plan.strategies[index], strict=True))
+        if search:
+            yield search, point.key, None
+        if search == "traffic":
+            for entry, strategy in strategies:
+                yield search, entry.key, strategy
+        elif search:
+            fleets = fleet_strategies(self._plan.scenarios[index], self._plan.registry)
+            for entry in point.entries:
+                if entry.charges:
+                    yield search, entry.fleet_key, fleets[entry.name]
+        if self._plan.manifest.bound:
+            yield "bound", point.key, None
+        for entry, strategy in strategies:
+            yield "run", entry.key, strategy

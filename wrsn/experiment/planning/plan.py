@@ -1,0 +1,141 @@
+"""The plan of a campaign: every sweep point and strategy, validated, with the keys of its runs."""
+
+import hashlib
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wrsn.errors import InputError, Problem
+from wrsn.experiment.execution.search import fleet_strategies
+from wrsn.experiment.planning import sweep
+from wrsn.experiment.plugins.discovery import Plugins
+from wrsn.experiment.plugins.fingerprint import fingerprint
+from wrsn.experiment.plugins.packing import pack_parcel
+from wrsn.experiment.storage.manifest import Entry, Manifest, Point
+from wrsn.network import deploy
+from wrsn.scenario import Scenario
+from wrsn.simulation import MODEL_VERSION
+from wrsn.strategies import Registry, Strategy, resolve_all
+
+_MOST_PROBLEMS = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`scenarios`, `strategies` and `manifest.points` each have an item for every sweep point."""
+
+    scenario: Scenario
+    registry: Registry
+    scenarios: list[Scenario]
+    strategies: list[list[Strategy]]
+    manifest: Manifest
+    model_version: int
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The scenario's file, and the node and target files of all its points."""
+        return tuple({path for point in (self.scenario, *self.scenarios) for path in point.inputs()})
+
+    @property
+    def warnings(self) -> list[Problem]:
+        """About keys that a strategy ignores at every sweep point."""
+        first, *rest = ([w for strategy in point for w in strategy.warnings] for point in self.strategies)
+        return [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
+
+    def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
+        """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
+        checked = set()
+        for index, scenario in enumerate(self.scenarios):
+            network = _digest(scenario.identity()["network"])
+            for seed in self.manifest.seeds if seeds is None else sorted(seeds[index]):
+                if (network, seed) not in checked:
+                    deploy(scenario, seed)
+                    checked.add((network, seed))
+
+    def resolved_files(self) -> dict[str, bytes]:
+        """resolved.yaml and its copies. An option that varies along the sweep stays as it was given."""
+        written = {
+            name: {**(own or {}), **sweep.shared([point[index].written() for point in self.strategies])}
+            for index, (name, own) in enumerate(self.scenario.strategies.items())
+        }
+        return self.scenario.resolved_files(written)
+
+
+def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
+    """Validates every sweep point and strategy, and reports their problems together."""
+    plugins = plugins or Plugins()
+    scenarios, strategies, values = [], [], []
+    problems: dict[Problem, None] = {}
+    for changes in sweep.combinations(scenario):
+        try:
+            scenarios.append(point := scenario.with_changes(changes) if changes else scenario)
+            strategies.append(resolve_all(point, plugins.registry))
+            values.append({key: sweep.cell(point, key, raw) for key, raw in changes.items()})
+        except InputError as error:
+            problems |= dict.fromkeys(error.problems)
+            if len(problems) >= _MOST_PROBLEMS:
+                break
+    if problems:
+        raise InputError(*problems)
+    for strategy in strategies[0]:
+        if strategy.code:
+            pack_parcel(scenarios[0], strategy)  # refuses code that cannot reach a worker
+
+    points = _points(scenarios, strategies, values, plugins)
+    sweep.check_effect(scenario, values, [tuple(entry.key for entry in point.entries) for point in points])
+    described = {
+        name: sweep.shared([_described(point[index]) for point in strategies])
+        for index, name in enumerate(scenario.strategies)
+    }
+    resolved = scenario.resolved() | {"strategies": described, "baseline": points[0].baseline}
+    swept = {key: sweep.unit(key) for key in scenario.sweep}
+    manifest = Manifest(scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points)
+    return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION)
+
+
+def _points(
+    scenarios: list[Scenario],
+    strategies: list[list[Strategy]],
+    values: list[dict[str, Any]],
+    plugins: Plugins,
+) -> list[Point]:
+    identities: dict[int, list[str]] = {}
+
+    def identity(strategy: Strategy) -> list[object]:
+        for code in strategy.code:
+            if id(code) not in identities:
+                identities[id(code)] = plugins.identity(code)
+        parts: list[object] = [strategy.options, [identities[id(code)] for code in strategy.code]]
+        # As JSON, infinity is the same as None, and the key 1 the same as "1". A plug-in tells them apart.
+        if parameters := strategy.written().get("parameters"):
+            parts.append(fingerprint(parameters))
+        return parts
+
+    first = next((strategy for strategy in strategies[0] if strategy.charges), strategies[0][0])
+    points = []
+    for scenario, resolved, swept in zip(scenarios, strategies, values, strict=True):
+        world = scenario.identity()
+        point_key, entries = _digest(MODEL_VERSION, world), []
+        try:
+            searched = fleet_strategies(scenario, plugins.registry)
+        except InputError:  # a key that only a fleet uses is refused when a search needs it
+            searched = {}
+        for strategy in resolved:
+            key, fleet_key = _digest(point_key, *identity(strategy)), ""
+            if fleet := searched.get(strategy.name):
+                fleet_key = _digest(point_key, identity(fleet.alone), identity(fleet))
+            entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key))
+        baseline = scenario.baseline or first.name
+        points.append(Point(swept, point_key, scenario.horizon, baseline, entries, world))
+    return points
+
+
+def _described(strategy: Strategy) -> dict[str, Any]:
+    preset = strategy.written().get("from")
+    return {"from": preset, **strategy.options} if preset else strategy.options
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]

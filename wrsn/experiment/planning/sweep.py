@@ -1,0 +1,74 @@
+"""A sweep as a scenario for each combination of its values."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any
+
+from wrsn.errors import InputError
+from wrsn.scenario import Scenario
+from wrsn.strategies import Options
+from wrsn.values.declarations import unit_of
+
+_OF_THE_CAMPAIGN = ("name", "seeds", "baseline", "bound", "strategies", "sweep")
+
+
+def combinations(scenario: Scenario) -> Iterator[dict[str, Any]]:
+    """The changes that make each sweep point, the last key varying fastest. Without a sweep, one empty."""
+    for key in scenario.sweep:
+        if key in _OF_THE_CAMPAIGN:
+            raise InputError(scenario.problem(("sweep", key), f"{key} changes no run", "Remove it."))
+    for values in product(*scenario.sweep.values()):
+        yield dict(zip(scenario.sweep, values, strict=True))
+
+
+def unit(key: str) -> str:
+    """The SI unit of a swept key's column."""
+    path = _option_path(key)
+    return unit_of(key, Scenario) if path is None else unit_of(".".join(path), Options)
+
+
+def cell(point: Scenario, key: str, raw: Any) -> Any:
+    """A swept value as it stands in the tables: a number in SI, a name, or JSON."""
+    path = _option_path(key)
+    if path is None:
+        value = point.value(key)
+    elif path:
+        option, *inner = path
+        value = raw
+        if not inner:
+            checked = point.validate_keys(Options, {option: raw}, lambda _: ("sweep", key))
+            value = checked.model_dump(mode="json", by_alias=True)[option]
+    else:
+        value = raw
+    if isinstance(value, str | int | float):
+        return value
+    return json.dumps(raw if path is None else value, ensure_ascii=False)
+
+
+def check_effect(scenario: Scenario, values: list[dict[str, Any]], runs: list[tuple[str, ...]]) -> None:
+    """Refuses a value that is listed twice, and a key that leaves the `runs` of every point as they are."""
+    problems = []
+    for key, listed in scenario.sweep.items():
+        outcomes: dict[tuple[Any, ...], set[tuple[str, ...]]] = {}
+        for point, keys in zip(values, runs, strict=True):
+            outcomes.setdefault(tuple(v for other, v in point.items() if other != key), set()).add(keys)
+        if len({point[key] for point in values}) < len(listed):
+            problems.append(scenario.problem(("sweep", key), "a value is listed twice", "Remove one."))
+        elif len(listed) > 1 and all(len(seen) == 1 for seen in outcomes.values()):
+            remedy = "Remove it, or add a strategy that uses it and does not set it itself."
+            problems.append(scenario.problem(("sweep", key), f"sweeping {key} changes no run", remedy))
+    if problems:
+        raise InputError(*problems)
+
+
+def shared(mappings: list[Mapping[str, Any]]) -> dict[str, Any]:
+    """The items that are the same at every sweep point."""
+    first, *rest = mappings
+    return {key: value for key, value in first.items() if all(key in m and m[key] == value for m in rest)}
+
+
+def _option_path(key: str) -> list[str] | None:
+    """Where a key points within a strategy's options, or None if it is no strategy's key."""
+    section, *path = key.split(".")
+    return {"strategy_defaults": path, "strategies": path[1:]}.get(section)

@@ -1,0 +1,113 @@
+"""Finding a user's own schedulers and clustering methods: in files, in packages, or handed over."""
+
+import inspect
+import runpy
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from wrsn.errors import InputError, Problem
+from wrsn.experiment.plugins.fingerprint import fingerprint
+from wrsn.strategies import Registry
+
+Code = Callable[..., Any]
+_TABLES = ("schedulers", "methods")
+
+
+@dataclass(frozen=True)
+class Plugins:
+    """A registry with the user's code in it, and the source that each callable came from."""
+
+    registry: Registry = field(default_factory=Registry)
+    sources: Mapping[int, str] = field(default_factory=dict)
+
+    def identity(self, code: Code) -> list[str]:
+        """What stands for `code` in the key of a run."""
+        return [self.sources.get(id(code), ""), fingerprint(code)]
+
+
+@dataclass(frozen=True)
+class _Found:
+    table: str
+    name: str
+    code: Code
+    place: str
+    source: str = ""
+
+
+def load_plugins(
+    files: Iterable[str | PathLike[str]] | str | PathLike[str] | None = None,
+    schedulers: Mapping[str, Code] | None = None,
+    methods: Mapping[str, Code] | None = None,
+) -> Plugins:
+    """Gathers the entry points, the files and the mappings. The last two take precedence over the first."""
+    paths = [files] if isinstance(files, str | PathLike) else files or []
+    given = [found for path in dict.fromkeys(map(Path, paths)) for found in _from_file(path)]
+    for table, entries in zip(_TABLES, (schedulers, methods), strict=True):
+        given += _from_mapping(table, entries or {}, f"{table}=")
+
+    chosen: dict[tuple[str, str], _Found] = {}
+    for found in given:
+        if (earlier := chosen.setdefault((found.table, found.name), found)) is not found:
+            cause = f"'{found.name}' is also defined in {earlier.place}"
+            raise InputError(Problem(found.place, cause, "Rename one of them."))
+    everything = [*_from_entry_points(skip=chosen.keys()), *given]
+    tables = {table: {f.name: f.code for f in everything if f.table == table} for table in _TABLES}
+    return Plugins(Registry(**tables), {id(found.code): found.source for found in everything})
+
+
+def _from_file(path: Path) -> list[_Found]:
+    if not path.is_file():
+        raise InputError(Problem(str(path), "there is no such plug-in file", "Give the path of a .py file."))
+    try:
+        source = _source(path)
+        # The module is gone afterwards, so cloudpickle sends its code to workers by value.
+        namespace = runpy.run_path(str(path), run_name="wrsn_plugin")
+    except (Exception, SystemExit) as error:
+        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        cause = f"the plug-in does not load: {type(error).__name__}: {getattr(error, 'msg', error)}"
+        raise InputError(Problem(f"{path}:{line}" if line else str(path), cause, "Fix the file.")) from error
+    found = [
+        item
+        for table in _TABLES
+        for item in _from_mapping(table, namespace.get(table.upper(), {}), str(path), source)
+    ]
+    if not found:
+        remedy = 'End the file with SCHEDULERS = {"name": YourClass} or METHODS = {"name": your_function}.'
+        raise InputError(Problem(str(path), "the plug-in declares nothing", remedy))
+    return found
+
+
+def _from_mapping(table: str, entries: object, place: str, source: str = "") -> list[_Found]:
+    if not isinstance(entries, Mapping) or not all(
+        isinstance(name, str) and callable(code) for name, code in entries.items()
+    ):
+        cause = f"{table.upper() if source else table} must map names to classes or functions"
+        raise InputError(Problem(place, cause, 'Write {"name": Mine}, with no parentheses after Mine.'))
+    return [_Found(table, name, code, place, source) for name, code in entries.items()]
+
+
+def _from_entry_points(skip: Iterable[tuple[str, str]]) -> Iterator[_Found]:
+    installed = entry_points()
+    for table in _TABLES:
+        for point in installed.select(group=f"wrsn.{table}"):
+            if (table, point.name) in skip:
+                continue
+            package = f"{point.dist.name} {point.dist.version}" if point.dist else point.module
+            place = f"entry point '{point.name}' of {package}"
+            try:
+                code = point.load()
+                source = _source(Path(inspect.getfile(inspect.getmodule(code) or code)))
+            except Exception as error:
+                cause = f"the plug-in does not load: {type(error).__name__}: {error}"
+                raise InputError(Problem(place, cause, "Repair or uninstall that package.")) from error
+            yield from _from_mapping(table, {point.name: code}, place, f"{package}\n{source}")
+
+
+def _source(path: Path) -> str:
+    return path.read_text(encoding="latin-1")  # only ever hashed, so any byte must do

@@ -1,0 +1,136 @@
+"""A description of a user's code that changes whenever the code, or a value that it uses, changes.
+
+Source text is not enough: a notebook's classes have none, and `partial(Mine, level=0.3)` has the
+same source for every level. Pickles will not do either, since they differ from process to process.
+Functions count by their compiled code, which differs between minor versions of Python.
+"""
+
+import copyreg
+import hashlib
+import pickle
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from types import BuiltinFunctionType, CodeType, FunctionType, GetSetDescriptorType, ModuleType
+from typing import Any
+
+from wrsn.experiment.plugins.ownership import installed_packages, is_own, late_imports, unloaded_sources
+
+# What Python notes on a class about where it stands in its file, or caches there on use.
+_BOOKKEEPING = {
+    "__firstlineno__",
+    "__module__",
+    "__doc__",
+    "__slotnames__",
+    "_abc_impl",
+    "__annotations_cache__",
+}
+
+
+def fingerprint(code: object) -> str:
+    """A digest of `code`, and of every function, class and value of the user's own that it refers to."""
+    return _digest(code, installed_packages(code))
+
+
+def _digest(value: object, packages: Collection[str]) -> str:
+    digest = hashlib.sha256()
+    for part in _describe(value, packages, {}):
+        digest.update(part if isinstance(part, bytes) else part.encode(errors="backslashreplace"))
+        digest.update(b"\0")
+    return digest.hexdigest()
+
+
+def _describe(value: Any, packages: Collection[str], seen: dict[int, Any]) -> Iterator[str | bytes]:
+    if value is None or isinstance(value, str | int | float | complex):
+        yield repr(value)
+    elif isinstance(value, bytes):
+        yield value
+    elif isinstance(value, tuple):
+        yield f"tuple of {len(value)}"
+        for item in value:
+            yield from _describe(item, packages, seen)
+    elif isinstance(value, set | frozenset):
+        yield from sorted(_digest(item, packages) for item in value)
+    elif id(value) in seen:
+        yield f"again {seen[id(value)][0]}"
+    else:
+        seen[id(value)] = len(seen), value  # holding the value keeps its id from being used again
+        yield type(value).__name__
+        yield from _describe(_parts(value, packages), packages, seen)
+
+
+def _parts(value: Any, packages: Collection[str]) -> tuple[Any, ...]:
+    """What an object is made of."""
+    if isinstance(value, ModuleType):
+        own = is_own(value.__name__, packages)
+        return value.__name__, *((k, v) for k, v in vars(value).items() if own and not k.startswith("__"))
+    if isinstance(value, CodeType):
+        return value.co_code, value.co_consts, value.co_names, value.co_varnames, value.co_exceptiontable
+    if isinstance(value, FunctionType):
+        return _function_parts(value, packages)
+    if isinstance(value, type):
+        return _class_parts(value, packages)
+    if isinstance(value, BuiltinFunctionType | GetSetDescriptorType):
+        return (value.__qualname__,)
+    if isinstance(value, list):
+        return tuple(value)
+    if isinstance(value, Mapping):
+        return tuple(value.items())
+    if isinstance(value, property):
+        return value.fget, value.fset
+    if isinstance(value, cached_property):
+        return (value.func,)
+    if "__wrapped__" in dir(value):
+        return (value.__wrapped__,)
+    return _pickled_parts(value)
+
+
+def _class_parts(kind: type, packages: Collection[str]) -> tuple[Any, ...]:
+    if not is_own(kind.__module__, packages):
+        return kind.__module__, kind.__qualname__
+    attributes = {name: value for name, value in vars(kind).items() if name not in _BOOKKEEPING}
+    for name in ("__annotations__", "__annotate_func__"):
+        if not attributes.get(name):  # asking a class that has no annotations leaves an empty one
+            attributes.pop(name, None)
+    return type(kind), kind.__bases__, *attributes.items()
+
+
+def _function_parts(function: FunctionType, packages: Collection[str]) -> tuple[Any, ...]:
+    closure = []
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        if name == "__classdict__":  # annotations hold their class's attributes, bookkeeping and all
+            continue
+        with suppress(ValueError):  # a variable that is not assigned yet
+            closure.append(cell.cell_contents)
+    if not is_own(function.__globals__.get("__name__"), packages):
+        # A library's decorator holds the user's function in its closure.
+        wrapped = [item for item in closure if isinstance(item, FunctionType)]
+        return function.__module__, function.__qualname__, *wrapped
+    names = sorted(_names(function.__code__) & function.__globals__.keys() - {"__name__"})
+    used = [(name, function.__globals__[name]) for name in names]
+    imported = [_imported(name, packages) for name in late_imports(function, packages)]
+    values = function.__defaults__, function.__kwdefaults__, *vars(function).items()
+    return function.__code__, *values, *closure, *used, *imported
+
+
+def _imported(module: str, packages: Collection[str]) -> object:
+    if module in sys.modules:
+        return sys.modules[module]
+    return [file.read_bytes() for file in unloaded_sources(module, packages)]
+
+
+def _names(code: CodeType) -> set[str]:
+    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _pickled_parts(value: Any) -> tuple[Any, ...]:
+    reducer: Any = copyreg.dispatch_table.get(type(value))
+    try:
+        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+    except (TypeError, ValueError, RuntimeError, pickle.PicklingError):
+        return ()  # such as a lock or a file, which holds nothing that decides a result
+    if isinstance(reduced, str):
+        return (reduced,)
+    return tuple(tuple(part) if isinstance(part, Iterator) else part for part in reduced)

@@ -1,0 +1,109 @@
+"""Packing a scenario and a strategy for a worker that has wrsn installed and none of the user's files.
+
+A parcel is a row of pickles: the scenario and the strategy, and then one for each module that the
+plug-in imports while it runs.
+"""
+
+import pickle
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from types import ModuleType
+
+from wrsn.errors import InputError
+from wrsn.experiment.plugins.copying import Copier
+from wrsn.experiment.plugins.ownership import installed_packages, is_own
+from wrsn.scenario import Scenario
+from wrsn.strategies import Strategy
+
+_Contents = tuple[Scenario, Strategy | None]
+_Imports = dict[str, ModuleType | None]  # None stands for a module that was not loaded at the call
+
+# While a run has its copies in sys.modules, no other thread may pack them.
+_IMPORTS = threading.RLock()
+
+
+def pack_parcel(scenario: Scenario, strategy: Strategy | None) -> bytes:
+    """The scenario and the strategy, with the plug-in's code and values as they are now."""
+    if strategy is None or not strategy.code:
+        return _pack_alone((scenario, strategy))
+    with _IMPORTS:
+        try:
+            return _pack_with_modules((scenario, strategy), installed_packages(*strategy.code))
+        except Exception as error:  # an object may refuse to be pickled with any error
+            obstacle = error
+        try:
+            parcel = _pack_alone((scenario, strategy))
+        except Exception as error:
+            cause = f"the code of '{strategy.name}' cannot be sent to a worker: {error}"
+            remedy = "Make files, locks and connections inside the scheduler or method, not beside it."
+            raise InputError(scenario.problem(("strategies", strategy.name), cause, remedy)) from error
+    warnings.warn(
+        f"A module of '{strategy.name}' cannot be copied ({obstacle}), so the runs in one process share it."
+        " Keep what changes in a run on the scheduler itself, not in that module or its classes.",
+        stacklevel=1,
+    )
+    return parcel
+
+
+@contextmanager
+def unpacked(parcel: bytes) -> Iterator[_Contents]:
+    """A new copy of the contents. Nothing that a run leaves in it reaches the caller or another run."""
+    contents, imports = _load(parcel)
+    if not imports:
+        yield contents
+        return
+    with _IMPORTS:
+        before = sys.modules.copy()
+        for name, module in imports.items():
+            if module is None:
+                sys.modules.pop(name, None)
+            else:
+                sys.modules[name] = module
+        try:
+            yield contents
+        finally:
+            if None in imports.values():
+                _unload([name for name in sys.modules.copy() if name not in before and is_own(name)])
+            _unload([name for name in imports if name in sys.modules and name not in before])
+            sys.modules.update({name: before[name] for name in imports if name in before})
+
+
+def _pack_alone(contents: _Contents) -> bytes:
+    file = BytesIO()
+    Copier(file, packages=()).dump(contents)
+    return file.getvalue()
+
+
+def _pack_with_modules(contents: _Contents, packages: set[str]) -> bytes:
+    file = BytesIO()
+    copier = Copier(file, packages)
+    copier.dump(contents)
+    sent: set[str] = set()
+    while missing := copier.imports - sent:
+        copier.dump({name: sys.modules.get(name) for name in sorted(missing)})
+        sent |= missing
+    if packages or sent:
+        _load(file.getvalue())  # some objects fail only here
+    return file.getvalue()
+
+
+def _load(parcel: bytes) -> tuple[_Contents, _Imports]:
+    file = BytesIO(parcel)
+    unpickler = pickle.Unpickler(file)
+    contents = unpickler.load()
+    imports: _Imports = {}
+    while file.tell() < len(parcel):
+        imports |= unpickler.load()
+    return contents, imports
+
+
+def _unload(names: list[str]) -> None:
+    for name in names:
+        del sys.modules[name]
+        package, _, last = name.rpartition(".")
+        if package in sys.modules:
+            vars(sys.modules[package]).pop(last, None)

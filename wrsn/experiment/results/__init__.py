@@ -1,0 +1,1 @@
+"""From the store to tables, statistics and the verdict."""

@@ -1,0 +1,171 @@
+"""Everything that a campaign found, read from results.sqlite alone."""
+
+import json
+import zlib
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zipfile import BadZipFile
+
+from wrsn.experiment.results.comparison import compare
+from wrsn.experiment.results.runs_table import Reading
+from wrsn.experiment.results.similar_messages import tally
+from wrsn.experiment.results.sustain_table import QUANTITIES, sustain_rows
+from wrsn.experiment.results.verdict import idle_charger_notes, verdict
+from wrsn.experiment.storage.arrays import Tables, unpack
+from wrsn.experiment.storage.manifest import Manifest, Point
+from wrsn.experiment.storage.store import FILE_NAME, Address, damaged, no_results, open_store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Results:
+    """The runs of the scenario that was last run in a folder, and their statistics.
+
+    Attributes:
+        folder: where results.sqlite is.
+        name: the scenario's name.
+        scenario: the resolved scenario, as a mapping in SI units.
+        horizon: in seconds; the longest one if it is swept.
+        strategies: their names, in order.
+        baseline: the strategy that ratios are relative to.
+        seeds: those of the scenario, finished or not.
+        points: each sweep point, with its swept `values`, its `horizon` and its strategies as `entries`.
+        swept: each swept key, with its SI unit.
+        versions: of Python and of the packages that computed the runs.
+        runs: runs.csv as a DataFrame.
+        failures: a message for each run that failed when it was last tried.
+    """
+
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self._home = self.folder.absolute()  # a notebook may change directory before it asks for detail
+        with open_store(self.folder) as store:
+            manifest = store.manifest()
+            if manifest is None:
+                raise no_results(self.folder)
+            self._reading = Reading(store, manifest)
+            self._sustain = list(sustain_rows(store, manifest))
+            self.failures: list[str] = _current(store.failures(), manifest)
+        self._manifest = manifest
+        self._samples = self._reading.samples()
+        self.name: str = manifest.name
+        self.scenario: dict[str, Any] = manifest.scenario
+        self.horizon: float = max(point.horizon for point in manifest.points)
+        self.strategies: list[str] = [entry.name for entry in manifest.points[0].entries]
+        self.baseline: str = manifest.points[0].baseline
+        self.seeds: list[int] = manifest.seeds
+        self.points: list[Point] = manifest.points
+        self.swept: dict[str, str] = manifest.swept
+        self.versions: dict[str, str] = _merged(self._reading.versions)
+        self.runs: pd.DataFrame = self._reading.runs
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.name}: {len(self.runs)} runs in {self.folder}>"
+
+    @cached_property
+    def comparison(self) -> "pd.DataFrame":
+        """comparison.csv: a row for each sweep point and strategy."""
+        import pandas as pd
+
+        return pd.DataFrame([row for samples in self._samples for row in compare(samples)])
+
+    @cached_property
+    def sustain(self) -> "pd.DataFrame | None":
+        """sustain.csv, or None if no search was run for this scenario."""
+        import pandas as pd
+
+        return pd.DataFrame(self._sustain) if self._sustain else None
+
+    @cached_property
+    def verdict(self) -> str:
+        """The answer in a sentence or two."""
+        return verdict(self._samples)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Warnings and caveats that belong beside the numbers."""
+        reading, planned = self._reading, self._manifest.runs
+        samples = [sample for point in self._samples for sample in point]
+        finished = sum(len(sample.seeds) for sample in samples)
+        notes = []
+        if finished < planned:
+            notes.append(
+                f"{planned - finished} of {planned} runs are missing ({len(self.failures)} failed), which can"
+                " bias the comparison. Running the scenario again does only those."
+            )
+        notes += idle_charger_notes(self._samples)
+        if censored := sum(int(sample.censored.sum()) for sample in samples):
+            notes.append(
+                f"{censored} of {finished} runs were still alive at the horizon. Their lifetimes are lower"
+                " limits (≥), and a ratio that rests on them is one-sided or undecided."
+            )
+        if len(self._manifest.seeds) == 1:
+            notes.append("One seed gives no intervals or tests. Use more seeds before drawing conclusions.")
+        elif finished and all(
+            len(set(sample.values)) == 1 and not sample.censored.any() for sample in samples
+        ):
+            notes.append("Every seed gives the same lifetimes, so there are no intervals or tests.")
+        notes += [
+            f"No upper bound for {_count(count, 'network')}: {reason.rstrip('.')}."
+            for reason, count in reading.no_bound.items()
+        ]
+        notes += [
+            f"Warning in {_count(count, 'run')} of {name}: {text}"
+            for name in self.strategies
+            for text, count in tally(text for owner, text in reading.warnings.elements() if owner == name)
+        ]
+        if mixed := [f"{package} {seen}" for package, seen in self.versions.items() if "," in seen]:
+            notes.append(f"The runs were computed with different versions: {'; '.join(mixed)}.")
+        return notes
+
+    def detail(self, row: int) -> Tables:
+        """The stored arrays, as {table: {column: array}}, of the run with this label in `runs`."""
+        address = self._addresses[row]
+        with open_store(self._home) as store:
+            packed = store.detail(address)
+        if packed is None:
+            raise no_results(self.folder)
+        try:
+            return unpack(packed)
+        except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error) as error:
+            raise damaged(self.folder / FILE_NAME, error) from error
+
+    @cached_property
+    def _addresses(self) -> list[Address]:
+        return [
+            Address("run", sample.entry.key, seed)
+            for samples in self._samples
+            for sample in samples
+            for seed in sample.seeds
+        ]
+
+
+def open_results(folder: str | PathLike[str]) -> Results:
+    """Reads the results in `folder`, which may also be given as its results.sqlite."""
+    path = Path(folder)
+    return Results(path.parent if path.name == FILE_NAME else path)
+
+
+def _current(failures: dict[Address, str], manifest: Manifest) -> list[str]:
+    keys = manifest.keys
+    seeds, kinds = set(manifest.seeds), {"run", *QUANTITIES, *["bound"] * manifest.bound}
+    return [
+        message
+        for address, message in failures.items()
+        if address.key in keys and address.seed in seeds and address.kind in kinds
+    ]
+
+
+def _merged(records: set[str]) -> dict[str, str]:
+    seen: dict[str, set[str]] = {}
+    for record in sorted(records):
+        for package, version in json.loads(record).items():
+            seen.setdefault(package, set()).add(version)
+    return {package: ", ".join(sorted(versions)) for package, versions in seen.items()}
+
+
+def _count(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,90 @@
+"""One pass over the store that gathers the current scenario's runs into columns."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wrsn.experiment.results.sample import Sample
+from wrsn.experiment.storage.manifest import Entry, Manifest, Point
+from wrsn.experiment.storage.store import Store
+
+_SAMPLED = ("first_death_s", "uncharged_s", "reach_share", "bound_share")
+_TEXT = ("strategy", "first_dead_node")
+_BATCH = 256  # rows held as Python objects at a time, which take ten times the room of arrays
+
+
+class Reading:
+    """The finished runs in the order of runs.csv: by sweep point, then strategy, then seed."""
+
+    def __init__(self, store: Store, manifest: Manifest) -> None:
+        self.versions: set[str] = set()
+        self.warnings: Counter[tuple[str, str]] = Counter()
+        self.no_bound: Counter[str] = Counter()
+        self._groups: list[list[tuple[Entry, list[int]]]] = []
+        self._manifest = manifest
+        self.runs = self._frame(self._rows(store))
+
+    def samples(self) -> list[list[Sample]]:
+        """For each sweep point, a sample for each strategy."""
+        table = self.runs.reindex(columns=["lifetime_s", "censored", *_SAMPLED])
+        lifetimes, censored = table["lifetime_s"].to_numpy(float), table["censored"].to_numpy(bool)
+        columns = {name: table[name].to_numpy(float) for name in _SAMPLED}
+        points, start = [], 0
+        for point, groups in zip(self._manifest.points, self._groups, strict=True):
+            samples = []
+            for entry, seeds in groups:
+                rows = slice(start, start := start + len(seeds))
+                sliced = {name: column[rows] for name, column in columns.items()}
+                samples.append(Sample(point, entry, seeds, lifetimes[rows], censored[rows], sliced))
+            points.append(samples)
+        return points
+
+    def _rows(self, store: Store) -> Iterator[dict[str, Any]]:
+        for point in self._manifest.points:
+            bounds = self._bounds(store, point)
+            self._groups.append([(entry, []) for entry in point.entries])
+            for entry, seeds in self._groups[-1]:
+                for seed, values, versions in store.values("run", entry.key, self._manifest.seeds):
+                    seeds.append(seed)
+                    self.versions.add(versions)
+                    self.warnings.update((entry.name, sys.intern(text)) for text in values["warnings"])
+                    # Strategies that differ only in name share their stored runs.
+                    row = point.values | values["summary"] | {"strategy": entry.name}
+                    if self._manifest.bound:
+                        row |= {
+                            "bound_s": bounds.get(seed),
+                            "bound_share": _share(row, bounds.get(seed), point),
+                        }
+                    yield row
+
+    def _bounds(self, store: Store, point: Point) -> dict[int, float | None]:
+        bounds = {}
+        for seed, values, _ in store.values("bound", point.key, self._manifest.seeds * self._manifest.bound):
+            bounds[seed] = values["seconds"]
+            if values["seconds"] is None:
+                self.no_bound[values["reason"]] += 1
+        return bounds
+
+    def _frame(self, rows: Iterator[dict[str, Any]]) -> Any:
+        import pandas as pd
+
+        parts = []
+        while batch := [row for _, row in zip(range(_BATCH), rows, strict=False)]:
+            part = pd.DataFrame(batch)
+            # A column's type must not depend on whether its rows in this batch happen to be empty.
+            empty = [name for name in part.columns[part.isna().all()] if name not in _TEXT]
+            parts.append(part.astype(dict.fromkeys(empty, float) | {"first_dead_node": object}))
+        if not parts:
+            return pd.DataFrame(columns=[*self._manifest.swept, "strategy", "seed", "lifetime_s", "censored"])
+        return pd.concat(parts, ignore_index=True).infer_objects()
+
+
+def _share(row: dict[str, Any], bound: float | None, point: Point) -> float:
+    """First death over the bound or the horizon, whichever is less."""
+    if not bound:
+        return np.nan
+    alive = row["ended_s"] if row["first_death_s"] is None else row["first_death_s"]
+    return float(alive / min(bound, point.horizon))

@@ -1,0 +1,78 @@
+"""The rows of sustain.csv, from the searches that the store holds for the current scenario."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import nan
+from typing import Any
+
+import numpy as np
+
+from wrsn.analysis import Estimate, geometric_mean_interval, mean_interval, paired_ratio
+from wrsn.experiment.results.sample import Sample
+from wrsn.experiment.storage.manifest import Entry, Manifest, Point
+from wrsn.experiment.storage.store import Store
+
+QUANTITIES = ("traffic", "chargers")
+
+
+def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
+    """A row for each quantity, sweep point and strategy that was searched, and one for the bound."""
+    for quantity in QUANTITIES:
+        for point in manifest.points:
+            bound = Entry("bound", point.key, charges=True, options={})
+            read = [_read(store, quantity, point, entry, manifest.seeds) for entry in (*point.entries, bound)]
+            baseline = next(sample for sample, _ in read if sample.entry.name == point.baseline)
+            for sample, reason in read:
+                if sample.seeds or reason:
+                    yield {
+                        **point.values,
+                        "strategy": sample.entry.name,
+                        "is_bound": sample.entry is bound,
+                        "quantity": quantity,
+                        **_statistics(sample, baseline, _mean(sample, quantity), reason),
+                    }
+
+
+def _read(store: Store, quantity: str, point: Point, entry: Entry, seeds: list[int]) -> tuple[Sample, str]:
+    """The searches that gave a value, and the reason why another gave none."""
+    stored = {seed: values for seed, values, _ in store.values(quantity, entry.key_for(quantity), seeds)}
+    found = {seed: values for seed, values in stored.items() if values["value"] is not None}
+    sample = Sample(
+        point,
+        entry,
+        list(found),
+        np.array([values["value"] for values in found.values()], dtype=float),
+        np.array([values["capped"] for values in found.values()], dtype=bool),
+        columns={},
+    )
+    return sample, next((values["reason"] for seed, values in stored.items() if seed not in found), "")
+
+
+def _mean(sample: Sample, quantity: str) -> Estimate:
+    """Traffic is a factor, so its mean is geometric, like the ratios beside it."""
+    if quantity == "chargers":
+        return mean_interval(sample.values)
+    if hopeless := np.count_nonzero(sample.values == 0):
+        return Estimate(0.0, note=f"no traffic is low enough on {hopeless} of {len(sample.seeds)} seeds")
+    return geometric_mean_interval(sample.values)
+
+
+def _statistics(sample: Sample, baseline: Sample, estimate: Estimate, reason: str) -> dict[str, Any]:
+    if capped := int(sample.censored.sum()):
+        note = f"the search reached its limit on {capped} of {len(sample.seeds)} seeds"
+        estimate = replace(estimate, high=nan, note=note)
+    paired = paired_ratio(*sample.against(baseline))
+    return {
+        "runs": len(sample.seeds),
+        "capped_runs": capped,
+        "value": estimate.mean,
+        "low": np.maximum(estimate.low, 0),
+        "high": estimate.high,
+        "kind": "at_least" if capped else "exact",
+        "baseline": baseline.entry.name,
+        "ratio": paired.ratio,
+        "ratio_low": paired.low,
+        "ratio_high": paired.high,
+        "ratio_kind": paired.kind,
+        "note": reason or estimate.note or None,
+    }

@@ -1,0 +1,156 @@
+"""The comparison in words: who lives longest, who is level with it, and what deserves a warning."""
+
+from collections import Counter
+from math import isnan
+
+import numpy as np
+
+from wrsn.analysis import Paired, geometric_mean_interval, paired_ratio
+from wrsn.experiment.results.sample import Sample, baseline_of
+
+LEVEL_WITHIN = 1.02  # a lead this small is called level even where enough seeds can detect it
+TOO_WIDE = 1.25  # an interval that reaches from 1 to this shows too few seeds, not level strategies
+HARDLY_BETTER = 1.1  # than no charger
+
+
+def verdict(points: list[list[Sample]]) -> str:
+    """The answer in a sentence or two, from the samples of every sweep point."""
+    finished = [samples for samples in points if any(sample.seeds for sample in samples)]
+    if not finished:
+        return "No run has finished."
+    return _one_point(finished[0]) if len(points) == 1 else _sweep(finished)
+
+
+def idle_charger_notes(points: list[list[Sample]]) -> list[str]:
+    """A warning for each strategy whose chargers hardly lengthen the network's life."""
+    found: dict[str, list[Sample]] = {}
+    for samples in points:
+        for sample in samples:
+            if sample.entry.charges and _gain(sample, samples) < HARDLY_BETTER:
+                found.setdefault(sample.entry.name, []).append(sample)
+    # Strategies that fail in the same way share a sentence.
+    alike: dict[tuple[str, str], list[str]] = {}
+    for name, weak in found.items():
+        where = "" if len(points) == 1 else f" at {len(weak)} of {len(points)} sweep points"
+        alike.setdefault((where, _remedy(weak)), []).append(name)
+    return [
+        f"{_names(names)} hardly {_verb('beat', names)} having no charger{where}"
+        f" (less than {HARDLY_BETTER - 1:.0%} longer). {remedy}"
+        for (where, remedy), names in alike.items()
+    ]
+
+
+def _one_point(samples: list[Sample]) -> str:
+    best, *others = _ranked(samples)
+    name, baseline = best.entry.name, baseline_of(samples)
+    if outliving := [sample.entry.name for sample in (best, *others) if sample.censored.all()][1:]:
+        return (
+            f"{_names([name, *outliving])} outlive the horizon in every run, so these runs cannot rank them."
+            " Lengthen the horizon, or compare them with `wrsn sustain`."
+        )
+    if not others:
+        outlived = f"{best.censored.sum()} of {len(best.seeds)} runs"
+        return f"There is nothing to compare {name} with. It outlives the horizon in {outlived}."
+
+    level = [other for other in others if _level(_ratio(best, other))]
+    rival = others[0] if best is baseline or not baseline.seeds else baseline
+    unsure = any(_ratio(best, other).high > TOO_WIDE for other in level)
+    tie = "cannot be told apart without more seeds" if unsure else "are level with one another"
+    if len(level) == len(others):
+        everyone = _names([sample.entry.name for sample in (best, *others)])
+        return f"{everyone} {tie}: {name} lives {_against(best, rival)}."
+    if level:
+        leaders = _names([sample.entry.name for sample in (best, *level)])
+        rivals = [rival] if rival is level[0] else [rival, level[0]]
+        measures = ", and ".join(_against(best, other) for other in rivals)
+        return f"{leaders} live longest and {tie}. {name} lives {measures}."
+    measure = _against(best, rival)
+    if rival is others[0]:
+        if _ratio(best, rival).kind == "undecided":
+            return f"{name} lives {measure}."
+        return f"{name} lives longest: {measure}."
+    lead = "is ahead" if _ratio(best, others[0]).kind == "undecided" else "lives longest"
+    return f"{name} {lead}: {measure}, and {_against(best, others[0])}."
+
+
+def _sweep(points: list[list[Sample]]) -> str:
+    clear: Counter[str] = Counter()
+    shared: Counter[str] = Counter()
+    for samples in points:
+        best, *others = _ranked(samples)
+        ratios = [(other, _ratio(best, other)) for other in others]
+        close = [other for other, ratio in ratios if _level(ratio) or ratio.kind == "undecided"]
+        if close:
+            shared.update(sample.entry.name for sample in (best, *close))
+        else:
+            clear[best.entry.name] += 1
+    total, open_points = len(points), len(points) - clear.total()
+    leads = [f"{name} lives longest at {count} of them" for name, count in clear.most_common()]
+    sentences = [f"Of {total} sweep points, {_names(leads)}."] if leads else []
+    if open_points:
+        where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
+        sentences.append(
+            f"At {where} the seeds or the horizon do not separate the best:"
+            f" {', '.join(f'{name} is among them at {count}' for name, count in shared.most_common())}."
+        )
+    return " ".join(sentences)
+
+
+def _ranked(samples: list[Sample]) -> list[Sample]:
+    """Longest lived first, by the geometric mean within the horizon."""
+    finished = [sample for sample in samples if sample.seeds]
+    return sorted(finished, key=lambda sample: -np.log(np.maximum(sample.values, 1e-9)).mean().round(9))
+
+
+def _ratio(sample: Sample, other: Sample) -> Paired:
+    return paired_ratio(*sample.against(other))
+
+
+def _level(paired: Paired) -> bool:
+    """Only lifetimes that were seen to their end can be called level."""
+    if paired.kind != "exact":
+        return False
+    return paired.low <= 1 or paired.ratio < LEVEL_WITHIN or paired.wins == paired.losses == 0
+
+
+def _against(sample: Sample, other: Sample) -> str:
+    paired, name = _ratio(sample, other), other.entry.name
+    if isnan(paired.ratio):
+        return f"longer than {name} on {paired.wins} seeds and shorter on {paired.losses} ({paired.note})"
+    if paired.note:
+        support = paired.note
+    elif paired.kind == "exact":
+        support = f"95 % interval {paired.low:.2f} to {paired.high:.2f}"
+    elif paired.kind == "at_least":
+        support = f"lower 95 % limit {paired.low:.2f}"
+    else:
+        support = f"upper 95 % limit {paired.high:.2f}"
+    limit = {"at_least": "at least ", "at_most": "at most "}.get(paired.kind, "")
+    return f"{limit}{paired.ratio:.2f} times as long as {name} ({support})"
+
+
+def _gain(sample: Sample, samples: list[Sample]) -> float:
+    """Lifetime over that with no charger; NaN where the horizon hides it."""
+    if uncharged := [other for other in samples if not other.entry.charges and other.seeds]:
+        paired = _ratio(sample, uncharged[0])
+        return paired.ratio if paired.kind in ("exact", "at_most") else np.nan
+    first_death, alone = sample.columns["first_death_s"], sample.columns["uncharged_s"]
+    # `uncharged_s` is a first death, so it says nothing about a lifetime that goes on after one.
+    if not np.array_equal(first_death, sample.values) or not (alone > 0).all():
+        return np.nan
+    return geometric_mean_interval(first_death / alone).mean
+
+
+def _remedy(samples: list[Sample]) -> str:
+    at_centers = [sample for sample in samples if sample.entry.options.get("service") == "center"]
+    if any((sample.columns["reach_share"] < 1).any() for sample in at_centers):
+        return "Cluster centers leave nodes out of charging range (see reach_share): try `service: members`."
+    return "`wrsn check` shows whether the chargers can supply what the nodes use."
+
+
+def _names(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def _verb(verb: str, subjects: list[str]) -> str:
+    return f"{verb}s" if len(subjects) == 1 else verb

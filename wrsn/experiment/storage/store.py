@@ -1,0 +1,229 @@
+"""results.sqlite: every finished piece of work, under the key of all that decided it."""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any
+from urllib.parse import quote
+
+from wrsn.errors import InputError, Problem, RunError
+from wrsn.experiment.storage.manifest import Manifest
+
+FILE_NAME = "results.sqlite"
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"WRSN")
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE manifest (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL, crc INTEGER NOT NULL);
+CREATE TABLE versions (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE);
+CREATE TABLE results (
+    kind TEXT NOT NULL, key TEXT NOT NULL, seed TEXT NOT NULL,
+    versions INTEGER NOT NULL REFERENCES versions, json TEXT NOT NULL, crc INTEGER NOT NULL, detail BLOB,
+    PRIMARY KEY (kind, key, seed)
+);
+CREATE TABLE failures (
+    kind TEXT NOT NULL, key TEXT NOT NULL, seed TEXT NOT NULL, message TEXT NOT NULL,
+    PRIMARY KEY (kind, key, seed)
+);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of one piece of work: `values`, or else a `failure`."""
+
+    values: dict[str, Any] | None = None
+    detail: bytes | None = None
+    versions: str = "{}"
+    failure: str | None = None
+
+
+@dataclass(frozen=True)
+class Address:
+    """The name of one piece of work. `kind` is "run", "bound", or the quantity of a sustain search."""
+
+    kind: str
+    key: str
+    seed: int
+
+    @property
+    def row(self) -> tuple[str, str, str]:
+        return self.kind, self.key, str(self.seed)  # as text, since a seed may outgrow SQLite's integers
+
+
+class Store:
+    """An open store. `open_store` makes one, and turns SQLite's errors into ours."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+
+    def manifest(self) -> Manifest | None:
+        row = self._db.execute("SELECT json, crc FROM manifest").fetchone()
+        return Manifest.from_json(_checked(*row)) if row else None
+
+    def set_manifest(self, manifest: Manifest) -> None:
+        text = manifest.to_json()
+        with self._db:
+            self._db.execute("REPLACE INTO manifest VALUES (1, ?, ?)", (text, _crc(text)))
+
+    def record(self, outcomes: Iterable[tuple[Address, Outcome]]) -> None:
+        """Commits all of them or none."""
+        with self._db:
+            for address, outcome in outcomes:
+                if outcome.failure is not None:
+                    self._db.execute(
+                        "REPLACE INTO failures VALUES (?, ?, ?, ?)", (*address.row, outcome.failure)
+                    )
+                    continue
+                text = json.dumps(outcome.values)
+                self._db.execute("INSERT OR IGNORE INTO versions (json) VALUES (?)", (outcome.versions,))
+                self._db.execute(
+                    "REPLACE INTO results"
+                    " VALUES (?, ?, ?, (SELECT id FROM versions WHERE json = ?), ?, ?, ?)",
+                    (*address.row, outcome.versions, text, _crc(text), outcome.detail),
+                )
+                self._db.execute("DELETE FROM failures WHERE kind = ? AND key = ? AND seed = ?", address.row)
+
+    def seeds(self, kind: str, key: str) -> set[int]:
+        """The seeds that are finished."""
+        rows = self._db.execute("SELECT seed FROM results WHERE kind = ? AND key = ?", (kind, key))
+        return {int(seed) for (seed,) in rows}
+
+    def values(self, kind: str, key: str, seeds: Iterable[int]) -> Iterator[tuple[int, dict[str, Any], str]]:
+        """(seed, values, package versions as JSON) for those of `seeds` that are finished, in order."""
+        for seed in seeds:
+            row = self._db.execute(
+                "SELECT results.json, crc, versions.json FROM results JOIN versions ON id = versions"
+                " WHERE kind = ? AND key = ? AND seed = ?",
+                Address(kind, key, seed).row,
+            ).fetchone()
+            if row:
+                yield seed, json.loads(_checked(row[0], row[1])), row[2]
+
+    def runs_by_model(self) -> Counter[str]:
+        """How many runs each version of the model has computed."""
+        counts: Counter[str] = Counter()
+        for versions, count in self._db.execute(
+            "SELECT versions.json, count(*) FROM results JOIN versions ON id = versions"
+            " WHERE kind = 'run' GROUP BY id"
+        ):
+            if model := json.loads(versions).get("model"):
+                counts[model] += count
+        return counts
+
+    def detail(self, address: Address) -> bytes | None:
+        query = "SELECT detail FROM results WHERE kind = ? AND key = ? AND seed = ?"
+        row = self._db.execute(query, address.row).fetchone()
+        return row[0] if row else None
+
+    def failures(self) -> dict[Address, str]:
+        rows = self._db.execute("SELECT kind, key, seed, message FROM failures")
+        return {Address(kind, key, int(seed)): message for kind, key, seed, message in rows}
+
+    def prune(self, manifest: Manifest) -> None:
+        """Deletes all that `manifest` does not name, and gives the space back."""
+        keys = manifest.keys
+        seeds = set(map(str, manifest.seeds))
+        self._db.create_function("named", 2, lambda key, seed: key in keys and seed in seeds)
+        with self._db:
+            self._db.execute("DELETE FROM results WHERE NOT named(key, seed)")
+            self._db.execute("DELETE FROM failures WHERE NOT named(key, seed)")
+        self._db.execute("VACUUM")
+
+
+@contextmanager
+def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
+    """The store in `folder`. With `write` it is made if missing, and checked whole before it grows."""
+    path = folder / FILE_NAME
+    if not write and not path.is_file():
+        raise no_results(folder)
+    # Readers ask for "rw" too: after a kill, SQLite must roll back the write that was cut short.
+    # It falls back to reading where the file is protected.
+    uri = f"{sqlite_uri(path.absolute())}?mode={'rwc' if write else 'rw'}"
+    try:
+        with closing(sqlite3.connect(uri, uri=True, timeout=60)) as db:
+            db.text_factory = lambda raw: raw.decode(errors="replace")  # the checksum reports the damage
+            _prepare(db, path, write)
+            yield Store(db)
+    except sqlite3.DatabaseError as error:
+        raise _explain(path, error) from error
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a Windows share stays in the path."""
+    text = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{text}" if text.startswith("/") else f"file:///{text}"
+
+
+def no_results(folder: Path) -> InputError:
+    return InputError(
+        Problem(str(folder), "no results are stored here", "Name a folder that `wrsn run` has written.")
+    )
+
+
+def damaged(path: Path, cause: object) -> InputError:
+    remedy = (
+        "It was left as it is. Restore a copy, or move it away and run again;"
+        " the `.recover` command of the sqlite3 program can salvage its runs."
+    )
+    return InputError(Problem(str(path), f"the store is damaged ({cause})", remedy))
+
+
+def _prepare(db: sqlite3.Connection, path: Path, write: bool) -> None:
+    if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+        if not write:
+            raise no_results(path.parent)
+        db.executescript(_SCHEMA)
+    if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+        raise InputError(Problem(str(path), "this database is not a wrsn store", "Use another folder."))
+    if (found := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+        cause = f"a newer wrsn wrote this store (format {found}; this one reads up to {FORMAT})"
+        raise InputError(Problem(str(path), cause, "Upgrade wrsn, or use another folder."))
+    if write:
+        # The default rollback journal, unlike WAL, keeps the store one file and works on network disks.
+        db.execute("PRAGMA synchronous = NORMAL")
+        if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise damaged(path, "it fails SQLite's own check")
+        for text, crc in db.execute("SELECT json, crc FROM results"):
+            _checked(text, crc)
+
+
+def _explain(path: Path, error: sqlite3.DatabaseError) -> Exception:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return RunError(
+                f"{path}: the disk is full or failing ({error}). Every finished run is kept."
+                " Free some space and run the same command again."
+            )
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            cause = f"the store is read-only or closed to you ({error})"
+            return InputError(
+                Problem(str(path), cause, "Change its permissions, or use a copy of the folder.")
+            )
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return InputError(
+                Problem(str(path), "another program holds the store", "Close it and try again.")
+            )
+        case _:
+            return damaged(path, error)
+
+
+def _crc(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
+def _checked(text: object, crc: int) -> str:
+    """SQLite checks its own structure but not what the rows say, and a changed digit is still JSON."""
+    if not isinstance(text, str) or _crc(text) != crc:
+        raise sqlite3.DatabaseError("a record fails its checksum")
+    return text

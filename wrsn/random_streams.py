@@ -1,0 +1,21 @@
+"""Independent random streams, so that drawing more from one never shifts another."""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Purpose(IntEnum):
+    """What a stream is for. The numbers decide every seeded result: add to them, never change them."""
+
+    LAYOUT = 0
+    TRAFFIC = 1
+    ENERGY = 2
+    STRATEGY = 3
+    TARGETS = 4
+    HOT_SPOTS = 5
+    ROUTING = 6
+
+
+def stream(seed: int, purpose: Purpose) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(int(purpose),)))

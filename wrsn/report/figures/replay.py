@@ -1,0 +1,239 @@
+"""A stored run as an animated GIF, alone or beside another strategy on the same network."""
+
+import os
+import struct
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Unpack, cast
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+from numpy.typing import NDArray
+from PIL import Image
+
+from wrsn.errors import InputError, Problem
+from wrsn.experiment import Results
+from wrsn.experiment.storage.arrays import Tables
+from wrsn.files import Folder, write_whole
+from wrsn.report.labels.scales import Scale, scale_of
+from wrsn.report.plotting.canvas import Handle, Options, Sheet, open_sheet, wrap
+from wrsn.report.plotting.field_map import Site, positions
+from wrsn.report.plotting.style import style_files
+
+_NAME = "replay.gif"
+_DPI = 140
+_LAST_FRAME_MS = 2500
+_CHARGER: dict[str, Any] = {"marker": "*", "ms": 10, "mfc": "#009E73", "mec": "black", "mew": 0.5, "ls": ""}
+_DEAD: dict[str, Any] = {"marker": "x", "color": "black", "mew": 1.4, "ls": "none"}
+_STOP: dict[str, Any] = {"marker": "D", "mfc": "none", "mec": "0.5", "mew": 0.6, "ls": "none"}
+_TRAIL: dict[str, Any] = {"color": "#009E73", "linewidth": 0.9}
+
+
+def write_replay(
+    results: Results,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    seed: int | None = None,
+    fps: float = 8,
+    **options: Unpack[Options],
+) -> Path:
+    """Write a GIF of one or two `strategies` on `seed`, chosen by default as for `maps`.
+
+    Every frame is a stored instant of the run. `out` is by default replay.gif in the results' folder.
+    """
+    path = results.folder / _NAME if out is None else Path(out)
+    if path.suffix.lower() != ".gif":
+        raise InputError(Problem(str(path), "a replay is a GIF", "Give a file name that ends in .gif."))
+    if not 0.5 <= fps <= 50:
+        raise InputError(Problem("fps", f"a GIF cannot play at {fps:g} frames a second", "Use 0.5 to 50."))
+    folder = Folder(path.parent, "replay", style_files(options.get("style")))
+    if out is None and folder.unknown([_NAME]) and _is_replay(path):
+        folder.adopt([_NAME])
+    if out is None or folder.is_input(path.name):
+        folder.check([path.name])
+    with open_sheet(results, None, options) as sheet:
+        first, *rest = Film(sheet, seed).frames()
+    content = BytesIO()
+    durations = [round(1000 / fps, -1)] * len(rest) + [_LAST_FRAME_MS]
+    first.save(content, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    if out is None:
+        folder.write({_NAME: content.getvalue()})
+    else:
+        write_whole(path, content.getvalue())
+    return path
+
+
+def _is_replay(path: Path) -> bool:
+    """Version 0.1.0 kept no record, so its replay is known by how long it rests on the last frame."""
+    try:
+        with Image.open(path, formats=["GIF"]) as image:
+            image.seek(getattr(image, "n_frames", 1) - 1)
+            return (image.info.get("loop"), image.info.get("duration")) == (0, _LAST_FRAME_MS)
+    except (OSError, EOFError, IndexError, ValueError, struct.error):
+        return False
+
+
+class Film:
+    """The panels under one clock, which follows the longer run."""
+
+    def __init__(self, sheet: Sheet, seed: int | None) -> None:
+        shown, names = sheet.shown, sheet.shown.pair()
+        if len(names) > 2:
+            raise InputError(
+                Problem("strategy", f"{len(names)} strategies do not fit a replay", "Name one or two.")
+            )
+        seed = shown.seed(names, seed)
+        runs = [shown.run(name, seed) for name in names]
+        site = Site.of(runs[0][1])
+        self.times = max((detail["timeline"]["time_s"] for _, detail in runs), key=lambda times: times[-1])
+        self.unit = scale_of(self.times, "s")
+
+        width = "4.2" if len(names) == 1 else "double"
+        columns = 1 if site.aspect() < 0.4 else len(names)
+        side = min((sheet.inches(width) - 1.1) / columns, 4 / site.aspect())
+        height = len(names) // columns * (side * site.aspect() + 0.36) + 0.35
+        grid = sheet.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
+        self.figure = sheet.figure
+        self.figure.set_dpi(_DPI)
+        self.panels = [
+            Panel(axes, site, run, detail, site.node_size(side) * 1.15, self.unit)
+            for axes, (run, detail) in zip(grid, runs, strict=True)
+        ]
+        for axes, name in zip(grid, names, strict=True):
+            axes.set_title(wrap(sheet.looks[name].label, round(13 * side)), pad=14, fontweight="bold")
+        grid[0].set_ylabel(site.scale().title("y"))
+        for axes in grid[-columns:]:
+            axes.set_xlabel(site.scale().title("x"))
+        self.figure.colorbar(
+            self.panels[0].nodes, ax=grid, label="Usable energy (%)", shrink=0.8, aspect=30, pad=0.02
+        )
+        entries = {label: handle for panel in self.panels for handle, label in panel.entries}
+        where = ", ".join(filter(None, [f"seed {seed}", shown.where()]))
+        sheet.legend([(handle, label) for label, handle in entries.items()], length=1.2)
+        self.clock = self.figure.supxlabel(wrap(where, 70), fontsize="large")
+        self._where = self.clock.get_text()
+        self.bar = self.figure.add_artist(Rectangle((0, 0), 0, 0.006, color="0.35", in_layout=False))
+        sheet.finish(pd.DataFrame(), "")
+
+    def show(self, time: float) -> list[Artist]:
+        """Set everything to its state at `time`. Returns what moves, back to front."""
+        end = self.times[-1]
+        self.clock.set_text(
+            f"t = {_clock(time, self.unit, end)} of {_clock(end, self.unit, end)}, {self._where}"
+        )
+        cast(Rectangle, self.bar).set_width(time / end if end else 1)
+        before = self.times[max(int(np.searchsorted(self.times, time)) - 1, 0)]
+        return [
+            *(artist for panel in self.panels for artist in panel.show(before, time)),
+            self.clock,
+            self.bar,
+        ]
+
+    def frames(self) -> list[Image.Image]:
+        """Only what moves is drawn again, and one palette serves all frames, so nothing flickers."""
+        canvas: Any = cast(FigureCanvasAgg, self.figure.canvas)
+        for artist in self.show(0):
+            artist.set_animated(True)
+        canvas.draw()
+        background, frames = canvas.copy_from_bbox(self.figure.bbox), []
+        for time in self.times:
+            canvas.restore_region(background)
+            for artist in self.show(time):
+                self.figure.draw_artist(artist)
+            frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
+        samples = Image.fromarray(np.vstack([np.asarray(frames[at]) for at in (0, len(frames) // 2, -1)]))
+        palette = samples.quantize(255, Image.Quantize.FASTOCTREE)
+        # Quantizing averages the paper's white with its neighbors.
+        colors = np.reshape(palette.getpalette() or [], (-1, 3))
+        palette.putpalette(np.where(colors.min(axis=1, keepdims=True) > 245, 255, colors).ravel().tolist())
+        return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+
+
+class Panel:
+    """One run. After its end it keeps its last picture."""
+
+    def __init__(
+        self, axes: Axes, site: Site, run: pd.Series, detail: Tables, size: float, unit: Scale
+    ) -> None:
+        self._site, self._run, self._detail, self._unit = site, run, detail, unit
+        none = np.empty((0, 2))
+        self.beams = site.ranges(axes, none, facecolors="#009E73", alpha=0.18)
+        self.trail = LineCollection([], **_TRAIL)
+        axes.add_collection(self.trail, autolim=False)
+        (self.stops,) = axes.plot([], [], ms=size + 1.5, **_STOP)
+        self.nodes = axes.scatter(
+            [], [], size**2, [], cmap="RdYlBu", vmin=0, vmax=100, ec="0.2", lw=size / 16
+        )
+        (self.dead,) = axes.plot([], [], ms=size + 1, **_DEAD)
+        (self.chargers,) = axes.plot([], [], **_CHARGER)
+        self.status = axes.annotate("", (0.5, 1), (0, 4), "axes fraction", "offset points", ha="center")
+        self.entries: list[tuple[Handle, str]] = list(site.draw(axes))
+        self._landmarks = axes.lines[-2:]
+        if detail["frames"]["charger_x_m"].size:
+            self.entries += [
+                (Line2D([], [], **_CHARGER), "Charger"),
+                (Line2D([], [], **_TRAIL), "Just driven"),
+            ]
+        if len(detail["stops"]["time_s"]):
+            self.entries.append((Line2D([], [], ms=5, **_STOP), "Cluster center"))
+        self.entries.append((Line2D([], [], ms=5, **_DEAD), "Dead node"))
+
+    def show(self, before: float, time: float) -> list[Artist]:
+        """The state at `time`, with the way driven since `before`."""
+        frames, stops, times = (
+            self._detail["frames"],
+            self._detail["stops"],
+            self._detail["timeline"]["time_s"],
+        )
+        earlier, frame = np.searchsorted(times, np.array([before, time]) * (1 + 1e-12), side="right") - 1
+        charge = frames["charge"][frame].astype(float)
+        self.nodes.set_offsets(self._site.nodes[charge > 0])
+        self.nodes.set_array((charge[charge > 0] - 1) / 2.54)
+        self.dead.set_data(*self._site.nodes[charge == 0].T)
+        places = np.stack([frames["charger_x_m"], frames["charger_y_m"]], axis=-1)
+        self.chargers.set_data(*places[frame].T)
+        self.beams.set_offsets(places[frame][frames["transmitting"][frame]])
+        self.trail.set_segments(list(self._driven(times[earlier], times[frame], places[[earlier, frame]])))
+        placed = stops["time_s"][stops["time_s"] <= times[frame]].max(initial=-1)
+        self.stops.set_data(*positions(stops)[stops["time_s"] == placed].T)
+
+        status, lifetime = f"{np.count_nonzero(charge)} of {len(charge)} alive", self._run["lifetime_s"]
+        if over := not self._run["censored"] and times[frame] >= lifetime:
+            status += f", lifetime {self._unit.text(lifetime)}"
+        status += " (run ended)" * bool(time > times[-1])
+        self.status.set(text=status, color="#CC3311" if over else "black")
+        return [
+            self.beams,
+            self.trail,
+            self.stops,
+            self.nodes,
+            *self._landmarks,
+            self.chargers,
+            self.dead,
+            self.status,
+        ]
+
+    def _driven(self, start: float, end: float, places: NDArray[Any]) -> NDArray[Any]:
+        """(k, 2, 2) segments driven between two frames, at which the chargers were at `places`.
+
+        The store keeps only a run's first drives. After those, a straight line joins the two places.
+        """
+        legs = self._detail["legs"]
+        origins, goals = positions(legs, "from_"), positions(legs, "to_")
+        complete = np.isclose(np.hypot(*(goals - origins).T).sum(), self._run["travel_m"])
+        if not complete and end > legs["end_s"].max(initial=0):
+            return places.swapaxes(0, 1)
+        within = (legs["end_s"] > start) & (legs["start_s"] < end)
+        began, lasted = legs["start_s"][within, None], (legs["end_s"] - legs["start_s"])[within, None]
+        done = np.clip(([start, end] - began) / np.maximum(lasted, 1e-9), 0, 1)
+        return np.asarray(origins[within, None] + done[..., None] * (goals - origins)[within, None])
+
+
+def _clock(time: float, unit: Scale, end: float) -> str:
+    return f"{time / unit.size:.{1 if end < 100 * unit.size else 0}f} {unit.name}"

@@ -1,0 +1,1 @@
+"""Names, units and values as a reader sees them."""

@@ -1,0 +1,128 @@
+"""The resolved scenario's values as text, over all points of a sweep at once."""
+
+import copy
+import json
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePath
+from typing import Any
+
+from wrsn.experiment import Results
+from wrsn.experiment.storage.manifest import Point
+from wrsn.report.labels.scales import quantity
+from wrsn.wording import listed
+
+
+class Settings:
+    """A mapping for each sweep point. A key that differs among them reads as "50 or 100"."""
+
+    def __init__(self, variants: Iterable[Mapping[str, Any]]) -> None:
+        self.variants = list(variants)
+
+    @classmethod
+    def of(cls, results: Results) -> "Settings":
+        """The scenario at every point of its sweep."""
+        return cls(_world(results, point) for point in results.points)
+
+    def within(self, section: str) -> "Settings":
+        return Settings(found or {} for found in self.values(section))
+
+    def values(self, key: str) -> list[Any]:
+        """The value of a dotted key at each point; None where it is not set."""
+        return [_lookup(variant, key) for variant in self.variants]
+
+    def value(self, key: str) -> Any:
+        """The value of a key that `either` has made the same at all points."""
+        return self.values(key)[0]
+
+    def has(self, key: str) -> bool:
+        """Whether the key is set, to something other than zero, at any point."""
+        return any(self.values(key))
+
+    def text(self, key: str, unit: str = "", unset: str = "unset") -> str:
+        """The distinct values of a key, with their unit."""
+        return listed((unset if value is None else spelled(value, unit) for value in self.values(key)), "or")
+
+    def names(self) -> list[str]:
+        """The keys that hold anything but a number. They decide which words apply."""
+        items = [item for variant in self.variants for item in variant.items()]
+        return list(dict.fromkeys(key for key, value in items if not isinstance(value, int | float)))
+
+    def either(self, describe: Callable[["Settings"], str], *keys: str) -> str:
+        """`describe` for each group of points that agree on `keys`, joined as alternatives."""
+        groups: dict[str, list[Mapping[str, Any]]] = {}
+        for variant in self.variants:
+            groups.setdefault(repr([_lookup(variant, key) for key in keys]), []).append(variant)
+        return "; or ".join(dict.fromkeys(filter(None, (describe(Settings(g)) for g in groups.values()))))
+
+
+def spelled(value: Any, unit: str) -> str:
+    """A number, a point, a distribution or a name. Text that carries its own unit stays as typed."""
+    match value:
+        case {"uniform": [low, high]}:
+            return f"uniform from {spelled(low, unit)} to {spelled(high, unit)}"
+        case {"lognormal": {"mean": mean, **rest}}:
+            return f"log-normal with mean {spelled(mean, unit)} and σ = {spelled(rest.get('sigma', 1), '')}"
+        case Mapping():
+            return ", ".join(f"{key} {spelled(item, unit)}" for key, item in value.items())
+        case [list() | tuple(), *_]:
+            return listed(spelled(point, unit) for point in value)
+        case [int() | float() as x, int() | float() as y] if unit == "m":
+            return f"({quantity(x, unit)}, {quantity(y, unit)})"
+        case list() | tuple():
+            return f"({', '.join(spelled(item, unit) for item in value)})"
+        case bool():
+            return "yes" if value else "no"
+        case int() | float():
+            return quantity(value, unit)
+    return "none" if value is None else str(value)
+
+
+def swept_unit(results: Results, key: str) -> str:
+    """The unit of a swept key's column, with "%" where its values were written as shares."""
+    if all(str(value).strip().endswith("%") for value in results.scenario["sweep"][key]):
+        return "%"
+    return results.swept[key] or "J" * key.endswith((".initial", ".revive_at"))
+
+
+def swept_text(key: str, cell: Any, unit: str) -> str:
+    """A swept value from the tables as figures print it."""
+    value = _decoded(cell)
+    if key.endswith(".file"):
+        return _file_name(value)
+    if isinstance(value, list) and key.endswith((".field", ".features")):
+        return (" × " if key.endswith(".field") else " + ").join(spelled(item, unit) for item in value)
+    return spelled(value, unit)
+
+
+def _file_name(path: Any) -> str:
+    """A file's name without the folders of its author's machine."""
+    return PurePath(str(path).replace("\\", "/")).name
+
+
+def _lookup(mapping: Any, key: str) -> Any:
+    for part in key.split("."):
+        if isinstance(mapping, list) and part.isdigit():
+            mapping = mapping[int(part)]
+        else:
+            mapping = mapping.get(part) if isinstance(mapping, Mapping) else None
+    return mapping
+
+
+def _world(results: Results, point: Point) -> dict[str, Any]:
+    """All that decided a point's runs. It knows a file only by its contents, so the name is added."""
+    world = copy.deepcopy(point.world or results.scenario)
+    swept = {key: _decoded(value) for key, value in point.values.items()}
+    for part in ("nodes", "targets"):
+        key = f"network.{part}"
+        if _lookup(world, f"{key}.table"):
+            named = swept.get(f"{key}.file") or _lookup(swept.get(key), "file")
+            world["network"][part]["file"] = _file_name(named or _lookup(results.scenario, f"{key}.file"))
+    return world
+
+
+def _decoded(cell: Any) -> Any:
+    """A swept value from the tables, where all but numbers and names are JSON."""
+    try:
+        return json.loads(cell) if isinstance(cell, str) and (cell[:1] in "[{" or cell == "null") else cell
+    except ValueError:
+        return cell

@@ -1,0 +1,88 @@
+"""The ground that a run is drawn on, shared by the maps and the replay."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from wrsn.experiment.storage.arrays import Tables
+from wrsn.report.labels.scales import Scale, scale_of
+
+SINK: dict[str, Any] = {"marker": "^", "ms": 6, "mfc": "black", "mec": "white", "mew": 0.5, "ls": "none"}
+DEPOT: dict[str, Any] = {"marker": "s", "ms": 8, "mfc": "none", "mec": "black", "mew": 0.7, "ls": "none"}
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where the nodes (n, 2), the sinks (k, 2) and the depot (2,) are, and the charging range, in meters."""
+
+    nodes: NDArray[np.float64]
+    sinks: NDArray[np.float64]
+    depot: NDArray[np.float64]
+    range: float
+
+    @classmethod
+    def of(cls, detail: Tables) -> "Site":
+        """The site of a stored run."""
+        site = detail["site"]
+        depot = positions(site, "depot_")[0]
+        return cls(positions(detail["nodes"]), positions(detail["sinks"]), depot, float(site["range_m"][0]))
+
+    def box(self) -> NDArray[np.float64]:
+        """The lower left and upper right corners of the view, which is never a sliver."""
+        points = np.vstack([self.nodes, self.sinks, self.depot])
+        middle, sides = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
+        longest = sides.max() or max(2 * self.range, 10)
+        half = np.maximum(sides, longest * np.array([0.4, 0.06])) / 2 + 0.05 * longest
+        return np.array([middle - half, middle + half])
+
+    def aspect(self) -> float:
+        """The view's height over its width."""
+        width, height = np.ptp(self.box(), axis=0)
+        return float(height / width)
+
+    def scale(self) -> Scale:
+        """The unit of the axes."""
+        return scale_of(self.box(), "m")
+
+    def node_size(self, inches: float) -> float:
+        """A diameter in points that keeps neighbors apart on a panel `inches` wide."""
+        return float(np.clip(0.22 * 72 * inches * np.sqrt(self.aspect() / len(self.nodes)), 0.6, 6))
+
+    def draw(self, ax: Axes) -> list[tuple[Artist, str]]:
+        """Frame the view and mark the sinks and the depot. Returns their legend entries."""
+        (left, bottom), (right, top) = self.box()
+        ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+        ax.spines[:].set_visible(True)
+        size = self.scale().size
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+            axis.set_major_formatter(lambda value, _: f"{value / size + 0:.9g}".replace("-", "−"))
+        ax.plot(*self.depot, **DEPOT, zorder=6)
+        ax.plot(*self.sinks.T, **SINK, zorder=6)
+        return [(Line2D([], [], **SINK), "Sink"), (Line2D([], [], **DEPOT), "Depot")]
+
+    def ranges(self, ax: Axes, centers: NDArray[np.float64], **look: Any) -> EllipseCollection:
+        """Add circles of the charging range, true to scale."""
+        circles = EllipseCollection(
+            2 * self.range,
+            2 * self.range,
+            0,
+            units="xy",
+            offsets=centers,
+            offset_transform=ax.transData,
+            **look,
+        )
+        ax.add_collection(circles, autolim=False)
+        return circles
+
+
+def positions(table: dict[str, NDArray[Any]], prefix: str = "") -> NDArray[np.float64]:
+    """A table's x_m and y_m columns as (rows, 2)."""
+    return np.column_stack([table[f"{prefix}x_m"], table[f"{prefix}y_m"]]).astype(float)

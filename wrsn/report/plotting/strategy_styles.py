@@ -1,0 +1,105 @@
+"""One label, color, marker and dash pattern for each strategy."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wrsn.report.labels.names import check_strategy
+from wrsn.report.plotting.style import COLORS
+from wrsn.wording import one_line
+
+Marker = str | tuple[int, int, int] | tuple[tuple[float, float], ...]
+
+_HOURGLASS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1, -1))
+_BOW_TIE = ((-1, -1), (-1, 1), (1, -1), (1, 1), (-1, -1))
+_BRICK = ((-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45), (-1, -0.45))
+_TOWER = ((-0.45, -1), (0.45, -1), (0.45, 1), (-0.45, 1), (-0.45, -1))
+_THREE_POINTS, _FOUR_POINTS, _SIX_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0)
+# Thin shapes are enlarged and the square is reduced, so that all carry about the same ink.
+_SIZES: dict[Marker, float] = {
+    "*": 1.5,
+    _THREE_POINTS: 1.5,
+    _FOUR_POINTS: 1.5,
+    _SIX_POINTS: 1.4,
+    "s": 0.9,
+    "D": 0.85,
+}
+_SIZES |= dict.fromkeys("PXp", 1.15)
+
+_SOLID, _DASHED, _DOTTED, _MIXED, _LONG = (), (4, 1.5), (1, 1.2), (4, 1.2, 1, 1.2), (7, 1.5)
+
+
+@dataclass(frozen=True)
+class Look:
+    """Color is never the only difference between two looks, so a gray print loses nothing."""
+
+    label: str
+    color: str
+    marker: Marker
+    dashes: tuple[float, ...] = _SOLID
+
+    def line(self) -> dict[str, Any]:
+        """Keywords of `Axes.plot` for a curve."""
+        return {"color": self.color, "linestyle": (0, self.dashes) if self.dashes else "-"}
+
+    def points(self, *, hollow: bool = False, scale: float = 1) -> dict[str, Any]:
+        """Keywords of `Axes.plot` for markers. In every figure, hollow means censored."""
+        from matplotlib import rcParams
+
+        return {
+            "color": self.color,
+            "linestyle": "none",
+            "marker": self.marker,
+            "markersize": rcParams["lines.markersize"] * _SIZES.get(self.marker, 1) * scale,
+            "markerfacecolor": "white" if hollow else self.color,
+        }
+
+
+_PRESETS = {
+    "none": Look("No charger", "#777777", "X", _DOTTED),
+    "kmeans": Look("K-means", "#D55E00", "s", _DASHED),
+    "kmeans-members": Look("K-means-members", "#A6761D", _TOWER, _DOTTED),
+    "kmeans-neediest": Look("K-means-neediest", "#661100", _THREE_POINTS, _LONG),
+    "fcm-position": Look("FCM-position", "#882255", "<", _LONG),
+    "fcm-unweighted": Look("FCM-unweighted", "#56B4E9", ">", _DOTTED),
+    "kmeans-weighted": Look("K-means-weighted", "#E69F00", "^", _MIXED),
+    "hcm": Look("HCM", "#009E73", "D", _LONG),
+    "fcm-weighted": Look("FCM-weighted", "#CC79A7", "v", _DASHED),
+    "fcm": Look("FCM", "#0072B2", "o"),
+    "equivalence": Look("Equivalence", "#999933", "p", _MIXED),
+    "every-node": Look("Every node", "#332288", "P", _DOTTED),
+    "lp": Look("LP", "#000000", "*"),
+    "fcfs": Look("FCFS", "#8C510A", "d", _DASHED),
+    "edf": Look("EDF", "#AA4499", _HOURGLASS, _MIXED),
+    "njnp": Look("NJNP", "#44AA99", _BOW_TIE),
+    "inma": Look("INMA", "#EE6677", _FOUR_POINTS, _LONG),
+    "mts": Look("MTS", "#117733", "h", _DOTTED),
+    "periodic-tsp": Look("Periodic TSP", "#6699CC", _BRICK, _DASHED),
+}
+_MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOUR_POINTS, _BRICK, _SIX_POINTS)
+
+
+def bound_look(quantity: str = "lifetime") -> Look:
+    """The look of the proven limit, which is a lower one for the number of chargers."""
+    return Look("Lower bound" if quantity == "chargers" else "Upper bound", "#444444", _SIX_POINTS, _DASHED)
+
+
+def looks_of(names: Sequence[str], labels: Mapping[str, str] | None = None) -> dict[str, Look]:
+    """A preset looks the same in every experiment. Other strategies take what is least used in this one."""
+    looks = {name: _PRESETS[name] for name in names if name in _PRESETS}
+    for name in names:
+        if name not in looks:
+            looks[name] = Look(
+                one_line(name),
+                min(COLORS, key=[look.color for look in looks.values()].count),
+                min(_MARKERS, key=[look.marker for look in looks.values()].count),
+                min((_SOLID, _DASHED, _MIXED, _DOTTED, _LONG), key=[x.dashes for x in looks.values()].count),
+            )
+    # A user's own "FCM" beside the preset fcm must not give two rows of the same name.
+    for name, look in looks.items():
+        if look.label != name and look.label in names:
+            looks[name] = replace(look, label=name)
+    for name, label in (labels or {}).items():
+        check_strategy(name, names, "label")
+        looks[name] = replace(looks[name], label=one_line(label))
+    return {name: looks[name] for name in names}

@@ -1,0 +1,1 @@
+"""Tables and the methods paragraph, in Markdown and LaTeX."""

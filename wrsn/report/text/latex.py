@@ -1,0 +1,66 @@
+"""Text for LaTeX, which compiles under pdflatex with no package whatever characters it holds."""
+
+import re
+import unicodedata
+
+from wrsn.wording import one_line
+
+_MATH = {
+    **{
+        letter: "\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+        for letter in "αβγδεζηθικλμνξπρστυφχψω"
+    },
+    **{
+        letter: "\\" + unicodedata.name(letter).split()[-1].title().replace("Lamda", "Lambda")
+        for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"
+    },
+    **{digit: f"^{value}" for value, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+    **{digit: f"_{value}" for value, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    "ς": r"\varsigma", "ϑ": r"\vartheta", "ϕ": r"\phi", "ϵ": r"\epsilon", "µ": r"\mu", "∆": r"\Delta",
+    "≥": r"\geq", "≤": r"\leq", "≠": r"\neq", "≈": r"\approx", "∼": r"\sim", "∝": r"\propto", "∈": r"\in",
+    "×": r"\times", "−": "-", "±": r"\pm", "⋅": r"\cdot", "∞": r"\infty", "√": r"\surd", "∑": r"\Sigma",
+    "∂": r"\partial", "∇": r"\nabla", "ℓ": r"\ell", "′": "'", "⁻": "^-", "⁺": "^+",
+    "→": r"\rightarrow", "←": r"\leftarrow", "↔": r"\leftrightarrow", "⇒": r"\Rightarrow",
+}  # fmt: skip
+# LaTeX knows these, but stops at them in its default font encoding.
+_ONLY_IN_T1 = {
+    **{letter: rf"\k{{{base}}}" for letter, base in zip("ąęįǫųĄĘĮǪŲ", "aeiouAEIOU", strict=True)},
+    "ð": r"\dh", "Ð": r"\DH", "þ": r"\th", "Þ": r"\TH", "đ": r"\dj", "Đ": r"\DJ", "ŋ": r"\ng", "Ŋ": r"\NG",
+    "«": r"\guillemotleft", "»": r"\guillemotright", "‹": r"\guilsinglleft", "›": r"\guilsinglright",
+    "„": r"\quotedblbase", "‚": r"\quotesinglbase", "˛": r"\k{}",
+}  # fmt: skip
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    # After a row's closing \\, a bare [ or * would be read as its argument.
+    **{character: "{" + character + "}" for character in "[]*"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "–": "--",
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),  # Greek letters that look like Latin ones
+    **{character: f"${formula}$" for character, formula in _MATH.items()},
+    **{character: rf"{{\fontencoding{{T1}}\selectfont{name}}}" for character, name in _ONLY_IN_T1.items()},
+}
+
+
+def latex_text(text: str) -> str:
+    """Text that LaTeX prints as typed."""
+    parts = re.split(r"(?<=-)(?=-)", unicodedata.normalize("NFC", one_line(text)))
+    escaped = "{}".join("".join(_LATEX.get(character, character) for character in part) for part in parts)
+    return re.sub(r"(?<=\d) (?=\\%|[pnmkM]?(?:J|W|m|s|d|h|bit)\b)", "~", escaped)  # a number keeps its unit
+
+
+def latex_file(source: str) -> str:
+    """`source` after a stand-in for each character beyond ASCII, used if the document has no other."""
+    stand_ins = [
+        rf"\expandafter\providecommand\csname u8:\detokenize{{{character}}}\endcsname"
+        rf"{{{{[}}U+{ord(character):04X}{{]}}}}%"
+        for character in sorted(set(source))
+        if not character.isascii()
+    ]
+    return "\n".join([*stand_ins, source])

@@ -1,0 +1,172 @@
+"""The methods paragraph: what was simulated and how it was compared, from the resolved scenario."""
+
+from collections.abc import Mapping
+
+from wrsn.charging.transfer import TRANSFER_MODELS
+from wrsn.report.labels.names import key_name, lower
+from wrsn.report.labels.stored_keys import Settings, spelled
+from wrsn.report.plotting.strategy_styles import Look
+from wrsn.report.selection import Selection
+from wrsn.report.text import strategy_descriptions as rules
+from wrsn.routing.rules import ROUTING_RULES
+from wrsn.traffic import TRAFFIC_PATTERNS
+from wrsn.wording import listed
+
+_LAYOUTS = {
+    "uniform": "placed uniformly at random",
+    "clustered": "placed at random in {groups} Gaussian groups",
+    "grid": "placed on a grid",
+    "corridor": "placed at random along a corridor",
+    "ring": "placed at random in a ring",
+}
+
+
+def methods_paragraph(shown: Selection, looks: Mapping[str, Look]) -> str:
+    """Plain text, to be escaped for wherever it goes."""
+    settings = Settings.of(shown.results)
+    sentences = [*_network(settings, shown), *_chargers(settings), *_strategies(shown, looks)]
+    sentences += _study(settings, shown, looks)
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def field(settings: Settings) -> str:
+    """The field's sides: "200 m × 200 m"."""
+    sides = filter(None, settings.values("network.field"))
+    return listed([" × ".join(spelled(side, "m") for side in pair) for pair in sides], "or")
+
+
+def routing(settings: Settings) -> str:
+    """What routes minimize."""
+    return ROUTING_RULES[settings.value("network.routing")].describe(settings.within("network"))
+
+
+def lifetime(settings: Settings) -> str:
+    """The event that ends a network's life."""
+    match settings.value("lifetime"):
+        case {"dead": share}:
+            return f"{spelled(share, '%')} of the nodes are dead"
+        case "coverage_lost":
+            source = "a target's" if settings.has("network.targets") else "any node's"
+            return f"{source} data no longer reaches a sink"
+    return "the first node dies"
+
+
+def _network(s: Settings, shown: Selection) -> list[str]:
+    version = shown.results.versions.get("wrsn", "")
+    nodes = s.either(_nodes, "network.nodes.layout", "network.nodes.file")
+    capacity = s.text("network.battery.capacity", "J", "what the file gives")
+    initial = s.text("network.battery.initial", "J", "given by the file")
+    rate = s.text("network.traffic.rate", "bit/s", "given by the file")
+    source = "target's" if s.has("network.targets") else "node's"
+    revival = "stays dead"
+    if s.has("network.battery.revive_at"):
+        revival = f"revives when charged to {s.text('network.battery.revive_at', 'J', 'never')}"
+    scaled = any(scale not in (None, 1) for scale in s.values("network.traffic.scale"))
+    return [
+        f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
+        f"Each battery holds {capacity}, and its initial energy is {initial}",
+        f"A node dies at {s.text('network.battery.floor', 'J')} and {revival}",
+        f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
+        * s.has("network.targets"),
+        f"A {source} data rate is {rate}" + f", times {s.text('network.traffic.scale')}" * scaled,
+        *(_pattern(s, name) for name in TRAFFIC_PATTERNS),
+        _routes(s),
+        "Radios follow the first-order energy model"
+        + ", unless the node file fixes a node's drain" * s.has("network.nodes.file"),
+        "Medium access, collisions and packet loss are not modeled",
+    ]
+
+
+def _nodes(s: Settings) -> str:
+    if s.has("network.nodes.file"):
+        return f"the nodes listed in {s.value('network.nodes.file')}"
+    how = _LAYOUTS.get(s.value("network.nodes.layout"), "placed").format(
+        groups=s.text("network.nodes.groups")
+    )
+    return f"{s.text('network.nodes.count')} nodes {how} in a field of {field(s)}"
+
+
+def _routes(s: Settings) -> str:
+    if all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing")):
+        return "Each node sends straight to a sink"
+    return (
+        f"Data flows to a sink along routes of {s.either(routing, 'network.routing')}"
+        f". The radio range is {s.text('network.radio.range', 'm')}, and routes are rebuilt when a node dies"
+    )
+
+
+def _pattern(s: Settings, name: str) -> str:
+    """Its sentence, from the sweep points that use it. Lists differ in length, so each gets its own."""
+    keys = Settings(variant for variant in s.within("network.traffic").variants if variant.get(name))
+    is_list = any(isinstance(value, list) for value in keys.values(name))
+    return keys.either(TRAFFIC_PATTERNS[name].describe, *([name] if is_list else []))
+
+
+def _chargers(s: Settings) -> list[str]:
+    costs = s.text("chargers.move_cost", "J/m")
+    costs += f" and {s.text('chargers.hover', 'W')} while hovering" * s.has("chargers.hover")
+    count, refill = s.text("chargers.count"), s.text("chargers.refill", "W")
+    draws = s.text("chargers.power", "W", "just what nodes receive")
+    store = "has unlimited energy"
+    if (capacity := s.text("chargers.capacity", "J")) != "unlimited":
+        how = "instantly" if refill in ("instant", "unlimited") else f"at {refill}"
+        store = f"carries {capacity}, keeps enough to return to the depot and refills there {how}"
+    return [
+        f"{'One charger' if count == '1' else f'Each of {count} chargers'} moves at"
+        f" {s.text('chargers.speed', 'm/s')} and spends {costs}",
+        f"It {store}",
+        f"While it is parked and transmitting, {s.either(_transfer, 'chargers.transfer.model')}",
+        f"The charger then draws {draws}, which caps the total received" * s.has("chargers.power"),
+    ]
+
+
+def _transfer(s: Settings) -> str:
+    return TRANSFER_MODELS[s.value("chargers.transfer.model")].describe(s.within("chargers.transfer"))
+
+
+def _strategies(shown: Selection, looks: Mapping[str, Look]) -> list[str]:
+    """Strategies that serve nodes alike share a sentence, and a number that all agree on is given once."""
+    options = {name: rules.options_of(shown.results, name) for name in shown.strategies}
+    used = {
+        key: {each.text(key, unit) for each in options.values()} - {"unset"}
+        for key, (_, unit) in rules.TUNABLES.items()
+    }
+    shared = {key: texts.pop() for key, texts in used.items() if len(texts) == 1}
+    services: dict[str, list[str]] = {}
+    placements: dict[str, list[str]] = {}
+    idle = []
+    for name, each in options.items():
+        if not any(
+            entry.charges for point in shown.results.points for entry in point.entries if entry.name == name
+        ):
+            idle.append(name)
+            continue
+        services.setdefault(rules.service(each, omit=shared), []).append(looks[name].label)
+        if how := rules.placement(each, omit=shared):
+            placements.setdefault(how, []).append(looks[name].label)
+    uses = [f"{listed(labels)} use{'s' * (len(labels) == 1)} {how}" for how, labels in placements.items()]
+    numbers = [f"the {rules.TUNABLES[key][0]} is {text}" for key, text in shared.items()]
+    return [
+        *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
+        "A network without chargers is the control" * bool(idle and services),
+        f"To form clusters, {'; '.join(uses)}" * bool(uses),
+        *dict.fromkeys(sentence for each in options.values() for sentence in rules.definitions(each)),
+        f"Where they apply, {listed(numbers)}" if numbers else "",
+    ]
+
+
+def _study(s: Settings, shown: Selection, looks: Mapping[str, Look]) -> list[str]:
+    results, seeds = shown.results, len(shown.results.seeds)
+    varied = [
+        f"{lower(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
+        for key in results.swept
+    ]
+    compared, runs = len(results.strategies) > 1, shown.seeds_in(results.comparison["runs"])
+    ratio = f"Ratios to {looks[shown.baseline].label} are geometric means of the paired ratios"
+    return [
+        f"Lifetime is the time until {s.either(lifetime, 'lifetime')}, censored at {s.text('horizon', 's')}",
+        f"We varied {listed(varied)}{' in all combinations' * (len(varied) > 1)}" if varied else "",
+        f"Each {'combination' if varied else 'strategy'} was run with {runs}"
+        + ", and for a given seed all strategies met the same network" * compared,
+        f"{ratio}, with Student's 95 % intervals on their logarithms" * (compared and seeds > 1),
+    ]

@@ -1,0 +1,62 @@
+"""The scenario as tables for a paper: its parameters, and what each strategy does."""
+
+from collections.abc import Mapping
+
+from wrsn.experiment import Results
+from wrsn.report.labels.stored_keys import Settings
+from wrsn.report.plotting.strategy_styles import Look
+from wrsn.report.selection import Selection
+from wrsn.report.text import strategy_descriptions as rules
+from wrsn.report.text.markup import Table
+from wrsn.report.text.methods import field, lifetime, routing
+from wrsn.scenario import Scenario
+from wrsn.values.declarations import declarations
+from wrsn.wording import listed
+
+# Unset only where a file gives a value for each row.
+_IN_FILES = ("network.battery.capacity", "network.battery.initial", "network.traffic.rate")
+_NO_EFFECT = {"network.traffic.scale": 1, "chargers.hover": 0}
+
+
+def parameter_table(results: Results) -> Table:
+    """The values that the runs used. A swept key lists all of its own."""
+    settings = Settings.of(results)
+
+    def rows(section: str) -> list[list[str]]:
+        """One for each key with a title, unless it is unset at every point."""
+        titled = {key: (title, unit) for key, title, unit in declarations(Scenario) if title}
+        return [
+            [title, settings.text(key, unit, "from the file" if key in _IN_FILES else "none")]
+            for key, (title, unit) in titled.items()
+            if key.startswith(f"{section}.")
+            if key in _IN_FILES
+            or any(value not in (None, _NO_EFFECT.get(key)) for value in settings.values(key))
+        ]
+
+    network = rows("network")
+    if settings.has("network.nodes.layout"):
+        network.insert(0, ["Field", field(settings)])
+    if paths := [path for path in settings.values("network.nodes.file") if path]:
+        network.insert(0, ["Node file", listed(paths, "or")])
+    network.append(["Routing", settings.either(routing, "network.routing")])
+    study = [
+        ["Lifetime ends when", settings.either(lifetime, "lifetime")],
+        ["Horizon", settings.text("horizon", "s")],
+        ["Seeds", str(len(results.seeds))],
+    ]
+    return Table(
+        "parameters",
+        "Simulation parameters.",
+        ["Parameter", "Value"],
+        [network, rows("chargers"), study],
+        "ll",
+    )
+
+
+def strategy_table(shown: Selection, looks: Mapping[str, Look]) -> Table:
+    """Each strategy in a sentence, from the options that it ran with."""
+    rows = [
+        [looks[name].label, rules.describe(rules.options_of(shown.results, name))]
+        for name in shown.strategies
+    ]
+    return Table("strategies", "The strategies compared.", ["Strategy", "Definition"], [rows], "ll")

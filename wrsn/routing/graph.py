@@ -1,0 +1,92 @@
+"""The links with what a bit costs on each, and shortest paths over them."""
+
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from wrsn.arrays import Floats, Indices, Mask, read_only
+from wrsn.routing.links import Links
+from wrsn.routing.routes import NO_ROUTE, Routes
+
+# Paths whose costs differ by less than this share are equally short, whatever the order of their sums.
+_TIE = 1e-12
+# Lengths are compared to this many decimals of a meter, so that a grid's equal lengths are equal.
+_DECIMALS = 9
+
+
+class RadioCosts(Protocol):
+    """The first-order radio model: J/bit, J/bit, J/bit/m² and J/bit/m⁴."""
+
+    @property
+    def transmit(self) -> float: ...
+    @property
+    def receive(self) -> float: ...
+    @property
+    def free_space(self) -> float: ...
+    @property
+    def multipath(self) -> float: ...
+
+
+class LinkGraph:
+    """It never changes, so runs can share it. Arrays have a row per link.
+
+    Links are sorted by sender, and each sender's in order of preference: sinks, then earlier nodes. With
+    `shortest_first`, length comes before that.
+    """
+
+    def __init__(self, links: Links, radio: RadioCosts, nodes: int, sinks: int, shortest_first: bool) -> None:
+        self.nodes, self.vertices = nodes, nodes + sinks
+        keys: list[Floats | Indices] = [
+            (links.sender * 2 + (links.receiver < nodes)) * self.vertices + links.receiver
+        ]
+        if shortest_first:
+            keys += [links.length.round(_DECIMALS), links.sender]
+        order = np.lexsort(keys)
+        self.sender, self.receiver = read_only(links.sender[order]), read_only(links.receiver[order])
+        self.length = read_only(links.length[order])
+
+        squared = self.length**2
+        amplifier = np.maximum(radio.free_space * squared, radio.multipath * squared**2)
+        self.send_cost: Floats = read_only(radio.transmit + amplifier)
+        self.receive_cost: Floats = read_only(
+            np.where(self.receiver < nodes, radio.receive, 0.0)
+        )  # sinks pay nothing
+
+        # The search starts at the sinks and follows the links backward.
+        self._backward = np.argsort(self.receiver, kind="stable")
+        self._starts = np.searchsorted(self.receiver[self._backward], np.arange(self.vertices + 1))
+
+    def shortest_routes(self, costs: Floats, alive: Mask) -> Routes:
+        """Routes of the least summed cost among the live nodes, each to whichever sink is best."""
+        sender, receiver = self.sender, self.receiver
+        up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
+        costs = np.where(up[sender] & up[receiver], costs, np.inf)
+        distance, toward_sink = self.search(costs)
+
+        # Any link on a shortest path will do, and a sender's first is the preferred one. Among links
+        # that cost nothing only the search's own choice is sure not to close a loop.
+        here, there = distance[sender], distance[receiver]
+        shortest = (there + costs <= here * (1 + _TIE)) & (there < here) & (here < np.inf)
+        good = np.flatnonzero(shortest | (toward_sink[sender] == receiver))
+        return self.routes_over(good[np.diff(sender[good], prepend=-1) > 0])
+
+    def routes_over(self, chosen: Indices) -> Routes:
+        """The routes that these links make, of which each node sends over one at most."""
+        next_hop, send_cost = np.full(self.nodes, NO_ROUTE, np.intp), np.zeros(self.nodes)
+        next_hop[self.sender[chosen]] = self.receiver[chosen]
+        send_cost[self.sender[chosen]] = self.send_cost[chosen]
+        return Routes(next_hop, send_cost)
+
+    def search(self, costs: Floats) -> tuple[Floats, Indices]:
+        """For each vertex, the least summed cost to a sink, and a next hop on such a path."""
+        # Links of infinite cost are left out, since SciPy's search crosses them before version 1.16.
+        working = costs[self._backward] < np.inf
+        links = self._backward[working]
+        starts = np.append(0, np.cumsum(working))[self._starts]
+        structure = self.sender[links].astype(np.int32), starts.astype(np.int32)
+        backward = csr_array((costs[links], *structure), shape=(self.vertices, self.vertices))
+        sinks = np.arange(self.nodes, self.vertices)
+        distance, toward_sink, _ = dijkstra(backward, indices=sinks, min_only=True, return_predecessors=True)
+        return distance, toward_sink

@@ -1,0 +1,41 @@
+"""The routes of one run, and when they are built again."""
+
+import numpy as np
+
+from wrsn.arrays import Floats, Mask, read_only
+from wrsn.routing.graph import LinkGraph
+from wrsn.routing.routes import Routes
+from wrsn.routing.rule import RoutingRule
+from wrsn.routing.view import RoutingView
+
+
+class Router:
+    def __init__(
+        self, rule: RoutingRule, graph: LinkGraph, positions: Floats, sinks: Floats, rng: np.random.Generator
+    ) -> None:
+        self._rule, self._graph, self._rng = rule, graph, rng
+        self._positions, self._sinks = read_only(positions), read_only(sinks)
+        self.next_change = 0.0
+
+    def route(self, now: float, alive: Mask, usable: Floats, rate: Floats) -> Routes:
+        """Routes among the live nodes, which hold `usable` joules and produce `rate` bit/s."""
+        graph = self._graph
+        view = RoutingView(
+            now=now,
+            rng=self._rng,
+            positions=self._positions,
+            sinks=self._sinks,
+            alive=read_only(alive),
+            usable=read_only(usable),
+            rate=read_only(rate),
+            sender=graph.sender,
+            receiver=graph.receiver,
+            length=graph.length,
+            send_cost=graph.send_cost,
+            receive_cost=graph.receive_cost,
+        )
+        return self._rule.route(view, graph)
+
+    def wind(self, least_time_to_live: float) -> None:
+        """Set `next_change`, once the routes that were due are built. A death does not move it."""
+        self.next_change += self._rule.lasts(least_time_to_live)

@@ -1,0 +1,44 @@
+"""Each node's next hop, and the data that follows them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wrsn.arrays import Floats, Indices, Mask
+
+NO_ROUTE = -1
+
+
+@dataclass(frozen=True)
+class Routes:
+    """Each node's next hop (n + k for sink k, or NO_ROUTE) and what a bit costs to send there, in J."""
+
+    next_hop: Indices
+    send_cost: Floats
+
+    @property
+    def routed(self) -> Mask:
+        return np.asarray(self.next_hop != NO_ROUTE)
+
+    def carry(self, own: Floats) -> tuple[Floats, Floats]:
+        """The bit/s that each node sends and relays, when each produces `own`."""
+        count, parent = len(own), self._parents()
+        sent = np.append(own * self.routed, 0.0)
+        # Sums over subtrees by pointer doubling: each pass adds twice as many generations as the last.
+        ancestor = parent
+        while ancestor.min() < count:
+            sent += np.bincount(ancestor, sent, count + 1)
+            ancestor = ancestor[ancestor]
+        return sent[:count], np.bincount(parent, sent, count + 1)[:count].astype(float)
+
+    def hops(self) -> Indices:
+        """The length of each node's route, or 0 where it has none."""
+        hops, ancestor = np.append(self.routed, False).astype(np.intp), self._parents()
+        for _ in range(len(hops).bit_length()):
+            hops, ancestor = hops + hops[ancestor], ancestor[ancestor]
+        return hops[:-1]
+
+    def _parents(self) -> Indices:
+        """The next hops, with one extra slot that stands for the sinks and for nowhere."""
+        count = len(self.next_hop)
+        return np.append(np.where(self.routed, np.minimum(self.next_hop, count), count), count)

@@ -1,0 +1,42 @@
+"""What every routing rule does."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from wrsn.arrays import Floats
+from wrsn.routing.graph import LinkGraph
+from wrsn.routing.routes import Routes
+from wrsn.routing.view import RoutingView
+from wrsn.values.model import Model
+
+
+class RoutingRule(Model, ABC):
+    """Its `sentence` completes "Data flows to a sink along routes of ...".
+
+    Routes are built at the start, when a node dies or is revived, and when they have `lasted`.
+    """
+
+    ignores_range: ClassVar[bool] = False  # whether every node sends straight to a sink, however far
+    shortest_first: ClassVar[bool] = False  # whether the shorter link wins a tie
+
+    @abstractmethod
+    def link_costs(self, view: RoutingView) -> Floats:
+        """A cost for each link. Data takes the path with the least sum, and no dead node is on it."""
+
+    def route(self, view: RoutingView, graph: LinkGraph) -> Routes:
+        return graph.shortest_routes(self.link_costs(view), view.alive)
+
+    def lasts(self, least_time_to_live: float) -> float:
+        """Seconds until the routes that were just built are built again."""
+        return math.inf
+
+    @classmethod
+    def sends_direct(cls, radio_range: float) -> bool:
+        """Whether every node sends straight to a sink, so that no links between nodes need be built."""
+        return cls.ignores_range
+
+    @classmethod
+    def periods(cls, keys: Any) -> dict[str, float]:
+        """The keys that bring an event every so many seconds, which count toward the limit on events."""
+        return {}

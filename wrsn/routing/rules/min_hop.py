@@ -1,0 +1,23 @@
+"""The fewest hops, by way of the nearest neighbor that is one hop closer."""
+
+import math
+
+import numpy as np
+
+from wrsn.arrays import Floats
+from wrsn.routing.rule import RoutingRule
+from wrsn.routing.view import RoutingView
+
+
+class MinHop(RoutingRule):
+    name = "min_hop"
+    sentence = "fewest hops"
+    fixed_drains = True
+    shortest_first = True
+
+    def link_costs(self, view: RoutingView) -> Floats:
+        return np.ones(len(view.sender))
+
+    @classmethod
+    def sends_direct(cls, radio_range: float) -> bool:
+        return cls.ignores_range or radio_range == math.inf

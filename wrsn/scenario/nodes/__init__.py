@@ -1,0 +1,1 @@
+"""From a table file to the positions and values of nodes or targets."""

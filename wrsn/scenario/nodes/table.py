@@ -1,0 +1,62 @@
+"""The nodes or targets of a file, in SI units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wrsn.scenario.nodes.projection import Projection
+from wrsn.tables import write_csv
+from wrsn.tables.source import column_label
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class NodeTable:
+    """A row per node. A quantity that the file does not give is None."""
+
+    ids: tuple[str, ...]
+    positions: Floats
+    """(n, 2), in m."""
+    rate: Floats | None = None
+    """(n,), in bit/s."""
+    energy: Floats | None = None
+    """(n,), in J at time 0."""
+    capacity: Floats | None = None
+    """(n,), in J."""
+    drain: Floats | None = None
+    """(n,), in W."""
+    sinks: tuple[tuple[float, float], ...] = ()
+    """Where the rows lie that were named as sinks, in the order of naming. They are not nodes."""
+    projection: Projection | None = None
+    """How latitude and longitude became meters, if the file has them."""
+    reading: tuple[str, ...] = ()
+    """How the file was read, in lines for its owner."""
+    source: str = "the node table"
+    rows: tuple[int, ...] = ()
+    """Each node's row in the file, counted from 1."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """The file's names for our columns."""
+
+    def place(self, row: int, column: str) -> str:
+        """Where in the file the value of our `column` stands for the node with index `row`."""
+        number = self.rows[row] if self.rows else row + 1
+        return f"{self.source}, row {number}, {column_label(self.headers.get(column, column))}"
+
+    def write(self, path: Path | str) -> None:
+        """Write a plain CSV file that reads back to the same ids and floats."""
+        import pandas as pd
+
+        columns = {
+            "id": self.ids,
+            "x_m": self.positions[:, 0],
+            "y_m": self.positions[:, 1],
+            "rate_bps": self.rate,
+            "energy_j": self.energy,
+            "capacity_j": self.capacity,
+            "drain_w": self.drain,
+        }
+        write_csv(pd.DataFrame({name: cells for name, cells in columns.items() if cells is not None}), path)

@@ -1,0 +1,1 @@
+"""From YAML text to validated sections, with each fault at its line."""

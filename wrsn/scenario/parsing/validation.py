@@ -1,0 +1,147 @@
+"""From a document to validated sections, or to one error that lists every problem."""
+
+import contextlib
+import copy
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.scenario.nodes.reader import NodeTable, read_nodes
+from wrsn.scenario.parsing.cross_checks import conflicts
+from wrsn.scenario.parsing.document import Key, Source
+from wrsn.scenario.parsing.validation_errors import complaints
+from wrsn.scenario.sections.network import READING_KEYS, FromFile, Nodes, Targets
+from wrsn.scenario.sections.places import sink_ids
+from wrsn.scenario.sections.top import Sections
+from wrsn.values.units import to_si
+
+_Top = TypeVar("_Top", bound=Sections)
+
+
+def validate(top: type[_Top], source: Source, check: Callable[[_Top], object] | None = None) -> _Top:
+    """Faulty keys are dropped after a first try, to find what is wrong among those that are left."""
+
+    def attempt(data: dict[str, Any]) -> _Top:
+        return _completed(top.model_validate(data, context=context), source)
+
+    data, problems = _without_empty_sections(source.data), list[Problem]()
+    context = _read_files(source, problems)
+    try:
+        scenario = attempt(data)
+    except ValidationError as error:
+        problems += complaints(error, top, source)
+        faulty = [fault["loc"] for fault in error.errors()]
+        try:
+            scenario = attempt(_without(data, faulty))
+        except ValidationError:
+            raise InputError(*problems) from None
+        problems += conflicts(scenario, source, faulty)
+    else:
+        problems += conflicts(scenario, source, [])
+    if not problems:
+        return scenario
+    if check and not context["unreadable"]:
+        try:
+            check(scenario)
+        except InputError as error:
+            problems += error.problems
+    raise InputError(*problems)
+
+
+def _without_empty_sections(data: dict[str, Any]) -> dict[str, Any]:
+    """A heading whose keys are all commented out is null in YAML, and means no more than leaving it out."""
+    sections = ("chargers", "strategy_defaults", "sweep", "battery", "traffic", "radio", "steps")
+    return {
+        key: _without_empty_sections(value)
+        if key in ("network", "traffic") and isinstance(value, dict)
+        else value
+        for key, value in data.items()
+        if value is not None or key not in sections
+    }
+
+
+def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
+    data = copy.deepcopy(data)
+    for key in faulty:
+        # A distribution, a list or a transfer model stands or falls whole.
+        *parents, last = key[
+            : 3 if key[:2] in [("network", part) for part in ("battery", "traffic", "radio")] else 2
+        ]
+        section = data
+        for part in parents:
+            section = section.get(part, {})
+        if isinstance(section, dict):
+            section.pop(last, None)
+    return data
+
+
+def _read_files(source: Source, problems: list[Problem]) -> dict[str, Any]:
+    """What the validators need to know beforehand: the voltage, and the node and target tables."""
+    context: dict[str, Any] = {
+        "sink_ids": sink_ids(source.get("network.sink")),
+        "voltage": None,
+        "nodes": None,
+    }
+    if source.get("network.battery.voltage") is not None:
+        context["voltage"] = 1.0  # a faulty voltage is reported at its own key, not at each mAh
+        with contextlib.suppress(ValueError):
+            context["voltage"] = abs(to_si(source.get("network.battery.voltage"), "voltage")) or 1.0
+    context["unreadable"] = False
+    for part, model in (("nodes", Nodes), ("targets", Targets)):
+        if source.get(("network", part, "file")) is not None and not context["unreadable"]:
+            try:
+                context[part] = _table(
+                    source, part, model.model_validate(source.get(("network", part))), context
+                )
+            except ValidationError:
+                context["unreadable"] = True
+            except InputError as error:
+                context["unreadable"] = True
+                problems += error.problems
+    return context
+
+
+def _table(source: Source, part: str, about: FromFile, context: dict[str, Any]) -> NodeTable:
+    path = source.path_of(str(about.file))
+    keys = about.model_dump(include=set(READING_KEYS))
+    nodes = context["nodes"]
+    if part == "nodes":
+        keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"]}
+    else:
+        keys |= {"targets": True, "projection": nodes and nodes.projection}
+    how = repr((path, keys, id(nodes)))
+    if how not in source.tables:
+        try:
+            found = path.is_file()
+        except OSError:
+            found = False
+        if not found:
+            near = suggest(path.name, (file.name for file in source.folder.iterdir()))
+            remedy = (
+                f"{near if near.startswith('Did') else 'Check the path.'} Paths are relative to the scenario."
+            )
+            raise InputError(source.problem(("network", part, "file"), f"there is no file {path}", remedy))
+        source.tables[how] = read_nodes(path, **keys)
+    table: NodeTable = source.tables[how]
+    return table
+
+
+def _completed(scenario: _Top, source: Source) -> _Top:
+    """With the defaults that depend on other keys."""
+    network, nodes = scenario.network, scenario.network.nodes
+    corners = [(0, 0), network.field]
+    if nodes.table is not None:
+        corners = [nodes.table.positions.min(axis=0), nodes.table.positions.max(axis=0)]
+    sinks = network.sinks or (tuple(float(low + high) / 2 for low, high in zip(*corners, strict=True)),)
+    side = min(network.field)
+    typed = nodes.model_fields_set
+    nodes = nodes.model_copy(update={"spread": nodes.spread or side / 12, "width": nodes.width or side / 5})
+    nodes.model_fields_set.intersection_update(typed)
+    update: dict[str, Any] = {"network": network.model_copy(update={"sinks": sinks, "nodes": nodes})}
+    if "depot" not in scenario.chargers.model_fields_set:
+        update["chargers"] = scenario.chargers.model_copy(update={"depot": sinks[0]})
+    scenario = scenario.model_copy(update=update)
+    scenario.remember(source)
+    return scenario

@@ -1,0 +1,80 @@
+"""pydantic's errors in this project's words: place, cause and remedy."""
+
+import re
+from collections.abc import Callable
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from wrsn.charging.transfer import TRANSFER_MODELS
+from wrsn.errors import Problem, suggest
+from wrsn.scenario.parsing.document import Key, Source
+from wrsn.values.declarations import sections_of
+
+_LIMITS = {
+    "greater_than": "above",
+    "greater_than_equal": "of at least",
+    "less_than": "below",
+    "less_than_equal": "up to the limit of",
+}
+_WANTED = {
+    "bool_type": "true or false",
+    "string_type": "text",
+    "dict_type": "keys with values, as `key: value`",
+    "model_type": "keys with values, as `key: value`",
+    "tuple_type": "a list, as [a, b]",
+    "list_type": "a list, as [a, b]",
+}
+
+
+def complaints(
+    error: ValidationError, model: type[BaseModel], source: Source, key_of: Callable[[Key], Key] = tuple
+) -> list[Problem]:
+    problems = []
+    for fault in error.errors():
+        # pydantic's path also names the alternative that it tried, which the user never typed.
+        path = fault["loc"]
+        key = tuple(
+            part
+            for before, part in zip(("", *path), path, strict=False)
+            if part not in ("constant", "[key]") and not (before == "transfer" and part in TRANSFER_MODELS)
+        )
+        problems.append(source.problem(key_of(key), *_words(fault, model)))
+    return problems
+
+
+def _words(fault: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
+    kind, context, path = fault["type"], fault.get("ctx", {}), fault["loc"]
+    shown = "nothing" if fault["input"] is None else f"{fault['input']!r:.60}"
+    if kind == "value_error":
+        cause, _, remedy = str(context["error"]).partition(". ")
+        return cause, remedy
+    if kind == "extra_forbidden":
+        return f"unknown key {path[-1]!r}", _for_unknown_key(model, path)
+    if kind == "missing":
+        return "this is missing", "Add it." if path[
+            -1
+        ] != "network" else "Add `network: {nodes: {count: 100}}`."
+    if kind == "literal_error":
+        return f"{shown} is not a choice here", suggest(
+            str(fault["input"]), re.findall("'(.*?)'", context["expected"])
+        )
+    if kind in _LIMITS:
+        return f"{shown} is out of range", f"Give a value {_LIMITS[kind]} {next(iter(context.values())):,}."
+    if kind == "too_long":
+        return (
+            f"there are {context['actual_length']} values",
+            f"Give {context['max_length']}, with a point for decimals.",
+        )
+    return f"{shown} does not fit here", f"Give {_WANTED[kind]}." if kind in _WANTED else f"{fault['msg']}."
+
+
+def _for_unknown_key(model: type[BaseModel], path: Key) -> str:
+    section = model
+    for before, part in zip(("", *path), path[:-1], strict=False):
+        if before == "transfer":
+            section = TRANSFER_MODELS[part].Keys
+        elif isinstance(part, str):
+            section = sections_of(section.model_fields[part])[0]
+    known = [about.alias or name for name, about in section.model_fields.items() if name != "constant"]
+    return suggest(str(path[-1]), known)

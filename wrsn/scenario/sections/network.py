@@ -1,0 +1,153 @@
+"""The `network` section. docs/scenario.md describes each key."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    StrictBool,
+    StrictInt,
+    ValidationInfo,
+    model_validator,
+)
+
+from wrsn.routing.rule import RoutingRule
+from wrsn.routing.rules import ROUTING_RULES
+from wrsn.scenario.nodes.reader import NodeTable
+from wrsn.scenario.sections.places import Places
+from wrsn.traffic import TRAFFIC_PATTERNS, TrafficPattern
+from wrsn.values.distributions import Levels, Rates
+from wrsn.values.limits import MAX_NODES
+from wrsn.values.model import all_keys
+from wrsn.values.quantities import Count, Factor, Length, Level, Measured, Section, Text, one_of
+
+LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
+READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
+NodeCount = Annotated[Count, Field(ge=1, le=MAX_NODES)]
+
+
+def _columns(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(ours): theirs if type(theirs) is int else str(theirs) for ours, theirs in value.items()}
+    if isinstance(value, list | tuple):
+        return ["_" if name is None else str(name) for name in value]
+    raise ValueError("this names no columns. Give a list such as [id, x, y], or a mapping such as {x: east}.")
+
+
+class FromFile(Section):
+    """Rows that may come from a table file."""
+
+    file: Text | None = Field(default=None, description="Relative to the scenario file")
+    columns: Annotated[tuple[str, ...] | dict[str, int | str], BeforeValidator(_columns)] | None = None
+    skip_rows: Annotated[Count, Field(ge=0)] = 0
+    sheet: StrictInt | Text | None = None
+    decimal: Literal["point", "comma"] | None = None
+    encoding: str | None = None
+    count: NodeCount = 0
+    _table: NodeTable | None = PrivateAttr(None)
+
+    @property
+    def table(self) -> NodeTable | None:
+        return self._table
+
+    @model_validator(mode="after")
+    def _one_origin(self, info: ValidationInfo) -> Self:
+        given = self.model_fields_set
+        if self.file is None:
+            if "count" not in given or given & set(READING_KEYS):
+                raise ValueError("this needs a count or a file. Write {count: 100} or {file: nodes.csv}.")
+        elif clash := sorted(given & {"count", "layout", "groups", "spread", "width"}):
+            raise ValueError(
+                f"a file gives the positions, so {clash[0]} does not apply. Remove one of the two."
+            )
+        elif (table := (info.context or {}).get(type(self).__name__.lower())) is not None:
+            self._table = table
+            return self.model_copy(update={"count": len(table.ids)})
+        return self
+
+
+class Nodes(FromFile):
+    count: NodeCount = Field(default=0, title="Nodes")
+    layout: Literal["uniform", "clustered", "grid", "corridor", "ring"] = Field(
+        default="uniform", title="Layout"
+    )
+    groups: NodeCount = Field(default=5, description="clustered: how many groups")
+    spread: Length = Field(
+        default=0, description="clustered: standard deviation; 1/12 of the shorter side by default"
+    )
+    width: Length = Field(default=0, description="corridor and ring: 1/5 of the shorter side by default")
+
+
+class Targets(FromFile):
+    count: NodeCount = Field(default=0, title="Targets")
+    sensing_range: Length = Field(title="Sensing range")
+
+
+class Battery(Section):
+    capacity: Annotated[float, Measured("energy", positive=True, in_battery=True)] = Field(
+        default=10_800.0, title="Battery capacity"
+    )
+    floor: Annotated[float, Measured("energy", in_battery=True)] = Field(default=540.0, title="Battery floor")
+    initial: Levels = Field(default_factory=lambda: Levels.model_validate("100 %"), title="Initial energy")
+    voltage: Annotated[float, Measured("voltage", positive=True)] | None = None
+    revive_at: Level | None = Field(default=None, title="Revival level")
+
+
+class _BaseRates(Section):
+    rate: Rates = Field(default_factory=lambda: Rates.model_validate(7000), title="Traffic rate")
+    scale: Factor = Field(default=1.0, title="Traffic factor")
+
+
+# pydantic lists the keys of the last base first.
+_PATTERN_KEYS = [pattern.Keys for pattern in reversed(TRAFFIC_PATTERNS.values())]
+
+
+class TrafficSection(*_PATTERN_KEYS, _BaseRates):  # type: ignore[misc]
+    @property
+    def patterns(self) -> list[type[TrafficPattern]]:
+        """Those that are in use."""
+        return [pattern for name, pattern in TRAFFIC_PATTERNS.items() if getattr(self, name)]
+
+
+class Radio(Section):
+    range: Annotated[float, Measured("length", positive=True, infinite="unlimited")] = Field(
+        default=45.0, title="Radio range"
+    )
+    transmit: Annotated[float, Measured("energy per bit")] = Field(
+        default=50e-9, title="Transmit electronics"
+    )
+    receive: Annotated[float, Measured("energy per bit")] = Field(default=50e-9, title="Receive electronics")
+    free_space: Annotated[float, Measured("free-space cost")] = Field(
+        default=10e-12, title="Free-space amplifier"
+    )
+    multipath: Annotated[float, Measured("multipath cost")] = Field(
+        default=0.0013e-12, title="Multipath amplifier"
+    )
+    idle: Annotated[float, Measured("power")] = Field(default=0.2e-3, title="Idle power")
+
+
+class _Deployment(Section):
+    field: tuple[Length, Length] = (200.0, 200.0)
+    sinks: Places = Field(
+        default=(), alias="sink", title="Sink", description="One place or several; the center by default"
+    )
+    nodes: Nodes
+    targets: Targets | None = None
+    battery: Battery = Field(default_factory=Battery)
+    traffic: TrafficSection = Field(default_factory=TrafficSection)
+    radio: Radio = Field(default_factory=Radio)
+    allow_disconnected: StrictBool = False
+    routing: one_of(ROUTING_RULES) = "min_energy"  # type: ignore[valid-type]
+
+
+RoutingKeys = all_keys("RoutingKeys", __name__, ROUTING_RULES.values())
+
+
+class NetworkSection(RoutingKeys, _Deployment):  # type: ignore[misc, valid-type]
+    """The keys of every routing rule stand beside `routing`. Those of the other rules have no effect."""
+
+    def routing_rule(self) -> RoutingRule:
+        rule = ROUTING_RULES[self.routing]
+        given = self.model_fields_set & rule.Keys.model_fields.keys()
+        return rule(rule.Keys.model_construct(**{key: getattr(self, key) for key in given}))

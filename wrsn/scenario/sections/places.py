@@ -1,0 +1,66 @@
+"""Sinks and depots: meters, latitude and longitude, or a row of the node file."""
+
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, ValidationInfo, WithJsonSchema
+
+from wrsn.arrays import Point
+from wrsn.values.quantities import ShownIn
+from wrsn.values.units import split_quantity, to_si
+
+_FORMS = "Write [x, y], {lat: 41.9, lon: -87.6}, or {id: NAME} for a sink's row in the node file."
+
+
+def as_places(value: Any) -> list[Any]:
+    """One place or a list of them, as a list."""
+    several = (
+        isinstance(value, list | tuple) and value and all(isinstance(v, list | tuple | dict) for v in value)
+    )
+    return list(value) if several else [value]
+
+
+def sink_ids(value: Any) -> tuple[str, ...]:
+    return tuple(str(place["id"]) for place in as_places(value) if isinstance(place, dict) and "id" in place)
+
+
+def _place(value: Any, info: ValidationInfo) -> Point:
+    context = info.context or {}
+    table = context.get("nodes")
+    if isinstance(value, list | tuple) and len(value) == 2:
+        if table is not None and table.projection is not None and all(type(v) in (int, float) for v in value):
+            raise ValueError(
+                "the nodes are in degrees, so bare numbers could be degrees or meters. Write {lat: ...,"
+                " lon: ...}, or give the unit for meters east and north of the nodes' center."
+            )
+        return to_si(value[0], "length"), to_si(value[1], "length")
+    if not isinstance(value, dict) or set(value) not in ({"id"}, {"lat", "lon"}):
+        raise ValueError(f"{value!r:.60} is not a place. {_FORMS}")
+    if context.get("unreadable"):
+        return 0.0, 0.0  # the node file's own fault is reported instead
+    if "id" in value:
+        if table is None or str(value["id"]) not in context["sink_ids"]:
+            raise ValueError(f"an id must be that of a sink's row in the node file. {_FORMS}")
+        x, y = table.sinks[context["sink_ids"].index(str(value["id"]))]
+    elif table is None or table.projection is None:
+        raise ValueError("degrees need a node file with latitude and longitude. Write [x, y] in meters.")
+    else:
+        x, y = table.projection.to_meters(_degrees(value["lat"], 90), _degrees(value["lon"], 180))
+    return float(x), float(y)
+
+
+def _degrees(value: Any, most: int) -> float:
+    number, unit = split_quantity(value, "41.9")
+    if unit not in ("", "°", "deg") or abs(number) > most:
+        raise ValueError(f"{value!r:.60} is out of range. Give degrees from -{most} to {most}.")
+    return float(number)
+
+
+def _places(value: Any, info: ValidationInfo) -> tuple[Point, ...]:
+    return tuple(_place(place, info) for place in as_places(value))
+
+
+_SCHEMA = WithJsonSchema(
+    {"type": ["array", "object"], "examples": [["100 m", "100 m"], {"lat": 41.9, "lon": -87.6}]}
+)
+Place = Annotated[Point, PlainValidator(_place), _SCHEMA, ShownIn("m")]
+Places = Annotated[tuple[Point, ...], PlainValidator(_places), _SCHEMA, ShownIn("m")]

@@ -1,0 +1,102 @@
+"""The top level of a scenario, which holds the other sections."""
+
+from collections import Counter
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    PrivateAttr,
+    StrictBool,
+    WithJsonSchema,
+)
+
+from wrsn.errors import suggest
+from wrsn.scenario.sections.chargers import ChargersSection
+from wrsn.scenario.sections.network import NetworkSection
+from wrsn.values.limits import MAX_RUNS
+from wrsn.values.quantities import Duration, Section, Text, as_percent, read_count, read_share
+
+_MILESTONES = ("first_death", "coverage_lost")
+
+
+class DeadShare(Section):
+    dead: float
+
+
+def _lifetime(value: Any) -> str | DeadShare:
+    if isinstance(value, dict) and list(value) == ["dead"]:
+        return DeadShare(dead=read_share(value["dead"]))
+    if value not in _MILESTONES:
+        raise ValueError(
+            f"{value!r:.60} is not a lifetime. {suggest(str(value), [*_MILESTONES, '{dead: 30 %}'])}"
+        )
+    return str(value)
+
+
+def _seeds(value: Any) -> tuple[int, ...]:
+    if not isinstance(value, list | tuple):
+        if not 1 <= (count := read_count(value)) <= MAX_RUNS:
+            raise ValueError(
+                f"{value} is out of range. Give a count from 1 up to the limit of {MAX_RUNS:,} runs."
+            )
+        return tuple(range(count))
+    seeds = tuple(map(read_count, value))
+    if not seeds or not all(0 <= seed < 2**53 for seed in seeds):
+        raise ValueError("these are not seeds. Give a count, or a list of whole numbers from 0 to 2^53.")
+    _refuse_repeats(seeds)
+    return seeds
+
+
+def _strategies(value: Any) -> dict[str, Any]:
+    if isinstance(value, list | tuple) and all(isinstance(name, str) for name in value):
+        _refuse_repeats(value)
+        value = dict.fromkeys(value)
+    if not isinstance(value, dict) or not value or not all(str(name).strip() for name in value):
+        raise ValueError(
+            "these are not strategies. Give a list of names, as [kmeans, fcm], or a mapping, as"
+            " {kmeans: {}, sharp: {from: fcm, fuzzifier: 1.5}}."
+        )
+    return {str(name): {} if keys is None else keys for name, keys in value.items()}
+
+
+def _refuse_repeats(values: Any) -> None:
+    value, times = next(iter(Counter(values).most_common(1)), (None, 0))
+    if times > 1:
+        raise ValueError(f"{value!r} is listed {times} times. List it once.")
+
+
+class Sections(Section):
+    """The keys alone. `Scenario` adds what can be done with them."""
+
+    name: Annotated[Text, Field(min_length=1)] = Field("scenario", description="By default the file's name")
+    seeds: Annotated[
+        tuple[int, ...],
+        PlainValidator(_seeds),
+        PlainSerializer(lambda seeds: len(seeds) if seeds == tuple(range(len(seeds))) else list(seeds)),
+        WithJsonSchema({"type": ["integer", "array"], "description": "A count, or a list"}),
+    ] = tuple(range(10))
+    horizon: Duration = 365 * 86400.0
+    lifetime: Annotated[
+        str | DeadShare,
+        PlainValidator(_lifetime),
+        PlainSerializer(lambda kind: kind if isinstance(kind, str) else {"dead": as_percent(kind.dead)}),
+        WithJsonSchema({"anyOf": [{"enum": list(_MILESTONES)}, {"type": "object", "required": ["dead"]}]}),
+    ] = "first_death"
+    run_until: Literal["lifetime", "horizon"] = "lifetime"
+    bound: StrictBool = Field(False, description="Work out the upper bound on the first death")
+    network: NetworkSection
+    chargers: ChargersSection = Field(default_factory=ChargersSection)
+    strategy_defaults: dict[str, Any] = Field({})
+    strategies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_strategies)] = Field(
+        {"none": {}, "kmeans": {}, "fcm": {}}
+    )
+    baseline: Text | None = Field(None, description="By default the first strategy that charges")
+    sweep: dict[str, list[Any]] = Field({}, description="Dotted keys, each with a list of values")
+    _source: Any = PrivateAttr()
+
+    def remember(self, source: Any) -> None:
+        """Keep the document that this was read from, for later faults and changes."""
+        self._source = source

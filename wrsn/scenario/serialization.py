@@ -1,0 +1,170 @@
+"""A scenario as plain data again: to show, to run again, and to identify a run by."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+from ruamel.yaml import YAML
+
+from wrsn.errors import InputError, Problem
+from wrsn.scenario.parsing.document import Key, Source, plain
+from wrsn.scenario.parsing.validation import validate
+from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, FromFile, RoutingKeys
+from wrsn.scenario.sections.places import as_places
+from wrsn.scenario.sections.top import Sections
+from wrsn.values.quantities import BatteryLevel
+
+RESOLVED = "resolved.yaml"
+_FILE_KEYS = ("file", *READING_KEYS)
+
+
+def _in_force(scenario: Sections) -> dict[str, Any]:
+    """Every key that has a value and applies."""
+    data: dict[str, Any] = plain(scenario.model_dump(by_alias=True, exclude_none=True))
+    network, nodes = data["network"], scenario.network.nodes
+    generated = ("layout", "count", *LAYOUT_KEYS.get(nodes.layout, ()))
+    for part in {"nodes", "targets"} & set(network):
+        kept = (*(_FILE_KEYS if "file" in network[part] else generated), "sensing_range")
+        network[part] = {key: network[part][key] for key in kept if key in network[part]}
+    if nodes.file is not None:
+        del network["field"]
+    for key in RoutingKeys.model_fields:
+        network.pop(key, None)
+    network |= plain(scenario.network.routing_rule().keys.model_dump(exclude_none=True))
+    if len(network["sink"]) == 1:
+        network["sink"] = network["sink"][0]
+    return data
+
+
+def resolved(scenario: Sections, source: Source) -> dict[str, Any]:
+    data, table = _in_force(scenario), scenario.network.nodes.table
+    if table is not None and (table.sinks or table.projection is not None):
+        # A named row must stay out of the nodes, and beside degrees bare numbers are refused.
+        for section, key in (("network", "sink"), ("chargers", "depot")):
+            meters = [[f"{x!r} m", f"{y!r} m"] for x, y in as_places(data[section][key])]
+            data[section][key] = source.get((section, key)) or (meters if len(meters) > 1 else meters[0])
+
+    # What follows a swept key, as the depot follows the sink, must stay as typed to go on following it.
+    filled = dict(_leaves(_in_force(scenario)))
+    for swept, values in scenario.sweep.items():
+        for value in values if not swept.startswith("strateg") else ():
+            varied = dict(_leaves(_in_force(_at(scenario, source, swept, value))))
+            for leaf in {**filled, **varied}:
+                if filled.get(leaf) != varied.get(leaf) and not f"{'.'.join(leaf)}.".startswith(f"{swept}."):
+                    _restore(data, leaf, source.get(leaf))
+    return data
+
+
+def _at(scenario: Sections, source: Source, swept: str, value: Any) -> Sections:
+    """One key moved, or the scenario itself where that value is valid only with other swept values."""
+    try:
+        return validate(Sections, source.with_changes({swept: value}))
+    except ValueError:
+        return scenario
+
+
+def _leaves(data: Mapping[str, Any], key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    for name, value in data.items():
+        yield from _leaves(value, (*key, name)) if isinstance(value, dict) else [((*key, name), value)]
+
+
+def _restore(data: dict[str, Any], key: Key, typed: Any) -> None:
+    for part in key[:-1]:
+        if typed is None and not isinstance(data.get(part), dict):
+            return
+        data = data.setdefault(part, {})
+    data.pop(key[-1], None)
+    if typed is not None:
+        data[key[-1]] = typed
+
+
+def resolved_files(
+    scenario: Sections, source: Source, strategies: Mapping[str, Any] | None
+) -> dict[str, bytes]:
+    data = plain(resolved(scenario, source))
+    data["strategies"] = plain(strategies or data["strategies"])
+    copies: dict[Path, str] = {}
+
+    def beside(file: str) -> str:
+        original = source.path_of(file)
+        if original not in copies:
+            name = f"resolved-{original.name.removeprefix('resolved-')}"
+            copies[original] = f"resolved-{len(copies)}-{original.name}" if name in copies.values() else name
+        return copies[original]
+
+    text = yaml_bytes(renamed_files(data, beside))
+    try:
+        return {name: original.read_bytes() for original, name in copies.items()} | {RESOLVED: text}
+    except OSError as error:
+        cause = f"the file can no longer be read ({error.strerror})"
+        raise InputError(Problem(str(error.filename), cause, "Put it back where it was.")) from error
+
+
+def renamed_files(data: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
+    """A resolved scenario with another name for each node file and target file, swept or not."""
+
+    def renamed(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {name: renamed(item, f"{key}.{name}") for name, item in value.items()}
+        is_file = key in ("network.nodes.file", "network.targets.file") and value is not None
+        return rename(str(value)) if is_file else value
+
+    network = renamed(data["network"], "network")
+    sweep = {key: [renamed(value, key) for value in values] for key, values in data["sweep"].items()}
+    return {**data, "network": network, "sweep": sweep}
+
+
+def yaml_bytes(data: Any) -> bytes:
+    text, yaml = StringIO(), YAML(typ="safe", pure=True)
+    yaml.default_flow_style, yaml.sort_base_mapping_type_on_output = None, False  # type: ignore[assignment]
+    yaml.dump(data, text)
+    return text.getvalue().encode("utf-8")
+
+
+def identity(scenario: Sections) -> dict[str, Any]:
+    data = _in_force(scenario)
+    network, nodes, targets = data["network"], scenario.network.nodes, scenario.network.targets
+    network["battery"].pop("voltage", None)
+    for part, rows in (("nodes", nodes), ("targets", targets)):
+        if rows is not None and rows.table is not None:
+            network[part] = {key: value for key, value in network[part].items() if key not in _FILE_KEYS}
+            network[part]["table"] = _digest(rows)
+    # What a file gives row by row overrides the scenario.
+    for rows, column, section, key in (
+        (nodes, "energy", "battery", "initial"),
+        (nodes, "capacity", "battery", "capacity"),
+        (targets or nodes, "rate", "traffic", "rate"),
+    ):
+        if getattr(rows.table, column, None) is not None:
+            del network[section][key]
+    return {key: data[key] for key in ("horizon", "lifetime", "run_until", "network", "chargers")}
+
+
+def _digest(rows: FromFile) -> str:
+    assert rows.table is not None
+    digest = hashlib.sha256(repr(rows.table.ids).encode())
+    for name in ("positions", "rate", "energy", "capacity", "drain"):
+        if (column := getattr(rows.table, name)) is not None:
+            digest.update(name.encode() + np.ascontiguousarray(column, "<f8").tobytes())
+    return digest.hexdigest()
+
+
+def value_of(scenario: Sections, dotted: str) -> Any:
+    value: Any = scenario
+    for part in dotted.split("."):
+        value = (
+            value.get(part)
+            if isinstance(value, dict)
+            else getattr(value, {"sink": "sinks"}.get(part, part), None)
+        )
+    if getattr(value, "constant", None) is not None:
+        value = value.constant
+    if isinstance(value, BatteryLevel):
+        return value.value
+    if dotted == "network.sink" and len(value) == 1:
+        value = value[0]
+    return plain(value.model_dump(exclude_none=True) if isinstance(value, BaseModel) else value)

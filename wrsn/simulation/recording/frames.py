@@ -1,0 +1,67 @@
+"""Evenly spaced pictures of a run, bounded in number. They are read off the lines, and are not events."""
+
+import math
+from typing import NamedTuple
+
+from wrsn.arrays import Floats, Mask, Point
+from wrsn.charging.vehicle import Vehicle
+from wrsn.network.state import NetworkState
+from wrsn.strategies.stops.keeper import StopKeeper
+
+MOST_FRAMES = 128
+# A run that ends at a death still gets this many, if it lasts as long as it would with no charger.
+_FRAMES_TO_FIRST_DEATH = 48
+_CLOSEST = 1e-6  # seconds between frames, for a network that is dead at once
+
+
+class Frame(NamedTuple):
+    time: float
+    energy: Floats
+    alive: Mask
+    chargers: list[Point]
+    transmitting: list[bool]
+    stops: tuple[float, Floats] | None  # when they were placed, and where
+
+
+class Frames:
+    """The run's length is not known in advance, so whenever the list is full every other frame goes."""
+
+    def __init__(
+        self, state: NetworkState, vehicles: list[Vehicle], stops: StopKeeper | None, wanted: bool
+    ) -> None:
+        """If they are not `wanted`, only the last is taken."""
+        self._state, self._vehicles, self._stops = state, vehicles, stops
+        scenario = state.network.scenario
+        self._spacing = scenario.horizon / MOST_FRAMES
+        if scenario.run_until == "lifetime":
+            early = float(state.time_to_live().min()) / _FRAMES_TO_FIRST_DEATH
+            self._spacing = min(self._spacing, max(early, _CLOSEST))
+        self.taken: list[Frame] = []
+        self._next = 0.0 if wanted else math.inf
+
+    def capture_before(self, when: float) -> None:
+        """Take the frames from now up to the next event, at `when`."""
+        if when <= self._next:
+            return
+        while when > self._spacing * MOST_FRAMES:
+            self._spacing *= 2
+            self.taken = self.taken[::2]
+        while (time := len(self.taken) * self._spacing) < when:
+            self._capture(time)
+        self._next = time
+
+    def capture_last(self) -> None:
+        self._capture(self._state.now)
+
+    def _capture(self, time: float) -> None:
+        state, stops = self._state, self._stops and self._stops.latest
+        self.taken.append(
+            Frame(
+                time,
+                state.batteries.after(time - state.now),
+                state.alive.copy(),
+                [vehicle.position_at(time) for vehicle in self._vehicles],
+                [vehicle.beam is not None for vehicle in self._vehicles],
+                (stops.placed, stops.positions) if stops else None,
+            )
+        )

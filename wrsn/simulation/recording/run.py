@@ -1,0 +1,141 @@
+"""The result of one simulation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wrsn.network import Network
+from wrsn.network.state import NetworkState
+from wrsn.simulation.recording.frames import Frames
+from wrsn.simulation.recording.log import Log
+from wrsn.strategies.stops.keeper import StopKeeper
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+Columns = dict[str, NDArray[Any]]
+
+_NO_NODE = -1
+# A frame holds each node's charge in a byte: 0 if it is dead, and from 1 at the floor to 255 when full.
+_EMPTY, _FULL = 1, 255
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`summary` is the run's row in runs.csv. docs/metrics.md describes it and the tables."""
+
+    summary: Mapping[str, Any]
+    arrays: dict[str, Columns] = field(repr=False)
+    _network: Network = field(repr=False)
+
+    @cached_property
+    def nodes(self) -> "pandas.DataFrame":
+        return self._frame("nodes")
+
+    @cached_property
+    def visits(self) -> "pandas.DataFrame":
+        return self._frame("visits")
+
+    @cached_property
+    def legs(self) -> "pandas.DataFrame":
+        return self._frame("legs")
+
+    @cached_property
+    def timeline(self) -> "pandas.DataFrame":
+        return self._frame("timeline")
+
+    @cached_property
+    def graph(self) -> "networkx.Graph":
+        """The radio links at the start. Vertices 0..n-1 are the rows of `nodes`, and n.. the sinks."""
+        return self._network.graph()
+
+    def _frame(self, table: str) -> "pandas.DataFrame":
+        import pandas
+
+        return pandas.DataFrame(self.arrays[table])
+
+
+def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Frames) -> dict[str, Columns]:
+    network = state.network
+    site = [[*network.scenario.chargers.depot, state.transfer.range, network.floor]]
+    rows = [
+        (v.charger, *v.place, v.arrived, v.left, _NO_NODE if v.node is None else v.node) for v in log.visits
+    ]
+    visits = _table(rows, "charger", "x_m", "y_m", "arrived_s", "left_s", "node")
+    order = np.lexsort([visits["charger"], visits["arrived_s"]])
+    return {
+        "nodes": _nodes(state, stops, log),
+        "sinks": _table(network.sinks.tolist(), "x_m", "y_m"),
+        "site": _table(site, "depot_x_m", "depot_y_m", "range_m", "floor_j"),
+        "visits": {name: column[order] for name, column in visits.items()},
+        "legs": _table(log.legs, "charger", "start_s", "end_s", "from_x_m", "from_y_m", "to_x_m", "to_y_m"),
+        **_over_time(network, frames),
+        "stops": _stops(stops, frames),
+    }
+
+
+def _table(rows: Sequence[Sequence[float]], *names: str) -> Columns:
+    columns = np.array(rows, dtype=float).reshape(-1, len(names)).T
+    return {
+        name: column.astype(np.int64 if name in ("charger", "node") else float)
+        for name, column in zip(names, columns, strict=True)
+    }
+
+
+def _nodes(state: NetworkState, stops: StopKeeper | None, log: Log) -> Columns:
+    network, count = state.network, len(state.alive)
+    cluster, membership = np.full(count, -1), np.full(count, np.nan)
+    if stops and (first := stops.first) and first.memberships is not None:
+        cluster[first.nodes] = first.memberships.argmax(axis=1)
+        membership[first.nodes] = first.memberships.max(axis=1)
+    return {
+        "id": np.array(network.ids, dtype=str),
+        "x_m": network.positions[:, 0].copy(),
+        "y_m": network.positions[:, 1].copy(),
+        "initial_j": network.initial.copy(),
+        "initial_drain_w": log.initial_drain,
+        "final_j": state.batteries.energy.copy(),
+        "died_s": log.died,
+        "capacity_j": network.capacity.copy(),
+        "next_hop": log.initial_next_hop,
+        "cluster": cluster,
+        "membership": membership,
+    }
+
+
+def _over_time(network: Network, frames: Frames) -> dict[str, Columns]:
+    time = np.array([frame.time for frame in frames.taken])
+    energy = np.array([frame.energy for frame in frames.taken])
+    alive = np.array([frame.alive for frame in frames.taken])
+    chargers = np.array([frame.chargers for frame in frames.taken]).reshape(len(time), -1, 2)
+    transmitting = np.array([frame.transmitting for frame in frames.taken], dtype=bool)
+    timeline = {
+        "time_s": time,
+        "alive": alive.sum(axis=1),
+        "mean_j": energy.mean(axis=1),
+        "least_j": energy.min(axis=1),
+    }
+    energy -= network.floor
+    energy *= (_FULL - _EMPTY) / (network.capacity - network.floor)
+    pictures = {
+        "charge": (energy + (_EMPTY + 0.5)).astype(np.uint8) * alive,
+        "charger_x_m": chargers[:, :, 0],
+        "charger_y_m": chargers[:, :, 1],
+        "transmitting": transmitting,
+    }
+    return {"timeline": timeline, "frames": pictures}
+
+
+def _stops(stops: StopKeeper | None, frames: Frames) -> Columns:
+    """The first cluster centers, and those in force at a frame."""
+    if not (stops and stops.first and stops.first.memberships is not None):
+        return _table([], "time_s", "x_m", "y_m")
+    shown = dict(frame.stops for frame in frames.taken if frame.stops)
+    shown = dict(sorted({**shown, stops.first.placed: stops.first.positions}.items()))
+    x, y = np.vstack(list(shown.values())).T
+    return {"time_s": np.repeat(list(shown), [len(places) for places in shown.values()]), "x_m": x, "y_m": y}

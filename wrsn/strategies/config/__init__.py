@@ -1,0 +1,1 @@
+"""From a strategy as a scenario writes it to the models that it runs."""

@@ -1,0 +1,27 @@
+"""Every key that a strategy can have, gathered from the models. docs/strategies.md describes each."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from wrsn.strategies.schedulers import SCHEDULERS
+from wrsn.strategies.schedulers.members import Members
+from wrsn.strategies.schedulers.plugin import PluginScheduler
+from wrsn.strategies.stops.methods import PLACEMENTS
+from wrsn.values.model import Model, all_keys
+from wrsn.values.quantities import Section
+
+
+class Choices(Model):
+    """The keys that pick the models."""
+
+    class Keys(Section):
+        preset: str | None = Field(default=None, alias="from", description="The preset to start from")
+        method: str | None = None
+        scheduler: str = "urgent"
+        service: Literal["center", "members"] = "center"
+
+
+Options = all_keys(
+    "Options", __name__, [Choices, *PLACEMENTS.values(), *SCHEDULERS.values(), Members, PluginScheduler]
+)

@@ -1,0 +1,32 @@
+"""The named strategies. A preset fixes only what defines it, never a tunable."""
+
+from typing import Any
+
+from wrsn.strategies.schedulers import SCHEDULERS
+
+_POSITION, _ALL = ["position"], ["position", "energy", "traffic"]
+
+# From `kmeans` to `fcm`, each differs from a neighbor in one thing, so a gain can be credited to its cause.
+PRESETS: dict[str, dict[str, Any]] = {
+    "none": {"scheduler": "none"},
+    "kmeans": {"method": "hard", "features": _POSITION, "weighting": "none"},
+    "kmeans-members": {"method": "hard", "features": _POSITION, "weighting": "none", "service": "members"},
+    "kmeans-neediest": {
+        "method": "hard",
+        "features": _POSITION,
+        "weighting": "none",
+        "service": "center",
+        "stop": "neediest",
+    },
+    "fcm-position": {"method": "fuzzy", "features": _POSITION, "weighting": "none"},
+    "fcm-unweighted": {"method": "fuzzy", "features": _ALL, "weighting": "none"},
+    "kmeans-weighted": {"method": "hard", "features": _POSITION, "weighting": "urgency"},
+    "hcm": {"method": "hard", "features": _ALL, "weighting": "urgency"},
+    "fcm-weighted": {"method": "fuzzy", "features": _POSITION, "weighting": "urgency"},
+    "fcm": {"method": "fuzzy", "features": _ALL, "weighting": "urgency"},
+    "equivalence": {"method": "equivalence", "features": _ALL, "weighting": "urgency"},
+    "every-node": {"method": "nodes"},
+    "lp": {"method": "anywhere", "scheduler": "planned"},
+    # A scheduler that goes to the nodes themselves is a whole strategy.
+    **{name: {"scheduler": name} for name, model in SCHEDULERS.items() if model.visits_nodes},
+}

@@ -1,0 +1,91 @@
+"""The models by name: the built-in ones and a user's own alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from wrsn.errors import InputError, Problem
+from wrsn.strategies.config.presets import PRESETS
+from wrsn.strategies.schedulers import SCHEDULERS
+from wrsn.strategies.schedulers.base import Scheduler
+from wrsn.strategies.schedulers.members import Members
+from wrsn.strategies.schedulers.plugin import PluginScheduler
+from wrsn.strategies.stops.methods import PLACEMENTS
+from wrsn.strategies.stops.methods.plugin import PluginMethod
+from wrsn.strategies.stops.placement import Placement
+from wrsn.values.plugin import Code
+
+# The names of the first release. This list never grows: a user's plug-in or strategy may have had any other
+# name before wrsn took it, and keeps it.
+RESERVED = frozenset(
+    """none kmeans fcm-position fcm-unweighted kmeans-weighted hcm fcm-weighted fcm equivalence every-node lp
+    fcfs edf njnp inma mts periodic-tsp urgent planned hard fuzzy nodes anywhere""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Registry:
+    """Made with a user's own schedulers and clustering methods, by the names that scenarios call them."""
+
+    schedulers: Mapping[str, Code] = field(default_factory=dict)
+    methods: Mapping[str, Code] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        problems = []
+        for name, code in (*self.schedulers.items(), *self.methods.items()):
+            place = f"plug-in {name!r}"
+            if name in RESERVED:
+                problems.append(Problem(place, "that name is built in", "Choose another."))
+            elif not callable(code):
+                remedy = "Give the class or function itself, so that each run starts afresh."
+                problems.append(Problem(place, f"{code!r} cannot be called", remedy))
+        if problems:
+            raise InputError(*problems)
+
+    @property
+    def scheduler_models(self) -> dict[str, type[Scheduler]]:
+        return SCHEDULERS | dict.fromkeys(self.schedulers, PluginScheduler)
+
+    @property
+    def placement_models(self) -> dict[str, type[Placement]]:
+        return PLACEMENTS | dict.fromkeys(self.methods, PluginMethod)
+
+    @property
+    def presets(self) -> dict[str, Mapping[str, Any]]:
+        """A plug-in's name works as a preset too."""
+        return {
+            **PRESETS,
+            **{name: {"method": name} for name in self.methods},
+            **{name: {"scheduler": name} for name in self.schedulers},
+        }
+
+    def is_taken(self, name: str) -> bool:
+        """Whether a strategy of this name starts from that preset even if it names models of its own."""
+        return name in self.presets and name in {*RESERVED, *self.methods, *self.schedulers}
+
+    def choose(self, keys: Mapping[str, Any]) -> tuple[type[Scheduler], type[Placement] | None]:
+        """The models that a strategy's `scheduler`, `method` and `service` pick."""
+        scheduler = self.scheduler_models[keys["scheduler"]]
+        if scheduler.stops == "unused" or keys["method"] is None:
+            return scheduler, None
+        placement = self.placement_models[keys["method"]]
+        if has_service(scheduler, placement) and keys["service"] == "members":
+            return Members, placement
+        return scheduler, placement
+
+
+def has_service(scheduler: type[Scheduler], placement: type[Placement] | None) -> bool:
+    """Whether there are clusters that can be served either from their stops or member by member."""
+    return scheduler.stops == "needed" and placement is not None and placement.makes_clusters
+
+
+def models_in_results(options: Mapping[str, Any]) -> tuple[type[Scheduler], type[Placement] | None]:
+    """The models of a stored strategy, whose plug-ins are known only by name."""
+    scheduler = SCHEDULERS.get(options.get("scheduler", ""), PluginScheduler)
+    if options.get("service") == "members":
+        scheduler = Members
+    elif PluginScheduler.Keys.model_fields.keys() <= options.keys():  # whatever has its name by now
+        scheduler = PluginScheduler
+    if scheduler.stops == "unused" or options.get("method") is None:
+        return scheduler, None
+    return scheduler, PLACEMENTS.get(options["method"], PluginMethod)

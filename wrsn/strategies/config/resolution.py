@@ -1,0 +1,209 @@
+"""From a strategy as the scenario writes it to a validated `Strategy`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.scenario import Scenario
+from wrsn.strategies.config.options import Choices, Options
+from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
+from wrsn.strategies.config.registry import Registry, has_service
+from wrsn.strategies.model import StrategyModel
+from wrsn.strategies.schedulers.members import Members
+from wrsn.strategies.strategy import Part, Strategy
+from wrsn.values.declarations import defaults_as_typed
+from wrsn.values.model import Conflict, Model
+from wrsn.values.plugin import Code
+
+_KEYS = [key for key in Options.model_fields if key != "preset"]
+_CHOICES = defaults_as_typed(Choices.Keys)
+_PLUGIN_HINT = " A plug-in's names are known once it is loaded with --plugin FILE."
+
+
+def resolve(scenario: Scenario, name: str, registry: Registry | None = None) -> Strategy:
+    """`name` is one of the scenario's strategies, a preset, or a plug-in."""
+    return _Resolution(scenario, name, registry or Registry()).strategy()
+
+
+def resolve_all(scenario: Scenario, registry: Registry | None = None) -> list[Strategy]:
+    strategies, problems = [], list[Problem]()
+    for name in scenario.strategies:
+        try:
+            strategies.append(resolve(scenario, name, registry))
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*dict.fromkeys(problems))  # a bad default is one fault, however many use it
+    return strategies
+
+
+class _Resolution:
+    def __init__(self, scenario: Scenario, name: str, registry: Registry) -> None:
+        self._scenario, self._name, self._registry = scenario, name, registry
+        self._own = dict(scenario.strategies.get(name) or {})
+
+    def strategy(self) -> Strategy:
+        scenario, registry = self._scenario, self._registry
+        _refuse(self._unknown_keys())
+        preset = self._preset()
+        given = {
+            **_CHOICES,
+            **scenario.strategy_defaults,
+            **registry.presets.get(preset or "", {}),
+            **self._own,
+        }
+        _refuse(self._unknown_names(given))
+        _refuse(self._idle_keys(given))
+
+        complete, used = self._complete(given), self._used(given, fleet=scenario.chargers.count > 1)
+        typed = {key: complete[key] for key in _KEYS if key in used}
+        scheduler, placement = registry.choose(given)
+        codes: dict[type[Model], Code | None] = {
+            Choices: None,
+            scheduler: registry.schedulers.get(given["scheduler"]),
+        }
+        if placement:
+            codes[placement] = registry.methods.get(given["method"])
+        parts = self._validated(codes, typed)
+        _refuse(self._problem(*conflict) for conflict in self._conflicts(list(parts.values())))
+
+        values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
+        return Strategy(
+            self._name,
+            {key: values[key] for key in typed},
+            tuple(self._ignored_keys(given)),
+            {"from": preset, **typed} if preset else typed,
+            with_own_parameters(parts[scheduler]),
+            with_own_parameters(parts[placement]) if placement else None,
+        )
+
+    def _preset(self) -> str | None:
+        preset, presets = self._own.pop("from", None), self._registry.presets
+        key: tuple[str, ...] = ("strategies", self._name, "from")
+        if preset is None:
+            if {"method", "scheduler"} & self._own.keys() and not self._registry.is_taken(self._name):
+                return None
+            preset, key = self._name, ("strategies", self._name)
+        if not isinstance(preset, str) or preset not in presets:
+            remedy = f"{suggest(str(preset), presets)} A name of your own needs `from: PRESET`.{_PLUGIN_HINT}"
+            raise InputError(self._scenario.problem(key, f"no strategy is called {preset!r}", remedy))
+        return preset
+
+    def _complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """With the defaults of the models that they pick."""
+        defaults: dict[str, Any] = {}
+        for model in self._registry.choose(given):
+            if model:
+                defaults |= {**defaults_as_typed(model.Keys), **model.defaults_in(self._scenario)}
+        return {**defaults, **given}
+
+    def _used(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
+        """The keys that have an effect. The others are no part of the strategy's validation or identity."""
+        scheduler, placement = self._registry.choose(given)
+        used = scheduler.used_keys(self._complete(given), placement, fleet)
+        if scheduler is not Members:
+            used.add("scheduler")
+        if placement:
+            used.add("method")
+        if has_service(scheduler, placement):
+            used.add("service")
+        return used
+
+    def _validated(
+        self, codes: Mapping[type[Model], Code | None], typed: Mapping[str, Any]
+    ) -> dict[type[Model], Part[Any]]:
+        """Each model validates its own keys, and the faults of all are reported together."""
+        parts, problems = {}, list[Problem]()
+        for model, code in codes.items():
+            own = {key: value for key, value in typed.items() if key in model.Keys.model_fields}
+            try:
+                parts[model] = Part(model, self._scenario.validate_keys(model.Keys, own, self._key_of), code)
+            except InputError as error:
+                problems += error.problems
+        _refuse(problems)
+        return parts
+
+    def _unknown_keys(self) -> Iterator[Problem]:
+        for place, keys, known in (
+            (("strategy_defaults",), self._scenario.strategy_defaults, _KEYS),
+            (("strategies", self._name), self._own, ["from", *_KEYS]),
+        ):
+            for key in keys:
+                if key not in known:
+                    yield self._scenario.problem(
+                        (*place, key), f"unknown key {key!r}", suggest(str(key), known)
+                    )
+
+    def _unknown_names(self, given: Mapping[str, Any]) -> Iterator[Problem]:
+        schedulers, placements = self._registry.scheduler_models, self._registry.placement_models
+        scheduler, method = given["scheduler"], given["method"]
+        if scheduler not in list(schedulers):
+            yield self._unknown_name("scheduler", scheduler, schedulers)
+        elif schedulers[scheduler].stops == "needed" and method is None:
+            yield self._problem(
+                "scheduler", f"{scheduler} needs stops to go to", "Add `from: fcm`, or a method."
+            )
+        if method not in [None, *placements]:
+            yield self._unknown_name("method", method, placements)
+
+    def _unknown_name(self, key: str, name: object, known: Iterable[str]) -> Problem:
+        return self._problem(key, f"no {key} is called {name!r}", suggest(str(name), known) + _PLUGIN_HINT)
+
+    def _idle_keys(self, given: Mapping[str, Any]) -> Iterator[Problem]:
+        """A key written on the strategy itself that can have no effect is a mistake, not a default."""
+        # What another service or fleet would use stays allowed, so that those can be swept.
+        might_use = set[str]()
+        for service in ("center", "members"):
+            might_use |= self._used({**given, "service": service, "fleet": "territory"}, fleet=True)
+        for key in self._own:
+            if key not in might_use:
+                yield self._problem(key, f"{key} has no effect on this strategy", "Remove it.")
+
+        scheduler = self._registry.scheduler_models[given["scheduler"]]
+        from_preset = given["method"] and "method" not in {*self._own, *self._scenario.strategy_defaults}
+        if scheduler.visits_nodes and from_preset:
+            cause = f"{given['scheduler']} visits nodes, so '{self._name}' would never use its clusters"
+            yield self._problem("scheduler", cause, "Use urgent or planned, or `service: members`.")
+
+    def _ignored_keys(self, given: Mapping[str, Any]) -> Iterator[Problem]:
+        """Keys that only another service, or territories, would use."""
+        used = self._used(given, fleet=True)
+        if "scheduler" not in used and given["scheduler"] != _CHOICES["scheduler"]:
+            cause = (
+                f"'{self._name}' has `service: members`, so the scheduler {given['scheduler']} is not used"
+            )
+            yield self._problem("scheduler", cause, "Remove it, or set `service: center`.")
+        other = "members" if given["service"] == "center" else "center"
+        for key in self._own:
+            if key not in used and key != "scheduler":
+                with_other = key in self._used({**given, "service": other}, fleet=True)
+                needed = f"service: {other}" if with_other else "fleet: territory"
+                yield self._problem(key, f"{key} has no effect without `{needed}`", "Remove it, or set that.")
+
+    def _conflicts(self, parts: list[Part[Any]]) -> Iterator[Conflict]:
+        for part in parts:
+            yield from part.model.conflicts(part.keys)
+            if issubclass(part.model, StrategyModel):
+                yield from part.model.conflicts_in(self._scenario, part.keys)
+            # A default may weigh features that only other strategies have.
+            if "feature_weights" in self._own and "feature_weights" in part.keys.model_fields_set:
+                yield from part.keys.idle_weights()
+        yield from parameter_conflicts(parts)
+
+    def _key_of(self, key: str) -> tuple[str, ...]:
+        if key not in self._own and key in self._scenario.strategy_defaults:
+            return "strategy_defaults", key
+        return "strategies", self._name, key
+
+    def _problem(self, key: str, cause: str, remedy: str) -> Problem:
+        return self._scenario.problem(self._key_of(key), cause, remedy)
+
+
+def _set_in(keys: Any) -> dict[str, Any]:
+    values: dict[str, Any] = keys.model_dump(mode="json", exclude_unset=True)
+    return values
+
+
+def _refuse(found: Iterable[Problem]) -> None:
+    if problems := list(dict.fromkeys(found)):
+        raise InputError(*problems)

@@ -1,0 +1,1 @@
+"""Where chargers may stop: the placements, and the keeper that says when stops are placed again."""

@@ -1,0 +1,173 @@
+"""What all placements by clustering share: the number of clusters, and the stop of each."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.spatial import KDTree
+
+from wrsn import clustering
+from wrsn.arrays import Floats
+from wrsn.scenario import Scenario
+from wrsn.strategies.stops.cmeans import Fuzzifier
+from wrsn.strategies.stops.features import FeatureKeys, Features, node_features
+from wrsn.strategies.stops.placement import Placed, Placement
+from wrsn.values.model import Conflict, KeysInResults
+from wrsn.values.quantities import Count, one_complaint, one_of
+from wrsn.wording import listed
+
+_COUNTS = ("cover", *clustering.INDICES)
+# `cover` raises the count by one, and from 40 on by this share, so that large networks take few fits.
+_COVER_STEP = 0.05
+# Distances to a center are compared to this many decimals of a meter, so that the earlier of equals wins.
+_DECIMALS = 6
+
+_STOPS = {
+    "center": "the centers of",
+    "nearest_node": "the member nearest to the center in each of",
+    "neediest": "the member with the least time to live in each of",
+}
+_FEATURES = {"energy": "residual energy", "time_to_live": "time to live"}
+
+
+class Clustered(Placement):
+    """A subclass gives `partition`, and `method_words` for the methods paragraph."""
+
+    fixed_drains = True
+    makes_clusters = True
+    method_words: ClassVar[str]
+
+    class Keys(Placement.Keys, FeatureKeys):
+        clusters: Annotated[
+            Annotated[Count, Field(ge=1)] | one_of(_COUNTS),  # type: ignore[valid-type]
+            one_complaint("a whole number of at least 1, cover, or a validity index", _COUNTS),
+        ] = Field(default=1, description="By default the square root of the number of nodes")
+        fuzzifier: Fuzzifier = 2.0
+        stop: Literal["center", "nearest_node", "neediest"] = "center"
+
+    keys: Keys
+
+    @abstractmethod
+    def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
+        """The (c, 2) centers in meters and the (k, c) memberships, of `count` clusters at most."""
+
+    def place(self) -> Placed:
+        features = node_features(self._state, self.keys)
+        most = features.distinct()
+        if isinstance(self.keys.clusters, int):
+            return self._stops_of(features, min(self.keys.clusters, most))
+        if self.keys.clusters == "cover":
+            return self._cover(features, most)
+        return self._by_index(features, min(math.isqrt(len(features.points)), most))
+
+    def _stops_of(self, features: Features, count: int) -> Placed:
+        """Each cluster's stop: its center, or one of its members. A cluster with none keeps its center."""
+        stops, memberships = self.partition(features, count)
+        if self.keys.stop == "center":
+            return Placed(stops, memberships)
+        labels = memberships.argmax(axis=1)
+        if self.keys.stop == "neediest":
+            nodes = self._state.chargeable
+            ranked = np.lexsort([self._state.batteries.energy[nodes], self._state.time_to_live()[nodes]])
+        else:
+            meters = np.hypot(*(features.positions - stops[labels]).T)
+            ranked = np.argsort(meters.round(_DECIMALS), kind="stable")
+        clusters, firsts = np.unique(labels[ranked], return_index=True)
+        stops[clusters] = features.positions[ranked[firsts]]
+        return Placed(stops, memberships)
+
+    def _cover(self, features: Features, most: int) -> Placed:
+        """The first count, going up, whose stops reach every node."""
+        reach = self._state.transfer.reach
+        count = min(_far_apart(features.positions, 2 * reach), most)
+        while True:
+            placed = self._stops_of(features, count)
+            if count == most or KDTree(placed.positions).query(features.positions)[0].max() <= reach:
+                return placed
+            count = min(count + max(1, int(count * _COVER_STEP)), most)
+
+    def _by_index(self, features: Features, most: int) -> Placed:
+        """The index judges fuzzy partitions, so that every method ends up with the same count."""
+        if most <= 2:
+            return self._stops_of(features, most)
+        choice = clustering.choose_clusters(
+            features.points,
+            str(self.keys.clusters),
+            fuzzifier=self.keys.fuzzifier,
+            weights=features.weights,
+            most=most,
+            seed=self._rng,
+        )
+        return self._stops_of(features, choice.clusters)
+
+    @classmethod
+    def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
+        return {"clusters": math.isqrt(scenario.network.nodes.count)}
+
+    @classmethod
+    def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
+        used = super().used_keys(given)
+        if given["features"] in (["position"], ("position",)):
+            used.remove("feature_weights")
+        if given["weighting"] != "urgency":
+            used.remove("urgency_exponent")
+        if given["clusters"] not in tuple(clustering.INDICES):
+            used.remove("fuzzifier")
+        return used
+
+    @classmethod
+    def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
+        nodes = scenario.network.nodes.count
+        if isinstance(keys.clusters, int) and keys.clusters > nodes:
+            cause = f"{keys.clusters} clusters are more than the {nodes} nodes"
+            yield Conflict("clusters", cause, f"Use at most {nodes}.")
+
+    @classmethod
+    def describe(cls, keys: KeysInResults) -> str:
+        stop = keys.value("stop") or "center"  # results of model 1 do not have the key
+        return f"{_STOPS[stop]} {cls.describe_count(keys)}, {cls.describe_renewal(keys)},"
+
+    @classmethod
+    def describe_count(cls, keys: KeysInResults) -> str:
+        match keys.value("clusters"):
+            case "cover":
+                return "as many clusters as it takes to reach every node"
+            case str(index):
+                return f"as many clusters as the {index.replace('_', '-')} index picks"
+        count = keys.text("clusters")
+        return "1 cluster" if count == "1" else f"{count} clusters"
+
+    @classmethod
+    def describe_renewal(cls, keys: KeysInResults) -> str:
+        return cls.filled("renewed at least every {recluster_every}", keys)
+
+    @classmethod
+    def describe_method(cls, keys: KeysInResults) -> str:
+        return cls.filled(cls.method_words, keys)
+
+    @classmethod
+    def describe_clustering(cls, keys: KeysInResults) -> str:
+        features = listed(_FEATURES.get(feature, feature) for feature in keys.value("features"))
+        text = f"{cls.describe_method(keys)} on {features}"
+        if keys.value("weighting") != "none":
+            text += f", weighted by {keys.value('weighting')}"
+        return text
+
+    @classmethod
+    def definitions(cls, keys: KeysInResults) -> list[str]:
+        if keys.value("weighting") != "urgency":
+            return []
+        return ["Urgency is a node's drain over its usable energy, raised to an exponent"]
+
+
+def _far_apart(positions: Floats, distance: float) -> int:
+    """How many nodes, picked greedily, are more than `distance` from each other."""
+    tree, free, count = KDTree(positions), np.ones(len(positions), bool), 0
+    for node in range(len(positions)):
+        if free[node]:
+            free[tree.query_ball_point(positions[node], distance)] = False
+            count += 1
+    return count

@@ -1,0 +1,126 @@
+"""From the state of the nodes to the points and weights that are clustered."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from wrsn.arrays import Floats, Indices
+from wrsn.network.state import NetworkState
+from wrsn.values.model import Conflict
+from wrsn.values.quantities import Number, Section, one_complaint
+
+Feature = Literal["position", "energy", "traffic", "drain", "time_to_live"]
+WeightedFeature = Literal["energy", "traffic", "drain", "time_to_live"]
+
+FEATURE_WEIGHT = 0.3
+# Usable energy counts as at least this share of capacity, which keeps urgency finite at the floor.
+NEARLY_EMPTY = 1e-3
+# A feature that varies by less than this share of its mean is constant, and the rest is rounding noise.
+_NOISE = 1e-9
+
+
+def _with_position(features: Any) -> Any:
+    """In one order, so that the order typed is no part of a run's identity."""
+    if not isinstance(features, list | tuple) or not all(isinstance(name, str) for name in features):
+        return features
+    if "position" not in features:
+        raise ValueError("a stop is the position of a center, so position must be a feature. Add it.")
+    known = get_args(Feature)
+    return [name for name in known if name in features] + sorted(set(features) - set(known))
+
+
+_Weight = Annotated[Number, Field(ge=0, le=1000)]
+
+
+class FeatureKeys(Section):
+    features: Annotated[tuple[Feature, ...], BeforeValidator(_with_position)] = ("position",)
+    feature_weights: Annotated[
+        _Weight | dict[WeightedFeature, _Weight],
+        one_complaint(f"a weight from 0 to 1000, or such weights for {', '.join(get_args(WeightedFeature))}"),
+    ] = Field(default=FEATURE_WEIGHT, title="Feature weight")
+    weighting: Literal["none", "drain", "urgency"] = "none"
+    urgency_exponent: Annotated[Number, Field(gt=0, le=20)] = Field(default=2.0, title="Urgency exponent")
+
+    def weight_of(self, feature: Any) -> float:
+        weights = self.feature_weights
+        return weights.get(feature, FEATURE_WEIGHT) if isinstance(weights, dict) else weights
+
+    def idle_weights(self) -> Iterator[Conflict]:
+        weighted = self.feature_weights if isinstance(self.feature_weights, dict) else {}
+        for feature in sorted(set(weighted) - set(self.features)):
+            yield Conflict("feature_weights", f"{feature} is not a feature here", "Add it to features.")
+
+
+@dataclass(frozen=True)
+class Features:
+    """A row per chargeable node. The first two columns of `points` are the position, scaled."""
+
+    points: Floats
+    weights: Floats
+    positions: Floats
+    origin: Floats
+    scale: float
+
+    def distinct(self) -> int:
+        """How many different points there are."""
+        if np.diff(np.sort(self.points[:, 0])).all():  # the usual case, and far quicker to see
+            return len(self.points)
+        return len(np.unique(self.points, axis=0))
+
+    def in_meters(self, centers: Floats) -> Floats:
+        return centers[:, :2] * self.scale + self.origin
+
+
+def node_features(state: NetworkState, keys: FeatureKeys) -> Features:
+    network = state.network
+    nodes = state.chargeable.nonzero()[0]
+    positions = network.positions[nodes]
+    usable = np.maximum(state.batteries.energy - network.floor, NEARLY_EMPTY * network.capacity)[nodes]
+    drain = state.demand[nodes]
+    others = [name for name in keys.features if name != "position"]
+
+    points = np.empty((len(nodes), 2 + len(others)))
+    origin = positions.sum(axis=0) / len(nodes)
+    offsets = positions - origin
+    # One factor for x and y, so that distances keep their proportions.
+    scale = math.sqrt(np.vdot(offsets, offsets) / offsets.size) or 1.0
+    points[:, :2] = offsets / scale
+    for column, name in enumerate(others, 2):
+        points[:, column] = _z_score(_feature(name, state, nodes, usable)) * keys.weight_of(name)
+
+    return Features(points, _weights(keys, drain, usable), positions, origin, scale)
+
+
+def _weights(keys: FeatureKeys, drain: Floats, usable: Floats) -> Floats:
+    """The largest is 1. Where no node drains anything, all are."""
+    if keys.weighting == "none" or not drain.any():
+        return np.ones(len(drain))
+    if keys.weighting == "drain":
+        return np.asarray(drain / drain.max())
+    urgency = drain / usable
+    return np.asarray((urgency / urgency.max()) ** keys.urgency_exponent)
+
+
+def _feature(name: str, state: NetworkState, nodes: Indices, usable: Floats) -> Floats:
+    match name:
+        case "energy":
+            return state.batteries.energy[nodes]
+        case "traffic":
+            return state.traffic[nodes]
+        case "drain":
+            return state.demand[nodes]
+        case _:  # a time to live beyond the horizon is as good as any other
+            return usable / np.maximum(state.demand[nodes], usable / state.network.scenario.horizon)
+
+
+def _z_score(values: Floats) -> Floats:
+    mean = values.sum() / len(values)
+    centered = values - mean
+    spread = math.sqrt(centered @ centered / len(values))
+    if spread <= _NOISE * abs(mean):
+        return np.zeros(len(values))
+    return np.asarray(centered / spread)

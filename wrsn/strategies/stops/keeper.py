@@ -1,0 +1,91 @@
+"""Where chargers may stop, and when that is thought over."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from wrsn.arrays import Floats, Indices, Mask
+from wrsn.network.state import NetworkState
+from wrsn.strategies.stops.placement import Placement
+
+# The shortest stay delivers this share of a usable battery at peak power. Without a minimum, time would
+# stop advancing when two times to live meet.
+LEAST_DOSE = 0.01
+# Stops are looked at again once this share of the least time to live has passed.
+PATIENCE = 0.25
+# Need has not shifted while the most urgent node has a stop that gives it this share of the peak power.
+WELL_SERVED = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Stops:
+    """One placement of stops. `nearest`, `power` and `reachable` have a row per node."""
+
+    positions: Floats
+    nodes: Indices  # the rows of `memberships`
+    memberships: Floats | None
+    nearest: Indices  # the stop that gives the node most power
+    power: Floats  # watts that it receives there
+    reachable: Mask
+    placed: float
+    expires: float
+
+
+def shortest_stay(usable_capacity: Floats, peak_power: float) -> float:
+    return LEAST_DOSE * float(usable_capacity.min()) / peak_power
+
+
+class StopKeeper:
+    """Places stops before a decision: the first, one after a death or revival, and one after they expire.
+
+    Whether the scheduler looks at them makes no difference.
+    """
+
+    def __init__(self, placement: Placement, state: NetworkState) -> None:
+        self._placement, self._state = placement, state
+        self._every: float = placement.keys.recluster_every
+        self._shortest = shortest_stay(state.network.capacity - state.network.floor, state.transfer.peak)
+        self._turnover = 0
+        self.latest: Stops | None = None
+        self.first: Stops | None = None
+        self.reach_shares: list[float] = []
+
+    def refresh(self) -> None:
+        state, stops = self._state, self.latest
+        if stops is not None and state.turnover == self._turnover:
+            if state.now < stops.expires:
+                return
+            if self._may_keep(stops):
+                self.latest = replace(stops, expires=self._expiry(stops.placed))
+                return
+        self.latest = self._renew()
+        self.first = self.first or self.latest
+        self._turnover = state.turnover
+
+    def _may_keep(self, stops: Stops) -> bool:
+        """Stops that expire before `recluster_every` has passed are kept while need has not shifted."""
+        state = self._state
+        if not self._placement.thrifty or state.now >= stops.placed + self._every:
+            return False
+        most_urgent = state.lives_of_the_living().argmin()
+        return stops.power.item(most_urgent) >= WELL_SERVED * state.transfer.peak
+
+    def _expiry(self, placed: float) -> float:
+        patience = max(PATIENCE * float(self._state.lives_of_the_living().min()), self._shortest)
+        return min(placed + self._every, self._state.now + patience)
+
+    def _renew(self) -> Stops:
+        state = self._state
+        positions, memberships = self._placement.place()
+        distance, nearest = KDTree(positions).query(state.network.positions)
+        power = state.transfer.power(distance) * state.chargeable
+        nodes, reachable = state.chargeable.nonzero()[0], power > 0
+        self.reach_shares.append(int(np.count_nonzero(reachable)) / len(nodes))
+
+        for array in (positions, nodes, memberships, nearest, power, reachable):
+            if array is not None:
+                array.flags.writeable = False
+        return Stops(
+            positions, nodes, memberships, nearest, power, reachable, state.now, self._expiry(state.now)
+        )

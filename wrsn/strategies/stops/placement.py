@@ -1,0 +1,44 @@
+"""What every placement of stops does."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from wrsn.arrays import Floats
+from wrsn.network.state import NetworkState
+from wrsn.strategies.model import StrategyModel
+from wrsn.values.model import KeysInResults
+from wrsn.values.quantities import Duration, Section
+
+
+class Placed(NamedTuple):
+    """(c, 2) stops and, if they stand for clusters, the (k, c) memberships of the k chargeable nodes."""
+
+    positions: Floats
+    memberships: Floats | None = None
+
+
+class Placement(StrategyModel, ABC):
+    """Its `sentence` completes "chargers park at ..."."""
+
+    makes_clusters: ClassVar[bool] = False
+    partial_memberships: ClassVar[bool] = False  # whether a node can belong to more than one cluster
+    # Whether stops that expire early are kept while the most urgent node is well served by them.
+    thrifty: ClassVar[bool] = True
+
+    class Keys(Section):
+        recluster_every: Duration = 86400.0
+
+    def __init__(self, keys: Any, state: NetworkState, rng: np.random.Generator) -> None:
+        super().__init__(keys)
+        self._state, self._rng = state, rng
+
+    @abstractmethod
+    def place(self) -> Placed:
+        """Stops for the chargeable nodes, as they are now."""
+
+    @classmethod
+    def describe_clustering(cls, keys: KeysInResults) -> str:
+        """What is clustered and how, if anything is."""
+        return ""

@@ -1,0 +1,55 @@
+"""Rates rise for a while around one source after another."""
+
+import numpy as np
+from pydantic import Field
+
+from wrsn.arrays import Floats, Mask
+from wrsn.random_streams import Purpose, stream
+from wrsn.traffic.pattern import TrafficPattern
+from wrsn.values.quantities import Duration, Factor, Length, Section
+
+
+class Spots(Section):
+    every: Duration = Field(title="Time between hot spots")
+    duration: Duration = Field(title="Hot spot duration")
+    radius: Length = Field(title="Hot spot radius")
+    factor: Factor = Field(title="Hot spot factor")
+
+
+class HotSpots(TrafficPattern):
+    """They arrive as a Poisson process, each around a random source, and last an exponential time. Where
+    two overlap, the factor applies once."""
+
+    name = "hot_spots"
+    sentence = (
+        "Hot spots of radius {hot_spots.radius} arise on average every {hot_spots.every}, last on average"
+        " {hot_spots.duration} and multiply rates by {hot_spots.factor}"
+    )
+
+    class Keys(Section):
+        hot_spots: Spots | None = None
+
+    def __init__(self, keys: Keys, places: Floats, seed: int) -> None:
+        super().__init__(keys, places, seed)
+        assert keys.hot_spots is not None
+        self._spots, self._places = keys.hot_spots, places
+        self._rng = stream(seed, Purpose.HOT_SPOTS)
+        self._next_start = self._rng.exponential(self._spots.every)
+        self._burning: list[tuple[float, Mask]] = []  # when each ends, and the sources within it
+
+    def advance_to(self, now: float) -> Floats | float:
+        spots, places = self._spots, self._places
+        while self._next_start <= now:
+            center = places[self._rng.integers(len(places))]
+            ends = self._next_start + self._rng.exponential(spots.duration)
+            self._burning.append((ends, np.hypot(*(places - center).T) <= spots.radius))
+            self._next_start += self._rng.exponential(spots.every)
+        self._burning = [(ends, inside) for ends, inside in self._burning if ends > now]
+        self.next_change = min([self._next_start, *(ends for ends, _ in self._burning)])
+        if not self._burning:
+            return 1.0
+        return np.where(np.any([inside for _, inside in self._burning], axis=0), spots.factor, 1.0)
+
+    @classmethod
+    def periods(cls, keys: Keys) -> dict[str, float]:
+        return {"hot_spots.every": keys.hot_spots.every} if keys.hot_spots else {}

@@ -1,0 +1,94 @@
+"""The base of everything that a scenario picks by name: a routing rule, a transfer model, a traffic
+pattern, a placement of stops or a scheduler. Each is one class, and all the rest of wrsn asks the class."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+
+from pydantic import create_model
+
+from wrsn.values.declarations import declarations
+from wrsn.values.quantities import Section
+
+_PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
+
+
+class Conflict(NamedTuple):
+    """A key that is sound alone, but not with the others."""
+
+    key: str
+    cause: str
+    remedy: str
+
+
+class KeysInResults(Protocol):
+    """A model's keys as stored results have them. Over a sweep, a text reads as "50 m or 100 m"."""
+
+    def value(self, key: str) -> Any: ...
+
+    def text(self, key: str, unit: str = "") -> str: ...
+
+
+class Model:
+    """A class declares what follows. An instance serves one run, and may keep state."""
+
+    name: ClassVar[str]
+    # Its words in the methods paragraph. `{key}` stands for that key's value, with its unit.
+    sentence: ClassVar[str] = ""
+    # Whether every drain stays as it starts until the first death. The upper bound holds only then.
+    fixed_drains: ClassVar[bool] = False
+
+    class Keys(Section):
+        """What a scenario may set. A key with a `title` is listed among the parameters of a report."""
+
+    def __init__(self, keys: Any) -> None:
+        self.keys = keys
+
+    @classmethod
+    def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
+        """Those of its keys that have an effect, given the values of all, which are not yet validated.
+
+        The others are no part of a run's identity.
+        """
+        return set(cls.Keys.model_fields)
+
+    @classmethod
+    def conflicts(cls, keys: Any) -> Iterator[Conflict]:
+        yield from ()
+
+    @classmethod
+    def fixes_drains(cls, keys: Any) -> bool:
+        return cls.fixed_drains
+
+    @classmethod
+    def describe(cls, keys: KeysInResults) -> str:
+        return cls.filled(cls.sentence, keys)
+
+    @classmethod
+    def definitions(cls, keys: KeysInResults) -> list[str]:
+        """Whole sentences that explain its terms. A methods paragraph gives each once."""
+        return []
+
+    @classmethod
+    def filled(cls, template: str, keys: KeysInResults) -> str:
+        """A template with the values of this model's keys. Other placeholders are left as they are."""
+        units = {declared.key: declared.unit for declared in declarations(cls.Keys)}
+        return _PLACEHOLDER.sub(
+            lambda found: keys.text(found[1], units[found[1]]) if found[1] in units else found[0], template
+        )
+
+
+_Kind = TypeVar("_Kind", bound=Model)
+
+
+def by_name(*models: type[_Kind]) -> dict[str, type[_Kind]]:
+    return {model.name: model for model in models}
+
+
+def all_keys(name: str, module: str, models: Iterable[type[Model]]) -> Any:
+    """A section with the keys of all these models. Of two that declare one key, the first speaks for both."""
+    fields: dict[str, Any] = {}
+    for model in models:
+        for key, field in model.Keys.model_fields.items():
+            fields.setdefault(key, (field.annotation, field))
+    return create_model(name, __base__=Section, __module__=module, **fields)

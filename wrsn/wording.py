@@ -1,0 +1,29 @@
+"""Plurals and lists in prose."""
+
+from collections.abc import Iterable, Sequence
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    """Such as "1 run" or "1,200 runs"."""
+    noun = one if number == 1 else many or f"{one}s"
+    return f"{number:,} {noun}"
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    """Distinct items as "a, b and c"."""
+    *most, last = dict.fromkeys(items)
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def name_some(noun: str, ids: Sequence[str], rows: Iterable[int], most: int = 10) -> str:
+    """Such as "nodes 4, 7 and 12 more"."""
+    names = [ids[row] for row in rows]
+    text = f"{noun if len(names) == 1 else f'{noun}s'} {', '.join(names[:most])}"
+    if len(names) > most:
+        text += f" and {len(names) - most} more"
+    return text
+
+
+def one_line(text: object) -> str:
+    """A user's text with line breaks and control characters turned into spaces."""
+    return "".join(character if character.isprintable() else " " for character in str(text))
