@@ -3,6 +3,9 @@ BIN := .venv/bin
 LOWEST := .venv/lowest
 PHYSICS := tests/network tests/simulation tests/strategies $(wildcard tests/pins)
 
+# Libraries are compiled on first use. Without that cache, each process that a test starts compiles them again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-lowest lint pins benchmark study
 
 run: .venv/.run

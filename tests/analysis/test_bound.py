@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from tests.worlds import CONTACT, FRIIS, RESONANT, by_hand, play, small
 from wrsn.analysis.bound import upper_bound
 from wrsn.charging.parking import best_parking
+from wrsn.charging.stay_lp import FixedDemand
 from wrsn.network import deploy
 from wrsn.scenario import load
 from wrsn.strategies import PRESETS
@@ -42,7 +43,6 @@ def test_the_best_place_may_be_where_two_ranges_just_touch(tmp_path):
             {"network.traffic.hot_spots": {"every": 9, "duration": 9, "radius": 9, "factor": 2}},
             "traffic changes",
         ),
-        ({"network.routing": "energy_aware"}, "routes change"),
     ],
 )
 def test_it_says_where_it_does_not_apply(changes, reason):
@@ -74,7 +74,7 @@ def test_on_the_main_scenario_real_parking_points_come_within_half_a_percent(see
     # The LP as the literature states it, over a grid and the places that the search found.
     grid = np.mgrid[0:200:5, 0:200:5].reshape(2, -1).T
     found = best_parking(
-        network.positions, network.drain, usable, scenario.chargers.transfer_model(), 1, 0.002
+        network.positions, FixedDemand(network.drain), usable, scenario.chargers.transfer_model(), 1, 0.002
     ).places
     distance = cdist(network.positions, np.vstack([grid, found]))
     gains = np.where(distance <= 27, 36 / (distance + 30) ** 2, 0)

@@ -98,10 +98,14 @@ def test_the_share_of_the_bound_by_hand(tiny, run):
 
 
 def test_where_the_bound_fails_it_is_empty_and_a_note_says_why(tiny, run):
-    scenario = tiny({"network.routing": "energy_aware"}, seeds=2, bound=True, strategies=["none"])
+    scenario = tiny(
+        {"network.traffic.steps": [{"at": 5, "factor": 2}]}, seeds=2, bound=True, strategies=["none"]
+    )
     results = run(scenario)
     assert results.runs.bound_s.isna().all() and results.comparison.bound_share.isna().all()
-    assert any(note.startswith("No upper bound for 2 networks") and "rout" in note for note in results.notes)
+    assert any(
+        note.startswith("No upper bound for 2 networks") and "traffic" in note for note in results.notes
+    )
 
 
 def test_an_ignored_key_is_warned_of_unless_some_sweep_point_uses_it(tiny, run):

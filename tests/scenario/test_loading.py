@@ -39,7 +39,11 @@ def test_the_main_scenario_in_si():
     network, chargers = scenario.network, scenario.chargers
     assert (scenario.seeds, scenario.horizon) == (tuple(range(30)), 31_536_000)
     assert (network.battery.capacity, network.radio.multipath, network.radio.idle) == (10_800, 1.3e-15, 2e-4)
-    assert (chargers.capacity, chargers.refill, chargers.transfer.peak) == (108_000, float("inf"), 0.04)
+    assert (chargers.capacity, chargers.refill, chargers.transfer_model().peak) == (
+        108_000,
+        float("inf"),
+        0.04,
+    )
     assert pickle.loads(pickle.dumps(scenario)).identity() == scenario.identity()
 
 

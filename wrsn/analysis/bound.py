@@ -1,13 +1,21 @@
-"""A proven upper bound on the time of the first death, whatever the strategy."""
+"""Proven upper bounds on the time of the first death: for given routes, and over all routings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from wrsn.analysis.flow_lp import RoutedDemand
 from wrsn.charging.parking import best_parking
+from wrsn.charging.stay_lp import Demand, FixedDemand
 from wrsn.network import Network
+from wrsn.routing.rules import ROUTING_RULES
+from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.scenario import Scenario
+from wrsn.strategies import Strategy
 
 # The bound is tightened until it is this close to the same LP over real parking points.
 GAP = 0.002
+# The LP over all routings has a variable for each link. Past this many, it takes minutes for each network.
+MOST_LINKS = 100_000
 
 
 @dataclass(frozen=True)
@@ -19,24 +27,81 @@ class Bound:
     reason: str | None = None
 
 
-def changing_drains(scenario: Scenario) -> str | None:
-    """Why the drains may change before the first death, if some model does not promise that they stay."""
-    traffic, rule = scenario.network.traffic, scenario.network.routing_rule()
-    if not all(pattern.fixes_drains(traffic) for pattern in traffic.patterns):
-        return "this traffic changes over time"
-    if not rule.fixes_drains(rule.keys):
-        return f"{rule.name} routes change over time"
-    return None
+@dataclass(frozen=True)
+class Terms:
+    """What a bound takes as given. Strategies with equal terms share a bound."""
+
+    rule: str | None = None  # whose routes stand until the first death, or None for any routes
+    rule_keys: dict[str, Any] = field(default_factory=dict)
+    charges: bool = True
+    obstacle: str | None = None  # why there is no bound
+
+    def name_in(self, scenario: Scenario) -> str:
+        """Plain "bound" for the scenario's own terms."""
+        if self == terms_of(scenario):
+            return "bound"
+        return f"bound, {self.rule or 'any'} routes" + ("" if self.charges else ", no charger")
 
 
-def upper_bound(scenario: Scenario, network: Network) -> Bound:
+def changing_drains(scenario: Scenario) -> bool:
+    """Whether some model of the scenario does not promise that drains stay as they are until a death."""
+    rule = scenario.network.routing_rule()
+    return not (_has_steady_traffic(scenario) and rule.fixes_drains(rule.keys))
+
+
+def terms_of(scenario: Scenario, strategy: Strategy | None = None) -> Terms:
+    """Those that fit a strategy, or any that charges and keeps to the scenario's routing."""
+    own = scenario.network.routing_rule()
+    rule, keys = type(own), own.keys
+    if strategy and strategy.routing:
+        rule, keys = strategy.routing.model, strategy.routing.keys
+    terms = Terms(obstacle=_obstacle(scenario, strategy))
+    if rule.fixes_drains(keys):
+        # With no charger either, the bound would be the run itself. The chargers' bound says more.
+        return replace(terms, rule=rule.name, rule_keys=keys.model_dump())
+    if not rule.delivers_all or rule.sends_direct(scenario.network.radio.range):
+        return Terms(
+            obstacle=terms.obstacle
+            or f"the bound needs fixed drains, and {rule.name} routes change over time"
+        )
+    return replace(terms, charges=strategy is None or strategy.charges)
+
+
+def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None) -> Bound:
     """The best that the chargers could do if they moved in no time and batteries never overflowed."""
-    if reason := changing_drains(scenario):
-        return Bound(None, f"the bound needs fixed drains, and {reason}")
+    terms = terms or terms_of(scenario)
+    if terms.obstacle:
+        return Bound(None, terms.obstacle)
+    table = scenario.network.nodes.table
+    demand: Demand
+    if table is not None and table.drain is not None:  # which no route changes
+        demand = FixedDemand(table.drain)
+    elif terms.rule:
+        rule = ROUTING_RULES[terms.rule]
+        routes = network.routes_under(rule(rule.Keys.model_construct(**terms.rule_keys)))
+        demand = FixedDemand(network.drain_along(routes))
+    else:
+        graph = network.link_graph(MinEnergy)
+        if len(graph.sender) > MOST_LINKS:
+            return Bound(None, f"the bound over all routings takes {MOST_LINKS:,} links at most")
+        demand = RoutedDemand(graph, network.own_rates, scenario.network.radio.idle)
+    usable, transfer = network.initial - network.floor, scenario.chargers.transfer_model()
+    chargers = scenario.chargers.count if terms.charges else 0
+    return Bound(best_parking(network.positions, demand, usable, transfer, chargers, GAP).ceiling)
+
+
+def _has_steady_traffic(scenario: Scenario) -> bool:
+    traffic = scenario.network.traffic
+    return all(pattern.fixes_drains(traffic) for pattern in traffic.patterns)
+
+
+def _obstacle(scenario: Scenario, strategy: Strategy | None) -> str | None:
+    if not _has_steady_traffic(scenario):
+        return "the bound needs fixed drains, and this traffic changes over time"
     transfer = scenario.chargers.transfer_model()
     if not (transfer.fades and transfer.fixes_drains(transfer.keys)):
-        return Bound(
-            None, f"the transfer model {transfer.name} does not promise that power fades with distance"
-        )
-    usable, chargers = network.initial - network.floor, scenario.chargers.count
-    return Bound(best_parking(network.positions, network.drain, usable, transfer, chargers, GAP).ceiling)
+        return f"the transfer model {transfer.name} does not promise that power fades with distance"
+    for part in strategy.charging_parts if strategy else ():
+        if not part.model.fixes_drains(part.keys):
+            return f"the bound needs fixed drains, which {part.model.name} does not promise"
+    return None

@@ -5,6 +5,7 @@ Weighing the nodes' constraints by y and summing gives, for any y >= 0 and any s
 
     T <= y·usable / (y·drain - M max_s W(s)).
 
+Where routes are free, y·drain is the least that any routing gives it.
 The maximum is bounded from above by splitting the plane into cells, so the ceiling is proven, not sampled.
 """
 
@@ -15,7 +16,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from wrsn.arrays import Floats
-from wrsn.charging.stay_lp import longest_life
+from wrsn.charging.stay_lp import Demand
 from wrsn.charging.transfer.base import Transfer, one_at_a_time
 
 # Limits on the search. Reaching one loosens the ceiling, but never makes it wrong.
@@ -36,7 +37,7 @@ class Parking(NamedTuple):
 
 def best_parking(
     positions: Floats,
-    drain: Floats,
+    demand: Demand,
     usable: Floats,
     transfer: Transfer,
     chargers: int,
@@ -44,26 +45,33 @@ def best_parking(
     start: Floats | None = None,
 ) -> Parking:
     """Add places, beginning with the nodes' own and `start`, until the ceiling is within `gap` (a share)."""
-    if transfer.serves_one:
-        stays = longest_life(one_at_a_time(len(positions), transfer.peak), drain, usable, chargers)
-        return Parking(positions, stays.shares, stays.lifetime, stays.lifetime)
+    if transfer.serves_one or not chargers:  # then the nodes' own places are as good as any
+        shares, lifetime, prices = demand.longest_life(
+            one_at_a_time(len(positions), transfer.peak), usable, chargers
+        )
+        ceiling = _ceiling(prices, demand, usable, chargers * transfer.peak * float(prices.max()))
+        return Parking(positions, shares, lifetime, max(ceiling, lifetime))
 
     places, ceiling = positions if start is None else np.vstack([positions, start]), math.inf
     for round_number in range(1, MOST_ROUNDS + 1):
         gains = transfer.gains(positions, places)
-        shares, lifetime, prices = longest_life(gains, drain, usable, chargers)
+        shares, lifetime, prices = demand.longest_life(gains, usable, chargers)
         if lifetime == math.inf:
             break
-        priced, owed, held = prices > 0, float(prices @ drain), float(prices @ usable)
+        priced, owed = prices > 0, demand.least_cost(prices)
         known = float((prices @ gains).max())
         slack = gap / 2 * (owed - chargers * known) / chargers
         better, most = _search(positions[priced], prices[priced], transfer, known, slack)
-        if owed > chargers * most:
-            ceiling = min(ceiling, held / (owed - chargers * most))
+        ceiling = min(ceiling, _ceiling(prices, demand, usable, chargers * most))
         if ceiling <= lifetime * (1 + gap) or not len(better) or round_number == MOST_ROUNDS:
             break
         places = np.vstack([places, better])
     return Parking(places, shares, lifetime, max(ceiling, lifetime))
+
+
+def _ceiling(prices: Floats, demand: Demand, usable: Floats, most_worth: float) -> float:
+    deficit = demand.least_cost(prices) - most_worth
+    return float(prices @ usable) / deficit if deficit > 0 else math.inf
 
 
 def _search(

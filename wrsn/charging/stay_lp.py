@@ -1,7 +1,7 @@
 """The stay LP: how to divide the chargers' time among given stops so that the first death comes last."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, hstack, vstack
 from wrsn.arrays import Floats
 
 # HiGHS's own tolerance. A reserve below it, as a share of the largest, would count as none at all.
-_LEAST_RESERVE = 1e-7
+LEAST_RESERVE = 1e-7
 # A node whose drain is met to within this share is served.
 _MET = 1e-9
 
@@ -33,7 +33,7 @@ def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: int)
         return Stays(np.zeros(stops), math.inf, np.zeros(nodes))
     # The solver's tolerances are absolute, so both watts and joules are brought near 1.
     watts, joules = float(drain.max()), float(usable.max()) or 1.0
-    reserve = np.maximum(usable / joules, _LEAST_RESERVE)
+    reserve = np.maximum(usable / joules, LEAST_RESERVE)
     needs = hstack([csr_array(-reserve[:, None]), gains * (-1 / watts)])
     budget = csr_array(np.append(0.0, np.ones(stops))[None, :])
     solution = linprog(
@@ -48,6 +48,25 @@ def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: int)
     pace = solution.x[0] * watts / joules
     prices = np.maximum(-solution.ineqlin.marginals[:nodes], 0)
     return Stays(solution.x[1:], 1 / pace if pace > 0 else math.inf, prices)
+
+
+class Demand(Protocol):
+    """What the nodes must drain, as far as a bound needs to know."""
+
+    def longest_life(self, gains: csr_array, usable: Floats, chargers: int) -> Stays: ...
+
+    def least_cost(self, prices: Floats) -> float:
+        """The least that `prices @ drain` can be."""
+
+
+class FixedDemand(NamedTuple):
+    drain: Floats
+
+    def longest_life(self, gains: csr_array, usable: Floats, chargers: int) -> Stays:
+        return longest_life(gains, self.drain, usable, chargers)
+
+    def least_cost(self, prices: Floats) -> float:
+        return float(prices @ self.drain)
 
 
 def least_time(gains: csr_array, drain: Floats) -> Floats:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 # How often a layout is drawn to get a connected one. Large ones are slow to draw, and much like each other.
 _FEWEST_DRAWS, _MOST_DRAWS, _NODES_DRAWN = 5, 1000, 200_000
+_OR_ALLOW = ", or set network.allow_disconnected: true."
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +64,19 @@ class Network:
         kind = rule.sends_direct(radio.range), rule.shortest_first
         if kind not in self._graphs:
             counts = len(self.ids), len(self.sinks)
-            self._graphs[kind] = LinkGraph(self.links, radio, *counts, rule.shortest_first)
+            self._graphs[kind] = LinkGraph(self._links_for(kind[0]), radio, *counts, rule.shortest_first)
         return self._graphs[kind]
+
+    def _links_for(self, direct: bool) -> Links:
+        """A strategy may relay where the scenario's own rule sends direct, and the other way round."""
+        network = self.scenario.network
+        if direct == network.routing_rule().sends_direct(network.radio.range):
+            return self.links
+        links = _links(self.scenario, self.positions, self.sinks, direct)
+        if not network.allow_disconnected and not reaches_a_sink(links, len(self.ids), len(self.sinks)).all():
+            cause = f"a strategy relays, and the network of seed {self.seed} is disconnected"
+            raise _disconnected(self.scenario, self.positions, self.sinks, links, cause)
+        return links
 
     @cached_property
     def rates(self) -> Floats:
@@ -72,10 +84,22 @@ class Network:
         return Traffic(self.scenario, self.sources, self.seed).rates
 
     @cached_property
+    def own_rates(self) -> Floats:
+        """The bit/s that each node produces."""
+        return self.sources.own_rates(self.rates, len(self.ids))
+
+    def routes_under(self, rule: RoutingRule | None) -> Routes:
+        return self.router(rule).route(
+            0.0, np.ones(len(self.ids), bool), self.initial - self.floor, self.own_rates
+        )
+
+    def drain_along(self, routes: Routes) -> Floats:
+        return self.load(routes, self.rates, np.ones(len(self.ids), bool))[1]
+
+    @cached_property
     def routes(self) -> Routes:
         """Under the scenario's rule, as is `drain`."""
-        own = self.sources.own_rates(self.rates, len(self.ids))
-        return self.router().route(0.0, np.ones(len(self.ids), bool), self.initial - self.floor, own)
+        return self.routes_under(None)
 
     @property
     def next_hop(self) -> Indices:
@@ -83,7 +107,7 @@ class Network:
 
     @cached_property
     def drain(self) -> Floats:
-        return self.load(self.routes, self.rates, np.ones(len(self.ids), bool))[1]
+        return self.drain_along(self.routes)
 
     def load(self, routes: Routes, rates: Floats, alive: Mask) -> tuple[Floats, Floats]:
         """Each node's traffic (own plus relayed, bit/s) and drain (W) while the sources run at `rates`."""
@@ -138,26 +162,32 @@ def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[
         draws = min(_MOST_DRAWS, max(_FEWEST_DRAWS, _NODES_DRAWN // count))
     for _ in range(draws):
         positions = draw_layout(scenario, rng) if table is None else table.positions
-        links = _links(scenario, positions, sinks)
+        links = _links(scenario, positions, sinks, network.routing_rule().sends_direct(network.radio.range))
         connected = reaches_a_sink(links, count, len(sinks))
         if network.allow_disconnected or connected.all():
             return positions, links
 
+    if draws == 1:
+        raise _disconnected(scenario, positions, sinks, links, "the network is disconnected")
     reach, needed = network.radio.range, rounded_up(connecting_range(positions, sinks, links))
-    if draws > 1:
-        cause = f"none of {draws} layouts drawn for seed {seed} is connected at a range of {reach:g} m"
-        remedy = f"Raise the range (the last layout needs {needed} m), add nodes, shrink the field"
-    else:
-        stranded = name_some("node", _ids(scenario), np.flatnonzero(~connected))
-        cause = f"the network is disconnected: {stranded} cannot reach a sink at a range of {reach:g} m"
-        remedy = f"Raise the range to {needed} m"
-    remedy += ", or set network.allow_disconnected: true."
+    cause = f"none of {draws} layouts drawn for seed {seed} is connected at a range of {reach:g} m"
+    remedy = f"Raise the range (the last layout needs {needed} m), add nodes, shrink the field{_OR_ALLOW}"
     raise InputError(scenario.problem("network.radio.range", cause, remedy))
 
 
-def _links(scenario: Scenario, positions: Floats, sinks: Floats) -> Links:
+def _disconnected(
+    scenario: Scenario, positions: Floats, sinks: Floats, links: Links, cause: str
+) -> InputError:
+    rows = np.flatnonzero(~reaches_a_sink(links, len(positions), len(sinks)))
     reach = scenario.network.radio.range
-    if scenario.network.routing_rule().sends_direct(reach):
+    cause += f": {name_some('node', _ids(scenario), rows)} cannot reach a sink at a range of {reach:g} m"
+    remedy = f"Raise the range to {rounded_up(connecting_range(positions, sinks, links))} m{_OR_ALLOW}"
+    return InputError(scenario.problem("network.radio.range", cause, remedy))
+
+
+def _links(scenario: Scenario, positions: Floats, sinks: Floats, direct: bool) -> Links:
+    reach = scenario.network.radio.range
+    if direct:
         return links_to_sinks(positions, sinks)
     if len(positions) ** 2 > MAX_LINKS and (links := count_links(positions, reach)) > MAX_LINKS:
         cause = f"this range makes {links:,} links, and the limit is {MAX_LINKS:,}"

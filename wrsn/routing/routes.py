@@ -38,6 +38,14 @@ class Routes:
             hops, ancestor = hops + hops[ancestor], ancestor[ancestor]
         return hops[:-1]
 
+    def ends(self) -> Indices:
+        """The last node on each node's route. Where that runs into a loop, some node on the loop."""
+        count = len(self.next_hop)
+        ends = np.where(self.routed & (self.next_hop < count), self.next_hop, np.arange(count))
+        for _ in range(count.bit_length()):
+            ends = ends[ends]
+        return ends
+
     def _parents(self) -> Indices:
         """The next hops, with one extra slot that stands for the sinks and for nowhere."""
         count = len(self.next_hop)

@@ -9,6 +9,7 @@ from wrsn.routing.graph import LinkGraph
 from wrsn.routing.routes import Routes
 from wrsn.routing.view import RoutingView
 from wrsn.values.model import Model
+from wrsn.values.quantities import Duration, Section
 
 
 class RoutingRule(Model, ABC):
@@ -17,6 +18,9 @@ class RoutingRule(Model, ABC):
     Routes are built at the start, when a node dies or is revived, and when they have `lasted`.
     """
 
+    # Whether every node with a path to a sink always sends all its data along one. Routes that do, however
+    # they change, get the bound over all routings.
+    delivers_all: ClassVar[bool] = False
     ignores_range: ClassVar[bool] = False  # whether every node sends straight to a sink, however far
     shortest_first: ClassVar[bool] = False  # whether the shorter link wins a tie
 
@@ -40,3 +44,17 @@ class RoutingRule(Model, ABC):
     def periods(cls, keys: Any) -> dict[str, float]:
         """The keys that bring an event every so many seconds, which count toward the limit on events."""
         return {}
+
+
+class RenewedRule(RoutingRule):
+    """A rule that follows the batteries, so its routes are also built again by the clock."""
+
+    class Keys(Section):
+        reroute_every: Duration = 3600.0
+
+    def lasts(self, least_time_to_live: float) -> float:
+        return float(self.keys.reroute_every)
+
+    @classmethod
+    def periods(cls, keys: Keys) -> dict[str, float]:
+        return {"reroute_every": keys.reroute_every}

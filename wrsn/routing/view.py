@@ -1,10 +1,11 @@
 """What a routing rule may know."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices, Mask
+from wrsn.arrays import Floats, Indices, Mask, read_only
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -12,7 +13,7 @@ class RoutingView:
     """The network at one instant, read-only and in SI. Vertices 0..n-1 are the nodes and n.. the sinks."""
 
     now: float
-    rng: np.random.Generator = field(repr=False)
+    rng: np.random.Generator
 
     # A row per node, and per sink
     positions: Floats
@@ -27,6 +28,18 @@ class RoutingView:
     length: Floats
     send_cost: Floats  # J/bit, paid by the sender
     receive_cost: Floats  # J/bit, paid by the receiver; 0 for a sink
+
+    @cached_property
+    def places(self) -> Floats:
+        """The position of every vertex."""
+        return read_only(np.vstack([self.positions, self.sinks]))
+
+    def neighbors(self, node: int) -> Indices:
+        """The live nodes and the sinks within a node's range."""
+        first, last = np.searchsorted(self.sender, [node, node + 1])
+        vertices = self.receiver[first:last]
+        is_sink = vertices >= len(self.alive)
+        return vertices[is_sink | self.alive[np.where(is_sink, 0, vertices)]]
 
     def priced_costs(self, prices: Floats) -> Floats:
         """What a bit costs on each link, when a joule of each node has its price."""

@@ -10,6 +10,7 @@ from wrsn.errors import Problem
 from wrsn.network import Network
 from wrsn.network.state import NetworkState
 from wrsn.routing.router import Router
+from wrsn.routing.rule import RoutingRule
 from wrsn.strategies.schedulers.base import Scheduler
 from wrsn.strategies.stops.keeper import StopKeeper
 from wrsn.strategies.stops.placement import Placement
@@ -42,19 +43,22 @@ class Strategy:
     _typed: dict[str, Any] = field(repr=False)
     _scheduler: Part[Scheduler] = field(repr=False)
     _placement: Part[Placement] | None = field(repr=False)
+    routing: Part[RoutingRule] | None = field(repr=False)  # unless it is the scenario's own
 
     def written(self) -> dict[str, Any]:
         """Keys that, as a strategy's own, give this strategy again."""
         return copy.deepcopy(self._typed)
 
     @property
-    def parts(self) -> list[Part[Any]]:
+    def charging_parts(self) -> list[Part[Any]]:
         return [part for part in (self._scheduler, self._placement) if part is not None]
 
     @property
     def code(self) -> tuple[Code, ...]:
         """The user's own callables that it runs."""
-        return tuple(part.code for part in self.parts if part.code is not None)
+        return tuple(
+            part.code for part in (*self.charging_parts, self.routing) if part and part.code is not None
+        )
 
     @property
     def charges(self) -> bool:
@@ -70,7 +74,7 @@ class Strategy:
         return self.options.get("threshold")
 
     def router(self, network: Network) -> Router:
-        return network.router()
+        return network.router(self.routing.build() if self.routing else None)
 
     def stop_keeper(self, state: NetworkState, rng: np.random.Generator) -> StopKeeper | None:
         return None if self._placement is None else StopKeeper(self._placement.build(state, rng), state)

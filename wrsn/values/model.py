@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from pydantic import create_model
 
 from wrsn.values.declarations import declarations
+from wrsn.values.limits import MAX_EVENTS
 from wrsn.values.quantities import Section
 
 _PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
@@ -19,6 +20,13 @@ class Conflict(NamedTuple):
     key: str
     cause: str
     remedy: str
+
+
+def too_many_events(periods: Mapping[str, float], horizon: float) -> Iterator[Conflict]:
+    for key, every in periods.items():
+        if horizon / every > MAX_EVENTS:
+            cause = f"once every {every:g} s is more than the limit of {MAX_EVENTS:,} events in a run"
+            yield Conflict(key, cause, "Lengthen it, or shorten the horizon.")
 
 
 class KeysInResults(Protocol):

@@ -14,13 +14,16 @@ _HOURGLASS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1, -1))
 _BOW_TIE = ((-1, -1), (-1, 1), (1, -1), (1, 1), (-1, -1))
 _BRICK = ((-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45), (-1, -0.45))
 _TOWER = ((-0.45, -1), (0.45, -1), (0.45, 1), (-0.45, 1), (-0.45, -1))
-_THREE_POINTS, _FOUR_POINTS, _SIX_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0)
+_TENT = ((-1, -0.8), (1, -0.8), (0.45, 0.8), (-0.45, 0.8), (-1, -0.8))
+_CHEVRON = ((-1, 1), (0, 0.2), (1, 1), (1, -0.2), (0, -1), (-1, -0.2), (-1, 1))
+_THREE_POINTS, _FOUR_POINTS, _SIX_POINTS, _SEVEN_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0), (7, 1, 0)
 # Thin shapes are enlarged and the square is reduced, so that all carry about the same ink.
 _SIZES: dict[Marker, float] = {
     "*": 1.5,
     _THREE_POINTS: 1.5,
     _FOUR_POINTS: 1.5,
     _SIX_POINTS: 1.4,
+    _SEVEN_POINTS: 1.4,
     "s": 0.9,
     "D": 0.85,
 }
@@ -66,6 +69,10 @@ _PRESETS = {
     "hcm": Look("HCM", "#009E73", "D", _LONG),
     "fcm-weighted": Look("FCM-weighted", "#CC79A7", "v", _DASHED),
     "fcm": Look("FCM", "#0072B2", "o"),
+    "kmeans-joint": Look("K-means-joint", "#B2182B", _TENT, _DASHED),
+    "hcm-joint": Look("HCM-joint", "#00441B", _CHEVRON, _LONG),
+    "fcm-joint": Look("FCM-joint", "#08306B", "H"),
+    "joint": Look("Joint", "#6A3D9A", _SEVEN_POINTS, _MIXED),
     "equivalence": Look("Equivalence", "#999933", "p", _MIXED),
     "every-node": Look("Every node", "#332288", "P", _DOTTED),
     "lp": Look("LP", "#000000", "*"),

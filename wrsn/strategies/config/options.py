@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from wrsn.routing.rules import ROUTING_RULES
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler
@@ -20,8 +21,11 @@ class Choices(Model):
         method: str | None = None
         scheduler: str = "urgent"
         service: Literal["center", "members"] = "center"
+        routing: str | None = Field(default=None, description="By default the network's")
 
 
 Options = all_keys(
-    "Options", __name__, [Choices, *PLACEMENTS.values(), *SCHEDULERS.values(), Members, PluginScheduler]
+    "Options",
+    __name__,
+    [Choices, *PLACEMENTS.values(), *SCHEDULERS.values(), Members, PluginScheduler, *ROUTING_RULES.values()],
 )

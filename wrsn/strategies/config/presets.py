@@ -5,6 +5,7 @@ from typing import Any
 from wrsn.strategies.schedulers import SCHEDULERS
 
 _POSITION, _ALL = ["position"], ["position", "energy", "traffic"]
+_JOINT = {"routing": "priced", "scheduler": "priced"}
 
 # From `kmeans` to `fcm`, each differs from a neighbor in one thing, so a gain can be credited to its cause.
 PRESETS: dict[str, dict[str, Any]] = {
@@ -27,6 +28,11 @@ PRESETS: dict[str, dict[str, Any]] = {
     "equivalence": {"method": "equivalence", "features": _ALL, "weighting": "urgency"},
     "every-node": {"method": "nodes"},
     "lp": {"method": "anywhere", "scheduler": "planned"},
+    # Routes, stops and the charger all follow the nodes' prices.
+    "kmeans-joint": {**_JOINT, "method": "hard", "features": _POSITION, "weighting": "none"},
+    "hcm-joint": {**_JOINT, "method": "hard", "features": _POSITION, "weighting": "price"},
+    "fcm-joint": {**_JOINT, "method": "fuzzy", "features": _POSITION, "weighting": "price"},
+    "joint": {**_JOINT, "method": "grid"},
     # A scheduler that goes to the nodes themselves is a whole strategy.
     **{name: {"scheduler": name} for name, model in SCHEDULERS.items() if model.visits_nodes},
 }

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wrsn.errors import InputError, Problem
+from wrsn.routing.rule import RoutingRule
+from wrsn.routing.rules import ROUTING_RULES
+from wrsn.routing.rules.plugin import PluginRule
 from wrsn.strategies.config.presets import PRESETS
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.schedulers.base import Scheduler
@@ -21,20 +24,24 @@ RESERVED = frozenset(
     """none kmeans fcm-position fcm-unweighted kmeans-weighted hcm fcm-weighted fcm equivalence every-node lp
     fcfs edf njnp inma mts periodic-tsp urgent planned hard fuzzy nodes anywhere""".split()  # noqa: SIM905
 )
+RESERVED_RULES = frozenset(["min_hop", "min_energy", "direct", "energy_aware", "priced"])
 
 
 @dataclass(frozen=True)
 class Registry:
-    """Made with a user's own schedulers and clustering methods, by the names that scenarios call them."""
+    """Made with a user's own code, by the names that scenarios call it."""
 
     schedulers: Mapping[str, Code] = field(default_factory=dict)
     methods: Mapping[str, Code] = field(default_factory=dict)
+    routers: Mapping[str, Code] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         problems = []
-        for name, code in (*self.schedulers.items(), *self.methods.items()):
+        entries = [(name, code, RESERVED) for name, code in (*self.schedulers.items(), *self.methods.items())]
+        entries += [(name, code, RESERVED_RULES) for name, code in self.routers.items()]
+        for name, code, reserved in entries:
             place = f"plug-in {name!r}"
-            if name in RESERVED:
+            if name in reserved:
                 problems.append(Problem(place, "that name is built in", "Choose another."))
             elif not callable(code):
                 remedy = "Give the class or function itself, so that each run starts afresh."
@@ -49,6 +56,10 @@ class Registry:
     @property
     def placement_models(self) -> dict[str, type[Placement]]:
         return PLACEMENTS | dict.fromkeys(self.methods, PluginMethod)
+
+    @property
+    def routing_models(self) -> dict[str, type[RoutingRule]]:
+        return ROUTING_RULES | dict.fromkeys(self.routers, PluginRule)
 
     @property
     def presets(self) -> dict[str, Mapping[str, Any]]:
@@ -84,8 +95,13 @@ def models_in_results(options: Mapping[str, Any]) -> tuple[type[Scheduler], type
     scheduler = SCHEDULERS.get(options.get("scheduler", ""), PluginScheduler)
     if options.get("service") == "members":
         scheduler = Members
-    elif PluginScheduler.Keys.model_fields.keys() <= options.keys():  # whatever has its name by now
+    elif "threshold" in options and "charge_to" not in options:  # a plug-in, whatever has its name by now
         scheduler = PluginScheduler
     if scheduler.stops == "unused" or options.get("method") is None:
         return scheduler, None
     return scheduler, PLACEMENTS.get(options["method"], PluginMethod)
+
+
+def rule_in_results(options: Mapping[str, Any]) -> type[RoutingRule] | None:
+    """The routing rule of a stored strategy, unless it is the scenario's own."""
+    return ROUTING_RULES.get(options["routing"], PluginRule) if "routing" in options else None

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from wrsn.errors import InputError, Problem, suggest
+from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
+from wrsn.scenario.sections.network import RoutingKeys
 from wrsn.strategies.config.options import Choices, Options
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
 from wrsn.strategies.config.registry import Registry, has_service
@@ -12,7 +14,7 @@ from wrsn.strategies.model import StrategyModel
 from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.strategy import Part, Strategy
 from wrsn.values.declarations import defaults_as_typed
-from wrsn.values.model import Conflict, Model
+from wrsn.values.model import Conflict, Model, too_many_events
 from wrsn.values.plugin import Code
 
 _KEYS = [key for key in Options.model_fields if key != "preset"]
@@ -64,8 +66,19 @@ class _Resolution:
         }
         if placement:
             codes[placement] = registry.methods.get(given["method"])
+        rule = self._rule(given)
+        codes[rule] = registry.routers.get(complete["routing"])
         parts = self._validated(codes, typed)
         _refuse(self._problem(*conflict) for conflict in self._conflicts(list(parts.values())))
+
+        # The scenario's own routing is part of its identity already, and follows it along a sweep.
+        own_rule = scenario.network.routing_rule()
+        routing = None
+        if rule is type(own_rule) and parts[rule].keys.model_dump() == own_rule.keys.model_dump():
+            others = self._charging_keys(given, fleet=scenario.chargers.count > 1)
+            typed = {key: value for key, value in typed.items() if key in others}
+        else:
+            routing = with_own_parameters(parts[rule])
 
         values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
         return Strategy(
@@ -75,6 +88,7 @@ class _Resolution:
             {"from": preset, **typed} if preset else typed,
             with_own_parameters(parts[scheduler]),
             with_own_parameters(parts[placement]) if placement else None,
+            routing,
         )
 
     def _preset(self) -> str | None:
@@ -89,16 +103,28 @@ class _Resolution:
             raise InputError(self._scenario.problem(key, f"no strategy is called {preset!r}", remedy))
         return preset
 
+    def _rule(self, given: Mapping[str, Any]) -> type[RoutingRule]:
+        return self._registry.routing_models[given["routing"] or self._scenario.network.routing]
+
     def _complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """With the defaults of the models that they pick."""
-        defaults: dict[str, Any] = {}
+        """With the defaults of the models that they pick, and those that the network sets for routing."""
+        network = self._scenario.network
+        defaults = dict(defaults_as_typed(self._rule(given).Keys))
         for model in self._registry.choose(given):
             if model:
                 defaults |= {**defaults_as_typed(model.Keys), **model.defaults_in(self._scenario)}
-        return {**defaults, **given}
+        defaults |= {key: getattr(network, key) for key in network.model_fields_set & defaults.keys()}
+        return {**defaults, **given, "routing": given["routing"] or network.routing}
 
     def _used(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
         """The keys that have an effect. The others are no part of the strategy's validation or identity."""
+        return {
+            "routing",
+            *self._rule(given).used_keys(self._complete(given)),
+            *self._charging_keys(given, fleet),
+        }
+
+    def _charging_keys(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
         scheduler, placement = self._registry.choose(given)
         used = scheduler.used_keys(self._complete(given), placement, fleet)
         if scheduler is not Members:
@@ -145,6 +171,8 @@ class _Resolution:
             )
         if method not in [None, *placements]:
             yield self._unknown_name("method", method, placements)
+        if given["routing"] not in [None, *self._registry.routing_models]:
+            yield self._unknown_name("routing", given["routing"], self._registry.routing_models)
 
     def _unknown_name(self, key: str, name: object, known: Iterable[str]) -> Problem:
         return self._problem(key, f"no {key} is called {name!r}", suggest(str(name), known) + _PLUGIN_HINT)
@@ -155,6 +183,10 @@ class _Resolution:
         might_use = set[str]()
         for service in ("center", "members"):
             might_use |= self._used({**given, "service": service, "fleet": "territory"}, fleet=True)
+        if {"network.routing", "strategy_defaults.routing", f"strategies.{self._name}.routing"} & set(
+            self._scenario.sweep
+        ):
+            might_use |= RoutingKeys.model_fields.keys()
         for key in self._own:
             if key not in might_use:
                 yield self._problem(key, f"{key} has no effect on this strategy", "Remove it.")
@@ -168,14 +200,15 @@ class _Resolution:
     def _ignored_keys(self, given: Mapping[str, Any]) -> Iterator[Problem]:
         """Keys that only another service, or territories, would use."""
         used = self._used(given, fleet=True)
-        if "scheduler" not in used and given["scheduler"] != _CHOICES["scheduler"]:
+        asked_for = {**self._scenario.strategy_defaults, **self._own}.get("scheduler") == given["scheduler"]
+        if "scheduler" not in used and asked_for and given["scheduler"] != _CHOICES["scheduler"]:
             cause = (
                 f"'{self._name}' has `service: members`, so the scheduler {given['scheduler']} is not used"
             )
             yield self._problem("scheduler", cause, "Remove it, or set `service: center`.")
         other = "members" if given["service"] == "center" else "center"
         for key in self._own:
-            if key not in used and key != "scheduler":
+            if key not in used and key not in ("scheduler", *RoutingKeys.model_fields):
                 with_other = key in self._used({**given, "service": other}, fleet=True)
                 needed = f"service: {other}" if with_other else "fleet: territory"
                 yield self._problem(key, f"{key} has no effect without `{needed}`", "Remove it, or set that.")
@@ -185,6 +218,8 @@ class _Resolution:
             yield from part.model.conflicts(part.keys)
             if issubclass(part.model, StrategyModel):
                 yield from part.model.conflicts_in(self._scenario, part.keys)
+            if issubclass(part.model, RoutingRule):
+                yield from too_many_events(part.model.periods(part.keys), self._scenario.horizon)
             # A default may weigh features that only other strategies have.
             if "feature_weights" in self._own and "feature_weights" in part.keys.model_fields_set:
                 yield from part.keys.idle_weights()

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.options import Options
 from wrsn.strategies.config.presets import PRESETS
@@ -31,7 +32,12 @@ def scenario_schema() -> dict[str, Any]:
 
     # Plug-ins add names, so the built-in ones are offered but not required.
     keys = definitions["Options"]["properties"]
-    for key, names in (("from", PRESETS), ("method", PLACEMENTS), ("scheduler", SCHEDULERS)):
+    for key, names in (
+        ("from", PRESETS),
+        ("method", PLACEMENTS),
+        ("scheduler", SCHEDULERS),
+        ("routing", ROUTING_RULES),
+    ):
         keys[key] = {"type": "string", "examples": list(names)}
     by_name = {"type": "object", "additionalProperties": {"anyOf": [options, {"type": "null"}]}}
     scenario["properties"]["strategies"] = {"anyOf": [{"type": "array", "items": keys["from"]}, by_name]}

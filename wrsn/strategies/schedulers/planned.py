@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 from wrsn.arrays import Floats
 from wrsn.charging.stay_lp import longest_life
 from wrsn.strategies.actions import Action
+from wrsn.strategies.schedulers.from_stops import Errand
 from wrsn.strategies.schedulers.territories import FleetKeys
-from wrsn.strategies.schedulers.urgent import Errand, Urgent
+from wrsn.strategies.schedulers.urgent import Urgent
 from wrsn.strategies.stops.keeper import Stops
 from wrsn.strategies.view import View
 

@@ -2,36 +2,24 @@
 
 import math
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 
-from wrsn.arrays import Floats, Mask, Point, seconds_to_use
-from wrsn.strategies.actions import Action, Charge, Until
-from wrsn.strategies.schedulers.errands import idle, place_of, set_out
-from wrsn.strategies.schedulers.territories import FleetKeys, FleetScheduler
-from wrsn.strategies.stops.keeper import Stops, shortest_stay
+from wrsn.arrays import Floats, Mask
+from wrsn.strategies.actions import Action
+from wrsn.strategies.schedulers.errands import place_of
+from wrsn.strategies.schedulers.from_stops import Errand, FromStops
+from wrsn.strategies.schedulers.territories import FleetKeys
+from wrsn.strategies.stops.keeper import Stops
 from wrsn.strategies.view import View
 
 # A second of driving counts as this many of time to live: of two equally urgent nodes, the nearer wins.
 TRAVEL_WEIGHT = 5
 # A stay lasts this share of the time to live of the next most urgent node at most.
 STAY_SHARE = 0.5
-# A stay should be worth the drive, but the drive lengthens the shortest stay by this factor at most.
-MOST_STRETCH = 25
-# A fleet with time to spare lets nodes use up to this share of their batteries before it comes.
-LEISURE = 0.25
-# A rest lasts until a node has this share more room than it needs, so that rounding cannot leave it short.
-REST_MARGIN = 0.01
 
 
-class Errand(NamedTuple):
-    place: Point
-    node: int
-    stay: float
-
-
-class Urgent(FleetScheduler):
+class Urgent(FromStops):
     """Take the reachable node with the least time to live to the stop that gives it most power.
 
     Stay until it is full, the stops expire, or half the time to live of the next most urgent node has
@@ -40,21 +28,10 @@ class Urgent(FleetScheduler):
 
     name = "urgent"
     sentence = "park at {stops} and serve the least time to live first"
-    fixed_drains = True
-    stops = "needed"
 
     def __init__(self, keys: FleetKeys, view: View) -> None:
         super().__init__(keys, view)
-        self._mine = self.territories(view)[1]
-        self._shortest = worthwhile_stay(view)
-        self._errands: dict[int, Errand] = {}
         self._prepared_for: tuple[Stops, bytes] | None = None
-
-    def decide(self, view: View) -> Action:
-        errand = self._errands.pop(view.charger, None)
-        if errand and view.position == errand.place and view.chargeable[errand.node]:
-            return self._charge(view, errand)
-        return self._choose(view)
 
     def _choose(self, view: View) -> Action:
         stops = view.stops
@@ -69,25 +46,18 @@ class Urgent(FleetScheduler):
         wanting += np.abs(self._places - complex(*view.position)) * (TRAVEL_WEIGHT / view.speed)
         node = int(wanting.argmin())
         if wanting[node] == math.inf:
-            return self._rest(view, stops, served)
+            return self._rest(view, served, self._roomy)
 
         life[node] = math.inf
         life[~view.alive] = math.inf  # a node that awaits revival gets no worse, so it shortens no stay
         stop, stay = self._plan_stay(view, stops, node, life)
-        errand = Errand(place_of(stops.positions, stop), node, max(stay, self._shortest))
-        if view.position == errand.place:
-            return self._charge(view, errand)
-        self._errands[view.charger] = errand
-        return set_out(view, errand.place, node)
+        return self._begin(view, Errand(place_of(stops.positions, stop), node, max(stay, self._shortest)))
 
     def _prepare(self, view: View, stops: Stops) -> None:
         """Work out all that holds until the stops or the drains change."""
         self._places = (stops.positions[:, 0] + 1j * stops.positions[:, 1])[stops.nearest]
-        self._servable = servable = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
-        # The share of the fleet's time that serving each node on its own would take.
-        load = float((view.drain[servable] / stops.power[servable]).sum()) / view.chargers
-        leisurely = LEISURE * (1 - load) * (view.capacity - view.floor)
-        self._roomy = view.capacity - np.maximum(leisurely, self._shortest * view.peak_power)
+        self._servable = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
+        self._roomy = self._roomy_levels(view, self._servable, stops.power)
 
     def _leave_to_others(self, view: View, stops: Stops, served: Mask, life: Floats) -> None:
         """Drop the nodes whose stop is taken, but for one that is losing energy even so."""
@@ -107,25 +77,3 @@ class Urgent(FleetScheduler):
         """Which stop to serve the node from, and for how many seconds at most."""
         stay = min(STAY_SHARE * float(others_life.min()), stops.expires - view.now)
         return stops.nearest.item(node), stay
-
-    def _charge(self, view: View, errand: Errand) -> Action:
-        node = errand.node
-        if not view.alive[node]:  # the stay counts from its revival
-            self._errands[view.charger] = errand
-            return Charge(node, Until(death=True))
-        full = {node: view.capacity.item(node)}
-        return Charge(node, Until(time=view.now + errand.stay, above=full, death=True, traffic_change=True))
-
-    def _rest(self, view: View, stops: Stops, served: Mask) -> Action:
-        """Until a node has room."""
-        level = self._roomy - REST_MARGIN * (view.capacity - self._roomy)
-        seconds = float(seconds_to_use(view.energy - level, view.drain * served).min())
-        time = min(view.now + seconds, stops.expires)
-        return idle(view, Until(time=time, death=True, traffic_change=True, handover=True))
-
-
-def worthwhile_stay(view: View) -> float:
-    """The shortest stay, lengthened to a typical drive."""
-    least = shortest_stay(view.capacity - view.floor, view.peak_power)
-    meters = float(np.hypot(*(view.positions - view.positions.mean(axis=0)).T).mean())
-    return min(max(least, meters / view.speed), MOST_STRETCH * least)

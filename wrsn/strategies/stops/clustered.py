@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 
 from wrsn import clustering
 from wrsn.arrays import Floats
+from wrsn.routing import prices
 from wrsn.scenario import Scenario
 from wrsn.strategies.stops.cmeans import Fuzzifier
 from wrsn.strategies.stops.features import FeatureKeys, Features, node_features
@@ -29,6 +30,10 @@ _STOPS = {
     "center": "the centers of",
     "nearest_node": "the member nearest to the center in each of",
     "neediest": "the member with the least time to live in each of",
+}
+_WEIGHTINGS = {
+    "urgency": "Urgency is a node's drain over its usable energy, raised to an exponent",
+    "price": prices.DEFINITION,
 }
 _FEATURES = {"energy": "residual energy", "time_to_live": "time to live"}
 
@@ -114,6 +119,8 @@ class Clustered(Placement):
             used.remove("feature_weights")
         if given["weighting"] != "urgency":
             used.remove("urgency_exponent")
+        if given["weighting"] != "price":
+            used.remove("price_exponent")
         if given["clusters"] not in tuple(clustering.INDICES):
             used.remove("fuzzifier")
         return used
@@ -158,9 +165,8 @@ class Clustered(Placement):
 
     @classmethod
     def definitions(cls, keys: KeysInResults) -> list[str]:
-        if keys.value("weighting") != "urgency":
-            return []
-        return ["Urgency is a node's drain over its usable energy, raised to an exponent"]
+        weighting = keys.value("weighting")
+        return [_WEIGHTINGS[weighting]] if weighting in _WEIGHTINGS else []
 
 
 def _far_apart(positions: Floats, distance: float) -> int:

@@ -10,8 +10,9 @@ from pydantic import BeforeValidator, Field
 
 from wrsn.arrays import Floats, Indices
 from wrsn.network.state import NetworkState
+from wrsn.routing.prices import PriceKeys, prices
 from wrsn.values.model import Conflict
-from wrsn.values.quantities import Number, Section, one_complaint
+from wrsn.values.quantities import Number, one_complaint
 
 Feature = Literal["position", "energy", "traffic", "drain", "time_to_live"]
 WeightedFeature = Literal["energy", "traffic", "drain", "time_to_live"]
@@ -36,13 +37,13 @@ def _with_position(features: Any) -> Any:
 _Weight = Annotated[Number, Field(ge=0, le=1000)]
 
 
-class FeatureKeys(Section):
+class FeatureKeys(PriceKeys):
     features: Annotated[tuple[Feature, ...], BeforeValidator(_with_position)] = ("position",)
     feature_weights: Annotated[
         _Weight | dict[WeightedFeature, _Weight],
         one_complaint(f"a weight from 0 to 1000, or such weights for {', '.join(get_args(WeightedFeature))}"),
     ] = Field(default=FEATURE_WEIGHT, title="Feature weight")
-    weighting: Literal["none", "drain", "urgency"] = "none"
+    weighting: Literal["none", "drain", "urgency", "price"] = "none"
     urgency_exponent: Annotated[Number, Field(gt=0, le=20)] = Field(default=2.0, title="Urgency exponent")
 
     def weight_of(self, feature: Any) -> float:
@@ -92,7 +93,11 @@ def node_features(state: NetworkState, keys: FeatureKeys) -> Features:
     for column, name in enumerate(others, 2):
         points[:, column] = _z_score(_feature(name, state, nodes, usable)) * keys.weight_of(name)
 
-    return Features(points, _weights(keys, drain, usable), positions, origin, scale)
+    if keys.weighting == "price":
+        weights = prices(usable, state.alive[nodes], keys.price_exponent)
+    else:
+        weights = _weights(keys, drain, usable)
+    return Features(points, weights, positions, origin, scale)
 
 
 def _weights(keys: FeatureKeys, drain: Floats, usable: Floats) -> Floats:

@@ -3,9 +3,12 @@
 from wrsn.strategies.stops.methods.anywhere import Anywhere
 from wrsn.strategies.stops.methods.equivalence import Equivalence
 from wrsn.strategies.stops.methods.fuzzy import FuzzyCMeans
+from wrsn.strategies.stops.methods.grid import Grid
 from wrsn.strategies.stops.methods.hard import HardCMeans
 from wrsn.strategies.stops.methods.nodes import EveryNode
 from wrsn.strategies.stops.placement import Placement
 from wrsn.values.model import by_name
 
-PLACEMENTS: dict[str, type[Placement]] = by_name(HardCMeans, FuzzyCMeans, Equivalence, EveryNode, Anywhere)
+PLACEMENTS: dict[str, type[Placement]] = by_name(
+    HardCMeans, FuzzyCMeans, Equivalence, EveryNode, Anywhere, Grid
+)

@@ -4,6 +4,7 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.charging.parking import best_parking
+from wrsn.charging.stay_lp import FixedDemand
 from wrsn.strategies.stops.methods.nodes import EveryNode
 from wrsn.strategies.stops.placement import Placed
 
@@ -26,7 +27,13 @@ class Anywhere(EveryNode):
         positions, usable = network.positions[nodes], state.batteries.energy[nodes] - network.floor
         chargers = network.scenario.chargers.count
         plan = best_parking(
-            positions, state.demand[nodes], usable, state.transfer, chargers, _GAP, start=self._last_used
+            positions,
+            FixedDemand(state.demand[nodes]),
+            usable,
+            state.transfer,
+            chargers,
+            _GAP,
+            start=self._last_used,
         )
         self._last_used = plan.places[plan.shares > 0]
         # The nodes' own positions serve when the plan leaves time over.

@@ -1,0 +1,65 @@
+"""The stay LP with the routes free too: each link carries whatever flow lets the first death come last."""
+
+import math
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array, hstack, vstack
+
+from wrsn.arrays import Floats
+from wrsn.charging.stay_lp import LEAST_RESERVE, Stays
+from wrsn.routing.graph import LinkGraph
+
+
+class RoutedDemand:
+    """Each node with a path to a sink produces its `rates`, in bit/s, and every node pays `idle` watts."""
+
+    def __init__(self, graph: LinkGraph, rates: Floats, idle: float) -> None:
+        self._graph, self._idle = graph, idle
+        self._connected = np.isfinite(graph.search(np.ones(len(graph.sender)))[0][: graph.nodes])
+        self._rates = rates * self._connected
+
+    def least_cost(self, prices: Floats) -> float:
+        """However it is split or rerouted, a bit costs at least its shortest path at these prices."""
+        graph, by_vertex = self._graph, np.append(prices, np.zeros(self._graph.vertices - len(prices)))
+        costs = graph.send_cost * by_vertex[graph.sender] + graph.receive_cost * by_vertex[graph.receiver]
+        paths = graph.search(costs)[0][: graph.nodes]
+        return float(self._idle * prices.sum() + self._rates[self._connected] @ paths[self._connected])
+
+    def longest_life(self, gains: csr_array, usable: Floats, chargers: int) -> Stays:
+        """As `stay_lp.longest_life`, where each node sends what it receives plus its own rate."""
+        from scipy.optimize import linprog
+
+        nodes, stops = gains.shape
+        # The solver's tolerances are absolute, so watts, joules and bits are all brought near 1.
+        watts = self.least_cost(np.ones(nodes)) / nodes
+        if not watts:
+            return Stays(np.zeros(stops), math.inf, np.zeros(nodes))
+        joules, bits = float(usable.max()), float(self._rates.mean()) or 1.0
+        reserve = np.maximum(usable / joules, LEAST_RESERVE)
+        graph, links = self._graph, len(self._graph.sender)
+        radio = self._by_node(graph.send_cost, graph.receive_cost) * (bits / watts)
+        balance = self._by_node(np.ones(links), -np.ones(links))
+
+        # The variables are 1 / T, the share of time at each stop, and the flow on each link.
+        needs = hstack([csr_array(-reserve[:, None]), gains * (-1 / watts), radio])
+        budget = csr_array(np.concatenate([[0.0], np.ones(stops), np.zeros(links)])[None, :])
+        solution = linprog(
+            np.append(1.0, np.zeros(stops + links)),
+            A_ub=vstack([needs, budget]),
+            b_ub=np.append(np.full(nodes, -self._idle / watts), chargers),
+            A_eq=hstack([csr_array((nodes, 1 + stops)), balance]),
+            b_eq=self._rates / bits,
+            method="highs-ds",
+        )
+        if not solution.success:
+            raise ArithmeticError(f"the flow LP was not solved: {solution.message}")
+        pace = solution.x[0] * watts / joules
+        prices = np.maximum(-solution.ineqlin.marginals[:nodes], 0)
+        return Stays(solution.x[1 : 1 + stops], 1 / pace if pace > 0 else math.inf, prices)
+
+    def _by_node(self, at_sender: Floats, at_receiver: Floats) -> csr_array:
+        """(nodes, links), with a value at each end of each link. Sinks have no row."""
+        graph, links = self._graph, np.arange(len(self._graph.sender))
+        places = np.append(graph.sender, graph.receiver), np.append(links, links)
+        matrix = coo_array((np.append(at_sender, at_receiver), places), shape=(graph.vertices, len(links)))
+        return csr_array(matrix.tocsr()[: graph.nodes])

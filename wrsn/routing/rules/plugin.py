@@ -1,0 +1,107 @@
+"""A user's routing rule: an object with `link_costs(view)` or `next_hops(view)`."""
+
+import numpy as np
+
+from wrsn.arrays import Floats, Indices
+from wrsn.errors import RunError
+from wrsn.routing.graph import LinkGraph
+from wrsn.routing.routes import NO_ROUTE, Routes
+from wrsn.routing.rule import RenewedRule
+from wrsn.routing.view import RoutingView
+from wrsn.values.model import KeysInResults
+from wrsn.values.plugin import Code, Plugin, PluginKeys, describe_parameters
+
+
+class PluginRule(RenewedRule, Plugin):
+    """Data that the rule leaves without a way to a sink takes the way of least energy, if there is any.
+
+    Otherwise a rule could lengthen a network's life by dropping its data.
+    """
+
+    delivers_all = True
+
+    class Keys(PluginKeys, RenewedRule.Keys):
+        pass
+
+    def __init__(self, keys: Keys, code: Code) -> None:
+        super().__init__(keys)
+        self._theirs = code(**keys.fresh_parameters())
+        if hasattr(self._theirs, "link_costs") == hasattr(self._theirs, "next_hops"):
+            raise RunError("a routing rule needs either link_costs(view) or next_hops(view). Give it one.")
+
+    def link_costs(self, view: RoutingView) -> Floats:
+        costs = np.array(self._theirs.link_costs(view), dtype=float)
+        if costs.shape != view.sender.shape:
+            raise RunError(
+                f"link_costs() gave the shape {costs.shape}. "
+                f"Give one cost for each of the {len(view.sender)} links."
+            )
+        up = np.append(view.alive, np.ones(len(view.sinks), bool))
+        for link in np.flatnonzero(~(costs >= 0) & up[view.sender] & up[view.receiver])[:1]:
+            raise RunError(
+                f"link_costs() gave {costs[link]} for the link from {view.sender[link]} to"
+                f" {view.receiver[link]}. Give 0 or more, or infinity for a link that is not to be used."
+            )
+        return costs
+
+    def route(self, view: RoutingView, graph: LinkGraph) -> Routes:
+        if hasattr(self._theirs, "link_costs"):
+            routes = super().route(view, graph)
+        else:
+            routes = graph.routes_over(_checked_links(view, self._theirs.next_hops(view)))
+        ends = routes.ends()
+        _refuse_loops(routes, ends)
+        arrives = routes.next_hop[ends] >= graph.nodes
+        if arrives[view.alive].all():
+            return routes
+        overruled = arrives[graph.sender] & (routes.next_hop[graph.sender] != graph.receiver)
+        costs = np.where(overruled, np.inf, graph.send_cost + graph.receive_cost)
+        return graph.shortest_routes(costs, view.alive)
+
+    @classmethod
+    def describe(cls, keys: KeysInResults) -> str:
+        rule = f"the rule {keys.value('routing')}{describe_parameters(keys)}"
+        return rule + cls.filled(
+            ", or of least energy where it gives none, renewed every {reroute_every}", keys
+        )
+
+
+def _checked_links(view: RoutingView, answer: object) -> Indices:
+    """The link of each live node that has a next hop."""
+    nodes, vertices = len(view.positions), len(view.places)
+    hops = np.asarray(answer)
+    if hops.shape != (nodes,) or hops.dtype.kind not in "iu":
+        raise RunError(
+            f"next_hops() gave {hops.dtype} of the shape {hops.shape}. Give a whole number for each of the"
+            f" {nodes} nodes: a node, {nodes} + k for sink k, or {NO_ROUTE} for none."
+        )
+    sending = view.alive & (hops != NO_ROUTE)
+    links = np.flatnonzero(sending[view.sender] & (hops[view.sender] == view.receiver))
+    sending[view.sender[links]] = False
+    for node in np.flatnonzero(sending)[:1]:
+        hop = hops[node]
+        why = f"there is no vertex {hop}"
+        if hop == node:
+            why = "that is a loop"
+        elif 0 <= hop < vertices:
+            why = f"that is {np.hypot(*(view.places[hop] - view.places[node])):.6g} m away, out of range"
+        raise RunError(
+            f"next_hops() sends node {node} to {hop}, but {why}. Choose among view.neighbors({node})."
+        )
+    dead = np.append(~view.alive, np.zeros(len(view.sinks), bool))
+    for link in links[dead[view.receiver[links]]][:1]:
+        node, hop = view.sender[link], view.receiver[link]
+        raise RunError(
+            f"next_hops() sends node {node} to {hop}, which is dead. Choose among view.neighbors({node})."
+        )
+    return links
+
+
+def _refuse_loops(routes: Routes, ends: Indices) -> None:
+    hops = routes.next_hop[ends]
+    for start in ends[(hops != NO_ROUTE) & (hops < len(ends))][:1]:
+        loop = [start]
+        while routes.next_hop[loop[-1]] != start:
+            loop.append(routes.next_hop[loop[-1]])
+        path = " to ".join(map(str, [*loop[:10], *(["..."] if len(loop) > 10 else []), start]))
+        raise RunError(f"next_hops() makes a loop, from node {path}. Every route must lead toward a sink.")
