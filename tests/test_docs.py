@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import wrsn
-from wrsn.strategies import PRESETS, Options
+from wrsn.strategies import PRESETS, StrategyKeys
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results/study/README.md"]
@@ -48,5 +48,5 @@ def test_links_lead_somewhere(page):
 def test_every_metric_preset_and_strategy_key_is_described():
     summary = wrsn.simulate(ROOT / "scenarios/fcm_vs_kmeans.yaml", "none").summary
     assert [name for name in summary if name not in text("docs/metrics.md")] == []
-    names = [*PRESETS, *(about.alias or key for key, about in Options.model_fields.items())]
+    names = [*PRESETS, *(about.alias or key for key, about in StrategyKeys.model_fields.items())]
     assert [name for name in names if f"`{name}`" not in text("docs/strategies.md")] == []

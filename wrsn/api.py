@@ -118,7 +118,7 @@ def raise_failures(results: Results) -> None:
 
 
 def _finish(campaign: Campaign, report: bool) -> Results:
-    with campaign.conduct(Listener(), check_report if report else None) as results:
+    with campaign.run(Listener(), check_report if report else None) as results:
         if report:
             refresh_report(results, campaign.plan.inputs)
     raise_failures(results)

@@ -7,7 +7,7 @@ import pytest
 from matplotlib.text import Text
 
 from wrsn import report
-from wrsn.report.plotting.strategy_styles import looks_of
+from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.strategies import PRESETS
 
 
@@ -72,13 +72,13 @@ def test_names_are_drawn_as_typed(hostile):
 
 
 def test_a_preset_keeps_its_look_and_no_two_strategies_share_a_marker():
-    everyone = looks_of([*PRESETS])
+    everyone = styles_of([*PRESETS])
     assert (
         len({look.marker for look in everyone.values()})
         == len({look.color for look in everyone.values()})
         == len(PRESETS)
     )
-    mixed = looks_of(["mine", "fcm", "FCM", "kmeans"])
+    mixed = styles_of(["mine", "fcm", "FCM", "kmeans"])
     assert (mixed["kmeans"], mixed["fcm"].color) == (everyone["kmeans"], everyone["fcm"].color)
     assert all(
         len({getattr(look, part) for look in mixed.values()}) == 4 for part in ("marker", "color", "label")

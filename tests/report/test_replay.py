@@ -6,13 +6,13 @@ from PIL import Image, ImageSequence
 import wrsn
 from wrsn.report import write_replay
 from wrsn.report.figures.replay import Film
-from wrsn.report.plotting.canvas import open_sheet
+from wrsn.report.plotting.canvas import open_canvas
 
 
 def test_each_panel_shows_its_run_at_the_clocks_time(finished):
     runs = finished.runs.query("seed == 0 and strategy in ['none', 'fcm']")
-    with open_sheet(finished, None, {"strategies": ["none", "fcm"]}) as sheet:
-        film = Film(sheet, 0)
+    with open_canvas(finished, None, {"strategies": ["none", "fcm"]}) as canvas:
+        film = Film(canvas, 0)
     alone, charged = film.panels
     assert film.times[-1] == runs["ended_s"].max()
 

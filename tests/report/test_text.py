@@ -6,17 +6,17 @@ import pytest
 from scipy import stats
 
 from wrsn.report.labels.scales import quantity, ratio_text, rounded, scale_of
-from wrsn.report.plotting.strategy_styles import looks_of
+from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.selection import Selection
 from wrsn.report.text.latex import latex_text
-from wrsn.report.text.markup import Table, markdown_text
+from wrsn.report.text.markup import PaperTable, markdown_text
 from wrsn.report.text.methods import methods_paragraph
 from wrsn.report.text.parameters import parameter_table, strategy_table
 from wrsn.report.text.tables import comparison_table, sustain_tables
 
 
 def made(function, results):
-    return function(Selection(results), looks_of(results.strategies))
+    return function(Selection(results), styles_of(results.strategies))
 
 
 def cells(table):
@@ -77,7 +77,7 @@ def test_names_are_escaped():
 
 
 def test_a_long_table_continues_in_further_floats_and_loses_no_row():
-    source = Table("t", "Long.", ["n"], [[[f"row{row}"]] for row in range(60)], "l").latex()
+    source = PaperTable("t", "Long.", ["n"], [[[f"row{row}"]] for row in range(60)], "l").latex()
     assert source.count(r"\begin{table}") == source.count(r"\toprule") == 3
     assert all(rf"row{row} \\" in source for row in range(60))
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 import wrsn
 from wrsn.report import write_report
-from wrsn.report.text.markup import Table
+from wrsn.report.text.markup import PaperTable
 
 
 class Page(HTMLParser):
@@ -120,7 +120,7 @@ def test_the_tables_compile_and_print_names_as_typed(folder, hostile, tmp_path):
 
 def test_names_in_any_script_compile(tmp_path):
     names = ["Δ-fcm ΩΣΑς", "x₁ ≠ y³", "Zürich Łęk «þ»", "基站", "Ж😀", "e\u0301"]
-    table = Table("names", " ".join(names), ["Name"], [[[name] for name in names]], "l").latex()
+    table = PaperTable("names", " ".join(names), ["Name"], [[[name] for name in names]], "l").latex()
     assert r"$\Delta$-fcm $\Omega$$\Sigma$A$\varsigma$" in table
     source = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{table}\end{{document}}"
     (tmp_path / "paper.tex").write_text(source, "utf-8")

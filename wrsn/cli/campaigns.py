@@ -38,10 +38,10 @@ def prepare(
     return Campaign(plan, folder, jobs, dask=dask, search=search, prune=prune)
 
 
-def conduct(campaign: Campaign, *, report: bool) -> None:
+def run_campaign(campaign: Campaign, *, report: bool) -> None:
     display, folder = Display(campaign), campaign.folder
     try:
-        with campaign.conduct(display, check_report if report else None) as results:
+        with campaign.run(display, check_report if report else None) as results:
             if campaign.search:
                 print_sustained(results, campaign.search)
             else:

@@ -19,7 +19,7 @@ _MOST_NAMED = 5
 _MOST_NODES_FOR_BOUND = 300  # its linear program takes seconds beyond
 
 
-def print_checkup(plan: Plan) -> None:
+def print_diagnosis(plan: Plan) -> None:
     """Files come first, since a misread one is the likely cause of a network that is then refused."""
     scenario, seed = plan.scenarios[0], plan.manifest.seeds[0]
     for title, part in (("Node", scenario.network.nodes), ("Target", scenario.network.targets)):

@@ -7,34 +7,36 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wrsn.cluster_tool.partition import Outcome
+from wrsn.cluster_tool.partition import ClusteredTable
 from wrsn.cluster_tool.plots import figures
 from wrsn.files import Folder
 from wrsn.report.plotting.style import Style, figure_files, paper_style, style_files
 from wrsn.tables import csv_bytes
 
 
-def write_outcome(outcome: Outcome, folder: Path, formats: Sequence[str], style: Style = None) -> list[Path]:
+def write_clusters(
+    clustered: ClusteredTable, folder: Path, formats: Sequence[str], style: Style = None
+) -> list[Path]:
     """Write all files, and remove those of an earlier call that no longer belong to them."""
-    files = {f"{name}.csv": csv_bytes(frame) for name, frame in _tables(outcome)}
+    files = {f"{name}.csv": csv_bytes(frame) for name, frame in _tables(clustered)}
     with paper_style(style):
-        for name, figure in figures(outcome):
+        for name, figure in figures(clustered):
             files |= figure_files(figure, name, formats)
-    ours = Folder(folder, "cluster", (outcome.columns.path, *style_files(style)))
+    ours = Folder(folder, "cluster", (clustered.columns.path, *style_files(style)))
     ours.write(files, remove=[file.name for file in ours.recorded()])
     return [folder / name for name in files]
 
 
-def _tables(outcome: Outcome) -> Iterator[tuple[str, pd.DataFrame]]:
-    columns, fit, found = outcome.columns, outcome.fit, outcome.equivalence
+def _tables(clustered: ClusteredTable) -> Iterator[tuple[str, pd.DataFrame]]:
+    columns, fit, found = clustered.columns, clustered.fit, clustered.equivalence
     rows: dict[str, Any] = {"row": columns.rows} | ({} if columns.ids is None else {"id": columns.ids})
-    rows["cluster"] = outcome.labels
+    rows["cluster"] = clustered.labels
     if fit is not None:
         rows |= {f"membership_{number}": shares for number, shares in enumerate(fit.memberships.T)}
     yield "memberships", pd.DataFrame(rows)
 
-    centers = pd.DataFrame(outcome.centers, columns=columns.names)
-    for name, values in {"rows": outcome.sizes, "cluster": np.arange(len(centers))}.items():
+    centers = pd.DataFrame(clustered.centers, columns=columns.names)
+    for name, values in {"rows": clustered.sizes, "cluster": np.arange(len(centers))}.items():
         while name in centers:  # the file's columns keep their names
             name += "_"
         centers.insert(0, name, values)
@@ -48,9 +50,9 @@ def _tables(outcome: Outcome) -> Iterator[tuple[str, pd.DataFrame]]:
     if found is not None:
         levels = found.hierarchy.levels()
         yield "diagram", pd.DataFrame({"clusters": list(levels), "level": list(levels.values())})
-    if outcome.scores:
+    if clustered.scores:
         scores = pd.DataFrame(
-            {"clusters": list(outcome.scores), outcome.index: list(outcome.scores.values())}
+            {"clusters": list(clustered.scores), clustered.index: list(clustered.scores.values())}
         )
         if found is not None:
             scores["f_critical"] = [cut.f_critical for cut in found.cuts]

@@ -21,7 +21,7 @@ _USED_BY = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class ClusterOptions:
     """None is a choice that was not made. One that would change nothing is refused."""
 
     method: str = "fcm"

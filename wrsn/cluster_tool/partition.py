@@ -8,7 +8,7 @@ import numpy as np
 
 from wrsn import clustering
 from wrsn.cluster_tool.columns import Columns
-from wrsn.cluster_tool.options import METHODS, Settings
+from wrsn.cluster_tool.options import METHODS, ClusterOptions
 from wrsn.clustering.arrays import Floats, Labels
 from wrsn.errors import InputError, Problem
 
@@ -20,7 +20,7 @@ MAX_MEMBERSHIPS = 200_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class ClusteredTable:
     """A clustered table. Centers are in the file's units."""
 
     columns: Columns
@@ -39,7 +39,7 @@ class Outcome:
         return np.bincount(self.labels, minlength=len(self.centers))
 
 
-def cluster_columns(columns: Columns, settings: Settings) -> Outcome:
+def cluster_columns(columns: Columns, settings: ClusterOptions) -> ClusteredTable:
     scaling = clustering.Scaling.of(columns.points, settings.standardization)
     summary = [
         f"{METHODS[settings.method]} of {len(columns.rows)} rows by {', '.join(columns.names)}"
@@ -53,8 +53,8 @@ def cluster_columns(columns: Columns, settings: Settings) -> Outcome:
 
 
 def _by_cmeans(
-    columns: Columns, settings: Settings, scaling: clustering.Scaling, summary: list[str]
-) -> Outcome:
+    columns: Columns, settings: ClusterOptions, scaling: clustering.Scaling, summary: list[str]
+) -> ClusteredTable:
     points, weights, hard = scaling.apply(columns.points), columns.weights, settings.method == "hcm"
     most = settings.count or settings.most or max(2, min(math.isqrt(len(points)), MOST_BY_DEFAULT))
     distinct = len(np.unique(points, axis=0))
@@ -108,12 +108,14 @@ def _by_cmeans(
         indices = ({} if hard else indices) | {"Xie-Beni": found.xie_beni}
         summary.append(f"Validity: {', '.join(f'{name} {value:.4g}' for name, value in indices.items())}.")
     centers = scaling.restore(fit.centers)
-    return Outcome(columns, scaling, fit.labels, centers, summary, cautions, fit, index=index, scores=scores)
+    return ClusteredTable(
+        columns, scaling, fit.labels, centers, summary, cautions, fit, index=index, scores=scores
+    )
 
 
 def _by_equivalence(
-    columns: Columns, settings: Settings, scaling: clustering.Scaling, summary: list[str]
-) -> Outcome:
+    columns: Columns, settings: ClusterOptions, scaling: clustering.Scaling, summary: list[str]
+) -> ClusteredTable:
     similarity = settings.similarity or "euclidean"
     try:
         found = clustering.fuzzy_equivalence(
@@ -146,6 +148,6 @@ def _by_equivalence(
     elif settings.count not in (None, found.clusters):
         cautions.append(f"No cut gives exactly {settings.count} classes.")
     scores = {cut.clusters: cut.f_statistic for cut in found.cuts}
-    return Outcome(
+    return ClusteredTable(
         columns, scaling, found.labels, found.centers, summary, cautions, None, found, "f_statistic", scores
     )

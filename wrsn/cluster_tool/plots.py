@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from wrsn.cluster_tool.partition import Outcome
+from wrsn.cluster_tool.partition import ClusteredTable
 from wrsn.clustering import Equivalence, Fit
 from wrsn.clustering.arrays import Floats, Labels
 from wrsn.report.plotting.style import COLORS, WIDTHS, plain
@@ -26,15 +26,15 @@ _MOST_NAMES = 40  # more cannot be read along one axis
 _MOST_VECTOR_MARKS = 5000  # more make a PDF slow to open
 
 
-def figures(outcome: Outcome) -> Iterator[tuple[str, Figure]]:
+def figures(clustered: ClusteredTable) -> Iterator[tuple[str, Figure]]:
     """Each figure that fits the method, with its name."""
-    yield "memberships", _memberships(outcome)
-    if outcome.fit is not None:
-        yield "objective", _objective(outcome.fit)
-    if outcome.scores:
-        yield "index", _index(outcome)
-    if outcome.equivalence is not None:
-        yield "diagram", _diagram(outcome, outcome.equivalence)
+    yield "memberships", _memberships(clustered)
+    if clustered.fit is not None:
+        yield "objective", _objective(clustered.fit)
+    if clustered.scores:
+        yield "index", _index(clustered)
+    if clustered.equivalence is not None:
+        yield "diagram", _diagram(clustered, clustered.equivalence)
 
 
 def _colors(labels: Labels) -> Floats:
@@ -46,16 +46,16 @@ def _short(text: object, length: int) -> str:
     return plain(whole if len(whole) <= length else whole[: length - 1] + "…")
 
 
-def _memberships(outcome: Outcome) -> Figure:
-    fit = outcome.fit
+def _memberships(clustered: ClusteredTable) -> Figure:
+    fit = clustered.fit
     if fit is None or fit.fuzzifier is None:
         figure = Figure(figsize=(WIDTHS["single"], 2.9))
-        _scatter(figure.subplots(), outcome, np.ones(len(outcome.labels)))
+        _scatter(figure.subplots(), clustered, np.ones(len(clustered.labels)))
         return figure
     figure = Figure(figsize=(WIDTHS["double"], 2.9))
     left, right = figure.subplots(1, 2)
     largest = fit.memberships.max(axis=1)
-    _scatter(left, outcome, largest)
+    _scatter(left, clustered, largest)
     left.set_title("Paler points have a smaller largest membership")
 
     order = np.lexsort((-largest, fit.labels))
@@ -76,9 +76,9 @@ def _memberships(outcome: Outcome) -> Figure:
     return figure
 
 
-def _scatter(axes: Axes, outcome: Outcome, strength: Floats) -> None:
-    points, centers, (x_label, y_label) = _plane(outcome)
-    colors = _colors(outcome.labels)
+def _scatter(axes: Axes, clustered: ClusteredTable, strength: Floats) -> None:
+    points, centers, (x_label, y_label) = _plane(clustered)
+    colors = _colors(clustered.labels)
     colors[:, 3] = 0.15 + 0.85 * strength
     size = float(np.clip(3000 / len(points), 1, 16))
     axes.scatter(
@@ -99,20 +99,20 @@ def _scatter(axes: Axes, outcome: Outcome, strength: Floats) -> None:
             label.set_path_effects([withStroke(linewidth=2, foreground="white")])
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.ticklabel_format(scilimits=(-5, 8))  # map coordinates are read in full
-    if len(outcome.columns.names) == 1:
+    if len(clustered.columns.names) == 1:
         axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
 
 
-def _plane(outcome: Outcome) -> tuple[Floats, Floats, list[str]]:
+def _plane(clustered: ClusteredTable) -> tuple[Floats, Floats, list[str]]:
     """Points and centers in two dimensions: the file's own, or else the leading principal components."""
-    points, centers = outcome.columns.points, outcome.centers
-    names = [_short(name, 50) for name in outcome.columns.names]
+    points, centers = clustered.columns.points, clustered.centers
+    names = [_short(name, 50) for name in clustered.columns.names]
     if len(names) == 1:
         numbered = np.column_stack([centers, np.arange(len(centers))])
-        return np.column_stack([points, outcome.labels]), numbered, [*names, "Cluster"]
+        return np.column_stack([points, clustered.labels]), numbered, [*names, "Cluster"]
     if len(names) == 2:
         return points, centers, names
-    points, centers = outcome.scaling.apply(points), outcome.scaling.apply(centers)
+    points, centers = clustered.scaling.apply(points), clustered.scaling.apply(centers)
     mean = points.mean(axis=0)
     variances, directions = np.linalg.eigh((points - mean).T @ (points - mean))
     plane, shares = directions[:, :-3:-1], np.abs(variances[:-3:-1]) / (variances.sum() or 1)
@@ -140,21 +140,21 @@ def _objective(fit: Fit) -> Figure:
     return figure
 
 
-def _index(outcome: Outcome) -> Figure:
-    figure, axes = _counted_axes("Number of clusters", _INDEX_LABELS[outcome.index])
-    chosen = len(outcome.centers)
-    axes.plot(list(outcome.scores), list(outcome.scores.values()), marker="o", ms=2.5)
+def _index(clustered: ClusteredTable) -> Figure:
+    figure, axes = _counted_axes("Number of clusters", _INDEX_LABELS[clustered.index])
+    chosen = len(clustered.centers)
+    axes.plot(list(clustered.scores), list(clustered.scores.values()), marker="o", ms=2.5)
     axes.axvline(chosen, color=COLORS[1], linestyle="--", linewidth=0.7, label=f"Chosen: {chosen}")
-    if outcome.equivalence is not None:
-        critical = [cut.f_critical for cut in outcome.equivalence.cuts]
+    if clustered.equivalence is not None:
+        critical = [cut.f_critical for cut in clustered.equivalence.cuts]
         axes.plot(
-            list(outcome.scores), critical, ":.", color="0.4", ms=2, label="5 % critical value (not a test)"
+            list(clustered.scores), critical, ":.", color="0.4", ms=2, label="5 % critical value (not a test)"
         )
     figure.legend(loc="outside upper right", ncols=2)
     return figure
 
 
-def _diagram(outcome: Outcome, found: Equivalence) -> Figure:
+def _diagram(clustered: ClusteredTable, found: Equivalence) -> Figure:
     """The dynamic clustering diagram: rows hang from λ = 1 and join as λ falls."""
     order, links = found.hierarchy.order, found.hierarchy.links
     count = len(order)
@@ -178,11 +178,11 @@ def _diagram(outcome: Outcome, found: Equivalence) -> Figure:
         ylim=(1 + margin / 4, lowest - margin),
         ylabel="λ",
     )
-    names = outcome.columns.ids or outcome.columns.rows
+    names = clustered.columns.ids or clustered.columns.rows
     if count <= _MOST_NAMES:
         ticks = [_short(names[row], 16) for row in order]
         axes.set_xticks(range(count), ticks, rotation=90 if max(map(len, ticks)) > 2 else 0)
-        axes.set_xlabel("" if outcome.columns.ids else "Row of the file")
+        axes.set_xlabel("" if clustered.columns.ids else "Row of the file")
     else:
         axes.set(xticks=[], xlabel=f"{count} rows")
     figure.legend(loc="outside upper right")

@@ -60,7 +60,7 @@ def binary_scale(values: Floats) -> float:
 
 
 @dataclass(frozen=True)
-class Sample:
+class WeightedPoints:
     """Weighted points, moved to the origin and scaled to about 1, so that units and offsets cannot matter."""
 
     points: Floats  # (n, p)
@@ -70,7 +70,7 @@ class Sample:
     weight_scale: float
 
     @classmethod
-    def of(cls, points: Floats, weights: ArrayLike | None = None) -> "Sample":
+    def of(cls, points: Floats, weights: ArrayLike | None = None) -> "WeightedPoints":
         count, features = points.shape
         checked = as_weights(weights, count)
         weight_scale = binary_scale(checked)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wrsn.clustering.arrays import Floats, Sample, Seed, as_matrix, check_count
+from wrsn.clustering.arrays import Floats, Seed, WeightedPoints, as_matrix, check_count
 from wrsn.clustering.collapse import warn_of_collapse
 from wrsn.clustering.fit import Fit
 from wrsn.clustering.seeding import seed_centers
@@ -84,7 +84,7 @@ def _fit(
         raise ValueError(f"tolerance must be finite and not negative, not {tolerance}")
     if clusters > len(data):
         raise ValueError(f"there are more clusters ({clusters}) than points ({len(data)})")
-    sample = Sample.of(data, weights)
+    sample = WeightedPoints.of(data, weights)
     step = HardStep(sample) if fuzzifier is None else FuzzyStep(sample, clusters, fuzzifier)
 
     rng = np.random.default_rng(seed)
@@ -104,7 +104,7 @@ def _fit(
     return Fit(found, *assign(normalized, best.centers, fuzzifier), history, best.converged, fuzzifier)
 
 
-def _seeded_start(data: Floats, sample: Sample, clusters: int, rng: np.random.Generator) -> Floats:
+def _seeded_start(data: Floats, sample: WeightedPoints, clusters: int, rng: np.random.Generator) -> Floats:
     start = seed_centers(sample, clusters, rng)
     if len(start) == clusters:
         return start
@@ -114,7 +114,7 @@ def _seeded_start(data: Floats, sample: Sample, clusters: int, rng: np.random.Ge
 
 
 def _given_start(
-    sample: Sample,
+    sample: WeightedPoints,
     clusters: int,
     fuzzifier: float | None,
     centers: ArrayLike | None,
@@ -145,7 +145,7 @@ def _shaped(values: ArrayLike, name: str, shape: tuple[int, int]) -> Floats:
 
 
 def _descend(
-    sample: Sample,
+    sample: WeightedPoints,
     centers: Floats,
     step: Callable[[Floats], tuple[float, Floats]],
     tolerance: float,
@@ -170,7 +170,7 @@ def _descend(
     return _Descent(centers, history, False)
 
 
-def _next_centers(sample: Sample, centers: Floats, sums: Floats) -> Floats:
+def _next_centers(sample: WeightedPoints, centers: Floats, sums: Floats) -> Floats:
     """The weighted means. An empty cluster moves to the point that costs most, which can only lower J."""
     masses = sums[-1]
     if np.count_nonzero(masses) == len(masses):

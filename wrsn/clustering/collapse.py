@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wrsn.clustering.arrays import Floats, Sample, as_matrix
+from wrsn.clustering.arrays import Floats, WeightedPoints, as_matrix
 
 # A fit that lowers the grand mean's objective by less than this share has found no structure.
 LEAST_GAIN = 1e-3
@@ -22,10 +22,10 @@ def critical_fuzzifier(points: ArrayLike, weights: ArrayLike | None = None) -> f
     It is 1 / (1 − 2L), where L is the top eigenvalue of the weighted mean of z zᵀ, and z is a
     centered point scaled to length 1.
     """
-    return _critical(Sample.of(as_matrix(points, "points"), weights))
+    return _critical(WeightedPoints.of(as_matrix(points, "points"), weights))
 
 
-def warn_of_collapse(sample: Sample, objective: float, clusters: int, fuzzifier: float) -> None:
+def warn_of_collapse(sample: WeightedPoints, objective: float, clusters: int, fuzzifier: float) -> None:
     centered = _centered(sample)
     at_mean = float(sample.weights.dot(centered * centered).sum()) * float(clusters) ** (1 - fuzzifier)
     if clusters == 1 or at_mean == 0 or objective < (1 - LEAST_GAIN) * at_mean:
@@ -41,13 +41,13 @@ def warn_of_collapse(sample: Sample, objective: float, clusters: int, fuzzifier:
     )
 
 
-def _centered(sample: Sample) -> Floats:
+def _centered(sample: WeightedPoints) -> Floats:
     sums = sample.moments.sum(axis=1)
     centered: Floats = sample.points - sums[:-1] / sums[-1]
     return centered
 
 
-def _critical(sample: Sample) -> float:
+def _critical(sample: WeightedPoints) -> float:
     centered = _centered(sample)
     squares = np.einsum("ij,ij->i", centered, centered)
     away = squares > 0

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import fdtri
 
-from wrsn.clustering.arrays import Floats, Labels, Sample, as_matrix, check_count
+from wrsn.clustering.arrays import Floats, Labels, WeightedPoints, as_matrix, check_count
 from wrsn.clustering.hierarchy import Hierarchy, spanning_order
 from wrsn.clustering.indices import most_clusters
 from wrsn.clustering.scaling import Scaling
@@ -75,7 +75,7 @@ def fuzzy_equivalence(
     if clusters is not None:
         level = levels[max(count for count in levels if count <= clusters)]
     elif level is None:
-        rows = Sample.of(scaled).points
+        rows = WeightedPoints.of(scaled).points
         cuts = tuple(_judge(rows, hierarchy, at) for count, at in levels.items() if 2 <= count <= most)
         level = max(cuts, key=lambda cut: cut.f_statistic).level if cuts else levels[1]
     labels = hierarchy.cut(level)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wrsn.clustering.arrays import Floats, Labels, Sample, as_matrix
+from wrsn.clustering.arrays import Floats, Labels, WeightedPoints, as_matrix
 from wrsn.clustering.steps import assign
 
 
@@ -41,5 +41,5 @@ class Fit:
         clusters, features = self.centers.shape
         if new.shape[1] != features:
             raise ValueError(f"points must have {features} columns, as the centers do, not {new.shape[1]}")
-        both = Sample.of(np.vstack([self.centers, new])).points
+        both = WeightedPoints.of(np.vstack([self.centers, new])).points
         return assign(both[clusters:], both[:clusters], self.fuzzifier)[0]

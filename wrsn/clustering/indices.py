@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist
 from scipy.special import entr
 
-from wrsn.clustering.arrays import Sample, Seed, as_matrix, check_count, check_option
+from wrsn.clustering.arrays import Seed, WeightedPoints, as_matrix, check_count, check_option
 from wrsn.clustering.cmeans import fuzzy_cmeans, hard_cmeans
 from wrsn.clustering.collapse import CollapseWarning
 from wrsn.clustering.fit import Fit
@@ -56,7 +56,7 @@ def validity(points: ArrayLike, fit: Fit, weights: ArrayLike | None = None) -> V
             f"the fit was made for points of shape {len(fit.labels), features}, not {data.shape}"
         )
     check_count(clusters, "the number of clusters", least=2)
-    sample = Sample.of(data, weights)
+    sample = WeightedPoints.of(data, weights)
     centers, shares = sample.normalize(fit.centers), sample.weights / sample.weights.sum()
     variance = float(shares @ np.square(sample.points - shares @ sample.points).sum(axis=1))
 

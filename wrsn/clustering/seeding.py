@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from wrsn.clustering.arrays import Floats, Sample
+from wrsn.clustering.arrays import Floats, WeightedPoints
 from wrsn.clustering.steps import squared_distances
 
 # Up to this many points, one table of all distances is cheaper than a call for each center.
 TABLE_POINTS = 160
 
 
-def seed_centers(sample: Sample, clusters: int, rng: np.random.Generator) -> Floats:
+def seed_centers(sample: WeightedPoints, clusters: int, rng: np.random.Generator) -> Floats:
     """Up to `clusters` distinct points: fewer only if there are no more.
 
     Each is the best of a few candidates drawn in proportion to weight × squared distance to the

@@ -7,7 +7,7 @@ sums (p + 1, c) of w u^m x and of w u^m, from which the next centers follow.
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from wrsn.clustering.arrays import Floats, Labels, Sample
+from wrsn.clustering.arrays import Floats, Labels, WeightedPoints
 
 # Added to normalized squared distances, so that a point on a center needs no case of its own. It is
 # lost in the rounding of any other distance, and its inverse cube is still far from overflow.
@@ -30,7 +30,7 @@ def blocks(count: int, clusters: int) -> list[slice]:
 class FuzzyStep:
     # A simulation makes thousands of small fits, where each NumPy call costs more than its arithmetic.
     # So the blocks are cut once, and columns are summed by a product with ones.
-    def __init__(self, sample: Sample, clusters: int, fuzzifier: float) -> None:
+    def __init__(self, sample: WeightedPoints, clusters: int, fuzzifier: float) -> None:
         self._fuzzifier = fuzzifier
         self._ones = np.ones(clusters)
         self._first, *self._rest = (
@@ -72,7 +72,7 @@ class FuzzyStep:
 
 
 class HardStep:
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: WeightedPoints) -> None:
         self._sample = sample
 
     def __call__(self, centers: Floats) -> tuple[float, Floats]:

@@ -11,7 +11,7 @@ from wrsn.experiment.execution.dispatch import Finished, dispatch
 from wrsn.experiment.execution.workers import Borrowed, Workers, local_workers
 from wrsn.experiment.output_files import Outputs
 from wrsn.experiment.output_folder import claim
-from wrsn.experiment.planning.missing_work import Backlog
+from wrsn.experiment.planning.missing_work import MissingWork
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.results.results import Results
 from wrsn.experiment.results.similar_messages import gist
@@ -49,9 +49,7 @@ class Campaign:
     prune: bool = False
 
     @contextmanager
-    def conduct(
-        self, listener: Listener, check: Callable[["Campaign"], None] | None = None
-    ) -> Iterator[Results]:
+    def run(self, listener: Listener, check: Callable[["Campaign"], None] | None = None) -> Iterator[Results]:
         """Does the missing work and gives the results. The folder stays locked while they are in use.
 
         `check` may refuse the folder, while the store is still about the scenario that was run last.
@@ -68,17 +66,17 @@ class Campaign:
             self.plan.check_networks()
         with claim(self.folder):
             with open_store(self.folder, write=True) as store:
-                backlog = Backlog(self.plan, store, self.search)
+                work = MissingWork(self.plan, store, self.search)
                 if not is_new:
                     outputs.check(store)
                     if check:
                         check(self)
-                    backlog.check_networks()
-                with self._workers(backlog.missing, listener) as workers:
+                    work.check_networks()
+                with self._workers(work.missing, listener) as workers:
                     self._adopt(store, outputs, listener)
-                    if backlog.missing:
+                    if work.missing:
                         self._mention_stale(store, listener)
-                    _work_off(backlog, workers, store, listener)
+                    _work_off(work, workers, store, listener)
                 if self.prune:
                     store.prune(self.plan.manifest)
             results = Results(self.folder)
@@ -111,11 +109,11 @@ class Campaign:
             )
 
 
-def _work_off(backlog: Backlog, workers: Workers, store: Store, listener: Listener) -> None:
+def _work_off(work: MissingWork, workers: Workers, store: Store, listener: Listener) -> None:
     said: set[str] = set()
-    listener.started(backlog.total, backlog.missing)
+    listener.started(work.total, work.missing)
     try:
-        with closing(dispatch(backlog, workers)) as outcomes:
+        with closing(dispatch(work, workers)) as outcomes:
             for finished in outcomes:
                 store.record((task.address, outcome) for task, outcome in finished)
                 failed = sum(outcome.failure is not None for _, outcome in finished)

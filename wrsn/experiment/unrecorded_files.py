@@ -17,7 +17,7 @@ from wrsn.experiment.planning import sweep
 from wrsn.experiment.storage.manifest import Manifest
 from wrsn.scenario import load
 from wrsn.scenario.serialization import RESOLVED, renamed_files, yaml_bytes
-from wrsn.strategies import Options
+from wrsn.strategies import StrategyKeys
 
 Row = dict[str, str]
 _NO_RUNS = b"strategy,seed,lifetime_s,censored\n"  # how runs.csv ends when every run has failed
@@ -96,7 +96,7 @@ def _is_scenario(data: dict[str, Any], stored: dict[str, Any]) -> bool:
     for name, typed in data["strategies"].items():
         options = stored["strategies"][name]
         shared = {key: value for key, value in typed.items() if key in options}
-        read = Options.model_validate(shared).model_dump(mode="json", by_alias=True)
+        read = StrategyKeys.model_validate(shared).model_dump(mode="json", by_alias=True)
         if any(read[key] != options[key] for key in shared):
             return False
     # The manifest has the baseline and the strategies worked out, and the files by their first names.

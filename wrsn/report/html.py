@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from ruamel.yaml import YAML
 
 from wrsn.experiment import Results
-from wrsn.report.text.markup import Table
+from wrsn.report.text.markup import PaperTable
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ class Picture:
 
 def render_page(
     results: Results,
-    tables: Sequence[Table],
+    tables: Sequence[PaperTable],
     pictures: Sequence[Picture],
     absent: Mapping[str, str],
     methods: str,
-    settings: Sequence[Table],
+    settings: Sequence[PaperTable],
 ) -> str:
     """The answer, then the tables, figures, warnings, methods and scenario."""
     environment = Environment(

@@ -11,8 +11,8 @@ from wrsn.experiment import Results
 from wrsn.report import figures as drawn
 from wrsn.report.html import Picture, render_page
 from wrsn.report.labels.names import lower, metric_name
-from wrsn.report.plotting.canvas import Options, Plot
-from wrsn.report.plotting.strategy_styles import looks_of
+from wrsn.report.plotting.canvas import FigureOptions, Plot
+from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.plotting.style import check_formats, figure_files, paper_style, style_files
 from wrsn.report.publish import PAGE, adopt_cut_files, publish, report_folder, stamp_of
 from wrsn.report.selection import NothingToDraw, Selection
@@ -47,7 +47,7 @@ def write_report(
     metrics: Iterable[str] | None = None,
     x: str | None = None,
     seed: int | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[FigureOptions],
 ) -> Path:
     """Write figures/, tables/ and report.html into `out`, by default the results' folder.
 
@@ -78,7 +78,7 @@ def report_files(
     metrics: Iterable[str] | None = None,
     x: str | None = None,
     seed: int | None = None,
-    options: Options | None = None,
+    options: FigureOptions | None = None,
 ) -> dict[str, bytes]:
     """The files of `write_report`, by their relative paths."""
     options = options or {}
@@ -87,7 +87,7 @@ def report_files(
         if name not in FIGURES:
             raise InputError(Problem("figure", f"'{name}' is not a figure", suggest(name, FIGURES)))
     shown = Selection(results, options.get("strategies"), options.get("at"))
-    looks = looks_of(results.strategies, options.get("labels"))
+    styles = styles_of(results.strategies, options.get("labels"))
 
     files: dict[str, bytes] = {}
     pictures, absent = [], {}
@@ -104,9 +104,9 @@ def report_files(
             width = plot.figure.get_figwidth()
             pictures.append(Picture(title, plot.caption, width, made[f"{name}.png"], kept))
 
-    tables = [comparison_table(shown, looks), *sustain_tables(shown, looks)]
-    settings = [parameter_table(results), strategy_table(shown, looks)]
-    methods = methods_paragraph(shown, looks)
+    tables = [comparison_table(shown, styles), *sustain_tables(shown, styles)]
+    settings = [parameter_table(results), strategy_table(shown, styles)]
+    methods = methods_paragraph(shown, styles)
     texts = {
         "tables/methods.tex": latex_file(f"{latex_text(methods)}\n"),
         "tables/methods.md": f"{markdown_text(methods)}\n",
@@ -119,7 +119,12 @@ def report_files(
 
 
 def _plots(
-    results: Results, chosen: list[str], metrics: list[str], x: str | None, seed: int | None, options: Options
+    results: Results,
+    chosen: list[str],
+    metrics: list[str],
+    x: str | None,
+    seed: int | None,
+    options: FigureOptions,
 ) -> Iterator[tuple[str, str, Plot | str]]:
     """The file name, heading and Plot of each figure, or the reason why one does not apply."""
     searched = [] if results.sustain is None else list(results.sustain["quantity"].unique())

@@ -7,7 +7,7 @@ from typing import Any
 
 from wrsn.errors import InputError, Problem
 from wrsn.scenario.model import Scenario
-from wrsn.scenario.parsing.document import Source, plain
+from wrsn.scenario.parsing.document import Document, plain
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.yaml import parse_yaml
 from wrsn.values.limits import MAX_SCENARIO_BYTES
@@ -21,19 +21,19 @@ def load(
     """Read a scenario file, with dotted keys overridden.
 
     `check` is a later stage's validation. When the file has faults it is run on what is sound, so that
-    its own complaints are shown with the others.
+    its own problems are shown with the others.
     """
     path = Path(path)
     data, lines = parse_yaml(_read(path), str(path))
     if not isinstance(data, dict):
         raise InputError(Problem(str(path), "this file holds no keys", "Start from `wrsn new FILE`."))
-    source = Source({"name": path.stem, **data}, str(path), path.absolute().parent, lines)
+    source = Document({"name": path.stem, **data}, str(path), path.absolute().parent, lines)
     return validate(Scenario, source.with_changes(overrides or {}), check)
 
 
 def from_mapping(data: Mapping[str, Any], folder: str | Path = ".") -> Scenario:
     """A scenario from the keys of a scenario file. Paths in it are relative to `folder`."""
-    return validate(Scenario, Source(plain(data), "scenario", Path(folder).absolute()))
+    return validate(Scenario, Document(plain(data), "scenario", Path(folder).absolute()))
 
 
 def parse_override(text: str) -> tuple[str, Any]:

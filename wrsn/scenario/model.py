@@ -9,9 +9,9 @@ from pydantic import BaseModel, PrivateAttr, ValidationError
 from wrsn.errors import InputError, Problem
 from wrsn.files import Folder
 from wrsn.scenario import serialization
-from wrsn.scenario.parsing.document import Key, Source
+from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.parsing.validation import validate
-from wrsn.scenario.parsing.validation_errors import complaints
+from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.top import Sections
 
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -20,15 +20,15 @@ _Model = TypeVar("_Model", bound=BaseModel)
 class Scenario(Sections):
     """docs/scenario.md describes each key. Strategies' keys are kept as typed, for `wrsn.strategies`."""
 
-    _source: Source = PrivateAttr()
+    _document: Document = PrivateAttr()
 
     def with_changes(self, changes: Mapping[str, Any]) -> "Scenario":
         """A copy with dotted keys set, such as `{"chargers.speed": "2 m/s"}`, and validated again."""
-        return validate(Scenario, self._source.with_changes(changes))
+        return validate(Scenario, self._document.with_changes(changes))
 
     def problem(self, key: str | Key, cause: str, remedy: str) -> Problem:
         """A fault that a later stage finds, at the file and line of `key`."""
-        return self._source.problem(key, cause, remedy)
+        return self._document.problem(key, cause, remedy)
 
     def validate_keys(
         self, model: type[_Model], keys: dict[str, Any], key_of: Callable[[str], Key]
@@ -37,22 +37,22 @@ class Scenario(Sections):
         try:
             return model.model_validate(keys)
         except ValidationError as error:
-            problems = complaints(error, model, self._source, lambda key: (*key_of(key[0]), *key[1:]))
+            problems = problems_in(error, model, self._document, lambda key: (*key_of(key[0]), *key[1:]))
             raise InputError(*problems) from None
 
     def resolved(self) -> dict[str, Any]:
         """Plain values in SI with every default filled in, which load to the same scenario."""
-        return serialization.resolved(self, self._source)
+        return serialization.resolved(self, self._document)
 
     def inputs(self) -> tuple[Path, ...]:
         """The files that it was read from."""
         parts = (self.network.nodes, self.network.targets)
-        tables = [self._source.path_of(str(part.file)) for part in parts if part and part.file is not None]
-        return self._source.file, *tables
+        tables = [self._document.path_of(str(part.file)) for part in parts if part and part.file is not None]
+        return self._document.file, *tables
 
     def resolved_files(self, strategies: Mapping[str, Any] | None = None) -> dict[str, bytes]:
         """resolved.yaml and copies of the files that it names, by their names."""
-        return serialization.resolved_files(self, self._source, strategies)
+        return serialization.resolved_files(self, self._document, strategies)
 
     def write_resolved(self, folder: Path, strategies: Mapping[str, Any] | None = None) -> Path:
         """Write resolved.yaml, with copies of the files that it names beside it."""

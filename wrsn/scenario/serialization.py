@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML
 
 from wrsn.errors import InputError, Problem
-from wrsn.scenario.parsing.document import Key, Source, plain
+from wrsn.scenario.parsing.document import Document, Key, plain
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, FromFile, RoutingKeys
 from wrsn.scenario.sections.places import as_places
@@ -40,7 +40,7 @@ def _in_force(scenario: Sections) -> dict[str, Any]:
     return data
 
 
-def resolved(scenario: Sections, source: Source) -> dict[str, Any]:
+def resolved(scenario: Sections, source: Document) -> dict[str, Any]:
     data, table = _in_force(scenario), scenario.network.nodes.table
     if table is not None and (table.sinks or table.projection is not None):
         # A named row must stay out of the nodes, and beside degrees bare numbers are refused.
@@ -59,7 +59,7 @@ def resolved(scenario: Sections, source: Source) -> dict[str, Any]:
     return data
 
 
-def _at(scenario: Sections, source: Source, swept: str, value: Any) -> Sections:
+def _at(scenario: Sections, source: Document, swept: str, value: Any) -> Sections:
     """One key moved, or the scenario itself where that value is valid only with other swept values."""
     try:
         return validate(Sections, source.with_changes({swept: value}))
@@ -83,7 +83,7 @@ def _restore(data: dict[str, Any], key: Key, typed: Any) -> None:
 
 
 def resolved_files(
-    scenario: Sections, source: Source, strategies: Mapping[str, Any] | None
+    scenario: Sections, source: Document, strategies: Mapping[str, Any] | None
 ) -> dict[str, bytes]:
     data = plain(resolved(scenario, source))
     data["strategies"] = plain(strategies or data["strategies"])

@@ -1,7 +1,7 @@
 """Where chargers stop and in what order: a read-only view in, an action out."""
 
 from wrsn.strategies.actions import Action, Charge, Move, Refill, Until, Wait
-from wrsn.strategies.config.options import Options
+from wrsn.strategies.config.options import StrategyKeys
 from wrsn.strategies.config.presets import PRESETS
 from wrsn.strategies.config.registry import Registry
 from wrsn.strategies.config.resolution import resolve, resolve_all
@@ -13,10 +13,10 @@ __all__ = [
     "Action",
     "Charge",
     "Move",
-    "Options",
     "Refill",
     "Registry",
     "Strategy",
+    "StrategyKeys",
     "Until",
     "View",
     "Wait",

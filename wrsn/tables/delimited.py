@@ -10,7 +10,7 @@ from itertools import islice
 
 from wrsn.errors import InputError
 from wrsn.tables.cells import SPREADSHEET_ERROR, is_number
-from wrsn.tables.source import Grid, Row, Source
+from wrsn.tables.source import Grid, Row, TableFile
 
 # Ties go to the first: the comma is last because it may also be a decimal mark.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces", "  ": "spaces", ",": "commas"}
@@ -23,7 +23,7 @@ _SAMPLE = 200
 Lines = list[tuple[int, str]]
 
 
-def read_lines(source: Source) -> Lines:
+def read_lines(source: TableFile) -> Lines:
     """The numbered lines after the skipped ones, with their line ends."""
     try:
         text = source.path.read_bytes().decode(source.encoding or "utf-8").removeprefix("\ufeff")
@@ -37,7 +37,7 @@ def read_lines(source: Source) -> Lines:
     return list(islice(enumerate(io.StringIO(text, newline=""), 1), min(source.skip_rows, len(text)), None))
 
 
-def read_delimited(source: Source) -> Grid:
+def read_delimited(source: TableFile) -> Grid:
     lines = read_lines(source)
     hint = _EXCEL_HINT.fullmatch(lines[0][1]) if lines else None
     lines = lines[1:] if hint else lines
@@ -51,7 +51,7 @@ def read_delimited(source: Source) -> Grid:
     return Grid(rows, f"text with {_DELIMITERS[delimiter]} between cells", delimiter, remarks)
 
 
-def _not_text(source: Source) -> InputError:
+def _not_text(source: TableFile) -> InputError:
     remedy = (
         f"Save it as UTF-8, or name its encoding: add {source.setting('encoding', 'cp1252')}"
         " (Western Windows; others are gbk and utf-16)."
@@ -63,7 +63,7 @@ def _is_row(line: str, comments: bool) -> bool:
     return bool(line.strip()) and not (comments and _COMMENT.match(line))
 
 
-def _fit(source: Source, sample: Lines, delimiter: str) -> tuple[bool, int]:
+def _fit(source: TableFile, sample: Lines, delimiter: str) -> tuple[bool, int]:
     """Whether `delimiter` makes a header as wide as the data, and how many numbers it sets free."""
     rows: list[Row] = []
     for line in sample:
@@ -80,7 +80,7 @@ def _fit(source: Source, sample: Lines, delimiter: str) -> tuple[bool, int]:
     return headed, sum(numbers for _, numbers in counts)
 
 
-def _split(source: Source, lines: Lines, delimiter: str, comments: Lines | None) -> Iterator[Row]:
+def _split(source: TableFile, lines: Lines, delimiter: str, comments: Lines | None) -> Iterator[Row]:
     """The rows that are not empty. Comment lines go to `comments`, unless that is None."""
     start = 0
 

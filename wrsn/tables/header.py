@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from wrsn.errors import Problem
 from wrsn.tables.cells import is_number, is_value
-from wrsn.tables.source import Grid, Row, Source, quoted
+from wrsn.tables.source import Grid, Row, TableFile, quoted
 from wrsn.tables.table import Table
 from wrsn.tables.writer import unguarded
 
@@ -16,7 +16,7 @@ _SAMPLE = 500
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|mean|average|avg|合计|总计|平均值?):?", re.IGNORECASE)
 
 
-def arrange(source: Source, grid: Grid, known: Known | None) -> Table:
+def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
     """The table in `grid`. `known` says of a name whether the caller expects it in a header."""
     if not grid.rows:
         raise _no_data(source)
@@ -71,7 +71,7 @@ def distinct(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(taken)
 
 
-def _no_data(source: Source) -> Exception:
+def _no_data(source: TableFile) -> Exception:
     after = f" after the {source.skip_rows} skipped" if source.skip_rows else ""
     return source.error(f"there are no rows of data{after}", "Give a table with a row for each point.")
 
@@ -134,7 +134,7 @@ def _fits(row: Row, width: int, grid: Grid) -> bool:
 
 
 def _ragged(
-    source: Source, delimiter: str, header: list[str], body: list[Row], numeric: set[int]
+    source: TableFile, delimiter: str, header: list[str], body: list[Row], numeric: set[int]
 ) -> Iterator[Problem]:
     """Rows of text with a cell too many or too few, which would shift values into other columns."""
     width = _filled(header) or Counter(_filled(row.cells) for row in body).most_common(1)[0][0]

@@ -13,13 +13,13 @@ from wrsn.errors import suggest
 from wrsn.tables import matlab_process
 from wrsn.tables.cells import Stored
 from wrsn.tables.limits import MAX_CELLS
-from wrsn.tables.source import Grid, Row, Source, quoted
+from wrsn.tables.source import Grid, Row, TableFile, quoted
 
 # A matrix with more columns than this, and fewer rows, has a column for each point.
 _MOST_QUANTITIES = 8
 
 
-def read_matlab(source: Source) -> Grid:
+def read_matlab(source: TableFile) -> Grid:
     """The one matrix or structure in the file, or else its vectors as columns. `sheet` names a variable."""
     variables = _load(source)
     tables = {name: value for name, value in variables.items() if _is_matrix(value) or _fields(value)}
@@ -41,7 +41,7 @@ def read_matlab(source: Source) -> Grid:
     return Grid(_rows(source, value.tolist()), form, header=())
 
 
-def _load(source: Source) -> dict[str, Any]:
+def _load(source: TableFile) -> dict[str, Any]:
     chosen = None if source.sheet is None else str(source.sheet)
     child = subprocess.run(
         [sys.executable, "-P", matlab_process.__file__],
@@ -81,7 +81,7 @@ def _fields(value: Any) -> dict[str, list[Any]]:
     return {}
 
 
-def _from_columns(source: Source, columns: dict[str, list[Any]], form: str) -> Grid:
+def _from_columns(source: TableFile, columns: dict[str, list[Any]], form: str) -> Grid:
     if not columns:
         raise source.error("there is no matrix of real numbers", "Save one with a row for each point.")
     if len(set(map(len, columns.values()))) > 1:
@@ -91,7 +91,7 @@ def _from_columns(source: Source, columns: dict[str, list[Any]], form: str) -> G
     return Grid(_rows(source, list(zip(*columns.values(), strict=True))), form, header=tuple(columns))
 
 
-def _rows(source: Source, records: list[Any]) -> list[Row]:
+def _rows(source: TableFile, records: list[Any]) -> list[Row]:
     rows = [Row(number, [_text(value) for value in record]) for number, record in enumerate(records, 1)]
     return rows[source.skip_rows :]
 

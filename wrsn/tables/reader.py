@@ -9,7 +9,7 @@ from wrsn.tables.delimited import read_delimited
 from wrsn.tables.header import Known, arrange, distinct
 from wrsn.tables.limits import MAX_FILE_BYTES
 from wrsn.tables.matlab import read_matlab
-from wrsn.tables.source import Source, quoted
+from wrsn.tables.source import TableFile, quoted
 from wrsn.tables.table import Table
 from wrsn.tables.tsplib import read_tsplib
 from wrsn.tables.workbook import read_workbook
@@ -36,7 +36,7 @@ def read_table(
     under the scenario's `section`, or else of command options. `known` says of a name whether it is expected
     in the header, which helps to tell the header from a title.
     """
-    source = Source(Path(path), skip_rows, sheet, encoding, decimal, section)
+    source = TableFile(Path(path), skip_rows, sheet, encoding, decimal, section)
     reader = _READERS.get(source.path.suffix.lower(), read_delimited)
     if decimal not in (None, "point", "comma"):
         raise source.error(f"{quoted(str(decimal))} is not a decimal mark", "Use point or comma.")
@@ -59,7 +59,7 @@ def read_table(
     return replace(table, names=distinct(columns))
 
 
-def _check_file(source: Source) -> None:
+def _check_file(source: TableFile) -> None:
     path = source.path
     if not path.exists():
         others = (

@@ -33,7 +33,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Source:
+class TableFile:
     """`section` is the scenario key that names the file, or None on the command line."""
 
     path: Path

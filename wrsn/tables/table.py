@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wrsn.errors import Problem, suggest
 from wrsn.tables.cells import decimal_marks, is_number, reads_two_ways, to_number, to_numbers
-from wrsn.tables.source import Source, quoted
+from wrsn.tables.source import TableFile, quoted
 
 _MARKS = {"point": ".", "comma": ","}
 
@@ -20,7 +20,7 @@ _MARKS = {"point": ".", "comma": ","}
 class Table:
     """Named columns of text, all equally long."""
 
-    source: Source
+    source: TableFile
     names: tuple[str, ...]
     """Distinct names: those that were given, or else the header's, or else 'column 1' and so on."""
     header: tuple[str, ...] | None

@@ -5,12 +5,12 @@ from itertools import takewhile
 
 from wrsn.tables.cells import Stored, is_number, to_number
 from wrsn.tables.delimited import read_lines
-from wrsn.tables.source import Grid, Row, Source
+from wrsn.tables.source import Grid, Row, TableFile
 
 _SECTIONS = ("NODE_COORD_SECTION", "DISPLAY_DATA_SECTION")
 
 
-def read_tsplib(source: Source) -> Grid:
+def read_tsplib(source: TableFile) -> Grid:
     """Columns id, x, y and perhaps z; for the type GEO, id, lat and lon in decimal degrees."""
     lines = [(number, line.strip()) for number, line in read_lines(source) if line.strip()]
     start = next((index for index, (_, line) in enumerate(lines) if line.upper().startswith(_SECTIONS)), None)

@@ -9,10 +9,10 @@ from typing import Any
 from wrsn.errors import InputError, suggest
 from wrsn.tables.cells import Stored, is_number
 from wrsn.tables.limits import MAX_FILE_BYTES
-from wrsn.tables.source import Grid, Row, Source, quoted
+from wrsn.tables.source import Grid, Row, TableFile, quoted
 
 
-def read_workbook(source: Source) -> Grid:
+def read_workbook(source: TableFile) -> Grid:
     """The named sheet, or else the only visible one that has numbers."""
     import openpyxl
 
@@ -42,7 +42,7 @@ def read_workbook(source: Source) -> Grid:
     return Grid(sheets.get(title, []), f"sheet {quoted(title)} of an Excel workbook")
 
 
-def _wanted(source: Source, sheets: list[Any]) -> list[Any]:
+def _wanted(source: TableFile, sheets: list[Any]) -> list[Any]:
     if source.sheet is None:
         return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     name = str(source.sheet)
@@ -55,7 +55,7 @@ def _wanted(source: Source, sheets: list[Any]) -> list[Any]:
     return found
 
 
-def _rows(source: Source, sheet: Any) -> list[Row]:
+def _rows(source: TableFile, sheet: Any) -> list[Row]:
     # Some programs state a wrong size, which would cut the table short.
     sheet.reset_dimensions()
     rows, count = [], 0

@@ -135,7 +135,7 @@ def one_of(names: Iterable[str]) -> Any:
     return Literal[tuple(names)]
 
 
-def one_complaint(wanted: str, names: tuple[str, ...] = ()) -> WrapValidator:
+def one_message(wanted: str, names: tuple[str, ...] = ()) -> WrapValidator:
     """For a key that takes either a value or a name: one message, not one for each alternative."""
 
     def check(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:

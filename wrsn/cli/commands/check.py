@@ -7,9 +7,9 @@ def check(
     scenario: ScenarioFile, seeds: Seeds = None, changes: Changes = None, plugins: PluginFiles = None
 ) -> None:
     """Validate a scenario, and describe its files, its network and the work. Simulates nothing."""
-    from wrsn.cli.diagnosis import print_checkup
+    from wrsn.cli.diagnosis import print_diagnosis
     from wrsn.experiment.planning.plan import make_plan
     from wrsn.experiment.plugins.discovery import load_plugins
 
     loaded = load_plugins(plugins or [])
-    print_checkup(make_plan(load_scenario(scenario, changes, seeds, loaded.registry), loaded))
+    print_diagnosis(make_plan(load_scenario(scenario, changes, seeds, loaded.registry), loaded))

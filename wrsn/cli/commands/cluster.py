@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from wrsn.cluster_tool.partition import Outcome
+    from wrsn.cluster_tool.partition import ClusteredTable
 
 _MOST_SHOWN = 30
 
@@ -102,14 +102,16 @@ def cluster(
     """Cluster the rows of any table. Writes memberships, centers in the file's units, and plots."""
     from wrsn.cli.terminal import console, printable
     from wrsn.cluster_tool.columns import pick_columns
-    from wrsn.cluster_tool.files import write_outcome
-    from wrsn.cluster_tool.options import Settings
+    from wrsn.cluster_tool.files import write_clusters
+    from wrsn.cluster_tool.options import ClusterOptions
     from wrsn.cluster_tool.partition import cluster_columns
     from wrsn.errors import InputError, Problem
     from wrsn.report.plotting.style import check_formats
     from wrsn.tables import read_table
 
-    settings = Settings(method, clusters, most, scale, weights, fuzzifier, seed, restarts, similarity, level)
+    settings = ClusterOptions(
+        method, clusters, most, scale, weights, fuzzifier, seed, restarts, similarity, level
+    )
     formats = check_formats(_split(",".join(format or ["pdf", "png"])))
     table = read_table(
         file,
@@ -125,12 +127,12 @@ def cluster(
             Problem(str(file), cause, f"Name all {len(table.names)} columns, as in --names id,x,y.")
         )
     with console(stderr=True).status("Clustering"):
-        outcome = cluster_columns(pick_columns(file, table, columns or (), id, weights), settings)
+        clustered = cluster_columns(pick_columns(file, table, columns or (), id, weights), settings)
         folder = out or Path("results", f"{file.stem}-clusters")
-        written = write_outcome(outcome, folder, formats, style)
+        written = write_clusters(clustered, folder, formats, style)
     for note in table.notes:
         print(printable(note))
-    _show(outcome)
+    _show(clustered)
     print(printable(f"Wrote to {folder}: {', '.join(path.name for path in written)}"))
 
 
@@ -138,20 +140,22 @@ def _split(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
-def _show(outcome: "Outcome") -> None:
+def _show(clustered: "ClusteredTable") -> None:
     from rich import box
     from rich.table import Table
 
     from wrsn.cli.terminal import console, printable
 
-    print(printable("\n".join(outcome.summary)))
+    print(printable("\n".join(clustered.summary)))
     table = Table(box=box.SIMPLE_HEAD)
-    for name in ("cluster", "rows", *outcome.columns.names):
+    for name in ("cluster", "rows", *clustered.columns.names):
         table.add_column(printable(name), justify="right", overflow="fold")
-    for number, (size, center) in enumerate(zip(outcome.sizes, outcome.centers[:_MOST_SHOWN], strict=False)):
+    for number, (size, center) in enumerate(
+        zip(clustered.sizes, clustered.centers[:_MOST_SHOWN], strict=False)
+    ):
         table.add_row(str(number), str(size), *(f"{value:.7g}" for value in center))
     console().print(table)
-    if len(outcome.centers) > _MOST_SHOWN:
-        print(f"centers.csv has the other {len(outcome.centers) - _MOST_SHOWN}.")
-    for caution in outcome.cautions:
+    if len(clustered.centers) > _MOST_SHOWN:
+        print(f"centers.csv has the other {len(clustered.centers) - _MOST_SHOWN}.")
+    for caution in clustered.cautions:
         console(stderr=True).print(f"Warning: {caution}", soft_wrap=True)

@@ -25,6 +25,8 @@ def run(
     Each run is stored as it ends, so the same command resumes after an interruption, and more seeds
     or another strategy cost only the new runs.
     """
-    from wrsn.cli.campaigns import conduct, prepare
+    from wrsn.cli.campaigns import prepare, run_campaign
 
-    conduct(prepare(scenario, out, seeds, changes, jobs, dask, plugins, prune=prune), report=not no_report)
+    run_campaign(
+        prepare(scenario, out, seeds, changes, jobs, dask, plugins, prune=prune), report=not no_report
+    )

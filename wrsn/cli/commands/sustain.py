@@ -32,7 +32,7 @@ def sustain(
     network is still alive at the horizon, and sets the upper bound's figure beside them. A search
     takes about ten runs. The scenario's ordinary runs are done too.
     """
-    from wrsn.cli.campaigns import conduct, prepare
+    from wrsn.cli.campaigns import prepare, run_campaign
 
     campaign = prepare(scenario, out, seeds, changes, jobs, dask, plugins, search=find.value)
-    conduct(campaign, report=not no_report)
+    run_campaign(campaign, report=not no_report)

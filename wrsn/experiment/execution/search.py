@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from math import sqrt
 from typing import Any
 
-from wrsn.experiment.plugins.packing import pack_parcel, unpacked
+from wrsn.experiment.plugins.packing import pack, unpacked
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import simulate
@@ -88,7 +88,7 @@ def _outlives(scenario: Scenario, changes: dict[str, Any], strategy: Strategy | 
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
     if strategy is not None:
         # Each trial gets its own copy of a plug-in.
-        with unpacked(pack_parcel(trial, strategy)) as (_, fresh):
+        with unpacked(pack(trial, strategy)) as (_, fresh):
             assert fresh is not None
             return bool(simulate(trial, fresh, seed).summary["censored"])
     from wrsn.analysis.bound import upper_bound

@@ -32,12 +32,12 @@ _TURN = threading.Lock()
 
 @dataclass(frozen=True)
 class Task:
-    """A run, a network's bound, or a sustain search. `parcel` holds the scenario and the strategy."""
+    """A run, a network's bound, or a sustain search. `packed` holds the scenario and the strategy."""
 
     address: Address
     name: str
     point: str
-    parcel: bytes
+    packed: bytes
     model_version: int = MODEL_VERSION
 
     def failed(self, cause: str, *, named: bool = False) -> Outcome:
@@ -57,7 +57,7 @@ def perform(task: Task) -> Outcome:
         for category in _FOR_DEVELOPERS:
             warnings.simplefilter("ignore", category)
         try:
-            with unpacked(task.parcel) as (scenario, strategy), one_thread():
+            with unpacked(task.packed) as (scenario, strategy), one_thread():
                 values, detail = _compute(task.address, scenario, strategy)
         except RunError as error:
             return task.failed(str(error), named=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.execution.tasks import Task
 from wrsn.experiment.planning.plan import Plan
-from wrsn.experiment.plugins.packing import pack_parcel
+from wrsn.experiment.plugins.packing import pack
 from wrsn.experiment.storage.manifest import label
 from wrsn.experiment.storage.store import Address, Store
 from wrsn.strategies import Strategy
@@ -22,7 +22,7 @@ class _Series:
     seeds: set[int]
 
 
-class Backlog:
+class MissingWork:
     """Runs, bounds and, for a `search` of "traffic" or "chargers", the sustain searches.
 
     Work that several sweep points or strategies have in common is done, and counted, once.
@@ -50,13 +50,13 @@ class Backlog:
         """Seed by seed, so that a broken strategy shows early and a half-done campaign is balanced."""
         plan = self._plan
         for scenario, point, work in zip(plan.scenarios, plan.manifest.points, self._points, strict=True):
-            parcels = [pack_parcel(scenario, series.strategy) for series in work]
+            packed_series = [pack(scenario, series.strategy) for series in work]
             where = label(point.values, plan.manifest.swept)
             for seed in plan.manifest.seeds if work else ():
-                for series, parcel in zip(work, parcels, strict=True):
+                for series, packed in zip(work, packed_series, strict=True):
                     if seed in series.seeds:
                         name = series.strategy.name if series.strategy else "the bound"
-                        yield Task(Address(series.kind, series.key, seed), name, where, parcel)
+                        yield Task(Address(series.kind, series.key, seed), name, where, packed)
 
     def _work(self, index: int, search: str | None) -> Iterator[tuple[str, str, Strategy | None]]:
         point = self._plan.manifest.points[index]

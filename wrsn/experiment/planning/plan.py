@@ -12,8 +12,8 @@ from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.planning import sweep
 from wrsn.experiment.plugins.discovery import Plugins
 from wrsn.experiment.plugins.fingerprint import fingerprint
-from wrsn.experiment.plugins.packing import pack_parcel
-from wrsn.experiment.storage.manifest import Entry, Manifest, Point
+from wrsn.experiment.plugins.packing import pack
+from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import MODEL_VERSION
@@ -81,7 +81,7 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
         raise InputError(*problems)
     for strategy in strategies[0]:
         if strategy.code:
-            pack_parcel(scenarios[0], strategy)  # refuses code that cannot reach a worker
+            pack(scenarios[0], strategy)  # refuses code that cannot reach a worker
 
     points = _points(scenarios, strategies, values, plugins)
     sweep.check_effect(scenario, values, [tuple(entry.key for entry in point.entries) for point in points])
@@ -100,7 +100,7 @@ def _points(
     strategies: list[list[Strategy]],
     values: list[dict[str, Any]],
     plugins: Plugins,
-) -> list[Point]:
+) -> list[SweepPoint]:
     identities: dict[int, list[str]] = {}
 
     def identity(strategy: Strategy) -> list[object]:
@@ -128,7 +128,7 @@ def _points(
                 fleet_key = _digest(point_key, identity(fleet.alone), identity(fleet))
             entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key))
         baseline = scenario.baseline or first.name
-        points.append(Point(swept, point_key, scenario.horizon, baseline, entries, world))
+        points.append(SweepPoint(swept, point_key, scenario.horizon, baseline, entries, world))
     return points
 
 

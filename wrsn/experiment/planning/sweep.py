@@ -7,7 +7,7 @@ from typing import Any
 
 from wrsn.errors import InputError
 from wrsn.scenario import Scenario
-from wrsn.strategies import Options
+from wrsn.strategies import StrategyKeys
 from wrsn.values.declarations import unit_of
 
 _OF_THE_CAMPAIGN = ("name", "seeds", "baseline", "bound", "strategies", "sweep")
@@ -25,7 +25,7 @@ def combinations(scenario: Scenario) -> Iterator[dict[str, Any]]:
 def unit(key: str) -> str:
     """The SI unit of a swept key's column."""
     path = _option_path(key)
-    return unit_of(key, Scenario) if path is None else unit_of(".".join(path), Options)
+    return unit_of(key, Scenario) if path is None else unit_of(".".join(path), StrategyKeys)
 
 
 def cell(point: Scenario, key: str, raw: Any) -> Any:
@@ -37,7 +37,7 @@ def cell(point: Scenario, key: str, raw: Any) -> Any:
         option, *inner = path
         value = raw
         if not inner:
-            checked = point.validate_keys(Options, {option: raw}, lambda _: ("sweep", key))
+            checked = point.validate_keys(StrategyKeys, {option: raw}, lambda _: ("sweep", key))
             value = checked.model_dump(mode="json", by_alias=True)[option]
     else:
         value = raw

@@ -1,6 +1,6 @@
 """Packing a scenario and a strategy for a worker that has wrsn installed and none of the user's files.
 
-A parcel is a row of pickles: the scenario and the strategy, and then one for each module that the
+What is packed is a row of pickles: the scenario and the strategy, and then one for each module that the
 plug-in imports while it runs.
 """
 
@@ -26,7 +26,7 @@ _Imports = dict[str, ModuleType | None]  # None stands for a module that was not
 _IMPORTS = threading.RLock()
 
 
-def pack_parcel(scenario: Scenario, strategy: Strategy | None) -> bytes:
+def pack(scenario: Scenario, strategy: Strategy | None) -> bytes:
     """The scenario and the strategy, with the plug-in's code and values as they are now."""
     if strategy is None or not strategy.code:
         return _pack_alone((scenario, strategy))
@@ -36,7 +36,7 @@ def pack_parcel(scenario: Scenario, strategy: Strategy | None) -> bytes:
         except Exception as error:  # an object may refuse to be pickled with any error
             obstacle = error
         try:
-            parcel = _pack_alone((scenario, strategy))
+            packed = _pack_alone((scenario, strategy))
         except Exception as error:
             cause = f"the code of '{strategy.name}' cannot be sent to a worker: {error}"
             remedy = "Make files, locks and connections inside the scheduler or method, not beside it."
@@ -46,13 +46,13 @@ def pack_parcel(scenario: Scenario, strategy: Strategy | None) -> bytes:
         " Keep what changes in a run on the scheduler itself, not in that module or its classes.",
         stacklevel=1,
     )
-    return parcel
+    return packed
 
 
 @contextmanager
-def unpacked(parcel: bytes) -> Iterator[_Contents]:
+def unpacked(packed: bytes) -> Iterator[_Contents]:
     """A new copy of the contents. Nothing that a run leaves in it reaches the caller or another run."""
-    contents, imports = _load(parcel)
+    contents, imports = _load(packed)
     if not imports:
         yield contents
         return
@@ -91,12 +91,12 @@ def _pack_with_modules(contents: _Contents, packages: set[str]) -> bytes:
     return file.getvalue()
 
 
-def _load(parcel: bytes) -> tuple[_Contents, _Imports]:
-    file = BytesIO(parcel)
+def _load(packed: bytes) -> tuple[_Contents, _Imports]:
+    file = BytesIO(packed)
     unpickler = pickle.Unpickler(file)
     contents = unpickler.load()
     imports: _Imports = {}
-    while file.tell() < len(parcel):
+    while file.tell() < len(packed):
         imports |= unpickler.load()
     return contents, imports
 

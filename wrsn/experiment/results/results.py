@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
 from wrsn.experiment.results.comparison import compare
-from wrsn.experiment.results.runs_table import Reading
+from wrsn.experiment.results.runs_table import RunsTable
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES, sustain_rows
 from wrsn.experiment.results.verdict import idle_charger_notes, verdict
 from wrsn.experiment.storage.arrays import Tables, unpack
-from wrsn.experiment.storage.manifest import Manifest, Point
+from wrsn.experiment.storage.manifest import Manifest, SweepPoint
 from wrsn.experiment.storage.store import FILE_NAME, Address, damaged, no_results, open_store
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Results:
             manifest = store.manifest()
             if manifest is None:
                 raise no_results(self.folder)
-            self._reading = Reading(store, manifest)
+            self._reading = RunsTable(store, manifest)
             self._sustain = list(sustain_rows(store, manifest))
             self.failures: list[str] = _current(store.failures(), manifest)
         self._manifest = manifest
@@ -57,7 +57,7 @@ class Results:
         self.strategies: list[str] = [entry.name for entry in manifest.points[0].entries]
         self.baseline: str = manifest.points[0].baseline
         self.seeds: list[int] = manifest.seeds
-        self.points: list[Point] = manifest.points
+        self.points: list[SweepPoint] = manifest.points
         self.swept: dict[str, str] = manifest.swept
         self.versions: dict[str, str] = _merged(self._reading.versions)
         self.runs: pd.DataFrame = self._reading.runs

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wrsn.experiment.results.sample import Sample
-from wrsn.experiment.storage.manifest import Entry, Manifest, Point
+from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
 
 _SAMPLED = ("first_death_s", "uncharged_s", "reach_share", "bound_share")
@@ -16,7 +16,7 @@ _TEXT = ("strategy", "first_dead_node")
 _BATCH = 256  # rows held as Python objects at a time, which take ten times the room of arrays
 
 
-class Reading:
+class RunsTable:
     """The finished runs in the order of runs.csv: by sweep point, then strategy, then seed."""
 
     def __init__(self, store: Store, manifest: Manifest) -> None:
@@ -60,7 +60,7 @@ class Reading:
                         }
                     yield row
 
-    def _bounds(self, store: Store, point: Point) -> dict[int, float | None]:
+    def _bounds(self, store: Store, point: SweepPoint) -> dict[int, float | None]:
         bounds = {}
         for seed, values, _ in store.values("bound", point.key, self._manifest.seeds * self._manifest.bound):
             bounds[seed] = values["seconds"]
@@ -82,7 +82,7 @@ class Reading:
         return pd.concat(parts, ignore_index=True).infer_objects()
 
 
-def _share(row: dict[str, Any], bound: float | None, point: Point) -> float:
+def _share(row: dict[str, Any], bound: float | None, point: SweepPoint) -> float:
     """First death over the bound or the horizon, whichever is less."""
     if not bound:
         return np.nan

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wrsn.experiment.storage.manifest import Entry, Point
+from wrsn.experiment.storage.manifest import Entry, SweepPoint
 
 
 @dataclass(frozen=True)
 class Sample:
     """The finished runs of `entry`. Arrays have a value per finished seed; NaN is "did not happen"."""
 
-    point: Point
+    point: SweepPoint
     entry: Entry
     seeds: list[int]
     values: np.ndarray

@@ -9,7 +9,7 @@ import numpy as np
 
 from wrsn.analysis import Estimate, geometric_mean_interval, mean_interval, paired_ratio
 from wrsn.experiment.results.sample import Sample
-from wrsn.experiment.storage.manifest import Entry, Manifest, Point
+from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
 
 QUANTITIES = ("traffic", "chargers")
@@ -33,7 +33,9 @@ def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
                     }
 
 
-def _read(store: Store, quantity: str, point: Point, entry: Entry, seeds: list[int]) -> tuple[Sample, str]:
+def _read(
+    store: Store, quantity: str, point: SweepPoint, entry: Entry, seeds: list[int]
+) -> tuple[Sample, str]:
     """The searches that gave a value, and the reason why another gave none."""
     stored = {seed: values for seed, values, _ in store.values(quantity, entry.key_for(quantity), seeds)}
     found = {seed: values for seed, values in stored.items() if values["value"] is not None}

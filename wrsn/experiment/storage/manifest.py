@@ -21,7 +21,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Point:
+class SweepPoint:
     """One combination of swept values. With a seed, `key` names a network's bound in the store."""
 
     values: dict[str, Any]
@@ -42,7 +42,7 @@ class Manifest:
     seeds: list[int]
     bound: bool
     swept: dict[str, str]
-    points: list[Point]
+    points: list[SweepPoint]
 
     @property
     def runs(self) -> int:
@@ -62,7 +62,7 @@ class Manifest:
     def from_json(cls, text: str) -> Self:
         data = json.loads(text)
         points = [
-            Point(**point | {"entries": [Entry(**entry) for entry in point["entries"]]})
+            SweepPoint(**point | {"entries": [Entry(**entry) for entry in point["entries"]]})
             for point in data["points"]
         ]
         return cls(**data | {"points": points})

@@ -9,7 +9,7 @@ from wrsn.analysis import geometric_mean_interval, mean_interval
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.report.labels.names import metric_name, sustain_mean
-from wrsn.report.plotting.canvas import Sheet
+from wrsn.report.plotting.canvas import Canvas
 
 
 def _metrics(results: Results) -> list[str]:
@@ -19,9 +19,9 @@ def _metrics(results: Results) -> list[str]:
     return [*numeric, "ratio", *(f"sustain_{quantity}" for quantity in searched)]
 
 
-def estimates(sheet: Sheet, metric: str) -> tuple[pd.DataFrame, str, str, str]:
+def estimates(canvas: Canvas, metric: str) -> tuple[pd.DataFrame, str, str, str]:
     """A row for each point and strategy, the metric's title and unit, and what kind of mean a value is."""
-    results = sheet.shown.results
+    results = canvas.shown.results
     keys, columns = [*results.swept, "strategy"], ["value", "low", "high", "kind"]
     if metric not in _metrics(results):
         raise InputError(Problem("metric", f"'{metric}' is not a metric", suggest(metric, _metrics(results))))
@@ -30,7 +30,7 @@ def estimates(sheet: Sheet, metric: str) -> tuple[pd.DataFrame, str, str, str]:
         table = table[[*keys, "ratio", "ratio_low", "ratio_high", "ratio_kind"]].set_axis(
             keys + columns, axis=1
         )
-        title = f"Lifetime relative to {sheet.looks[results.baseline].label}"
+        title = f"Lifetime relative to {canvas.styles[results.baseline].label}"
         return table, title, "", "the geometric mean of the seed-paired ratios"
     if results.sustain is not None and (quantity := metric.removeprefix("sustain_")) != metric:
         table = results.sustain[(results.sustain["quantity"] == quantity) & ~results.sustain["is_bound"]]
@@ -45,5 +45,5 @@ def estimates(sheet: Sheet, metric: str) -> tuple[pd.DataFrame, str, str, str]:
         censored = metric == "lifetime_s" and runs["censored"].any()
         kind = "at_least" if censored else "partial" if 0 < len(known) < len(runs) else "exact"
         rows.append([*values, estimate.mean, estimate.low, math.nan if censored else estimate.high, kind])
-    what = f"the {'geometric ' * int(geometric)}mean over {sheet.shown.seeds}"
+    what = f"the {'geometric ' * int(geometric)}mean over {canvas.shown.seeds}"
     return pd.DataFrame(rows, columns=keys + columns), *metric_name(metric), what

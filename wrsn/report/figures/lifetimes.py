@@ -10,21 +10,21 @@ from matplotlib.axes import Axes
 from wrsn import analysis
 from wrsn.experiment import Results
 from wrsn.report.labels.scales import Scale, quantity, rounded, scale_of
-from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, mark_key, open_sheet
-from wrsn.report.plotting.strategy_styles import bound_look
+from wrsn.report.plotting.canvas import Canvas, FigureOptions, Plot, Target, mark_key, open_canvas
+from wrsn.report.plotting.strategy_styles import bound_style
 from wrsn.report.plotting.ticks import log_axis, spans_decades
 
 _GOLDEN = 0.6180339887
 
 
-def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
     """Lifetime by strategy: a marker for each seed, a bar at the median, and the bound if it was computed."""
-    with open_sheet(results, ax, options) as sheet:
-        shown = sheet.shown
+    with open_canvas(results, ax, options) as canvas:
+        shown = canvas.shown
         groups = [shown.of(name).assign(is_bound=False) for name in shown.names]
-        looks = [sheet.looks[name] for name in shown.names]
-        if len(bounds := _bounds(sheet)):
-            groups, looks = [*groups, bounds], [*looks, bound_look()]
+        styles = [canvas.styles[name] for name in shown.names]
+        if len(bounds := _bounds(canvas)):
+            groups, styles = [*groups, bounds], [*styles, bound_style()]
         groups = [group[["strategy", "is_bound", "seed", "lifetime_s", "censored"]] for group in groups]
         medians = [analysis.median(group["lifetime_s"], group["censored"]) for group in groups]
         data = pd.concat(
@@ -32,17 +32,17 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) ->
             for group, (median, censored) in zip(groups, medians, strict=True)
         )
         scale = scale_of(data["lifetime_s"], "s")
-        axes = sheet.rows([look.label for look in looks])
+        axes = canvas.rows([style.label for style in styles])
 
         # A seed sits at the same height in every row, and the golden ratio spreads any number of them evenly.
         seeds = np.unique(data["seed"])
         heights = np.argsort(np.argsort(np.arange(len(seeds)) * _GOLDEN % 1)) - (len(seeds) - 1) / 2
         heights *= min(0.2, 0.6 / max(len(seeds) - 1, 1))
         size = float(np.interp(len(seeds), [3, 10, 30, 100], [1, 0.78, 0.62, 0.42]))
-        for row, (group, look, (median, _)) in enumerate(zip(groups, looks, medians, strict=True)):
+        for row, (group, style, (median, _)) in enumerate(zip(groups, styles, medians, strict=True)):
             for censored, runs in group.groupby("censored"):
                 y = row + heights[np.searchsorted(seeds, runs["seed"])]
-                marks = look.points(hollow=bool(censored), scale=size)
+                marks = style.points(hollow=bool(censored), scale=size)
                 axes.plot(runs["lifetime_s"] / scale.size, y, mew=0.5 if censored else 0.2, zorder=3, **marks)
             if len(seeds) > 1 and not group["censored"].all():
                 bar = [median / scale.size] * 2, [row - 0.42, row + 0.42]
@@ -52,7 +52,7 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) ->
                     solid_capstyle="butt",
                     zorder=2.5 if median >= shown.horizon else 4,
                 )
-        _time_axis(sheet, axes, data, scale, "Lifetime")
+        _time_axis(canvas, axes, data, scale, "Lifetime")
         texts = [f"{'≥ ' * censored}{rounded(median / scale.size)}" for median, censored in medians]
         heading = "Median" if len(seeds) > 1 else "Value"
 
@@ -64,53 +64,53 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[Options]) ->
                 f"{text} ({count})" if count else text for text, count in zip(texts, counts, strict=True)
             ]
             alive = f"Censored at {quantity(shown.horizon, 's')}"
-            sheet.legend([(mark_key("o", "white", 0.8), f"{alive} (count in parentheses)")], length=1)
+            canvas.legend([(mark_key("o", "white", 0.8), f"{alive} (count in parentheses)")], length=1)
             caption += (
                 " Hollow markers are networks still alive at the horizon, whose lifetime is a lower limit."
             )
-        sheet.column(heading, texts)
-        return sheet.finish(data, caption)
+        canvas.column(heading, texts)
+        return canvas.finish(data, caption)
 
 
-def survival(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+def survival(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
     """The share of seeds whose network is still alive, over time."""
-    with open_sheet(results, ax, options) as sheet:
-        shown, parts = sheet.shown, []
+    with open_canvas(results, ax, options) as canvas:
+        shown, parts = canvas.shown, []
         runs = shown.runs[shown.runs["strategy"].isin(shown.names)]
         scale = scale_of(runs["lifetime_s"], "s")
-        (axes,) = sheet.panels(1, 2.1 * sheet.zoom, width=sheet.for_curves())
-        _time_axis(sheet, axes, runs, scale, "Time")
+        (axes,) = canvas.panels(1, 2.1 * canvas.zoom, width=canvas.for_curves())
+        _time_axis(canvas, axes, runs, scale, "Time")
         for index, name in enumerate(shown.names):
-            look, own = sheet.looks[name], shown.of(name)
+            style, own = canvas.styles[name], shown.of(name)
             times, shares = analysis.survival(own["lifetime_s"], own["censored"])
             parts.append(pd.DataFrame({"strategy": name, "time_s": times, "alive_share": shares}))
             x, y = np.maximum(times / scale.size, axes.get_xlim()[0]), 100 * shares
-            axes.step(x, y, where="post", **look.line())
+            axes.step(x, y, where="post", **style.line())
             # Markers sit at heights of their own, so that curves that coincide can still be told apart.
             levels = 100 * (np.arange(3) + (index + 0.5) / len(shown.names)) / 3
             levels = levels[levels > y[-1]]
-            axes.plot(x[np.searchsorted(-y, -levels)], levels, zorder=3, **look.points(scale=0.9))
+            axes.plot(x[np.searchsorted(-y, -levels)], levels, zorder=3, **style.points(scale=0.9))
             if shares[-1] > 0:
-                axes.plot(x[-1], y[-1], zorder=3, **look.points(hollow=True))
+                axes.plot(x[-1], y[-1], zorder=3, **style.points(hollow=True))
             if shares[-1] == 1:
                 along = axes.transAxes + axes.transData.inverted()
                 spot = along.transform((0.05 + 0.85 * (index + 0.5) / len(shown.names), 0))[0]
-                axes.plot(spot, 100, zorder=3, **look.points(scale=0.9))
+                axes.plot(spot, 100, zorder=3, **style.points(scale=0.9))
         axes.set(ylim=(0, 104), ylabel="Networks alive (%)")
         axes.grid(axis="y")
-        entries = sheet.curves(shown.names)
+        entries = canvas.curves(shown.names)
         caption = f"Share of networks still alive over time (Kaplan-Meier, {shown.seeds})."
         if runs["censored"].any():
             entries.append((mark_key("o", "white"), "Censored"))
             caption += " A curve that ends in a hollow marker reached the horizon."
-        sheet.legend(entries)
-        return sheet.finish(pd.concat(parts), caption)
+        canvas.legend(entries)
+        return canvas.finish(pd.concat(parts), caption)
 
 
-def _bounds(sheet: Sheet) -> pd.DataFrame:
+def _bounds(canvas: Canvas) -> pd.DataFrame:
     """Each seed's bound as if it were a run. It bounds the first death, so no other lifetime gets one."""
-    runs, horizon = sheet.shown.runs, sheet.shown.horizon
-    definition = sheet.shown.point.get("lifetime", sheet.shown.results.scenario["lifetime"])
+    runs, horizon = canvas.shown.runs, canvas.shown.horizon
+    definition = canvas.shown.point.get("lifetime", canvas.shown.results.scenario["lifetime"])
     if "bound_s" not in runs or definition != "first_death":
         return runs.iloc[:0]
     runs = runs.dropna(subset="bound_s").drop_duplicates("seed")
@@ -120,12 +120,12 @@ def _bounds(sheet: Sheet) -> pd.DataFrame:
     )
 
 
-def _time_axis(sheet: Sheet, axes: Axes, runs: pd.DataFrame, scale: Scale, title: str) -> None:
+def _time_axis(canvas: Canvas, axes: Axes, runs: pd.DataFrame, scale: Scale, title: str) -> None:
     times = runs["lifetime_s"] / scale.size
     if logarithmic := spans_decades(times):
         log_axis(axes.xaxis, times.min(), times.max())
     else:
         axes.set_xlim(0, 1.05 * times.max() or 1)
     if runs["censored"].any():
-        axes.axvline(sheet.shown.horizon / scale.size, color="0.55", linewidth=0.5, dashes=(3, 2), zorder=1)
-    sheet.x_title(axes, scale.title(title) + ", log scale" * logarithmic)
+        axes.axvline(canvas.shown.horizon / scale.size, color="0.55", linewidth=0.5, dashes=(3, 2), zorder=1)
+    canvas.x_title(axes, scale.title(title) + ", log scale" * logarithmic)

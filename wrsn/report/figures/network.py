@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.labels.scales import rounded, scale_of
-from wrsn.report.plotting.canvas import Handle, Options, Plot, Target, mark_key, open_sheet, wrap
+from wrsn.report.plotting.canvas import FigureOptions, Handle, Plot, Target, mark_key, open_canvas, wrap
 from wrsn.report.plotting.field_map import Site, positions
 
 FIRST_LEGS = 10  # more would hide the network
@@ -28,26 +28,28 @@ _PATH: dict[str, Any] = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3
 _DEATH: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": "#CC3311", "mew": 1.2, "ls": "none"}
 
 
-def maps(results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[Options]) -> Plot:
+def maps(
+    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
+) -> Plot:
     """Routes, memberships, stops, charging ranges, the charger's path and the first node to die.
 
     It shows `strategies` (by default K-means and FCM, or else the baseline and the best of the others) at
     their first clustering, on `seed` or the typical seed. On one Axes it shows the last of them.
     """
-    with open_sheet(results, ax, options) as sheet:
-        shown = sheet.shown
+    with open_canvas(results, ax, options) as canvas:
+        shown = canvas.shown
         names = shown.pair()[-1:] if isinstance(ax, Axes) and not shown.named else shown.pair()
         chosen = shown.seed(names, seed)
         runs = [shown.run(name, chosen) for name in names]
         site = Site.of(runs[0][1])
         width = "single" if len(names) == 1 else "double"
-        inches = sheet.inches(width)
+        inches = canvas.inches(width)
         columns = 1 if inches < 5 or site.aspect() < 0.4 else 2 if len(names) == 4 else min(len(names), 3)
         side = min((inches - 0.5) / columns - 0.08, 4.5 / site.aspect())
         height = (
-            math.ceil(len(names) / columns) * (side * site.aspect() + 0.36 * sheet.zoom) + 0.33 * sheet.zoom
+            math.ceil(len(names) / columns) * (side * site.aspect() + 0.36 * canvas.zoom) + 0.33 * canvas.zoom
         )
-        panels = sheet.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
+        panels = canvas.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
 
         entries: dict[str, Handle] = {}
         parts = []
@@ -58,19 +60,19 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
             parks = shown.options[name].get("service") != "members"
             entries |= _draw(axes, site, features, site.node_size(side), parks)
             lifetime = f"{'≥ ' * bool(run['censored'])}{rounded(run['lifetime_s'] / time.size)} {time.name}"
-            title = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1) + sheet.looks[name].label
+            title = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1) + canvas.styles[name].label
             dead = run["first_dead_node"]
             outcome = f"Lifetime {lifetime}" + ("" if pd.isna(dead) else f", node {dead} dies first")
-            limit = round(16.5 * side / sheet.zoom)
+            limit = round(16.5 * side / canvas.zoom)
             axes.set_title(f"{wrap(title, limit, 1)}\n{wrap(outcome, limit, 2)}", fontsize="medium")
-            if index >= len(names) - columns or sheet.given:
+            if index >= len(names) - columns or canvas.given:
                 axes.set_xlabel(site.scale().title("x"))
             if index % columns == 0:
                 axes.set_ylabel(site.scale().title("y"))
         if "Cluster center" in entries:
             entries.pop("Stop", None)
         order = sorted(entries, key=lambda label: not label.startswith("Node"))
-        sheet.legend(
+        canvas.legend(
             [(entries[label], label) for label in order],
             title=f"At {shown.where()}" * bool(shown.point),
             length=1.5,
@@ -85,7 +87,7 @@ def maps(results: Results, ax: Target = None, *, seed: int | None = None, **opti
         if (data["feature"] == "leg").any():
             caption += f" The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer."
             caption += " It can lead to stops of later clusterings." * ("Stop" in entries)
-        return sheet.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
+        return canvas.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
 
 
 def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:

@@ -11,8 +11,8 @@ from wrsn.analysis import paired_ratio
 from wrsn.experiment import Results
 from wrsn.report.labels.names import check_strategy
 from wrsn.report.labels.scales import ratio_text
-from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, open_sheet
-from wrsn.report.plotting.strategy_styles import Look
+from wrsn.report.plotting.canvas import Canvas, FigureOptions, Plot, Target, open_canvas
+from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.plotting.ticks import log_axis
 from wrsn.report.selection import NothingToDraw, Selection
 
@@ -25,35 +25,35 @@ _INGREDIENTS = {
 
 
 def ratios(
-    results: Results, ax: Target = None, *, baseline: str | None = None, **options: Unpack[Options]
+    results: Results, ax: Target = None, *, baseline: str | None = None, **options: Unpack[FigureOptions]
 ) -> Plot:
     """Each strategy's lifetime over that of `baseline`, which is the scenario's unless given."""
-    with open_sheet(results, ax, options) as sheet:
-        base = sheet.shown.baseline if baseline is None else baseline
+    with open_canvas(results, ax, options) as canvas:
+        base = canvas.shown.baseline if baseline is None else baseline
         check_strategy(base, results.strategies, "baseline")
-        names = [name for name in sheet.shown.names if name != base]
-        if not names or base not in set(sheet.shown.runs["strategy"]):
+        names = [name for name in canvas.shown.names if name != base]
+        if not names or base not in set(canvas.shown.runs["strategy"]):
             raise NothingToDraw(
                 "a ratio needs runs of the baseline and of another strategy", "Add one to the scenario."
             )
-        rows = [_compared(sheet.shown, name, base) for name in names]
-        looks = [sheet.looks[name] for name in names]
-        sheet.rows([look.label for look in looks])
-        label = sheet.looks[base].label
+        rows = [_compared(canvas.shown, name, base) for name in names]
+        styles = [canvas.styles[name] for name in names]
+        canvas.rows([style.label for style in styles])
+        label = canvas.styles[base].label
         reading = _forest(
-            sheet, dict(enumerate(zip(rows, looks, strict=True))), f"Lifetime relative to {label}"
+            canvas, dict(enumerate(zip(rows, styles, strict=True))), f"Lifetime relative to {label}"
         )
-        return sheet.finish(
+        return canvas.finish(
             pd.DataFrame(rows), f"Lifetime relative to {label} on the same network. {reading}"
         )
 
 
-def ladder(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
     """What weighting, more features and fuzziness each add, from strategies that differ in that alone."""
-    with open_sheet(results, ax, options) as sheet:
-        shown, looks = sheet.shown, sheet.looks
+    with open_canvas(results, ax, options) as canvas:
+        shown, styles = canvas.shown, canvas.styles
         labels: list[str] = []
-        rows: dict[int, tuple[dict[str, Any], Look]] = {}
+        rows: dict[int, tuple[dict[str, Any], StrategyStyle]] = {}
         for ingredient, (option, companions) in _INGREDIENTS.items():
             steps = [
                 (name, base)
@@ -62,17 +62,17 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[Options]) -> P
             ]
             labels += [ingredient] * bool(steps)
             for name, base in steps:
-                rows[len(labels)] = {"ingredient": ingredient, **_compared(shown, name, base)}, looks[name]
-                labels.append(f"{looks[name].label}\nover {looks[base].label}")
+                rows[len(labels)] = {"ingredient": ingredient, **_compared(shown, name, base)}, styles[name]
+                labels.append(f"{styles[name].label}\nover {styles[base].label}")
         if not rows:
             cause = "no two strategies differ only in weighting, features or fuzziness"
             raise NothingToDraw(cause, "Run neighbors such as kmeans, kmeans-weighted, hcm and fcm.")
-        axes = sheet.rows(labels)
+        axes = canvas.rows(labels)
         for row, label in enumerate(axes.get_yticklabels()):
             label.set_fontweight("normal" if row in rows else "bold")
         caption = "What each ingredient adds: lifetime ratios of strategies that differ in that one alone. "
-        caption += _forest(sheet, rows, "Lifetime ratio")
-        return sheet.finish(pd.DataFrame([row for row, _ in rows.values()]), caption)
+        caption += _forest(canvas, rows, "Lifetime ratio")
+        return canvas.finish(pd.DataFrame([row for row, _ in rows.values()]), caption)
 
 
 def _adds(option: str, companions: set[str], ours: dict[str, Any], base: dict[str, Any]) -> bool:
@@ -105,9 +105,9 @@ def _compared(shown: Selection, name: str, base: str) -> dict[str, Any]:
     }
 
 
-def _forest(sheet: Sheet, rows: dict[int, tuple[dict[str, Any], Look]], title: str) -> str:
+def _forest(canvas: Canvas, rows: dict[int, tuple[dict[str, Any], StrategyStyle]], title: str) -> str:
     """Draw a marker and an interval in each row. Returns how to read them."""
-    axes = sheet.axes[0]
+    axes = canvas.axes[0]
     table = pd.DataFrame([row for row, _ in rows.values()])
     if table["ratio"].isna().all():
         cause = "no ratio is known, because the networks outlive the horizon or never live at all"
@@ -123,17 +123,17 @@ def _forest(sheet: Sheet, rows: dict[int, tuple[dict[str, Any], Look]], title: s
     axes.axvline(1, color="0.3", linewidth=0.6, zorder=1.5)
 
     texts = [""] * len(axes.get_yticks())
-    for y, (row, look) in rows.items():
+    for y, (row, style) in rows.items():
         ratio, kind = row["ratio"], row["ratio_kind"]
         texts[y] = ratio_text(ratio, row["ratio_low"], row["ratio_high"], kind)
         if not math.isnan(ratio):
             tip = {"at_least": ratio * room, "at_most": ratio / room}.get(kind)
-            sheet.interval(y, look, ratio, (row["ratio_low"], row["ratio_high"]), tip)
+            canvas.interval(y, style, ratio, (row["ratio_low"], row["ratio_high"]), tip)
     intervals = table[["ratio_low", "ratio_high"]].notna().any(axis=None)
-    sheet.column("Ratio [95 % CI]" if intervals else "Ratio", texts)
-    sheet.x_title(axes, title)
+    canvas.column("Ratio [95 % CI]" if intervals else "Ratio", texts)
+    canvas.x_title(axes, title)
 
-    reading = f"Markers are geometric means of the paired ratios ({sheet.shown.seeds})"
+    reading = f"Markers are geometric means of the paired ratios ({canvas.shown.seeds})"
     reading += ", with 95 % confidence intervals, on a log scale." if intervals else ", on a log scale."
     if kinds & {"at_least", "at_most"}:
         reading += (

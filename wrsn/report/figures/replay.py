@@ -22,7 +22,7 @@ from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.files import Folder, write_whole
 from wrsn.report.labels.scales import Scale, scale_of
-from wrsn.report.plotting.canvas import Handle, Options, Sheet, open_sheet, wrap
+from wrsn.report.plotting.canvas import Canvas, FigureOptions, Handle, open_canvas, wrap
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.style import style_files
 
@@ -41,7 +41,7 @@ def write_replay(
     *,
     seed: int | None = None,
     fps: float = 8,
-    **options: Unpack[Options],
+    **options: Unpack[FigureOptions],
 ) -> Path:
     """Write a GIF of one or two `strategies` on `seed`, chosen by default as for `maps`.
 
@@ -57,8 +57,8 @@ def write_replay(
         folder.adopt([_NAME])
     if out is None or folder.is_input(path.name):
         folder.check([path.name])
-    with open_sheet(results, None, options) as sheet:
-        first, *rest = Film(sheet, seed).frames()
+    with open_canvas(results, None, options) as canvas:
+        first, *rest = Film(canvas, seed).frames()
     content = BytesIO()
     durations = [round(1000 / fps, -1)] * len(rest) + [_LAST_FRAME_MS]
     first.save(content, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
@@ -82,8 +82,8 @@ def _is_replay(path: Path) -> bool:
 class Film:
     """The panels under one clock, which follows the longer run."""
 
-    def __init__(self, sheet: Sheet, seed: int | None) -> None:
-        shown, names = sheet.shown, sheet.shown.pair()
+    def __init__(self, canvas: Canvas, seed: int | None) -> None:
+        shown, names = canvas.shown, canvas.shown.pair()
         if len(names) > 2:
             raise InputError(
                 Problem("strategy", f"{len(names)} strategies do not fit a replay", "Name one or two.")
@@ -96,17 +96,17 @@ class Film:
 
         width = "4.2" if len(names) == 1 else "double"
         columns = 1 if site.aspect() < 0.4 else len(names)
-        side = min((sheet.inches(width) - 1.1) / columns, 4 / site.aspect())
+        side = min((canvas.inches(width) - 1.1) / columns, 4 / site.aspect())
         height = len(names) // columns * (side * site.aspect() + 0.36) + 0.35
-        grid = sheet.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
-        self.figure = sheet.figure
+        grid = canvas.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
+        self.figure = canvas.figure
         self.figure.set_dpi(_DPI)
         self.panels = [
             Panel(axes, site, run, detail, site.node_size(side) * 1.15, self.unit)
             for axes, (run, detail) in zip(grid, runs, strict=True)
         ]
         for axes, name in zip(grid, names, strict=True):
-            axes.set_title(wrap(sheet.looks[name].label, round(13 * side)), pad=14, fontweight="bold")
+            axes.set_title(wrap(canvas.styles[name].label, round(13 * side)), pad=14, fontweight="bold")
         grid[0].set_ylabel(site.scale().title("y"))
         for axes in grid[-columns:]:
             axes.set_xlabel(site.scale().title("x"))
@@ -115,11 +115,11 @@ class Film:
         )
         entries = {label: handle for panel in self.panels for handle, label in panel.entries}
         where = ", ".join(filter(None, [f"seed {seed}", shown.where()]))
-        sheet.legend([(handle, label) for label, handle in entries.items()], length=1.2)
+        canvas.legend([(handle, label) for label, handle in entries.items()], length=1.2)
         self.clock = self.figure.supxlabel(wrap(where, 70), fontsize="large")
         self._where = self.clock.get_text()
         self.bar = self.figure.add_artist(Rectangle((0, 0), 0, 0.006, color="0.35", in_layout=False))
-        sheet.finish(pd.DataFrame(), "")
+        canvas.finish(pd.DataFrame(), "")
 
     def show(self, time: float) -> list[Artist]:
         """Set everything to its state at `time`. Returns what moves, back to front."""
@@ -137,16 +137,16 @@ class Film:
 
     def frames(self) -> list[Image.Image]:
         """Only what moves is drawn again, and one palette serves all frames, so nothing flickers."""
-        canvas: Any = cast(FigureCanvasAgg, self.figure.canvas)
+        agg: Any = cast(FigureCanvasAgg, self.figure.canvas)
         for artist in self.show(0):
             artist.set_animated(True)
-        canvas.draw()
-        background, frames = canvas.copy_from_bbox(self.figure.bbox), []
+        agg.draw()
+        background, frames = agg.copy_from_bbox(self.figure.bbox), []
         for time in self.times:
-            canvas.restore_region(background)
+            agg.restore_region(background)
             for artist in self.show(time):
                 self.figure.draw_artist(artist)
-            frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
+            frames.append(Image.fromarray(np.asarray(agg.buffer_rgba())).convert("RGB"))
         samples = Image.fromarray(np.vstack([np.asarray(frames[at]) for at in (0, len(frames) // 2, -1)]))
         palette = samples.quantize(255, Image.Quantize.FASTOCTREE)
         # Quantizing averages the paper's white with its neighbors.

@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 
 from wrsn.experiment import Results
 from wrsn.report.labels.scales import rounded, scale_of
-from wrsn.report.plotting.canvas import Options, Plot, Target, open_sheet
+from wrsn.report.plotting.canvas import FigureOptions, Plot, Target, open_canvas
 from wrsn.report.selection import NothingToDraw
 
 # Neutral shades and hatches, because color stands for a strategy.
@@ -20,10 +20,10 @@ _USES = {
 }
 
 
-def energy(results: Results, ax: Target = None, **options: Unpack[Options]) -> Plot:
+def energy(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
     """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew."""
-    with open_sheet(results, ax, options) as sheet:
-        shown, columns = sheet.shown, [f"{use}_j" for use in _USES]
+    with open_canvas(results, ax, options) as canvas:
+        shown, columns = canvas.shown, [f"{use}_j" for use in _USES]
         totals = shown.runs.groupby("strategy")[[*columns, "ended_s"]].sum().loc[shown.names]
         totals = totals[totals[columns].sum(axis=1) > 0]
         if totals.empty:
@@ -32,32 +32,32 @@ def energy(results: Results, ax: Target = None, **options: Unpack[Options]) -> P
         data = pd.DataFrame({f"{use}_share": totals[f"{use}_j"] / spent for use in _USES})
         data["mean_power_w"] = spent / totals["ended_s"]
 
-        axes = sheet.rows([sheet.looks[name].label for name in data.index])
+        axes = canvas.rows([canvas.styles[name].label for name in data.index])
         left, entries = 0 * spent, []
         for use, (title, shade, hatch) in _USES.items():
             percent = 100 * data[f"{use}_share"]
             if percent.max() > 1e-9:
-                look: dict[str, Any] = {
+                style: dict[str, Any] = {
                     "facecolor": shade,
                     "hatch": hatch,
                     "edgecolor": "0.15",
                     "linewidth": 0.4,
                 }
-                axes.barh(range(len(data)), percent, 0.68, left, **look)
-                entries.append((Patch(**look), title))
+                axes.barh(range(len(data)), percent, 0.68, left, **style)
+                entries.append((Patch(**style), title))
                 left = left + percent
         power = scale_of(data["mean_power_w"], "W")
         axes.set_xlim(0, 100)
         axes.grid(False)
-        sheet.x_title(axes, "Share of the chargers' energy (%)")
+        canvas.x_title(axes, "Share of the chargers' energy (%)")
         texts = [
             f"{rounded(100 * row.stored_share)} % of {rounded(row.mean_power_w / power.size)} {power.name}"
             for row in data.itertuples()
         ]
-        sheet.column("Stored", texts)
-        sheet.legend(entries, length=1.3)
+        canvas.column("Stored", texts)
+        canvas.legend(entries, length=1.3)
         caption = (
             f"Where the chargers' energy went, summed over {shown.seeds}."
             " Runs differ in length, so the share stored is given with the mean power that the chargers drew."
         )
-        return sheet.finish(data.reset_index(), caption)
+        return canvas.finish(data.reset_index(), caption)

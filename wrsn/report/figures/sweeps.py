@@ -15,7 +15,7 @@ from wrsn.report.figures.estimates import estimates
 from wrsn.report.labels.names import TOTALS, key_name, lower
 from wrsn.report.labels.scales import Scale, number, scale_of
 from wrsn.report.labels.stored_keys import swept_unit
-from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, mark_key, open_sheet, wrap
+from wrsn.report.plotting.canvas import Canvas, FigureOptions, Plot, Target, mark_key, open_canvas, wrap
 from wrsn.report.plotting.ticks import log_axis, spans_decades, whole_ticks
 from wrsn.report.selection import NothingToDraw, Selection, rows_at
 
@@ -33,15 +33,15 @@ def sweep(
     *,
     metric: str = "lifetime_s",
     x: str | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[FigureOptions],
 ) -> Plot:
     """`metric` against the swept key `x`, which by default is the numeric one with the most values.
 
     `metric` is a numeric column of runs.csv, "ratio" for the paired ratio to the baseline, or
     "sustain_traffic" or "sustain_chargers". Other keys make panels, unless `at` fixes them.
     """
-    with open_sheet(results, ax, options) as sheet:
-        shown = sheet.shown
+    with open_canvas(results, ax, options) as canvas:
+        shown = canvas.shown
         free = [key for key in results.swept if key not in shown.fixed]
         if not free:
             raise NothingToDraw("there is no swept key to draw against", "Add a sweep to the scenario.")
@@ -52,7 +52,7 @@ def sweep(
         while math.prod(len(shown.values(key)) for key in others) > MOST_PANELS:
             key = others.pop()
             fixed[key] = shown.point[key]
-        data, title, unit, what = estimates(sheet, metric)
+        data, title, unit, what = estimates(canvas, metric)
         data = rows_at(data[data["strategy"].isin(shown.strategies)], fixed)
         if data["value"].isna().all():
             raise NothingToDraw(f"no run has a value for {metric}", "Choose another metric.")
@@ -61,18 +61,18 @@ def sweep(
         ]
 
         points = [dict(zip(others, values, strict=True)) for values in product(*map(shown.values, others))]
-        width = sheet.for_curves() if len(points) <= 2 else "double"
-        columns = _columns(len(points), sheet.inches(width))
+        width = canvas.for_curves() if len(points) <= 2 else "double"
+        columns = _columns(len(points), canvas.inches(width))
         height = 0.45 + math.ceil(len(points) / columns) * (1.65 if len(points) <= columns else 1.4)
-        panels = sheet.panels(
-            len(points), height * sheet.zoom, columns=columns, width=width, sharex=True, sharey=True
+        panels = canvas.panels(
+            len(points), height * canvas.zoom, columns=columns, width=width, sharex=True, sharey=True
         )
-        scale, inches = scale_of(data["value"], unit), sheet.inches(width) / columns
+        scale, inches = scale_of(data["value"], unit), canvas.inches(width) / columns
         censored = metric == "lifetime_s" and (data["kind"] == "at_least").any()
         horizon = shown.horizon if censored and "horizon" not in free else None
         for axes, point in zip(panels, points, strict=True):
             places, x_title = _x_axis(shown, axes, across, inches)
-            _draw(sheet, axes, rows_at(data, point), names, across, places, scale)
+            _draw(canvas, axes, rows_at(data, point), names, across, places, scale)
             logarithmic = _y_axis(axes, data, scale, metric == "ratio")
             if horizon is not None:
                 axes.axhline(horizon / scale.size, color="0.55", linewidth=0.5, dashes=(3, 2), zorder=1)
@@ -81,12 +81,12 @@ def sweep(
                 axes.set_title(wrap(text[0].upper() + text[1:], round(14 * inches)))
         if fixed:
             x_title += f"; at {shown.where(fixed)}"
-        sheet.titles(x_title, scale.title(title))
+        canvas.titles(x_title, scale.title(title))
 
         caption = f"{title} against {lower(key_name(across))}: {what}"
         intervals = bool(data[["low", "high"]].notna().any(axis=None))
         caption += ", with its 95 % confidence interval" * intervals + ", on a log scale" * logarithmic + "."
-        entries = sheet.curves(names)
+        entries = canvas.curves(names)
         if data["kind"].isin(["at_least", "at_most"]).any():
             entries.append((mark_key("o", "white"), "Censored"))
             caption += _CENSORED + " The dashed line is the horizon." * (horizon is not None)
@@ -97,8 +97,10 @@ def sweep(
             caption += " No ratio is drawn where both strategies have runs that outlived the horizon."
         if metric in TOTALS and results.scenario["run_until"] != "horizon":
             caption += " This is a total over each run, so it grows with the lifetime."
-        sheet.legend(entries)
-        return sheet.finish(data, caption + f" Drawn at {shown.where(fixed)}." * bool(fixed), one_point=False)
+        canvas.legend(entries)
+        return canvas.finish(
+            data, caption + f" Drawn at {shown.where(fixed)}." * bool(fixed), one_point=False
+        )
 
 
 def _numeric(shown: Selection, key: str) -> bool:
@@ -163,7 +165,7 @@ def _y_axis(axes: Axes, data: pd.DataFrame, scale: Scale, ratio: bool) -> bool:
 
 
 def _draw(
-    sheet: Sheet,
+    canvas: Canvas,
     axes: Axes,
     data: pd.DataFrame,
     names: list[str],
@@ -171,39 +173,39 @@ def _draw(
     places: dict[Any, float],
     scale: Scale,
 ) -> None:
-    joined = _numeric(sheet.shown, key)
+    joined = _numeric(canvas.shown, key)
     # Where each value has a tick, strategies stand slightly apart, so that equal ones do not hide each other.
     labeled = set(axes.get_xticks()) == set(places.values())
     apart = labeled * (min(2.0, 9 / len(names)) if joined else min(6, 110 / len(places) / len(names)))
     for index, name in enumerate(names):
-        look, own = sheet.looks[name], data[data["strategy"] == name]
+        style, own = canvas.styles[name], data[data["strategy"] == name]
         x = np.array([places[value] for value in own[key]], dtype=float)
         own, x = own.iloc[np.argsort(x)], np.sort(x)
         y, kinds = own["value"].to_numpy() / scale.size, own["kind"].to_numpy()
         low, high = (own[side].fillna(own["value"]).to_numpy() / scale.size for side in ("low", "high"))
         shifted = offset_copy(
-            axes.transData, sheet.figure, apart * (index - (len(names) - 1) / 2), units="points"
+            axes.transData, canvas.figure, apart * (index - (len(names) - 1) / 2), units="points"
         )
         # A band would close in on a one-sided value as if it were certain, so such a point gets a bar.
         whole = np.pad(own[["low", "high"]].notna().all(axis=1).to_numpy() & joined, 1)
         banded = whole[1:-1] & (whole[:-2] | whole[2:])
         if joined:
-            axes.plot(x, y, transform=shifted, **look.line())
+            axes.plot(x, y, transform=shifted, **style.line())
             shade = min(0.15, 0.9 / len(names))
-            axes.fill_between(x, low, high, banded, color=look.color, alpha=shade, lw=0, transform=shifted)
+            axes.fill_between(x, low, high, banded, color=style.color, alpha=shade, lw=0, transform=shifted)
         bars = ~banded & (low < high)
-        axes.vlines(x[bars], low[bars], high[bars], color=look.color, linewidth=0.6, transform=shifted)
+        axes.vlines(x[bars], low[bars], high[bars], color=style.color, linewidth=0.6, transform=shifted)
         dots = partial(axes.plot, zorder=3, clip_on=False, in_layout=False)
         for kind, caret, rise in (("at_least", _UP, 2.8), ("at_most", _DOWN, -2.8)):
-            beside = offset_copy(shifted, sheet.figure, y=rise, units="points")
+            beside = offset_copy(shifted, canvas.figure, y=rise, units="points")
             dots(
                 x[kinds == kind],
                 y[kinds == kind],
                 marker=caret,
                 ms=3,
                 ls="",
-                color=look.color,
+                color=style.color,
                 transform=beside,
             )
         for mask, hollow in ((kinds == "exact", False), (kinds != "exact", True)):
-            dots(x[mask], y[mask], transform=shifted, **look.points(hollow=hollow, scale=0.9))
+            dots(x[mask], y[mask], transform=shifted, **style.points(hollow=hollow, scale=0.9))

@@ -11,26 +11,26 @@ from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.labels.scales import scale_of
-from wrsn.report.plotting.canvas import Options, Plot, Sheet, Target, open_sheet
+from wrsn.report.plotting.canvas import Canvas, FigureOptions, Plot, Target, open_canvas
 from wrsn.report.plotting.ticks import whole_ticks
 
 _ENERGIES = {"mean": ("mean_j", "Mean energy"), "least": ("least_j", "Least energy")}
 
 
 def alive(
-    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[Options]
+    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
 ) -> Plot:
     """The number of live nodes over time: see `residual` for which runs are shown."""
-    with open_sheet(results, ax, options) as sheet:
-        data, source = _series(sheet, ["alive"], seed)
-        (axes,) = sheet.panels(1, 1.9 * sheet.zoom, width=sheet.for_curves())
-        _draw(sheet, axes, data, "alive", 1)
+    with open_canvas(results, ax, options) as canvas:
+        data, source = _series(canvas, ["alive"], seed)
+        (axes,) = canvas.panels(1, 1.9 * canvas.zoom, width=canvas.for_curves())
+        _draw(canvas, axes, data, "alive", 1)
         least, most = data["alive"].min(), data["alive"].max()
         # A few deaths need a close look; many are shown against zero.
         bottom = 0 if least < 0.6 * most else max(0, min(least - 0.06 * (most - least), most - 1.2))
         axes.set(ylim=(bottom, most + 0.06 * (most - bottom)), ylabel="Nodes alive")
         whole_ticks(axes.yaxis)
-        return _finish(sheet, data, f"Nodes alive over time, {source}")
+        return _finish(canvas, data, f"Nodes alive over time, {source}")
 
 
 def residual(
@@ -39,7 +39,7 @@ def residual(
     *,
     of: str | None = None,
     seed: int | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[FigureOptions],
 ) -> Plot:
     """The nodes' mean and least residual energy over time, or just the one named by `of`.
 
@@ -49,24 +49,24 @@ def residual(
     if of is not None and of not in _ENERGIES:
         raise InputError(Problem("of", f"'{of}' is not a kind of residual energy", suggest(of, _ENERGIES)))
     kinds = [of] if of else ["mean"] if isinstance(ax, Axes) else list(_ENERGIES)
-    with open_sheet(results, ax, options) as sheet:
-        data, source = _series(sheet, [_ENERGIES[kind][0] for kind in kinds], seed)
+    with open_canvas(results, ax, options) as canvas:
+        data, source = _series(canvas, [_ENERGIES[kind][0] for kind in kinds], seed)
         scale = scale_of(data[_ENERGIES[kinds[0]][0]], "J")
-        panels = sheet.panels(
-            len(kinds), (0.7 + 1.15 * len(kinds)) * sheet.zoom, width=sheet.for_curves(), sharex=True
+        panels = canvas.panels(
+            len(kinds), (0.7 + 1.15 * len(kinds)) * canvas.zoom, width=canvas.for_curves(), sharex=True
         )
         for axes, kind in zip(panels, kinds, strict=True):
             column, title = _ENERGIES[kind]
-            _draw(sheet, axes, data, column, scale.size)
+            _draw(canvas, axes, data, column, scale.size)
             axes.set(ylim=(0, 1.08 * data[column].max() / scale.size), ylabel=scale.title(title))
-        if sheet.given is None:
-            sheet.figure.align_ylabels()
-        return _finish(sheet, data, f"The nodes' {' and '.join(kinds)} residual energy over time, {source}")
+        if canvas.given is None:
+            canvas.figure.align_ylabels()
+        return _finish(canvas, data, f"The nodes' {' and '.join(kinds)} residual energy over time, {source}")
 
 
-def _series(sheet: Sheet, columns: list[str], seed: int | None) -> tuple[pd.DataFrame, str]:
+def _series(canvas: Canvas, columns: list[str], seed: int | None) -> tuple[pd.DataFrame, str]:
     """A row for each strategy and instant, and the end of a caption that says where they come from."""
-    shown, parts = sheet.shown, []
+    shown, parts = canvas.shown, []
     until = shown.point.get("run_until", shown.results.scenario["run_until"])
     if seed is None and until == "horizon" and shown.runs["seed"].nunique() > 1:
         for name in shown.names:
@@ -112,34 +112,34 @@ def _averaged(timelines: list[dict[str, Any]], columns: list[str]) -> pd.DataFra
     return pd.DataFrame(table)
 
 
-def _draw(sheet: Sheet, axes: Axes, data: pd.DataFrame, column: str, size: float) -> None:
-    names, time = sheet.shown.names, scale_of(data["time_s"], "s")
+def _draw(canvas: Canvas, axes: Axes, data: pd.DataFrame, column: str, size: float) -> None:
+    names, time = canvas.shown.names, scale_of(data["time_s"], "s")
     end, averaged = data["time_s"].max() / time.size, f"low_{column}" in data
     most = data[column].max() if column == "alive" else None
     steps = column == "alive" and not averaged
     for index, name in enumerate(names):
-        look, own = sheet.looks[name], data[data["strategy"] == name]
+        style, own = canvas.styles[name], data[data["strategy"] == name]
         x, y = own["time_s"].to_numpy() / time.size, own[column].to_numpy() / size
-        axes.plot(x, y, drawstyle="steps-post" if steps else "default", **look.line())
+        axes.plot(x, y, drawstyle="steps-post" if steps else "default", **style.line())
         if averaged:
             band = (
                 own[f"{side}_{column}"].fillna(own[column]).clip(0, most) / size for side in ("low", "high")
             )
-            axes.fill_between(x, *band, color=look.color, alpha=0.15, linewidth=0)
+            axes.fill_between(x, *band, color=style.color, alpha=0.15, linewidth=0)
         # Staggered, so that curves that coincide still show each strategy's marker.
         count = 4 if len(names) <= 4 else 2 if len(names) <= 10 else 1
         spots = end * (np.arange(count) + (index + 0.5) / len(names)) / count
         spots = spots[spots < x[-1] - 0.02 * end]
         spots = spots if averaged else np.append(spots, x[-1])
         heights = y[np.searchsorted(x, spots, side="right") - 1] if steps else np.interp(spots, x, y)
-        axes.plot(spots, heights, zorder=3, clip_on=False, in_layout=False, **look.points(scale=0.9))
+        axes.plot(spots, heights, zorder=3, clip_on=False, in_layout=False, **style.points(scale=0.9))
     axes.set_xlim(0, 1.02 * end or 1)
     axes.locator_params(axis="x", steps=[1, 2, 5, 10])
     axes.grid(axis="y")
 
 
-def _finish(sheet: Sheet, data: pd.DataFrame, caption: str) -> Plot:
+def _finish(canvas: Canvas, data: pd.DataFrame, caption: str) -> Plot:
     which = f", seed {data['seed'].iloc[0]}" if "seed" in data else ""
-    sheet.x_title(sheet.axes[-1], scale_of(data["time_s"], "s").title("Time") + which)
-    sheet.legend(sheet.curves(sheet.shown.names))
-    return sheet.finish(data, caption)
+    canvas.x_title(canvas.axes[-1], scale_of(data["time_s"], "s").title("Time") + which)
+    canvas.legend(canvas.curves(canvas.shown.names))
+    return canvas.finish(data, caption)

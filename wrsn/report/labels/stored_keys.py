@@ -7,24 +7,24 @@ from pathlib import PurePath
 from typing import Any
 
 from wrsn.experiment import Results
-from wrsn.experiment.storage.manifest import Point
+from wrsn.experiment.storage.manifest import SweepPoint
 from wrsn.report.labels.scales import quantity
 from wrsn.wording import listed
 
 
-class Settings:
+class StoredKeys:
     """A mapping for each sweep point. A key that differs among them reads as "50 or 100"."""
 
     def __init__(self, variants: Iterable[Mapping[str, Any]]) -> None:
         self.variants = list(variants)
 
     @classmethod
-    def of(cls, results: Results) -> "Settings":
+    def of(cls, results: Results) -> "StoredKeys":
         """The scenario at every point of its sweep."""
         return cls(_world(results, point) for point in results.points)
 
-    def within(self, section: str) -> "Settings":
-        return Settings(found or {} for found in self.values(section))
+    def within(self, section: str) -> "StoredKeys":
+        return StoredKeys(found or {} for found in self.values(section))
 
     def values(self, key: str) -> list[Any]:
         """The value of a dotted key at each point; None where it is not set."""
@@ -47,12 +47,12 @@ class Settings:
         items = [item for variant in self.variants for item in variant.items()]
         return list(dict.fromkeys(key for key, value in items if not isinstance(value, int | float)))
 
-    def either(self, describe: Callable[["Settings"], str], *keys: str) -> str:
+    def either(self, describe: Callable[["StoredKeys"], str], *keys: str) -> str:
         """`describe` for each group of points that agree on `keys`, joined as alternatives."""
         groups: dict[str, list[Mapping[str, Any]]] = {}
         for variant in self.variants:
             groups.setdefault(repr([_lookup(variant, key) for key in keys]), []).append(variant)
-        return "; or ".join(dict.fromkeys(filter(None, (describe(Settings(g)) for g in groups.values()))))
+        return "; or ".join(dict.fromkeys(filter(None, (describe(StoredKeys(g)) for g in groups.values()))))
 
 
 def spelled(value: Any, unit: str) -> str:
@@ -108,7 +108,7 @@ def _lookup(mapping: Any, key: str) -> Any:
     return mapping
 
 
-def _world(results: Results, point: Point) -> dict[str, Any]:
+def _world(results: Results, point: SweepPoint) -> dict[str, Any]:
     """All that decided a point's runs. It knows a file only by its contents, so the name is added."""
     world = copy.deepcopy(point.world or results.scenario)
     swept = {key: _decoded(value) for key, value in point.values.items()}

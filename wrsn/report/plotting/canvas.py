@@ -21,7 +21,7 @@ from matplotlib.lines import Line2D
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.files import Folder, write_whole, writing
-from wrsn.report.plotting.strategy_styles import Look, looks_of
+from wrsn.report.plotting.strategy_styles import StrategyStyle, styles_of
 from wrsn.report.plotting.style import (
     FORMATS,
     WIDTHS,
@@ -41,7 +41,7 @@ Handle = Artist | tuple[Artist, ...]
 Target = Axes | Iterable[Axes] | None
 
 
-class Options(TypedDict, total=False):
+class FigureOptions(TypedDict, total=False):
     """The keywords that every figure takes."""
 
     strategies: Sequence[str] | None  # which to show, in order
@@ -93,14 +93,14 @@ def _is_beside_figure(path: Path, numbers: bytes) -> bool:
     return has_columns and any(path.with_name(f"{path.name}.{format}").is_file() for format in FORMATS)
 
 
-class Sheet:
+class Canvas:
     """One figure in the making, on a canvas of its own or on the user's Axes."""
 
-    def __init__(self, results: Results, ax: Target, options: Options) -> None:
-        if unknown := options.keys() - Options.__annotations__.keys():
+    def __init__(self, results: Results, ax: Target, options: FigureOptions) -> None:
+        if unknown := options.keys() - FigureOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
         self.shown = Selection(results, options.get("strategies"), options.get("at"))
-        self.looks = looks_of(results.strategies, options.get("labels"))
+        self.styles = styles_of(results.strategies, options.get("labels"))
         self.given = None if ax is None else [ax] if isinstance(ax, Axes) else list(np.ravel(cast(Any, ax)))
         self.options = options
         self.axes: list[Axes] = []
@@ -161,16 +161,16 @@ class Sheet:
         ax.annotate(heading, (1, 1), (6, 1), "axes fraction", "offset points", va="bottom", style="italic")
 
     def interval(
-        self, row: int, look: Look, value: float, limits: Iterable[float], tip: float | None
+        self, row: int, style: StrategyStyle, value: float, limits: Iterable[float], tip: float | None
     ) -> None:
         """A marker with whiskers to the limits that are known. A censored value has an arrow to `tip`."""
         ax, ends = self.axes[0], [limit for limit in limits if not math.isnan(limit)]
-        ax.plot([*ends, value], [row] * (len(ends) + 1), color=look.color, solid_capstyle="butt")
-        ax.plot(ends, [row] * len(ends), color=look.color, marker="|", linestyle="none", mew=0.8, ms=5.5)
+        ax.plot([*ends, value], [row] * (len(ends) + 1), color=style.color, solid_capstyle="butt")
+        ax.plot(ends, [row] * len(ends), color=style.color, marker="|", linestyle="none", mew=0.8, ms=5.5)
         if tip is not None:
             arrow = {"arrowstyle": "->", "shrinkA": 0, "shrinkB": 0, "mutation_scale": 7, "linewidth": 0.8}
-            ax.annotate("", (tip, row), (value, row), arrowprops=arrow | {"color": look.color}, zorder=2)
-        ax.plot(value, row, zorder=3, clip_on=False, **look.points(hollow=tip is not None, scale=0.9))
+            ax.annotate("", (tip, row), (value, row), arrowprops=arrow | {"color": style.color}, zorder=2)
+        ax.plot(value, row, zorder=3, clip_on=False, **style.points(hollow=tip is not None, scale=0.9))
 
     def titles(self, x: str, y: str) -> None:
         """The titles of both axes, once for all panels."""
@@ -214,7 +214,7 @@ class Sheet:
 
     def curves(self, names: Iterable[str]) -> list[tuple[Handle, str]]:
         """Legend entries for strategies drawn as curves with markers."""
-        return [(curve_key(self.looks[name]), self.looks[name].label) for name in names]
+        return [(curve_key(self.styles[name]), self.styles[name].label) for name in names]
 
     def finish(self, data: pd.DataFrame, caption: str, *, one_point: bool = True) -> Plot:
         """The finished figure. The caption and the data of a `one_point` figure name the sweep point."""
@@ -246,12 +246,12 @@ class Sheet:
 
 
 @contextmanager
-def open_sheet(results: Results, ax: Target, options: Options) -> Iterator[Sheet]:
-    """A Sheet, with its style in force. On the user's Axes that is the user's own, unless one is named."""
+def open_canvas(results: Results, ax: Target, options: FigureOptions) -> Iterator[Canvas]:
+    """A Canvas, with its style in force. On the user's Axes that is the user's own, unless one is named."""
     theirs = ax is not None and options.get("style") is None
     style = nullcontext() if theirs else paper_style(options.get("style"))
     with style, mpl.rc_context({"figure.constrained_layout.use": False, "text.usetex": False}):
-        yield Sheet(results, ax, options)
+        yield Canvas(results, ax, options)
 
 
 def inches(width: str | float) -> float:
@@ -271,9 +271,9 @@ def wrap(text: str, limit: int, lines: int = 3) -> str:
     return "\n".join(map(plain, textwrap.wrap(text, limit, max_lines=lines, placeholder="…")))
 
 
-def curve_key(look: Look) -> Line2D:
+def curve_key(style: StrategyStyle) -> Line2D:
     """A strategy's line and marker, for a legend."""
-    return Line2D([], [], **(look.points() | look.line()))
+    return Line2D([], [], **(style.points() | style.line()))
 
 
 def mark_key(marker: str, fill: Literal["white", "0.2"] = "0.2", size: float = 1, **more: Any) -> Line2D:

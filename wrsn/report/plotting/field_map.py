@@ -68,7 +68,7 @@ class Site:
         ax.plot(*self.sinks.T, **SINK, zorder=6)
         return [(Line2D([], [], **SINK), "Sink"), (Line2D([], [], **DEPOT), "Depot")]
 
-    def ranges(self, ax: Axes, centers: NDArray[np.float64], **look: Any) -> EllipseCollection:
+    def ranges(self, ax: Axes, centers: NDArray[np.float64], **style: Any) -> EllipseCollection:
         """Add circles of the charging range, true to scale."""
         circles = EllipseCollection(
             2 * self.range,
@@ -77,7 +77,7 @@ class Site:
             units="xy",
             offsets=centers,
             offset_transform=ax.transData,
-            **look,
+            **style,
         )
         ax.add_collection(circles, autolim=False)
         return circles

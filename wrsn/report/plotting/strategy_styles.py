@@ -33,8 +33,8 @@ _SOLID, _DASHED, _DOTTED, _MIXED, _LONG = (), (4, 1.5), (1, 1.2), (4, 1.2, 1, 1.
 
 
 @dataclass(frozen=True)
-class Look:
-    """Color is never the only difference between two looks, so a gray print loses nothing."""
+class StrategyStyle:
+    """Color is never the only difference between two styles, so a gray print loses nothing."""
 
     label: str
     color: str
@@ -59,54 +59,56 @@ class Look:
 
 
 _PRESETS = {
-    "none": Look("No charger", "#777777", "X", _DOTTED),
-    "kmeans": Look("K-means", "#D55E00", "s", _DASHED),
-    "kmeans-members": Look("K-means-members", "#A6761D", _TOWER, _DOTTED),
-    "kmeans-neediest": Look("K-means-neediest", "#661100", _THREE_POINTS, _LONG),
-    "fcm-position": Look("FCM-position", "#882255", "<", _LONG),
-    "fcm-unweighted": Look("FCM-unweighted", "#56B4E9", ">", _DOTTED),
-    "kmeans-weighted": Look("K-means-weighted", "#E69F00", "^", _MIXED),
-    "hcm": Look("HCM", "#009E73", "D", _LONG),
-    "fcm-weighted": Look("FCM-weighted", "#CC79A7", "v", _DASHED),
-    "fcm": Look("FCM", "#0072B2", "o"),
-    "kmeans-joint": Look("K-means-joint", "#B2182B", _TENT, _DASHED),
-    "hcm-joint": Look("HCM-joint", "#00441B", _CHEVRON, _LONG),
-    "fcm-joint": Look("FCM-joint", "#08306B", "H"),
-    "joint": Look("Joint", "#6A3D9A", _SEVEN_POINTS, _MIXED),
-    "equivalence": Look("Equivalence", "#999933", "p", _MIXED),
-    "every-node": Look("Every node", "#332288", "P", _DOTTED),
-    "lp": Look("LP", "#000000", "*"),
-    "fcfs": Look("FCFS", "#8C510A", "d", _DASHED),
-    "edf": Look("EDF", "#AA4499", _HOURGLASS, _MIXED),
-    "njnp": Look("NJNP", "#44AA99", _BOW_TIE),
-    "inma": Look("INMA", "#EE6677", _FOUR_POINTS, _LONG),
-    "mts": Look("MTS", "#117733", "h", _DOTTED),
-    "periodic-tsp": Look("Periodic TSP", "#6699CC", _BRICK, _DASHED),
+    "none": StrategyStyle("No charger", "#777777", "X", _DOTTED),
+    "kmeans": StrategyStyle("K-means", "#D55E00", "s", _DASHED),
+    "kmeans-members": StrategyStyle("K-means-members", "#A6761D", _TOWER, _DOTTED),
+    "kmeans-neediest": StrategyStyle("K-means-neediest", "#661100", _THREE_POINTS, _LONG),
+    "fcm-position": StrategyStyle("FCM-position", "#882255", "<", _LONG),
+    "fcm-unweighted": StrategyStyle("FCM-unweighted", "#56B4E9", ">", _DOTTED),
+    "kmeans-weighted": StrategyStyle("K-means-weighted", "#E69F00", "^", _MIXED),
+    "hcm": StrategyStyle("HCM", "#009E73", "D", _LONG),
+    "fcm-weighted": StrategyStyle("FCM-weighted", "#CC79A7", "v", _DASHED),
+    "fcm": StrategyStyle("FCM", "#0072B2", "o"),
+    "kmeans-joint": StrategyStyle("K-means-joint", "#B2182B", _TENT, _DASHED),
+    "hcm-joint": StrategyStyle("HCM-joint", "#00441B", _CHEVRON, _LONG),
+    "fcm-joint": StrategyStyle("FCM-joint", "#08306B", "H"),
+    "joint": StrategyStyle("Joint", "#6A3D9A", _SEVEN_POINTS, _MIXED),
+    "equivalence": StrategyStyle("Equivalence", "#999933", "p", _MIXED),
+    "every-node": StrategyStyle("Every node", "#332288", "P", _DOTTED),
+    "lp": StrategyStyle("LP", "#000000", "*"),
+    "fcfs": StrategyStyle("FCFS", "#8C510A", "d", _DASHED),
+    "edf": StrategyStyle("EDF", "#AA4499", _HOURGLASS, _MIXED),
+    "njnp": StrategyStyle("NJNP", "#44AA99", _BOW_TIE),
+    "inma": StrategyStyle("INMA", "#EE6677", _FOUR_POINTS, _LONG),
+    "mts": StrategyStyle("MTS", "#117733", "h", _DOTTED),
+    "periodic-tsp": StrategyStyle("Periodic TSP", "#6699CC", _BRICK, _DASHED),
 }
 _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOUR_POINTS, _BRICK, _SIX_POINTS)
 
 
-def bound_look(quantity: str = "lifetime") -> Look:
-    """The look of the proven limit, which is a lower one for the number of chargers."""
-    return Look("Lower bound" if quantity == "chargers" else "Upper bound", "#444444", _SIX_POINTS, _DASHED)
+def bound_style(quantity: str = "lifetime") -> StrategyStyle:
+    """The style of the proven limit, which is a lower one for the number of chargers."""
+    return StrategyStyle(
+        "Lower bound" if quantity == "chargers" else "Upper bound", "#444444", _SIX_POINTS, _DASHED
+    )
 
 
-def looks_of(names: Sequence[str], labels: Mapping[str, str] | None = None) -> dict[str, Look]:
+def styles_of(names: Sequence[str], labels: Mapping[str, str] | None = None) -> dict[str, StrategyStyle]:
     """A preset looks the same in every experiment. Other strategies take what is least used in this one."""
-    looks = {name: _PRESETS[name] for name in names if name in _PRESETS}
+    styles = {name: _PRESETS[name] for name in names if name in _PRESETS}
     for name in names:
-        if name not in looks:
-            looks[name] = Look(
+        if name not in styles:
+            styles[name] = StrategyStyle(
                 one_line(name),
-                min(COLORS, key=[look.color for look in looks.values()].count),
-                min(_MARKERS, key=[look.marker for look in looks.values()].count),
-                min((_SOLID, _DASHED, _MIXED, _DOTTED, _LONG), key=[x.dashes for x in looks.values()].count),
+                min(COLORS, key=[style.color for style in styles.values()].count),
+                min(_MARKERS, key=[style.marker for style in styles.values()].count),
+                min((_SOLID, _DASHED, _MIXED, _DOTTED, _LONG), key=[x.dashes for x in styles.values()].count),
             )
     # A user's own "FCM" beside the preset fcm must not give two rows of the same name.
-    for name, look in looks.items():
-        if look.label != name and look.label in names:
-            looks[name] = replace(look, label=name)
+    for name, style in styles.items():
+        if style.label != name and style.label in names:
+            styles[name] = replace(style, label=name)
     for name, label in (labels or {}).items():
         check_strategy(name, names, "label")
-        looks[name] = replace(looks[name], label=one_line(label))
-    return {name: looks[name] for name in names}
+        styles[name] = replace(styles[name], label=one_line(label))
+    return {name: styles[name] for name in names}

@@ -16,7 +16,7 @@ def markdown_text(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
+class PaperTable:
     """Cells of plain text. `align` has an l or an r for each column, and a rule parts `groups` of rows."""
 
     name: str
@@ -48,7 +48,7 @@ class Table:
             caption = rf"\caption{{{latex_text(self.caption)}}}\label{{tab:{self.name}}}"
             lines += [
                 rf"\begin{{{kind}}}",
-                rf"\caption{{Table~\ref{{tab:{self.name}}}, continued.}}" if index else caption,
+                rf"\caption{{PaperTable~\ref{{tab:{self.name}}}, continued.}}" if index else caption,
                 r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
                 rf"\begin{{tabular}}{{@{{}}{self._columns(widths)}@{{}}}}",
                 r"\toprule",

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from wrsn.charging.transfer import TRANSFER_MODELS
 from wrsn.report.labels.names import key_name, lower
-from wrsn.report.labels.stored_keys import Settings, spelled
-from wrsn.report.plotting.strategy_styles import Look
+from wrsn.report.labels.stored_keys import StoredKeys, spelled
+from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
-from wrsn.report.text import strategy_descriptions as rules
+from wrsn.report.text import strategy_descriptions
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.traffic import TRAFFIC_PATTERNS
 from wrsn.wording import listed
@@ -21,26 +21,26 @@ _LAYOUTS = {
 }
 
 
-def methods_paragraph(shown: Selection, looks: Mapping[str, Look]) -> str:
+def methods_paragraph(shown: Selection, styles: Mapping[str, StrategyStyle]) -> str:
     """Plain text, to be escaped for wherever it goes."""
-    settings = Settings.of(shown.results)
-    sentences = [*_network(settings, shown), *_chargers(settings), *_strategies(shown, looks)]
-    sentences += _study(settings, shown, looks)
+    settings = StoredKeys.of(shown.results)
+    sentences = [*_network(settings, shown), *_chargers(settings), *_strategies(shown, styles)]
+    sentences += _study(settings, shown, styles)
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
 
-def field(settings: Settings) -> str:
+def field(settings: StoredKeys) -> str:
     """The field's sides: "200 m × 200 m"."""
     sides = filter(None, settings.values("network.field"))
     return listed([" × ".join(spelled(side, "m") for side in pair) for pair in sides], "or")
 
 
-def routing(settings: Settings) -> str:
+def routing(settings: StoredKeys) -> str:
     """What routes minimize."""
     return ROUTING_RULES[settings.value("network.routing")].describe(settings.within("network"))
 
 
-def lifetime(settings: Settings) -> str:
+def lifetime(settings: StoredKeys) -> str:
     """The event that ends a network's life."""
     match settings.value("lifetime"):
         case {"dead": share}:
@@ -51,7 +51,7 @@ def lifetime(settings: Settings) -> str:
     return "the first node dies"
 
 
-def _network(s: Settings, shown: Selection) -> list[str]:
+def _network(s: StoredKeys, shown: Selection) -> list[str]:
     version = shown.results.versions.get("wrsn", "")
     nodes = s.either(_nodes, "network.nodes.layout", "network.nodes.file")
     capacity = s.text("network.battery.capacity", "J", "what the file gives")
@@ -77,7 +77,7 @@ def _network(s: Settings, shown: Selection) -> list[str]:
     ]
 
 
-def _nodes(s: Settings) -> str:
+def _nodes(s: StoredKeys) -> str:
     if s.has("network.nodes.file"):
         return f"the nodes listed in {s.value('network.nodes.file')}"
     how = _LAYOUTS.get(s.value("network.nodes.layout"), "placed").format(
@@ -86,7 +86,7 @@ def _nodes(s: Settings) -> str:
     return f"{s.text('network.nodes.count')} nodes {how} in a field of {field(s)}"
 
 
-def _routes(s: Settings) -> str:
+def _routes(s: StoredKeys) -> str:
     if all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing")):
         return "Each node sends straight to a sink"
     return (
@@ -95,14 +95,14 @@ def _routes(s: Settings) -> str:
     )
 
 
-def _pattern(s: Settings, name: str) -> str:
+def _pattern(s: StoredKeys, name: str) -> str:
     """Its sentence, from the sweep points that use it. Lists differ in length, so each gets its own."""
-    keys = Settings(variant for variant in s.within("network.traffic").variants if variant.get(name))
+    keys = StoredKeys(variant for variant in s.within("network.traffic").variants if variant.get(name))
     is_list = any(isinstance(value, list) for value in keys.values(name))
     return keys.either(TRAFFIC_PATTERNS[name].describe, *([name] if is_list else []))
 
 
-def _chargers(s: Settings) -> list[str]:
+def _chargers(s: StoredKeys) -> list[str]:
     costs = s.text("chargers.move_cost", "J/m")
     costs += f" and {s.text('chargers.hover', 'W')} while hovering" * s.has("chargers.hover")
     count, refill = s.text("chargers.count"), s.text("chargers.refill", "W")
@@ -120,16 +120,16 @@ def _chargers(s: Settings) -> list[str]:
     ]
 
 
-def _transfer(s: Settings) -> str:
+def _transfer(s: StoredKeys) -> str:
     return TRANSFER_MODELS[s.value("chargers.transfer.model")].describe(s.within("chargers.transfer"))
 
 
-def _strategies(shown: Selection, looks: Mapping[str, Look]) -> list[str]:
+def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
     """Strategies that serve nodes alike share a sentence, and a number that all agree on is given once."""
-    options = {name: rules.options_of(shown.results, name) for name in shown.strategies}
+    options = {name: strategy_descriptions.options_of(shown.results, name) for name in shown.strategies}
     used = {
         key: {each.text(key, unit) for each in options.values()} - {"unset"}
-        for key, (_, unit) in rules.TUNABLES.items()
+        for key, (_, unit) in strategy_descriptions.TUNABLES.items()
     }
     shared = {key: texts.pop() for key, texts in used.items() if len(texts) == 1}
     services: dict[str, list[str]] = {}
@@ -141,28 +141,30 @@ def _strategies(shown: Selection, looks: Mapping[str, Look]) -> list[str]:
         ):
             idle.append(name)
             continue
-        services.setdefault(rules.service(each, omit=shared), []).append(looks[name].label)
-        if how := rules.placement(each, omit=shared):
-            placements.setdefault(how, []).append(looks[name].label)
+        services.setdefault(strategy_descriptions.service(each, omit=shared), []).append(styles[name].label)
+        if how := strategy_descriptions.placement(each, omit=shared):
+            placements.setdefault(how, []).append(styles[name].label)
     uses = [f"{listed(labels)} use{'s' * (len(labels) == 1)} {how}" for how, labels in placements.items()]
-    numbers = [f"the {rules.TUNABLES[key][0]} is {text}" for key, text in shared.items()]
+    numbers = [f"the {strategy_descriptions.TUNABLES[key][0]} is {text}" for key, text in shared.items()]
     return [
         *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
         "A network without chargers is the control" * bool(idle and services),
         f"To form clusters, {'; '.join(uses)}" * bool(uses),
-        *dict.fromkeys(sentence for each in options.values() for sentence in rules.definitions(each)),
+        *dict.fromkeys(
+            sentence for each in options.values() for sentence in strategy_descriptions.definitions(each)
+        ),
         f"Where they apply, {listed(numbers)}" if numbers else "",
     ]
 
 
-def _study(s: Settings, shown: Selection, looks: Mapping[str, Look]) -> list[str]:
+def _study(s: StoredKeys, shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
     results, seeds = shown.results, len(shown.results.seeds)
     varied = [
         f"{lower(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
         for key in results.swept
     ]
     compared, runs = len(results.strategies) > 1, shown.seeds_in(results.comparison["runs"])
-    ratio = f"Ratios to {looks[shown.baseline].label} are geometric means of the paired ratios"
+    ratio = f"Ratios to {styles[shown.baseline].label} are geometric means of the paired ratios"
     return [
         f"Lifetime is the time until {s.either(lifetime, 'lifetime')}, censored at {s.text('horizon', 's')}",
         f"We varied {listed(varied)}{' in all combinations' * (len(varied) > 1)}" if varied else "",

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from wrsn.experiment import Results
-from wrsn.report.labels.stored_keys import Settings
-from wrsn.report.plotting.strategy_styles import Look
+from wrsn.report.labels.stored_keys import StoredKeys
+from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
-from wrsn.report.text import strategy_descriptions as rules
-from wrsn.report.text.markup import Table
+from wrsn.report.text import strategy_descriptions
+from wrsn.report.text.markup import PaperTable
 from wrsn.report.text.methods import field, lifetime, routing
 from wrsn.scenario import Scenario
 from wrsn.values.declarations import declarations
@@ -18,9 +18,9 @@ _IN_FILES = ("network.battery.capacity", "network.battery.initial", "network.tra
 _NO_EFFECT = {"network.traffic.scale": 1, "chargers.hover": 0}
 
 
-def parameter_table(results: Results) -> Table:
+def parameter_table(results: Results) -> PaperTable:
     """The values that the runs used. A swept key lists all of its own."""
-    settings = Settings.of(results)
+    settings = StoredKeys.of(results)
 
     def rows(section: str) -> list[list[str]]:
         """One for each key with a title, unless it is unset at every point."""
@@ -44,7 +44,7 @@ def parameter_table(results: Results) -> Table:
         ["Horizon", settings.text("horizon", "s")],
         ["Seeds", str(len(results.seeds))],
     ]
-    return Table(
+    return PaperTable(
         "parameters",
         "Simulation parameters.",
         ["Parameter", "Value"],
@@ -53,10 +53,13 @@ def parameter_table(results: Results) -> Table:
     )
 
 
-def strategy_table(shown: Selection, looks: Mapping[str, Look]) -> Table:
+def strategy_table(shown: Selection, styles: Mapping[str, StrategyStyle]) -> PaperTable:
     """Each strategy in a sentence, from the options that it ran with."""
     rows = [
-        [looks[name].label, rules.describe(rules.options_of(shown.results, name))]
+        [
+            styles[name].label,
+            strategy_descriptions.describe(strategy_descriptions.options_of(shown.results, name)),
+        ]
         for name in shown.strategies
     ]
-    return Table("strategies", "The strategies compared.", ["Strategy", "Definition"], [rows], "ll")
+    return PaperTable("strategies", "The strategies compared.", ["Strategy", "Definition"], [rows], "ll")

@@ -4,63 +4,63 @@ from collections.abc import Collection
 
 from wrsn.experiment import Results
 from wrsn.report.labels.names import lower
-from wrsn.report.labels.stored_keys import Settings
-from wrsn.strategies import Options
+from wrsn.report.labels.stored_keys import StoredKeys
+from wrsn.strategies import StrategyKeys
 from wrsn.strategies.config.registry import models_in_results
 from wrsn.values.declarations import declarations
 
 # Numbers that a paragraph can give once for all strategies: their names and units.
-TUNABLES = {key: (lower(title), unit) for key, title, unit in declarations(Options) if title}
+TUNABLES = {key: (lower(title), unit) for key, title, unit in declarations(StrategyKeys) if title}
 
 
-def options_of(results: Results, name: str) -> Settings:
+def options_of(results: Results, name: str) -> StoredKeys:
     """A strategy's options at every point of the sweep."""
-    return Settings(
+    return StoredKeys(
         entry.options for point in results.points for entry in point.entries if entry.name == name
     )
 
 
-def placement(options: Settings, omit: Collection[str] = ()) -> str:
+def placement(options: StoredKeys, omit: Collection[str] = ()) -> str:
     """What is clustered and how, or "" for a strategy without clusters. `omit` names `TUNABLES`."""
     return options.either(lambda group: _placement(group, omit), *options.names())
 
 
-def service(options: Settings, omit: Collection[str] = ()) -> str:
+def service(options: StoredKeys, omit: Collection[str] = ()) -> str:
     """Where the chargers go and in what order, as a clause that follows "chargers"."""
     return options.either(lambda group: _service(group, omit), *options.names())
 
 
-def describe(options: Settings) -> str:
+def describe(options: StoredKeys) -> str:
     """Both, as one entry of a table."""
     text = "; ".join(filter(None, [placement(options), f"chargers {service(options)}"]))
     return text[0].upper() + text[1:]
 
 
-def definitions(options: Settings) -> list[str]:
+def definitions(options: StoredKeys) -> list[str]:
     """The sentences that explain the terms of its models."""
     return [
         sentence
         for variant in options.variants
         for model in models_in_results(variant)
         if model
-        for sentence in model.definitions(Settings([variant]))
+        for sentence in model.definitions(StoredKeys([variant]))
     ]
 
 
-def _placement(options: Settings, omit: Collection[str]) -> str:
+def _placement(options: StoredKeys, omit: Collection[str]) -> str:
     model = models_in_results(options.variants[0])[1]
     if model is None or not model.makes_clusters:
         return ""
     return model.describe_clustering(options) + _aside(options, set(model.Keys.model_fields) - set(omit))
 
 
-def _service(options: Settings, omit: Collection[str]) -> str:
+def _service(options: StoredKeys, omit: Collection[str]) -> str:
     scheduler, stops = models_in_results(options.variants[0])
     said = {*omit, *(stops.Keys.model_fields if stops else ())}
     return scheduler.describe(options, stops) + _aside(options, set(scheduler.Keys.model_fields) - said)
 
 
-def _aside(options: Settings, keys: Collection[str]) -> str:
+def _aside(options: StoredKeys, keys: Collection[str]) -> str:
     """In parentheses, those of these tunables that the strategy uses."""
     texts = [
         f"{title}: {options.text(key, unit)}"

@@ -8,20 +8,20 @@ import pandas as pd
 
 from wrsn.report.labels.names import key_name, metric_name, sustain_mean
 from wrsn.report.labels.scales import quantity, ratio_text, rounded, scale_of
-from wrsn.report.plotting.strategy_styles import Look, bound_look
+from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
-from wrsn.report.text.markup import Table
+from wrsn.report.text.markup import PaperTable
 
 _NOTHING = "–"
 Columns = dict[str, Callable[[Any], str]]
 
 
-def comparison_table(shown: Selection, looks: Mapping[str, Look]) -> Table:
+def comparison_table(shown: Selection, styles: Mapping[str, StrategyStyle]) -> PaperTable:
     """Median lifetimes and paired ratios, with a group of rows for each sweep point."""
     results = shown.results
     rows = rows_at(results.comparison[results.comparison["strategy"].isin(shown.strategies)], shown.fixed)
     scale = scale_of(rows["median_lifetime_s"], "s")
-    columns: Columns = {"Strategy": lambda row: looks[row.strategy].label}
+    columns: Columns = {"Strategy": lambda row: styles[row.strategy].label}
     if rows["runs"].nunique() > 1:
         columns["Runs"] = lambda row: str(row.runs)
     columns[scale.title("Median")] = lambda row: (
@@ -39,7 +39,7 @@ def comparison_table(shown: Selection, looks: Mapping[str, Look]) -> Table:
         columns["Wins–losses"] = lambda row: (
             "" if row.strategy == row.baseline else f"{row.wins}–{row.losses}"
         )
-        caption += f" Ratio: the geometric mean of the seed-paired ratios to {looks[shown.baseline].label}."
+        caption += f" Ratio: the geometric mean of the seed-paired ratios to {styles[shown.baseline].label}."
     if rows["p_holm"].notna().any():
         columns["p"] = lambda row: "" if row.strategy == row.baseline else _probability(row.p_holm)
         caption += " p: a paired test with Holm's correction."
@@ -51,7 +51,7 @@ def comparison_table(shown: Selection, looks: Mapping[str, Look]) -> Table:
     return _table("comparison", caption, shown, rows, columns)
 
 
-def sustain_tables(shown: Selection, looks: Mapping[str, Look]) -> list[Table]:
+def sustain_tables(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[PaperTable]:
     """A table for each quantity that `wrsn sustain` searched."""
     if (searched := shown.results.sustain) is None:
         return []
@@ -59,21 +59,23 @@ def sustain_tables(shown: Selection, looks: Mapping[str, Look]) -> list[Table]:
         searched[searched["strategy"].isin(shown.strategies) | searched["is_bound"]], shown.fixed
     )
     return [
-        _sustained(shown, looks, str(find), rows) for find, rows in searched.groupby("quantity", sort=False)
+        _sustained(shown, styles, str(find), rows) for find, rows in searched.groupby("quantity", sort=False)
     ]
 
 
-def _sustained(shown: Selection, looks: Mapping[str, Look], find: str, rows: pd.DataFrame) -> Table:
+def _sustained(
+    shown: Selection, styles: Mapping[str, StrategyStyle], find: str, rows: pd.DataFrame
+) -> PaperTable:
     intervals = " [95 % CI]" * bool(rows["low"].notna().any())
     columns: Columns = {
-        "Strategy": lambda row: (bound_look(find) if row.is_bound else looks[row.strategy]).label,
+        "Strategy": lambda row: (bound_style(find) if row.is_bound else styles[row.strategy]).label,
         f"Mean{intervals}": lambda row: ratio_text(row.value, row.low, row.high, row.kind),
         **_ratio_columns(rows),
     }
     caption = (
         f"{metric_name(f'sustain_{find}')[0]} for the network to outlive the horizon"
         f" (the {sustain_mean(find)} over {shown.seeds_in(rows['runs'][rows['runs'] > 0])}),"
-        f" and the paired ratio to {looks[shown.baseline].label}."
+        f" and the paired ratio to {styles[shown.baseline].label}."
     )
     return _table(f"sustain-{find}", caption, shown, rows, columns)
 
@@ -91,7 +93,7 @@ def _probability(p: float) -> str:
     return _NOTHING if math.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _table(name: str, caption: str, shown: Selection, rows: pd.DataFrame, columns: Columns) -> Table:
+def _table(name: str, caption: str, shown: Selection, rows: pd.DataFrame, columns: Columns) -> PaperTable:
     swept, groups = shown.results.swept, []
     order = {strategy: index for index, strategy in enumerate(shown.strategies)}
     by_point = (
@@ -109,4 +111,4 @@ def _table(name: str, caption: str, shown: Selection, rows: pd.DataFrame, column
             ]
         )
     align = "l" * (len(swept) + 1) + "r" * (len(columns) - 1)
-    return Table(name, caption, [*map(key_name, swept), *columns], groups, align)
+    return PaperTable(name, caption, [*map(key_name, swept), *columns], groups, align)

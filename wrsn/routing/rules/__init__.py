@@ -5,7 +5,7 @@ from wrsn.routing.rules.direct import Direct
 from wrsn.routing.rules.energy_aware import EnergyAware
 from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.routing.rules.min_hop import MinHop
-from wrsn.routing.rules.priced import Priced
+from wrsn.routing.rules.priced import PricedRoutes
 from wrsn.values.model import by_name
 
-ROUTING_RULES: dict[str, type[RoutingRule]] = by_name(MinHop, MinEnergy, Direct, EnergyAware, Priced)
+ROUTING_RULES: dict[str, type[RoutingRule]] = by_name(MinHop, MinEnergy, Direct, EnergyAware, PricedRoutes)

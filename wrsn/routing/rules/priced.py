@@ -14,7 +14,7 @@ PATIENCE = 1 / 8
 PARTS = 12
 
 
-class Priced(RenewedRule):
+class PricedRoutes(RenewedRule):
     name = "priced"
     sentence = "least priced energy, renewed at least every {reroute_every}"
     delivers_all = True

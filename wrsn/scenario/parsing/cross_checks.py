@@ -7,7 +7,7 @@ import numpy as np
 
 from wrsn.errors import Problem, suggest
 from wrsn.scenario.nodes.reader import check_batteries
-from wrsn.scenario.parsing.document import Key, Source
+from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.sections.network import LAYOUT_KEYS
 from wrsn.scenario.sections.top import Sections
 from wrsn.values.limits import MAX_EVENTS, MAX_RUNS
@@ -16,9 +16,9 @@ from wrsn.values.model import Conflict
 _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 
 
-def conflicts(scenario: Sections, source: Source, faulty: list[Key]) -> list[Problem]:
+def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list[Problem]:
     """A check is left out if it would judge a default that stands in for a `faulty` key."""
-    checks: dict[Callable[[Sections, Source], Iterator[Problem]], list[Key]] = {
+    checks: dict[Callable[[Sections, Document], Iterator[Problem]], list[Key]] = {
         _batteries: [("network", "battery")],
         _traffic: [("network", "traffic"), ("horizon",)],
         _layout: [("network", "nodes")],
@@ -29,16 +29,16 @@ def conflicts(scenario: Sections, source: Source, faulty: list[Key]) -> list[Pro
         problem
         for check, reads in checks.items()
         if not any(key[: len(read)] == read for key in faulty for read in reads)
-        for problem in check(scenario, source)
+        for problem in check(scenario, document)
     ]
 
 
-def _batteries(scenario: Sections, source: Source) -> Iterator[Problem]:
+def _batteries(scenario: Sections, document: Document) -> Iterator[Problem]:
     battery, table = scenario.network.battery, scenario.network.nodes.table
     capacity = np.array([battery.capacity]) if table is None or table.capacity is None else table.capacity
     if battery.floor >= capacity.max():
         cause = f"the floor of {battery.floor:g} J is not below the capacity of {capacity.max():g} J"
-        yield source.problem("network.battery.floor", cause, "Lower the floor, or raise the capacity.")
+        yield document.problem("network.battery.floor", cause, "Lower the floor, or raise the capacity.")
         return
     if table is not None and (in_file := check_batteries(table, battery.capacity, battery.floor)):
         yield from in_file
@@ -48,70 +48,74 @@ def _batteries(scenario: Sections, source: Source) -> Iterator[Problem]:
     if table is None or table.energy is None:
         low, high = levels["initial"] = [end.joules(capacity) for end in battery.initial.ends]
         if (low > high).any():
-            yield source.problem("network.battery.initial", "the lower end is above the upper", "Swap them.")
+            yield document.problem(
+                "network.battery.initial", "the lower end is above the upper", "Swap them."
+            )
     for key, ends in levels.items():
         if any((joules <= battery.floor).any() for joules in ends):
             cause = f"{np.min(ends):g} J is at or below the floor of {battery.floor:g} J"
-            yield source.problem(
+            yield document.problem(
                 f"network.battery.{key}", cause, "Raise it. A share needs its sign, as in 50 %."
             )
         elif any((joules > capacity).any() for joules in ends):
             cause = f"{np.max(ends):g} J is above the capacity of {capacity.min():g} J"
-            yield source.problem(f"network.battery.{key}", cause, "Lower it, or give a share such as 100 %.")
+            yield document.problem(
+                f"network.battery.{key}", cause, "Lower it, or give a share such as 100 %."
+            )
 
 
-def _traffic(scenario: Sections, source: Source) -> Iterator[Problem]:
+def _traffic(scenario: Sections, document: Document) -> Iterator[Problem]:
     network, traffic = scenario.network, scenario.network.traffic
     rule = network.routing_rule()
-    yield from _placed(source, "network", rule.conflicts(rule.keys))
+    yield from _placed(document, "network", rule.conflicts(rule.keys))
     periods = {f"network.{key}": every for key, every in rule.periods(rule.keys).items()}
     for pattern in traffic.patterns:
-        yield from _placed(source, "network.traffic", pattern.conflicts(traffic))
+        yield from _placed(document, "network.traffic", pattern.conflicts(traffic))
         periods |= {f"network.traffic.{key}": every for key, every in pattern.periods(traffic).items()}
     for key, every in periods.items():
         if scenario.horizon / every > MAX_EVENTS:
             cause = f"once every {every:g} s is more than the limit of {MAX_EVENTS:,} events in a run"
-            yield source.problem(key, cause, "Lengthen it, or shorten the horizon.")
+            yield document.problem(key, cause, "Lengthen it, or shorten the horizon.")
     if network.targets and network.nodes.table is not None and network.nodes.table.rate is not None:
         cause = "targets generate the traffic, but the node file has rates too"
-        yield source.problem("network.targets", cause, "Remove the targets or the file's rate column.")
+        yield document.problem("network.targets", cause, "Remove the targets or the file's rate column.")
 
 
-def _layout(scenario: Sections, source: Source) -> Iterator[Problem]:
+def _layout(scenario: Sections, document: Document) -> Iterator[Problem]:
     nodes = scenario.network.nodes
     if "network.nodes.layout" not in scenario.sweep:
         for key in ("groups", "spread", "width"):
             layouts = [layout for layout, keys in LAYOUT_KEYS.items() if key in keys]
             if key in nodes.model_fields_set and nodes.layout not in layouts:
                 cause = f"{key} has no effect on the {nodes.layout} layout"
-                yield source.problem(
+                yield document.problem(
                     f"network.nodes.{key}", cause, f"Remove it, or set layout: {layouts[0]}."
                 )
 
 
-def _power(scenario: Sections, source: Source) -> Iterator[Problem]:
+def _power(scenario: Sections, document: Document) -> Iterator[Problem]:
     power, transfer = scenario.chargers.power, scenario.chargers.transfer_model()
     if power is not None and power < transfer.peak * (1 - 1e-12):
         cause = f"{power:g} W is less than the {transfer.peak:g} W that one node can receive"
-        yield source.problem("chargers.power", cause, "Raise it, or leave it out.")
-    yield from _placed(source, "chargers.transfer", transfer.conflicts(transfer.keys))
+        yield document.problem("chargers.power", cause, "Raise it, or leave it out.")
+    yield from _placed(document, "chargers.transfer", transfer.conflicts(transfer.keys))
 
 
-def _placed(source: Source, section: str, found: Iterator[Conflict]) -> Iterator[Problem]:
+def _placed(document: Document, section: str, found: Iterator[Conflict]) -> Iterator[Problem]:
     for key, cause, remedy in found:
-        yield source.problem(f"{section}.{key}", cause, remedy)
+        yield document.problem(f"{section}.{key}", cause, remedy)
 
 
-def _campaign(scenario: Sections, source: Source) -> Iterator[Problem]:
+def _campaign(scenario: Sections, document: Document) -> Iterator[Problem]:
     if scenario.baseline is not None and scenario.baseline not in scenario.strategies:
         cause = f"{scenario.baseline!r} is not one of the strategies"
-        yield source.problem("baseline", cause, suggest(scenario.baseline, scenario.strategies))
+        yield document.problem("baseline", cause, suggest(scenario.baseline, scenario.strategies))
     for key, values in scenario.sweep.items():
         if key in _NOT_SWEPT or key.startswith("sweep."):
-            yield source.problem(("sweep", key), f"{key} cannot be swept", "Set it in the scenario itself.")
+            yield document.problem(("sweep", key), f"{key} cannot be swept", "Set it in the scenario itself.")
         elif not values:
-            yield source.problem(("sweep", key), "there are no values", "List at least one.")
+            yield document.problem(("sweep", key), "there are no values", "List at least one.")
     runs = len(scenario.seeds) * len(scenario.strategies) * math.prod(map(len, scenario.sweep.values()))
     if runs > MAX_RUNS:
         cause = f"this makes {runs:,} runs, and the limit is {MAX_RUNS:,}"
-        yield source.problem("sweep" if scenario.sweep else "seeds", cause, "Use fewer seeds or values.")
+        yield document.problem("sweep" if scenario.sweep else "seeds", cause, "Use fewer seeds or values.")

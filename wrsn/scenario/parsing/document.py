@@ -16,7 +16,7 @@ def as_key(key: str | Key) -> Key:
 
 
 @dataclass(frozen=True)
-class Source:
+class Document:
     data: dict[Any, Any]
     name: str  # of the file, for messages
     folder: Path
@@ -52,7 +52,7 @@ class Source:
                 return f"{self.name}, line {self.lines[key[:length]]}"
         return self.name
 
-    def with_changes(self, changes: Mapping[str, Any]) -> "Source":
+    def with_changes(self, changes: Mapping[str, Any]) -> "Document":
         data, changed = copy.deepcopy(self.data), dict(self.changed)
         for dotted, value in changes.items():
             swept = ("sweep", dotted)
@@ -67,9 +67,9 @@ class Source:
                 section = section[part]
                 if not isinstance(section, dict):
                     whole = ".".join(parents[:depth])
-                    source = replace(self, changed=changed)
+                    document = replace(self, changed=changed)
                     raise InputError(
-                        source.problem(dotted, f"{whole} has no keys of its own", f"Set {whole} whole.")
+                        document.problem(dotted, f"{whole} has no keys of its own", f"Set {whole} whole.")
                     )
             section[last] = plain(value)
         return replace(self, data=data, changed=changed)

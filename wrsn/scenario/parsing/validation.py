@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario.nodes.reader import NodeTable, read_nodes
 from wrsn.scenario.parsing.cross_checks import conflicts
-from wrsn.scenario.parsing.document import Key, Source
-from wrsn.scenario.parsing.validation_errors import complaints
+from wrsn.scenario.parsing.document import Document, Key
+from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.network import READING_KEYS, FromFile, Nodes, Targets
 from wrsn.scenario.sections.places import sink_ids
 from wrsn.scenario.sections.top import Sections
@@ -20,26 +20,26 @@ from wrsn.values.units import to_si
 _Top = TypeVar("_Top", bound=Sections)
 
 
-def validate(top: type[_Top], source: Source, check: Callable[[_Top], object] | None = None) -> _Top:
+def validate(top: type[_Top], document: Document, check: Callable[[_Top], object] | None = None) -> _Top:
     """Faulty keys are dropped after a first try, to find what is wrong among those that are left."""
 
     def attempt(data: dict[str, Any]) -> _Top:
-        return _completed(top.model_validate(data, context=context), source)
+        return _completed(top.model_validate(data, context=context), document)
 
-    data, problems = _without_empty_sections(source.data), list[Problem]()
-    context = _read_files(source, problems)
+    data, problems = _without_empty_sections(document.data), list[Problem]()
+    context = _read_files(document, problems)
     try:
         scenario = attempt(data)
     except ValidationError as error:
-        problems += complaints(error, top, source)
+        problems += problems_in(error, top, document)
         faulty = [fault["loc"] for fault in error.errors()]
         try:
             scenario = attempt(_without(data, faulty))
         except ValidationError:
             raise InputError(*problems) from None
-        problems += conflicts(scenario, source, faulty)
+        problems += conflicts(scenario, document, faulty)
     else:
-        problems += conflicts(scenario, source, [])
+        problems += conflicts(scenario, document, [])
     if not problems:
         return scenario
     if check and not context["unreadable"]:
@@ -77,23 +77,23 @@ def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
     return data
 
 
-def _read_files(source: Source, problems: list[Problem]) -> dict[str, Any]:
+def _read_files(document: Document, problems: list[Problem]) -> dict[str, Any]:
     """What the validators need to know beforehand: the voltage, and the node and target tables."""
     context: dict[str, Any] = {
-        "sink_ids": sink_ids(source.get("network.sink")),
+        "sink_ids": sink_ids(document.get("network.sink")),
         "voltage": None,
         "nodes": None,
     }
-    if source.get("network.battery.voltage") is not None:
+    if document.get("network.battery.voltage") is not None:
         context["voltage"] = 1.0  # a faulty voltage is reported at its own key, not at each mAh
         with contextlib.suppress(ValueError):
-            context["voltage"] = abs(to_si(source.get("network.battery.voltage"), "voltage")) or 1.0
+            context["voltage"] = abs(to_si(document.get("network.battery.voltage"), "voltage")) or 1.0
     context["unreadable"] = False
     for part, model in (("nodes", Nodes), ("targets", Targets)):
-        if source.get(("network", part, "file")) is not None and not context["unreadable"]:
+        if document.get(("network", part, "file")) is not None and not context["unreadable"]:
             try:
                 context[part] = _table(
-                    source, part, model.model_validate(source.get(("network", part))), context
+                    document, part, model.model_validate(document.get(("network", part))), context
                 )
             except ValidationError:
                 context["unreadable"] = True
@@ -103,8 +103,8 @@ def _read_files(source: Source, problems: list[Problem]) -> dict[str, Any]:
     return context
 
 
-def _table(source: Source, part: str, about: FromFile, context: dict[str, Any]) -> NodeTable:
-    path = source.path_of(str(about.file))
+def _table(document: Document, part: str, about: FromFile, context: dict[str, Any]) -> NodeTable:
+    path = document.path_of(str(about.file))
     keys = about.model_dump(include=set(READING_KEYS))
     nodes = context["nodes"]
     if part == "nodes":
@@ -112,23 +112,23 @@ def _table(source: Source, part: str, about: FromFile, context: dict[str, Any]) 
     else:
         keys |= {"targets": True, "projection": nodes and nodes.projection}
     how = repr((path, keys, id(nodes)))
-    if how not in source.tables:
+    if how not in document.tables:
         try:
             found = path.is_file()
         except OSError:
             found = False
         if not found:
-            near = suggest(path.name, (file.name for file in source.folder.iterdir()))
+            near = suggest(path.name, (file.name for file in document.folder.iterdir()))
             remedy = (
                 f"{near if near.startswith('Did') else 'Check the path.'} Paths are relative to the scenario."
             )
-            raise InputError(source.problem(("network", part, "file"), f"there is no file {path}", remedy))
-        source.tables[how] = read_nodes(path, **keys)
-    table: NodeTable = source.tables[how]
+            raise InputError(document.problem(("network", part, "file"), f"there is no file {path}", remedy))
+        document.tables[how] = read_nodes(path, **keys)
+    table: NodeTable = document.tables[how]
     return table
 
 
-def _completed(scenario: _Top, source: Source) -> _Top:
+def _completed(scenario: _Top, document: Document) -> _Top:
     """With the defaults that depend on other keys."""
     network, nodes = scenario.network, scenario.network.nodes
     corners = [(0, 0), network.field]
@@ -143,5 +143,5 @@ def _completed(scenario: _Top, source: Source) -> _Top:
     if "depot" not in scenario.chargers.model_fields_set:
         update["chargers"] = scenario.chargers.model_copy(update={"depot": sinks[0]})
     scenario = scenario.model_copy(update=update)
-    scenario.remember(source)
+    scenario.remember(document)
     return scenario

@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 
 from wrsn.charging.transfer import TRANSFER_MODELS
 from wrsn.errors import Problem, suggest
-from wrsn.scenario.parsing.document import Key, Source
+from wrsn.scenario.parsing.document import Document, Key
 from wrsn.values.declarations import sections_of
 
 _LIMITS = {
@@ -27,8 +27,8 @@ _WANTED = {
 }
 
 
-def complaints(
-    error: ValidationError, model: type[BaseModel], source: Source, key_of: Callable[[Key], Key] = tuple
+def problems_in(
+    error: ValidationError, model: type[BaseModel], document: Document, key_of: Callable[[Key], Key] = tuple
 ) -> list[Problem]:
     problems = []
     for fault in error.errors():
@@ -39,7 +39,7 @@ def complaints(
             for before, part in zip(("", *path), path, strict=False)
             if part not in ("constant", "[key]") and not (before == "transfer" and part in TRANSFER_MODELS)
         )
-        problems.append(source.problem(key_of(key), *_words(fault, model)))
+        problems.append(document.problem(key_of(key), *_words(fault, model)))
     return problems
 
 

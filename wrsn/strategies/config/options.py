@@ -24,8 +24,8 @@ class Choices(Model):
         routing: str | None = Field(default=None, description="By default the network's")
 
 
-Options = all_keys(
-    "Options",
+StrategyKeys = all_keys(
+    "StrategyKeys",
     __name__,
     [Choices, *PLACEMENTS.values(), *SCHEDULERS.values(), Members, PluginScheduler, *ROUTING_RULES.values()],
 )

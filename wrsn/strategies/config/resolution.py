@@ -7,7 +7,7 @@ from wrsn.errors import InputError, Problem, suggest
 from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
 from wrsn.scenario.sections.network import RoutingKeys
-from wrsn.strategies.config.options import Choices, Options
+from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
 from wrsn.strategies.config.registry import Registry, has_service
 from wrsn.strategies.model import StrategyModel
@@ -17,7 +17,7 @@ from wrsn.values.declarations import defaults_as_typed
 from wrsn.values.model import Conflict, Model, too_many_events
 from wrsn.values.plugin import Code
 
-_KEYS = [key for key in Options.model_fields if key != "preset"]
+_KEYS = [key for key in StrategyKeys.model_fields if key != "preset"]
 _CHOICES = defaults_as_typed(Choices.Keys)
 _PLUGIN_HINT = " A plug-in's names are known once it is loaded with --plugin FILE."
 

@@ -6,7 +6,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario import Scenario
-from wrsn.strategies.config.options import Options
+from wrsn.strategies.config.options import StrategyKeys
 from wrsn.strategies.config.presets import PRESETS
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.stops.methods import PLACEMENTS
@@ -25,13 +25,13 @@ class _ForEditors(GenerateJsonSchema):
 
 def scenario_schema() -> dict[str, Any]:
     both = models_json_schema(
-        [(Scenario, "validation"), (Options, "validation")], schema_generator=_ForEditors
+        [(Scenario, "validation"), (StrategyKeys, "validation")], schema_generator=_ForEditors
     )
     definitions = both[1]["$defs"]
-    scenario, options = definitions.pop("Scenario"), {"$ref": "#/$defs/Options"}
+    scenario, options = definitions.pop("Scenario"), {"$ref": "#/$defs/StrategyKeys"}
 
     # Plug-ins add names, so the built-in ones are offered but not required.
-    keys = definitions["Options"]["properties"]
+    keys = definitions["StrategyKeys"]["properties"]
     for key, names in (
         ("from", PRESETS),
         ("method", PLACEMENTS),

@@ -9,14 +9,14 @@ from wrsn.strategies.schedulers.on_demand.mts import MixedPriority
 from wrsn.strategies.schedulers.on_demand.njnp import NearestNext
 from wrsn.strategies.schedulers.periodic import PeriodicTour
 from wrsn.strategies.schedulers.planned import Planned
-from wrsn.strategies.schedulers.priced import Priced
+from wrsn.strategies.schedulers.priced import PricedStops
 from wrsn.strategies.schedulers.urgent import Urgent
 from wrsn.values.model import by_name
 
 SCHEDULERS: dict[str, type[Scheduler]] = by_name(
     Urgent,
     Planned,
-    Priced,
+    PricedStops,
     FirstCome,
     EarliestDeadline,
     NearestNext,

@@ -19,7 +19,7 @@ DOSE = 0.05
 DRIVES, LEAST = 4, 0.1
 
 
-class Priced(FromStops):
+class PricedStops(FromStops):
     name = "priced"
     sentence = "park at {stops} and go where their power is worth most at the nodes' prices"
     follows_traffic = False  # prices follow energy, which no change of traffic makes jump

@@ -17,7 +17,7 @@ from wrsn.strategies.stops.cmeans import Fuzzifier
 from wrsn.strategies.stops.features import FeatureKeys, Features, node_features
 from wrsn.strategies.stops.placement import Placed, Placement
 from wrsn.values.model import Conflict, KeysInResults
-from wrsn.values.quantities import Count, one_complaint, one_of
+from wrsn.values.quantities import Count, one_message, one_of
 from wrsn.wording import listed
 
 _COUNTS = ("cover", *clustering.INDICES)
@@ -48,7 +48,7 @@ class Clustered(Placement):
     class Keys(Placement.Keys, FeatureKeys):
         clusters: Annotated[
             Annotated[Count, Field(ge=1)] | one_of(_COUNTS),  # type: ignore[valid-type]
-            one_complaint("a whole number of at least 1, cover, or a validity index", _COUNTS),
+            one_message("a whole number of at least 1, cover, or a validity index", _COUNTS),
         ] = Field(default=1, description="By default the square root of the number of nodes")
         fuzzifier: Fuzzifier = 2.0
         stop: Literal["center", "nearest_node", "neediest"] = "center"

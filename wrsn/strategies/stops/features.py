@@ -12,7 +12,7 @@ from wrsn.arrays import Floats, Indices
 from wrsn.network.state import NetworkState
 from wrsn.routing.prices import PriceKeys, prices
 from wrsn.values.model import Conflict
-from wrsn.values.quantities import Number, one_complaint
+from wrsn.values.quantities import Number, one_message
 
 Feature = Literal["position", "energy", "traffic", "drain", "time_to_live"]
 WeightedFeature = Literal["energy", "traffic", "drain", "time_to_live"]
@@ -41,7 +41,7 @@ class FeatureKeys(PriceKeys):
     features: Annotated[tuple[Feature, ...], BeforeValidator(_with_position)] = ("position",)
     feature_weights: Annotated[
         _Weight | dict[WeightedFeature, _Weight],
-        one_complaint(f"a weight from 0 to 1000, or such weights for {', '.join(get_args(WeightedFeature))}"),
+        one_message(f"a weight from 0 to 1000, or such weights for {', '.join(get_args(WeightedFeature))}"),
     ] = Field(default=FEATURE_WEIGHT, title="Feature weight")
     weighting: Literal["none", "drain", "urgency", "price"] = "none"
     urgency_exponent: Annotated[Number, Field(gt=0, le=20)] = Field(default=2.0, title="Urgency exponent")

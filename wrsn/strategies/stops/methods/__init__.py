@@ -1,14 +1,14 @@
 """The placements of stops, a file for each. A strategy names one as its `method`."""
 
 from wrsn.strategies.stops.methods.anywhere import Anywhere
-from wrsn.strategies.stops.methods.equivalence import Equivalence
+from wrsn.strategies.stops.methods.equivalence import EquivalenceClasses
 from wrsn.strategies.stops.methods.fuzzy import FuzzyCMeans
-from wrsn.strategies.stops.methods.grid import Grid
+from wrsn.strategies.stops.methods.grid import FineGrid
 from wrsn.strategies.stops.methods.hard import HardCMeans
 from wrsn.strategies.stops.methods.nodes import EveryNode
 from wrsn.strategies.stops.placement import Placement
 from wrsn.values.model import by_name
 
 PLACEMENTS: dict[str, type[Placement]] = by_name(
-    HardCMeans, FuzzyCMeans, Equivalence, EveryNode, Anywhere, Grid
+    HardCMeans, FuzzyCMeans, EquivalenceClasses, EveryNode, Anywhere, FineGrid
 )

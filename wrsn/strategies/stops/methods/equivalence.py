@@ -11,13 +11,13 @@ from wrsn.arrays import Floats, Indices
 from wrsn.strategies.stops.clustered import Clustered
 from wrsn.strategies.stops.features import Features
 from wrsn.values.model import Conflict, KeysInResults
-from wrsn.values.quantities import Number, one_complaint, one_of
+from wrsn.values.quantities import Number, one_message, one_of
 
 # Added to every weight, so that a class of weightless nodes gets its plain mean.
 _FEATHER = 1e-100
 
 
-class Equivalence(Clustered):
+class EquivalenceClasses(Clustered):
     name = "equivalence"
     method_words = "fuzzy equivalence ({similarity} similarity, cut: {cut})"
 
@@ -25,7 +25,7 @@ class Equivalence(Clustered):
         similarity: one_of(clustering.SIMILARITIES) = "euclidean"  # type: ignore[valid-type]
         cut: Annotated[
             Annotated[Number, Field(ge=0, le=1)] | Literal["finest", "f_statistic"],
-            one_complaint("a level from 0 to 1, finest, or f_statistic", ("finest", "f_statistic")),
+            one_message("a level from 0 to 1, finest, or f_statistic", ("finest", "f_statistic")),
         ] = "finest"
 
     keys: Keys

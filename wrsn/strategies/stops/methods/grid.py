@@ -9,7 +9,7 @@ from wrsn.strategies.stops.placement import Placed, Placement
 FINENESS = 6
 
 
-class Grid(Placement):
+class FineGrid(Placement):
     name = "grid"
     sentence = "the nodes and the points of a fine grid between them"
     fixed_drains = True

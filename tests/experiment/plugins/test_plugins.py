@@ -8,7 +8,7 @@ import pytest
 
 import wrsn
 from wrsn.experiment.plugins.discovery import load_plugins
-from wrsn.experiment.plugins.packing import pack_parcel
+from wrsn.experiment.plugins.packing import pack
 from wrsn.strategies import resolve
 
 
@@ -47,11 +47,11 @@ def test_a_module_beside_the_script_travels_by_value(tiny, tmp_path, monkeypatch
     with monkeypatch.context() as here:
         here.syspath_prepend(tmp_path)
         plugins = load_plugins(schedulers={"mine": importlib.import_module("own_scheme").make})
-        parcel = pack_parcel(tiny(), resolve(tiny(), "mine", plugins.registry))
+        packed = pack(tiny(), resolve(tiny(), "mine", plugins.registry))
     for name in ("own_helper", "own_scheme"):
         del sys.modules[name]
         Path(f"{name}.py").unlink()
-    assert pickle.loads(parcel)[1].code[0]() == 7
+    assert pickle.loads(packed)[1].code[0]() == 7
 
 
 def test_no_run_sees_what_another_left_in_a_plugin(tiny, run):

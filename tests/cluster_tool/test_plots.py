@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from wrsn.cluster_tool.columns import Columns
-from wrsn.cluster_tool.options import Settings
+from wrsn.cluster_tool.options import ClusterOptions
 from wrsn.cluster_tool.partition import cluster_columns
 from wrsn.cluster_tool.plots import brackets, figures
 
@@ -13,7 +13,7 @@ def drawn(points, **settings):
     points = np.array(points, float)
     names = list("abc")[: points.shape[1]]
     columns = Columns(Path("t.csv"), names, points, None, list(range(len(points))), None, [])
-    return dict(figures(cluster_columns(columns, Settings(scale="none", **settings))))
+    return dict(figures(cluster_columns(columns, ClusterOptions(scale="none", **settings))))
 
 
 def test_brackets_join_the_middles_of_runs():

@@ -6,14 +6,14 @@ import pytest
 from wrsn.experiment.results.comparison import compare
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.verdict import idle_charger_notes, verdict
-from wrsn.experiment.storage.manifest import Entry, Point
+from wrsn.experiment.storage.manifest import Entry, SweepPoint
 
 BASE = np.array([10.0, 20, 15, 12])
 
 
 def point(uncharged=1.0, reach=1.0, **lifetimes):
     """Samples whose baseline is the first; NaN is a run that is missing."""
-    place = Point({}, "", 100, next(iter(lifetimes)), [])
+    place = SweepPoint({}, "", 100, next(iter(lifetimes)), [])
     samples = []
     for name, spans in lifetimes.items():
         seeds = np.flatnonzero(~np.isnan(spans))

@@ -14,7 +14,7 @@ import wrsn
 
 @pytest.fixture
 def results(tmp_path):
-    shutil.copy(Path(__file__).parent / "stores" / "format-1.sqlite", tmp_path / "results.sqlite")
+    shutil.copy(Path(__file__).parents[1] / "stores" / "format-1.sqlite", tmp_path / "results.sqlite")
     return wrsn.open_results(tmp_path)
 
 
