@@ -95,8 +95,8 @@ class Sections(Section):
     )
     baseline: Text | None = Field(None, description="By default the first strategy that charges")
     sweep: dict[str, list[Any]] = Field({}, description="Dotted keys, each with a list of values")
-    _source: Any = PrivateAttr()
+    _document: Any = PrivateAttr()
 
-    def remember(self, source: Any) -> None:
+    def remember(self, document: Any) -> None:
         """Keep the document that this was read from, for later faults and changes."""
-        self._source = source
+        self._document = document
