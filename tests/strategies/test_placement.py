@@ -157,3 +157,38 @@ def test_a_stop_that_moves_by_a_rounding_error_is_the_same_visit(tmp_path):
     script = Script([Charge(until=Until(time=1e4)), Move((1e-13, 0)), Charge(until=Until(time=2e4))])
     scenario = by_hand(tmp_path, {"x": [0], "y": [0], "drain": [0]}, {"horizon": 3e4})
     assert play(scenario, script).visits[["arrived_s", "left_s"]].to_numpy().tolist() == [[0, 2e4]]
+
+
+def test_stops_that_are_never_renewed_keep_their_places_and_numbers(tmp_path):
+    # Node 0 dies at 100 s, which would otherwise take its stop away.
+    nodes = {"x": [0, 50, 100], "y": [0, 0, 0], "drain": [10, 0.001, 0.002]}
+    scenario = by_hand(tmp_path, nodes, {**WIDE, "run_until": "horizon", "horizon": "3 d"})
+    keys = {"method": "hard", "clusters": 3, "weighting": "urgency", "recluster_every": "never"}
+    first, *later = stops_seen(scenario, [0, 50, 150, 200_000], **keys)
+    assert np.sort(first.positions[:, 0]) == pytest.approx([0, 50, 100])
+    assert all((stops.positions == first.positions).all() and stops.placed == 0 for stops in later)
+    assert [stops.reachable.tolist() for stops in later] == [[1, 1, 1], [0, 1, 1], [0, 1, 1]]
+
+
+def stop_of_method(tmp_path, method, **keys):
+    nodes = {"x": [30, 50], "y": [0, 0], "drain": [1, 1]}
+    strategies = {"watched": {"method": "mine", "scheduler": "script", "clusters": 1, **keys}}
+    scenario = by_hand(tmp_path, nodes, {**WIDE, "network.sink": [4, 3], "strategies": strategies})
+    strategy = resolve(scenario, "watched", Registry({"script": Script([])}, {"mine": method}))
+    stops = simulate(scenario, strategy, 0).arrays["stops"]
+    return stops["x_m"][0], stops["y_m"][0]
+
+
+def test_a_method_can_ask_for_meters_the_range_and_the_sinks(tmp_path):
+    def beyond(points, clusters, weights, rng, positions, charging_range, *, sinks, **others):
+        return [(positions[1, 0] + charging_range, sinks[0, 1])], np.ones((2, 1))
+
+    assert stop_of_method(tmp_path, beyond, features=ALL) == (60, 3)
+
+
+def test_a_methods_own_parameter_or_default_of_such_a_name_stays_its_own(tmp_path):
+    def older(points, clusters, weights, rng, sinks, charging_range=2):
+        assert (sinks, charging_range) == ("mine", 2)
+        return points[:1], np.ones((2, 1))
+
+    assert stop_of_method(tmp_path, older, parameters={"sinks": "mine"}) == pytest.approx((30, 0))

@@ -12,12 +12,23 @@ __all__ = ["MODEL_VERSION", "Engine", "Run", "simulate"]
 MODEL_VERSION = 2
 
 
-def simulate(scenario: Scenario, strategy: Strategy, seed: int, network: Network | None = None) -> Run:
+def simulate(
+    scenario: Scenario,
+    strategy: Strategy,
+    seed: int,
+    network: Network | None = None,
+    *,
+    frames: bool = True,
+    trace: bool = False,
+) -> Run:
     """`network`, if given, is `deploy(scenario, seed)`, made once for several strategies."""
-    engine = Engine(network or deploy(scenario, seed), strategy)
+    engine = Engine(network or deploy(scenario, seed), strategy, frames=frames, trace=trace)
     with engine.naming_failures():
         scheduler = strategy.scheduler(engine.views[0]) if engine.views else None
         for view in engine.decisions():
             assert scheduler is not None
             engine.act(scheduler.decide(view))
-    return engine.result()
+        run = engine.result()
+        if scheduler:
+            scheduler.finish(engine.views[0])
+    return run

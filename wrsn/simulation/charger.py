@@ -8,18 +8,27 @@ import simpy
 
 from wrsn.arrays import Point
 from wrsn.charging.beams import Beam
-from wrsn.charging.vehicle import Vehicle
+from wrsn.charging.vehicle import Activity, Vehicle
 from wrsn.errors import RunError
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
-from wrsn.simulation.conditions import NO_NEWS, Condition, checked_node
+from wrsn.simulation.conditions import NO_NEWS, Condition, checked_node, ending_of
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import Charge, Move, Refill, Until, Wait
+from wrsn.strategies.endings import Ending
 
 Steps = Generator[simpy.Event, Any, None]
 
 # A charger that makes this many decisions in less than this many seconds has stalled.
 STALL_DECISIONS, STALL_SECONDS = 10_000, 1.0
+
+# How each activity of a vehicle comes to an end by itself.
+_OWN_ENDS: dict[Activity, Ending] = {
+    "driving": "arrival",
+    "refilling": "refill",
+    "charging": "low_battery",
+    "waiting": "low_battery",
+}
 
 
 class Charger:
@@ -45,6 +54,11 @@ class Charger:
         self.is_busy = False
         self._next_stage: simpy.Event | None = None
 
+        self.did = ""  # what it has made of the present action, or of the last
+        self.ended_by: Ending | None = None  # what ended the last action
+        self._imposed: Ending | None = None  # what the present one ends by, if the engine has stepped in
+        self._fills_node = False  # whether a charge has no `until` but the node's being full
+
         self._never = Condition(Until(), state.batteries)
         self.condition = self._never  # what ends the present action early
         self._last_claim: int | None = None  # the node that the action before it had named
@@ -57,7 +71,7 @@ class Charger:
             started = self._state.now
             for _ in range(STALL_DECISIONS):
                 action = yield self.question
-                self.question = simpy.Event(self._env)
+                self.question, self._imposed = simpy.Event(self._env), None
                 if isinstance(action, Move):
                     yield from self._move(action)
                 elif isinstance(action, Charge):
@@ -65,6 +79,7 @@ class Charger:
                 elif isinstance(action, Wait):
                     yield from self._wait(action)
                 elif isinstance(action, Refill):
+                    self.did = "refill"
                     yield from self._refill(self._condition_for(action.until))
                 else:
                     raise RunError(f"decide() returned {action!r}. Return a Move, Charge, Wait or Refill.")
@@ -79,10 +94,11 @@ class Charger:
         vehicle, place = self.vehicle, _checked_place(action)
         node, condition = self._claim(action.node), self._condition_for(action.until)
         if place == vehicle.depot or vehicle.spare_at(place) >= 0:
+            self.did = "move"
             vehicle.drive(place, node)
             self._go_on_until(condition)
         elif 2 * math.dist(vehicle.depot, place) * vehicle.move_cost <= vehicle.capacity:
-            yield from self._refill(self._never)
+            yield from self._force_refill("refill")
         else:
             raise RunError(
                 f"impossible action: a full charger cannot get to {place} and back."
@@ -92,26 +108,34 @@ class Charger:
     def _charge(self, action: Charge) -> Steps:
         node, until = self._claim(action.node), action.until
         beam = self._state.beams.at(self.vehicle.position, node)
+        self._fills_node = until is None
         if node is not None:
             self._check_in_beam(node, beam)
             until = until or Until(above={node: math.inf})
         condition = self._condition_for(until)
         if self.vehicle.is_spent:
-            yield from self._refill(self._never)
+            yield from self._force_refill("refill")
             return
         if node is not None:
             self._requests.serve(node, self._state.now)
+        self.did = "charge"
         self._transmit(beam, node)
         self._go_on_until(condition)
 
     def _wait(self, action: Wait) -> Steps:
+        self.did = "wait"
         self.vehicle.wait()
         must_land = self.vehicle.ends  # when hovering has used all that it can spare
         self._go_on_until(self._condition_for(action.until))
         if must_land < math.inf:
             yield self._stage_end()
             if self._state.now >= must_land:
-                yield from self._refill(self._never)
+                yield from self._force_refill("wait, then refill")
+
+    def _force_refill(self, did: str) -> Steps:
+        """In place of what was asked, which would leave the charger unable to get home."""
+        self.did, self._imposed = did, "forced_refill"
+        yield from self._refill(self._never)
 
     def _refill(self, condition: Condition) -> Steps:
         vehicle = self.vehicle
@@ -127,6 +151,7 @@ class Charger:
             self._go_on_until(condition)
         else:
             vehicle.halt(self._state.now)
+            self.ended_by = self._imposed or "refill"
 
     def _go_on_until(self, condition: Condition) -> None:
         self.condition, self.interests, self.is_busy = condition, condition.interests, True
@@ -178,13 +203,29 @@ class Charger:
         """Nodes have died or come back, which may end the action or change the beam."""
         node = self.vehicle.node
         if node in dying:
-            self.due = self._state.now
+            self.due, self._imposed = self._state.now, "node_death"
         elif self.vehicle.beam:
             self._halt()
             self._transmit(self._state.beams.at(self.vehicle.position, node), node)
 
-    def end_action(self) -> None:
+    def ending(self, news: int) -> Ending | None:
+        """What ends the present action, now that it is due or has news. Of two, the first here counts."""
+        vehicle, now = self.vehicle, self._state.now
+        if not self.is_busy:  # at the start
+            return None
+        if self._imposed:
+            return self._imposed
+        if vehicle.ends <= now:
+            return _OWN_ENDS[vehicle.activity]
+        if self.due > now:
+            return ending_of(news & self.interests)
+        if self._fills_node and vehicle.beam:
+            return "full"
+        return self.condition.ending(now) or "low_battery"
+
+    def end_action(self, ended_by: Ending | None) -> None:
         """This also gives up the node that was claimed."""
+        self.ended_by = ended_by
         self._last_claim, self.is_busy = self.vehicle.node, False
         self._halt()
 

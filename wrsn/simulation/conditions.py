@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from wrsn.errors import RunError
 from wrsn.network.batteries import Batteries
 from wrsn.strategies import Until
+from wrsn.strategies.endings import Ending
 
 # Kinds of news, as bits. An enum.Flag would cost more than the rest of an event.
 NO_NEWS, TURNOVER, TRAFFIC_CHANGE, REQUEST, HANDOVER = 0, 1, 2, 4, 8
@@ -67,12 +68,34 @@ class Condition:
                 self._reaching = soonest, node, level
         return soonest
 
+    def ending(self, now: float) -> Ending | None:
+        """The time if it has come, or else the kind of level that is nearest to holding."""
+        if self._time <= now:
+            return "time"
+        if not self._levels:
+            return None
+        if len(self._levels) == 1:  # the usual case, and quicker to see
+            direction = self._levels[0][2]
+        else:
+            energy = self._batteries.energy
+            _, direction = min((way * (level - energy.item(node)), way) for node, level, way in self._levels)
+        return "above" if direction == _ABOVE else "below"
+
     def catch_up(self, now: float) -> None:
         """A battery that was foreseen to reach its level by now is put exactly on it."""
         if self._reaching is not None:
             time, node, level = self._reaching
             if time <= now:
                 self._batteries.put_on(node, level)
+
+
+def ending_of(news: int) -> Ending:
+    """The first of these kinds of news."""
+    if news & TURNOVER:
+        return "death"
+    if news & REQUEST:
+        return "request"
+    return "traffic_change" if news & TRAFFIC_CHANGE else "handover"
 
 
 def checked_node(node: int, count: int) -> int:

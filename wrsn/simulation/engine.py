@@ -30,15 +30,18 @@ from wrsn.simulation.recording.frames import Frames
 from wrsn.simulation.recording.log import Log
 from wrsn.simulation.recording.metrics import summarize
 from wrsn.simulation.recording.run import Run, tabulate
+from wrsn.simulation.recording.trace import Trace
 from wrsn.strategies import Action, Strategy, View, Wait
 from wrsn.strategies.view import make_views
 from wrsn.values.limits import MAX_EVENTS
 
 
 class Engine:
-    """One run. Without `frames` it has no timeline, and is a little quicker."""
+    """One run. Without `frames` it has no timeline, and is a little quicker. A `trace` notes decisions."""
 
-    def __init__(self, network: Network, strategy: Strategy, *, frames: bool = True) -> None:
+    def __init__(
+        self, network: Network, strategy: Strategy, *, frames: bool = True, trace: bool = False
+    ) -> None:
         scenario = network.scenario
         self._strategy, self._seed, self._horizon = strategy, network.seed, scenario.horizon
         self._env = simpy.Environment()
@@ -51,12 +54,13 @@ class Engine:
         self._stops = strategy.stop_keeper(state, rng)
         fleet = scenario.chargers.count if strategy.charges else 0
         vehicles = [Vehicle(scenario.chargers) for _ in range(fleet)]
-        self.views = make_views(state, self._requests, vehicles, self._stops, rng)
         self._chargers = [
             Charger(self._env, number, vehicle, state, self._requests, self._log)
             for number, vehicle in enumerate(vehicles)
         ]
+        self.views = make_views(state, self._requests, self._chargers, self._stops, rng)
         self._frames = Frames(state, vehicles, self._stops, wanted=frames)
+        self._trace = Trace() if trace else None
         self._asking: Charger | None = None
 
     # From outside
@@ -68,8 +72,11 @@ class Engine:
             self._env.step()
             if self._asking is None:
                 continue
+            if self._trace:
+                self._trace_end(self._asking)
             if self._state.extinct:
-                self.act(Wait())
+                self._asking.question.succeed(Wait())
+                self._asking = None
                 continue
             if self._stops:
                 self._stops.refresh()
@@ -80,6 +87,8 @@ class Engine:
     def act(self, action: Action) -> None:
         if self._asking is None:
             raise RunError("no charger is waiting for an action. Call act() once for each view.")
+        if self._trace:
+            self._trace.begin(self._asking.number, self._asking.vehicle, self._state.now, action)
         self._asking.question.succeed(action)
         self._asking = None
 
@@ -92,13 +101,20 @@ class Engine:
         """Ends the run where it is."""
         self._frames.capture_last()
         for charger in self._chargers:
-            charger.end_action()
+            charger.end_action("lifetime" if self._log.is_over else "horizon")
+            self._trace_end(charger)
         tables = tabulate(self._state, self._stops, self._log, self._frames)
-        return Run(self.summary(), tables, self._state.network)
+        if self._trace:
+            tables["decisions"] = self._trace.columns()
+        return Run(self.summary(), tables, self._state.network, self._strategy.options)
 
     def naming_failures(self) -> AbstractContextManager[None]:
         """Turns any failure within it into a RunError that gives the strategy, the seed and the time."""
         return naming_failures(self._strategy.name, self._seed, lambda: self._state.now)
+
+    def _trace_end(self, charger: Charger) -> None:
+        if self._trace:
+            self._trace.end(charger.number, charger.vehicle, charger.did, charger.ended_by)
 
     # The clock's process
 
@@ -114,7 +130,7 @@ class Engine:
             freed = []
             for charger in chargers:
                 if charger.due <= state.now or charger.interests & news:
-                    charger.end_action()
+                    charger.end_action(charger.ending(news))
                     freed.append(charger)
             for charger in freed:
                 if stage := charger.next_stage():

@@ -3,16 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from wrsn.arrays import Floats, Mask, Point, read_only
+from wrsn.arrays import INCLUSIVE, Floats, Indices, Mask, Point, read_only
 from wrsn.charging.vehicle import Activity, Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
+from wrsn.strategies.endings import Ending
 from wrsn.strategies.stops.keeper import StopKeeper, Stops
+
+
+class ChargerState(Protocol):
+    """What a view reads of the engine's charger."""
+
+    vehicle: Vehicle
+    ended_by: Ending | None
 
 
 class OtherCharger(NamedTuple):
@@ -42,6 +50,8 @@ class View:
     serves_one: bool  # whether only one node is charged at a time
 
     positions: Floats = field(repr=False)
+    sinks: Floats = field(repr=False)  # (k, 2)
+    targets: Floats = field(repr=False)  # (t, 2); in a network without targets, every node is its own
     energy: Floats = field(repr=False)
     capacity: Floats = field(repr=False)
     floor: float
@@ -53,6 +63,7 @@ class View:
     rng: np.random.Generator = field(repr=False)
 
     _state: NetworkState = field(repr=False)
+    _charger: ChargerState = field(repr=False)
     _vehicle: Vehicle = field(repr=False)
     _others: Mapping[int, Vehicle] = field(repr=False)
     _stops: StopKeeper | None = field(repr=False)
@@ -70,10 +81,36 @@ class View:
         return self.charger_capacity - self._vehicle.used
 
     @property
+    def ended_by(self) -> Ending | None:
+        """What ended this charger's last action; None before its first."""
+        return self._charger.ended_by
+
+    @property
     def time_to_live(self) -> Floats:
         """Seconds until each node dies if it is not charged: infinite with no drain, and for a dead node,
         unless it can be revived: then 0."""
         return self._state.time_to_live()
+
+    @property
+    def next_hop(self) -> Indices:
+        """Where each node sends its data now: a node's row, n + k for sink k, or -1 for nowhere."""
+        return read_only(self._state.routes.next_hop)
+
+    @property
+    def coverage(self) -> csr_array:
+        """Which nodes, live or not, are placed to sense each target, as a sparse (t, n) array."""
+        sources = self._state.network.sources
+        pairs = sources.reported, sources.reporter
+        return csr_array((np.ones(len(pairs[0]), bool), pairs), shape=(len(self.targets), len(self.alive)))
+
+    @property
+    def covered(self) -> Mask:
+        """Which targets are sensed by a live node that has a route to a sink."""
+        return self._state.network.sources.heard(self._state.routes.routed)
+
+    @property
+    def has_stops(self) -> bool:
+        return self._stops is not None
 
     @property
     def stops(self) -> Stops:
@@ -93,6 +130,14 @@ class View:
     def claimed(self) -> list[int]:
         """The nodes that other chargers are driving to or charging."""
         return [other.node for other in self._others.values() if other.node is not None]
+
+    def neighbors(self, node: int) -> Indices:
+        """The live nodes and the sinks within a node's radio range, numbered as in `next_hop`."""
+        meters = np.hypot(*(np.vstack([self.positions, self.sinks]) - self.positions[node]).T)
+        in_range = meters <= self._state.network.scenario.network.radio.range * INCLUSIVE
+        in_range[: len(self.alive)] &= self.alive
+        in_range[node] = False
+        return np.flatnonzero(in_range)
 
     def spare_at(self, place: Point) -> float:
         """Joules that this charger could spend after driving to `place`, and still get home."""
@@ -114,11 +159,12 @@ class View:
 def make_views(
     state: NetworkState,
     requests: Requests,
-    vehicles: Sequence[Vehicle],
+    chargers: Sequence[ChargerState],
     stops: StopKeeper | None,
     rng: np.random.Generator,
 ) -> list[View]:
     network, batteries = state.network, state.batteries
+    vehicles = [charger.vehicle for charger in chargers]
     return [
         View(
             charger=index,
@@ -134,6 +180,8 @@ def make_views(
             charging_range=state.transfer.range,
             serves_one=state.transfer.serves_one,
             positions=read_only(network.positions),
+            sinks=read_only(network.sinks),
+            targets=read_only(network.sources.positions),
             energy=read_only(batteries.energy),
             capacity=read_only(network.capacity),
             floor=network.floor,
@@ -144,6 +192,7 @@ def make_views(
             requests=MappingProxyType(requests.open),
             rng=rng,
             _state=state,
+            _charger=chargers[index],
             _vehicle=vehicle,
             _others={other: vehicles[other] for other in range(len(vehicles)) if other != index},
             _stops=stops,

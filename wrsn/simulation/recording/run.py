@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wrsn.errors import InputError, Problem
 from wrsn.network import Network
 from wrsn.network.state import NetworkState
 from wrsn.simulation.recording.frames import Frames
@@ -32,6 +33,7 @@ class Run:
     summary: Mapping[str, Any]
     arrays: dict[str, Columns] = field(repr=False)
     _network: Network = field(repr=False)
+    _options: Mapping[str, Any] = field(repr=False)  # the strategy's
 
     @cached_property
     def nodes(self) -> "pandas.DataFrame":
@@ -48,6 +50,12 @@ class Run:
     @cached_property
     def timeline(self) -> "pandas.DataFrame":
         return self._frame("timeline")
+
+    @cached_property
+    def decisions(self) -> "pandas.DataFrame":
+        if "decisions" not in self.arrays:
+            raise InputError(Problem("decisions", "this run has no trace", "Simulate it with trace=True."))
+        return self._frame("decisions")
 
     @cached_property
     def graph(self) -> "networkx.Graph":

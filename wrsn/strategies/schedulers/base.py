@@ -32,6 +32,9 @@ class Scheduler(StrategyModel, ABC):
     def decide(self, view: View) -> Action:
         """What the charger of this view does next."""
 
+    def finish(self, view: View) -> None:
+        """Hears that the run is over. `view` is the first charger's."""
+
     @classmethod
     def used_keys(
         cls, given: Mapping[str, Any], placement: PlacementClass = None, fleet: bool = False

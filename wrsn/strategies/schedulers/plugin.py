@@ -1,7 +1,10 @@
 """A user's scheduler: any object with `decide(view)`, made by a class or a function."""
 
+import inspect
 from collections.abc import Iterator
+from typing import Any
 
+from wrsn.errors import RunError
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action
 from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
@@ -21,10 +24,18 @@ class PluginScheduler(Scheduler, Plugin):
     def __init__(self, keys: Keys, view: View, code: Code) -> None:
         super().__init__(keys, view)
         self._theirs = code(**keys.fresh_parameters())
+        if not callable(getattr(self._theirs, "decide", None)):
+            raise RunError(
+                f"the plug-in made {self._theirs!r:.60}, which has no method decide(view). Give it one."
+            )
 
     def decide(self, view: View) -> Action:
         action: Action = self._theirs.decide(view)
         return action
+
+    def finish(self, view: View) -> None:
+        if _has_finish(self._theirs):
+            self._theirs.finish(view)
 
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
@@ -36,3 +47,12 @@ class PluginScheduler(Scheduler, Plugin):
         if placement:
             text += f", given {placement.describe(keys).removesuffix(',')}"
         return text
+
+
+def _has_finish(scheduler: Any) -> bool:
+    """Whether its `finish` takes the view. One such as `finish(node)` is a helper of the scheduler's own."""
+    if not callable(getattr(scheduler, "finish", None)):
+        return False
+    taken = list(inspect.signature(scheduler.finish).parameters)
+    names = {"view", "_view", "_", *inspect.signature(scheduler.decide).parameters}
+    return len(taken) == 1 and taken[0] in names

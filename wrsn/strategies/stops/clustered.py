@@ -68,6 +68,12 @@ class Clustered(Placement):
             return self._cover(features, most)
         return self._by_index(features, min(math.isqrt(len(features.points)), most))
 
+    @property
+    def most_stops(self) -> int:
+        count = self.keys.clusters
+        is_bounded = isinstance(count, int) and "clusters" in self.keys.model_fields_set
+        return count if is_bounded else len(self._state.alive)
+
     def _stops_of(self, features: Features, count: int) -> Placed:
         """Each cluster's stop: its center, or one of its members. A cluster with none keeps its center."""
         stops, memberships = self.partition(features, count)
@@ -146,10 +152,6 @@ class Clustered(Placement):
                 return f"as many clusters as the {index.replace('_', '-')} index picks"
         count = keys.text("clusters")
         return "1 cluster" if count == "1" else f"{count} clusters"
-
-    @classmethod
-    def describe_renewal(cls, keys: KeysInResults) -> str:
-        return cls.filled("renewed at least every {recluster_every}", keys)
 
     @classmethod
     def describe_method(cls, keys: KeysInResults) -> str:

@@ -1,5 +1,6 @@
 """Where chargers may stop, and when that is thought over."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,6 +31,7 @@ class Stops:
     reachable: Mask
     placed: float
     expires: float
+    most: int | None  # stops in any placement of this run, if that is known
 
 
 def shortest_stay(usable_capacity: Floats, peak_power: float) -> float:
@@ -39,7 +41,8 @@ def shortest_stay(usable_capacity: Floats, peak_power: float) -> float:
 class StopKeeper:
     """Places stops before a decision: the first, one after a death or revival, and one after they expire.
 
-    Whether the scheduler looks at them makes no difference.
+    Whether the scheduler looks at them makes no difference. With `recluster_every: never` the first ones
+    stay, in their order, and only what they give the nodes is brought up to date.
     """
 
     def __init__(self, placement: Placement, state: NetworkState) -> None:
@@ -66,6 +69,8 @@ class StopKeeper:
     def _may_keep(self, stops: Stops) -> bool:
         """Stops that expire before `recluster_every` has passed are kept while need has not shifted."""
         state = self._state
+        if self._every == math.inf:
+            return True
         if not self._placement.thrifty or state.now >= stops.placed + self._every:
             return False
         most_urgent = state.lives_of_the_living().argmin()
@@ -77,15 +82,24 @@ class StopKeeper:
 
     def _renew(self) -> Stops:
         state = self._state
-        positions, memberships = self._placement.place()
+        if self.first and self._every == math.inf:
+            first = self.first
+            positions, memberships, nodes, placed = (
+                first.positions,
+                first.memberships,
+                first.nodes,
+                first.placed,
+            )
+        else:
+            positions, memberships = self._placement.place()
+            nodes, placed = state.chargeable.nonzero()[0], state.now
         distance, nearest = KDTree(positions).query(state.network.positions)
         power = state.transfer.power(distance) * state.chargeable
-        nodes, reachable = state.chargeable.nonzero()[0], power > 0
-        self.reach_shares.append(int(np.count_nonzero(reachable)) / len(nodes))
+        reachable = power > 0
+        self.reach_shares.append(int(np.count_nonzero(reachable)) / int(np.count_nonzero(state.chargeable)))
 
         for array in (positions, nodes, memberships, nearest, power, reachable):
             if array is not None:
                 array.flags.writeable = False
-        return Stops(
-            positions, nodes, memberships, nearest, power, reachable, state.now, self._expiry(state.now)
-        )
+        expires, most = self._expiry(placed), self._placement.most_stops
+        return Stops(positions, nodes, memberships, nearest, power, reachable, placed, expires, most)

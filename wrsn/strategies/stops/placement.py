@@ -1,7 +1,7 @@
 """What every placement of stops does."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from wrsn.arrays import Floats
 from wrsn.network.state import NetworkState
 from wrsn.strategies.model import StrategyModel
 from wrsn.values.model import KeysInResults
-from wrsn.values.quantities import Duration, Section
+from wrsn.values.quantities import Measured, Section
 
 
 class Placed(NamedTuple):
@@ -28,7 +28,7 @@ class Placement(StrategyModel, ABC):
     thrifty: ClassVar[bool] = True
 
     class Keys(Section):
-        recluster_every: Duration = 86400.0
+        recluster_every: Annotated[float, Measured("duration", positive=True, infinite="never")] = 86400.0
 
     def __init__(self, keys: Any, state: NetworkState, rng: np.random.Generator) -> None:
         super().__init__(keys)
@@ -37,6 +37,17 @@ class Placement(StrategyModel, ABC):
     @abstractmethod
     def place(self) -> Placed:
         """Stops for the chargeable nodes, as they are now."""
+
+    @property
+    def most_stops(self) -> int | None:
+        """How many stops it ever gives at once, if that is known."""
+        return None
+
+    @classmethod
+    def describe_renewal(cls, keys: KeysInResults) -> str:
+        if keys.value("recluster_every") == "never":
+            return "fixed for the whole run"
+        return cls.filled("renewed at least every {recluster_every}", keys)
 
     @classmethod
     def describe_clustering(cls, keys: KeysInResults) -> str:

@@ -7,6 +7,7 @@ from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import FixedDemand
 from wrsn.strategies.stops.methods.nodes import EveryNode
 from wrsn.strategies.stops.placement import Placed
+from wrsn.values.model import KeysInResults
 
 # Places are added until the LP over them is within this share of the best possible.
 _GAP = 0.01
@@ -14,7 +15,7 @@ _GAP = 0.01
 
 class Anywhere(EveryNode):
     name = "anywhere"
-    sentence = "points that a linear program chooses, renewed at least every {recluster_every},"
+    sentence = "points that a linear program chooses"
     thrifty = False  # there is always a stop at the most urgent node, which says nothing of the others
 
     _last_used: Floats | None = None
@@ -38,3 +39,7 @@ class Anywhere(EveryNode):
         self._last_used = plan.places[plan.shares > 0]
         # The nodes' own positions serve when the plan leaves time over.
         return Placed(np.unique(np.vstack([plan.places, positions]), axis=0))
+
+    @classmethod
+    def describe(cls, keys: KeysInResults) -> str:
+        return f"{cls.sentence}, {cls.describe_renewal(keys)},"
