@@ -11,6 +11,7 @@ from wrsn.cluster_tool.columns import Columns
 from wrsn.cluster_tool.options import METHODS, ClusterOptions
 from wrsn.clustering.arrays import Floats, Labels
 from wrsn.errors import InputError, Problem
+from wrsn.wording import counted
 
 # Every count up to the most is fitted, so ⌊√n⌋ alone would keep the user of a long file waiting.
 MOST_BY_DEFAULT = 20
@@ -47,9 +48,9 @@ def cluster_columns(columns: Columns, settings: ClusterOptions) -> ClusteredTabl
     ]
     if columns.left_out:
         summary.append(f"Columns left out: {', '.join(columns.left_out)}.")
-    return (_by_equivalence if settings.method == "equivalence" else _by_cmeans)(
-        columns, settings, scaling, summary
-    )
+    if settings.method == "equivalence":
+        return _by_equivalence(columns, settings, scaling, summary)
+    return _by_cmeans(columns, settings, scaling, summary)
 
 
 def _by_cmeans(
@@ -98,10 +99,10 @@ def _by_cmeans(
             cautions.append("That is the most that was tried. Raise --most to look further.")
     if not fit.converged:
         cautions.append(f"The fit had not converged after {MAX_ITERATIONS} iterations.")
-    summary.append(
-        f"Objective {fit.objective:.6g} at iteration {fit.iterations}"
-        f" ({'' if hard else f'fuzzifier {fuzzifier:g}, '}restarts {restarts}, seed {seed})."
-    )
+    how = f"restarts {restarts}, seed {seed}"
+    if not hard:
+        how = f"fuzzifier {fuzzifier:g}, {how}"
+    summary.append(f"Objective {fit.objective:.6g} at iteration {fit.iterations} ({how}).")
     if count > 1:
         found = clustering.validity(points, fit, weights)
         indices = {"partition coefficient": found.partition_coefficient, "fuzzy entropy": found.fuzzy_entropy}
@@ -131,7 +132,7 @@ def _by_equivalence(
         raise InputError(Problem(str(columns.path), str(error), remedy)) from None
 
     # In full, since a rounded λ given back as --level can fall on the other side of a link.
-    classes = "1 class" if found.clusters == 1 else f"{found.clusters} classes"
+    classes = counted(found.clusters, "class", "classes")
     summary.append(f"The cut at λ = {found.level:.10g} gives {classes} (similarity: {similarity}).")
     cautions = []
     if found.cuts:

@@ -189,7 +189,7 @@ def _links(scenario: Scenario, positions: Floats, sinks: Floats, direct: bool) -
     reach = scenario.network.radio.range
     if direct:
         return links_to_sinks(positions, sinks)
-    if len(positions) ** 2 > MAX_LINKS and (links := count_links(positions, reach)) > MAX_LINKS:
-        cause = f"this range makes {links:,} links, and the limit is {MAX_LINKS:,}"
+    if len(positions) ** 2 > MAX_LINKS and (links := count_links(positions, reach, MAX_LINKS)) > MAX_LINKS:
+        cause = f"this range makes at least {links:,} links, and the limit is {MAX_LINKS:,}"
         raise InputError(scenario.problem("network.radio.range", cause, "Lower it, or use routing: direct."))
     return links_in_range(positions, sinks, reach)

@@ -38,10 +38,16 @@ def _measured(vertices: Floats, sender: Indices, receiver: Indices) -> Links:
     return Links(sender, receiver, np.hypot(x[sender] - x[receiver], y[sender] - y[receiver]))
 
 
-def count_links(positions: Floats, reach: float) -> int:
-    """The number of directed links between nodes, found without building them."""
-    tree = KDTree(positions)
-    return int(tree.count_neighbors(tree, reach)) - len(positions)
+def count_links(positions: Floats, reach: float, most: int) -> int:
+    """The number of directed links between nodes, without building them. Counting stops past `most`."""
+    tree, links = KDTree(positions), 0
+    batch = max(1, most // len(positions))  # so that no batch goes far past `most`
+    for start in range(0, len(positions), batch):
+        in_reach = tree.query_ball_point(positions[start : start + batch], reach, return_length=True)
+        links += int(in_reach.sum()) - len(in_reach)
+        if links > most:
+            break
+    return links
 
 
 def _components(links: Links, size: int) -> Indices:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from wrsn.arrays import Floats
 from wrsn.routing.graph import LinkGraph
@@ -39,11 +39,6 @@ class RoutingRule(Model, ABC):
     def sends_direct(cls, radio_range: float) -> bool:
         """Whether every node sends straight to a sink, so that no links between nodes need be built."""
         return cls.ignores_range
-
-    @classmethod
-    def periods(cls, keys: Any) -> dict[str, float]:
-        """The keys that bring an event every so many seconds, which count toward the limit on events."""
-        return {}
 
 
 class RenewedRule(RoutingRule):

@@ -9,6 +9,7 @@ from wrsn.tables.cells import is_number, is_value
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 from wrsn.tables.table import Table
 from wrsn.tables.writer import unguarded
+from wrsn.wording import counted
 
 Known = Callable[[str], object]
 
@@ -147,7 +148,7 @@ def _ragged(
             at_top = False
             continue
         count = _filled(cells)
-        cause = f"the row has {count} cell{'s' * (count != 1)}, but "
+        cause = f"the row has {counted(count, 'cell')}, but "
         cause += f"the header has {width}" if header else f"most rows have {width}"
         if extra and delimiter != ";":
             remedy = "Keep one table in a file, and put a cell that holds a comma or a space in quotes."

@@ -19,8 +19,3 @@ class TrafficPattern(Model, ABC):
     @abstractmethod
     def advance_to(self, now: float) -> Floats | float:
         """The factor on each source's rate from `now` on. Also sets `next_change`."""
-
-    @classmethod
-    def periods(cls, keys: Any) -> dict[str, float]:
-        """The keys that bring an event every so many seconds, which count toward the limit on events."""
-        return {}

@@ -65,6 +65,11 @@ class Model:
         yield from ()
 
     @classmethod
+    def periods(cls, keys: Any) -> dict[str, float]:
+        """The keys that bring an event every so many seconds, which count toward the limit on events."""
+        return {}
+
+    @classmethod
     def fixes_drains(cls, keys: Any) -> bool:
         return cls.fixed_drains
 

@@ -49,8 +49,10 @@ def read_values(table: Table, quantity: str, column: Column) -> tuple[Floats, It
     outside = np.flatnonzero(((values < low) | (values > high)) & (values != 0)).tolist()
     if quantity in ("lat", "lon"):
         remedy = f"Give decimal degrees from {low} to {high}, and check that lat and lon are not swapped."
+    elif low > 0:
+        remedy = f"Give 0, or a value from {low:g} to {high:g} {SI_UNITS[quantity]}."
     else:
-        remedy = f"Give {'0, or ' * (low > 0)}a value from {low:g} to {high:g} {SI_UNITS[quantity]}."
+        remedy = f"Give a value from {low:g} to {high:g} {SI_UNITS[quantity]}."
     cells = table.text(column.name)
     faults = (
         Problem(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from wrsn.scenario.nodes.reader import check_batteries
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.sections.network import LAYOUT_KEYS
 from wrsn.scenario.sections.top import Sections
-from wrsn.values.limits import MAX_EVENTS, MAX_RUNS
-from wrsn.values.model import Conflict
+from wrsn.values.limits import MAX_RUNS
+from wrsn.values.model import Conflict, Model, too_many_events
 
 _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 
@@ -67,15 +68,11 @@ def _batteries(scenario: Sections, document: Document) -> Iterator[Problem]:
 def _traffic(scenario: Sections, document: Document) -> Iterator[Problem]:
     network, traffic = scenario.network, scenario.network.traffic
     rule = network.routing_rule()
-    yield from _placed(document, "network", rule.conflicts(rule.keys))
-    periods = {f"network.{key}": every for key, every in rule.periods(rule.keys).items()}
-    for pattern in traffic.patterns:
-        yield from _placed(document, "network.traffic", pattern.conflicts(traffic))
-        periods |= {f"network.traffic.{key}": every for key, every in pattern.periods(traffic).items()}
-    for key, every in periods.items():
-        if scenario.horizon / every > MAX_EVENTS:
-            cause = f"once every {every:g} s is more than the limit of {MAX_EVENTS:,} events in a run"
-            yield document.problem(key, cause, "Lengthen it, or shorten the horizon.")
+    models: list[tuple[str, type[Model], Any]] = [("network", type(rule), rule.keys)]
+    models += [("network.traffic", pattern, traffic) for pattern in traffic.patterns]
+    for section, model, keys in models:
+        yield from _placed(document, section, model.conflicts(keys))
+        yield from _placed(document, section, too_many_events(model.periods(keys), scenario.horizon))
     if network.targets and network.nodes.table is not None and network.nodes.table.rate is not None:
         cause = "targets generate the traffic, but the node file has rates too"
         yield document.problem("network.targets", cause, "Remove the targets or the file's rate column.")

@@ -51,14 +51,13 @@ def _words(fault: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
         return cause, remedy
     if kind == "extra_forbidden":
         return f"unknown key {path[-1]!r}", _for_unknown_key(model, path)
+    if kind == "missing" and path[-1] == "network":
+        return "this is missing", "Add `network: {nodes: {count: 100}}`."
     if kind == "missing":
-        return "this is missing", "Add it." if path[
-            -1
-        ] != "network" else "Add `network: {nodes: {count: 100}}`."
+        return "this is missing", "Add it."
     if kind == "literal_error":
-        return f"{shown} is not a choice here", suggest(
-            str(fault["input"]), re.findall("'(.*?)'", context["expected"])
-        )
+        choices = re.findall("'(.*?)'", context["expected"])
+        return f"{shown} is not a choice here", suggest(str(fault["input"]), choices)
     if kind in _LIMITS:
         return f"{shown} is out of range", f"Give a value {_LIMITS[kind]} {next(iter(context.values())):,}."
     if kind == "too_long":

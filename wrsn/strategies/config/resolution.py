@@ -218,8 +218,7 @@ class _Resolution:
             yield from part.model.conflicts(part.keys)
             if issubclass(part.model, StrategyModel):
                 yield from part.model.conflicts_in(self._scenario, part.keys)
-            if issubclass(part.model, RoutingRule):
-                yield from too_many_events(part.model.periods(part.keys), self._scenario.horizon)
+            yield from too_many_events(part.model.periods(part.keys), self._scenario.horizon)
             # A default may weigh features that only other strategies have.
             if "feature_weights" in self._own and "feature_weights" in part.keys.model_fields_set:
                 yield from part.keys.idle_weights()
