@@ -219,7 +219,7 @@ def _keys(data, prefix=""):
             yield from _keys(value, f"{prefix}{key}.")
 
 
-SOURCE = load(MAIN)._source
+SOURCE = load(MAIN)._document
 KEYS = [*_keys(load(MAIN).resolved()), "network.targets", "network.nodes.file", "network.traffic.hot_spots"]
 KEYS += [f"strategy_defaults.{key}" for key in ("features", "method", "feature_weights", "threshold", "cut")]
 WORDS = st.sampled_from(

@@ -40,7 +40,7 @@ def _measured(vertices: Floats, sender: Indices, receiver: Indices) -> Links:
 
 def count_links(positions: Floats, reach: float, most: int) -> int:
     """The number of directed links between nodes, without building them. Counting stops past `most`."""
-    tree, links = KDTree(positions), 0
+    tree, links = KDTree(positions, balanced_tree=False), 0
     batch = max(1, most // len(positions))  # so that no batch goes far past `most`
     for start in range(0, len(positions), batch):
         in_reach = tree.query_ball_point(positions[start : start + batch], reach, return_length=True)
