@@ -15,6 +15,14 @@ def listed(items: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(most)} {word} {last}" if most else last
 
 
+def in_sentence(title: str) -> str:
+    """A title as it reads inside a sentence. An abbreviation and a person's name keep their capitals."""
+    first_word = title.partition(" ")[0]
+    if first_word[1:2].isupper() or first_word.endswith("'s"):
+        return title
+    return title[:1].lower() + title[1:]
+
+
 def name_some(noun: str, ids: Sequence[str], rows: Iterable[int], most: int = 10) -> str:
     """Such as "nodes 4, 7 and 12 more"."""
     names = [ids[row] for row in rows]

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.worlds import by_hand, play, write_table
+from tests.worlds import Script, by_hand, play, write_table
+from wrsn import Charge, Move, Until
+from wrsn.simulation.recording.catalog import BUILT_IN_METRICS
 
 # A relay with no data of its own feeds the sink for node 1. Nodes 2 and 3 send directly.
 NODES = {
@@ -76,3 +78,52 @@ def test_a_neighbors_wait_ends_when_the_visit_begins(tmp_path, steps):
     scenario = by_hand(tmp_path, nodes, {"chargers.transfer": transfer, "network.traffic.steps": steps})
     summary = play(scenario, "fcfs").summary
     assert (summary["requests_served"], summary["mean_wait_s"]) == (2, 20)
+
+
+def test_deaths_count_a_revived_node_each_time(tmp_path):
+    # Node 0 dies at 10 s. From 20 s it gains 5 W, revives at 22 s with 10 J, and has 22 J at 25 s.
+    # Left alone it dies again at 47 s. Node 1 dies at 30 s, and node 2 never does.
+    nodes = {"x": [20, 50, 60], "y": [0, 0, 0], "drain": [1, 1, 1], "energy": [10, 30, 1000]}
+    scenario = by_hand(
+        tmp_path, nodes, {"network.battery.revive_at": 10, "run_until": "horizon", "horizon": 99}
+    )
+    summary = play(scenario, Script([Move((20, 0)), Charge(0, Until(time=25))])).summary
+    expected = {"deaths": 3, "dead_nodes": 2, "last_death_s": 47, "never_died_share": 1 / 3}
+    assert {key: summary[key] for key in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("steps", [[], [{"at": 300, "factor": 2}]])
+def test_the_wait_to_the_end_of_a_charge(tmp_path, steps):
+    # Node 0 asks at 100 s and is full at 375 s. Node 1 asks at 300 s and is still being charged at 500 s.
+    nodes = {"x": [100, 150], "y": [0, 0], "drain": [1, 1], "energy": [500, 700]}
+    scenario = by_hand(tmp_path, nodes, {"horizon": 500, "network.traffic.steps": steps})
+    assert play(scenario, "fcfs").summary["mean_wait_to_end_s"] == pytest.approx((275 + 200) / 2)
+
+
+def test_a_neighbor_waits_to_the_end_of_the_same_visit(tmp_path):
+    # Both ask at 0 s. From 20 s node 0 gains 500 / 10^2 = 5 W, and is full 140 s later.
+    nodes = {"x": [20, 30], "y": [0, 0], "energy": [300, 300], "drain": [0, 0]}
+    transfer = {"model": "friis", "alpha": 500, "beta": 10, "range": 10}
+    summary = play(by_hand(tmp_path, nodes, {"chargers.transfer": transfer}), "fcfs").summary
+    assert summary["mean_wait_to_end_s"] == pytest.approx(160)
+
+
+def test_covered_targets_over_time(tmp_path):
+    # Each target has one sensor. The first dies at 100 s of 400 s.
+    targets = write_table(tmp_path / "targets.csv", {"x": [5, 50], "y": [0, 0], "rate": [100, 100]})
+    changes = {
+        "network.targets": {"file": targets, "sensing_range": 1},
+        "run_until": "horizon",
+        "horizon": 400,
+    }
+    run = play(by_hand(tmp_path, {"x": [4, 50], "y": [0, 0], "energy": [100, 1000]}, changes))
+    assert run.summary["covered_share"] == pytest.approx((100 + 0.5 * 300) / 400)
+    assert set(run.timeline.query("time_s < 99").covered_share) == {1}
+    assert set(run.timeline.query("time_s > 101").covered_share) == {0.5}
+    assert run.arrays["targets"]["x_m"].tolist() == [5, 50]
+
+
+def test_every_number_of_a_summary_has_its_line_in_the_catalog(tmp_path):
+    summary = play(by_hand(tmp_path, NODES)).summary
+    assert set(summary) - set(BUILT_IN_METRICS) == {"strategy", "seed", "censored", "first_dead_node"}
+    assert set(BUILT_IN_METRICS) <= set(summary)

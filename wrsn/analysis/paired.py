@@ -15,6 +15,8 @@ from wrsn.analysis.intervals import Estimate, geometric_mean_interval, mean_inte
 
 Kind = Literal["exact", "at_least", "at_most", "undecided"]
 
+_SAME_VALUE = 1e-9  # two schedules that leave the same node to die differ by less, through rounding alone
+
 
 @dataclass(frozen=True)
 class Paired:
@@ -32,25 +34,32 @@ class Paired:
     note: str
 
 
+@dataclass(frozen=True)
+class Contrast:
+    """The mean paired difference, its test, and the seeds on which the value is above and below the other."""
+
+    difference: Estimate
+    kind: Kind
+    above: int
+    below: int
+    p_value: float
+    test: str
+
+
 def paired_ratio(
     lifetimes: ArrayLike, censored: ArrayLike, base_lifetimes: ArrayLike, base_censored: ArrayLike
 ) -> Paired:
     """exp(mean(ln(lifetime / base lifetime))), with Student's 95 % interval on the logarithms."""
     ours, base = np.asarray(lifetimes, dtype=float), np.asarray(base_lifetimes, dtype=float)
     kind = _kind(censored, base_censored)
-    # Two schedules that leave the same node to die differ only by rounding.
-    differ = ~np.isclose(ours, base, rtol=1e-9, atol=0)
+    differ = _differ(ours, base)
     wins, losses = int(np.sum(differ & (ours > base))), int(np.sum(differ & (ours < base)))
     if (ours > 0).all() and (base > 0).all():
         seen = geometric_mean_interval(np.where(differ, ours / base, 1.0))
     else:
         seen = Estimate(nan, note="a lifetime of zero has no ratio")
 
-    p_value, test = seen.p_value, "t"
-    if np.isnan(p_value):
-        test = ""
-    elif kind != "exact":
-        p_value, test = _sign_test(wins, losses), "sign"
+    p_value, test = _test(seen, kind, wins, losses)
     held = _what_holds(seen, kind)
     return Paired(held.mean, held.low, held.high, kind, wins, losses, p_value, test, held.note)
 
@@ -59,9 +68,19 @@ def paired_difference(
     lifetimes: ArrayLike, censored: ArrayLike, base_lifetimes: ArrayLike, base_censored: ArrayLike
 ) -> Estimate:
     """mean(lifetime - base lifetime), keeping under censoring the same limits as the ratio."""
-    ours, base = np.asarray(lifetimes, dtype=float), np.asarray(base_lifetimes, dtype=float)
-    seen = mean_interval(np.where(np.isclose(ours, base, rtol=1e-9, atol=0), 0.0, ours - base))
-    return _what_holds(seen, _kind(censored, base_censored))
+    return contrast(lifetimes, censored, base_lifetimes, base_censored).difference
+
+
+def contrast(
+    values: ArrayLike, censored: ArrayLike, base_values: ArrayLike, base_censored: ArrayLike
+) -> Contrast:
+    """mean(value - base value) of any metric, with Student's interval and test on the differences."""
+    ours, base = np.asarray(values, dtype=float), np.asarray(base_values, dtype=float)
+    kind = _kind(censored, base_censored)
+    differences = np.where(_differ(ours, base), ours - base, 0.0)
+    above, below = int(np.sum(differences > 0)), int(np.sum(differences < 0))
+    seen = mean_interval(differences)
+    return Contrast(_what_holds(seen, kind), kind, above, below, *_test(seen, kind, above, below))
 
 
 def holm(p_values: ArrayLike) -> np.ndarray:
@@ -72,6 +91,19 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     adjusted = np.full(len(raw), nan)
     adjusted[order] = np.minimum(1, np.maximum.accumulate(raw[order] * np.arange(tests, 0, -1)))
     return adjusted
+
+
+def _differ(ours: np.ndarray, base: np.ndarray) -> np.ndarray:
+    return np.asarray(~np.isclose(ours, base, rtol=_SAME_VALUE, atol=0))
+
+
+def _test(seen: Estimate, kind: Kind, above: int, below: int) -> tuple[float, str]:
+    """Student's test needs every value in full. Of a censored one, only the sign of its pair is known."""
+    if np.isnan(seen.p_value):
+        return nan, ""
+    if kind == "exact":
+        return seen.p_value, "t"
+    return _sign_test(above, below), "sign"
 
 
 def _kind(censored: ArrayLike, base_censored: ArrayLike) -> Kind:

@@ -24,6 +24,7 @@ class Requests:
         self._unserved: set[int] = set()
         self.made = self.served = 0
         self.waited = 0.0
+        self._just_served: list[tuple[int, float]] = []  # node and when it asked, until a visit takes them
 
     def ask(self, node: int) -> None:
         self.open[node] = self._state.now
@@ -36,6 +37,19 @@ class Requests:
             self._unserved.remove(node)
             self.served += 1
             self.waited += max(time - self.open[node], 0.0)
+            self._just_served.append((node, self.open[node]))
+
+    def just_served(self) -> list[float]:
+        """When the requests were made that are served, and that no visit has taken yet."""
+        return [asked for _, asked in self._just_served]
+
+    def take_served(self, charged: Set[int]) -> list[float]:
+        """Those of `just_served` that are from these nodes. Each is given once."""
+        if not self._just_served:
+            return []
+        taken = [asked for node, asked in self._just_served if node in charged]
+        self._just_served = [(node, asked) for node, asked in self._just_served if node not in charged]
+        return taken
 
     def met_among(self, charged: Set[int]) -> list[int]:
         """Those of these nodes that are asking, and are now above the threshold. The dead go on asking."""

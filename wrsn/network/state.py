@@ -120,4 +120,6 @@ class NetworkState:
 
         heard = self.network.sources.heard(self.routes.routed)
         self.covered = bool(heard[self._watched].all())
+        watched = self.network.sources.watched
+        self.covered_share = float(np.count_nonzero(heard & watched) / np.count_nonzero(watched))
         self.offered, self.delivered = float(rates.sum()), float((rates * heard).sum())  # bit/s

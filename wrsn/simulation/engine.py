@@ -48,7 +48,7 @@ class Engine:
         with naming_failures(strategy.name, network.seed, lambda: 0.0):
             self._state = state = NetworkState(network, strategy.router(network))
         self._requests = Requests(state, strategy.threshold)
-        self._log = Log(state)
+        self._log = Log(state, self._requests)
 
         rng = stream(network.seed, Purpose.STRATEGY)
         self._stops = strategy.stop_keeper(state, rng)

@@ -1,6 +1,6 @@
 """One strategy's values at one sweep point, by seed: what every statistic is computed from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,20 @@ class Sample:
     values: np.ndarray
     censored: np.ndarray
     columns: dict[str, np.ndarray]
+    lacking: int = 0  # finished runs that are left out because they have no value
+
+    def of(self, values: np.ndarray) -> "Sample":
+        """The same runs on another metric, without those that have no value for it."""
+        known = np.isfinite(values)
+        seeds = [seed for seed, has_value in zip(self.seeds, known, strict=True) if has_value]
+        return replace(
+            self,
+            seeds=seeds,
+            values=values[known],
+            censored=np.zeros(len(seeds), bool),
+            columns={},
+            lacking=len(values) - len(seeds),
+        )
 
     def against(self, other: "Sample") -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """The arguments of a paired statistic, over the seeds that both have finished."""

@@ -18,6 +18,7 @@ class Frame(NamedTuple):
     time: float
     energy: Floats
     alive: Mask
+    covered_share: float
     chargers: list[Point]
     transmitting: list[bool]
     stops: tuple[float, Floats] | None  # when they were placed, and where
@@ -60,6 +61,7 @@ class Frames:
                 time,
                 state.batteries.after(time - state.now),
                 state.alive.copy(),
+                state.covered_share,
                 [vehicle.position_at(time) for vehicle in self._vehicles],
                 [vehicle.beam is not None for vehicle in self._vehicles],
                 (stops.placed, stops.positions) if stops else None,

@@ -9,6 +9,7 @@ import numpy as np
 from wrsn.arrays import Point
 from wrsn.charging.transfer.base import TOUCHING
 from wrsn.charging.vehicle import Vehicle
+from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 
 # Times within this share of each other differ by the clock's rounding alone.
@@ -24,34 +25,39 @@ class Visit:
     arrived: float
     left: float
     node: int | None  # the first that it served by name
+    served: int = 0  # requests
 
 
 class Totals(NamedTuple):
     downtime: float  # node-seconds
     offered: float  # bits
     delivered: float  # bits
+    covered: float  # seconds, each counted by the share of sources that were heard
 
 
 class Log:
-    def __init__(self, state: NetworkState) -> None:
-        self._state = state
+    def __init__(self, state: NetworkState, requests: Requests) -> None:
+        self._state, self._requests = state, requests
         self.initial_drain, self.initial_next_hop = state.batteries.drain.copy(), state.routes.next_hop.copy()
         self.uncharged = float(state.time_to_live().min())  # the first death, if the drains stayed
 
         self.died = np.full(len(state.alive), math.nan)  # each node's first death
         self.first_dead: int | None = None
         self.first_death: float | None = None
+        self.last_death: float | None = None
+        self.deaths = 0  # a node that revives can die again
         self.half_dead: float | None = None
         self.coverage_lost: float | None = None
         self.lifetime: float | None = None
         self.is_over = False  # whether the run stops here, short of the horizon
 
-        self._closed, self._closed_at = Totals(0.0, 0.0, 0.0), 0.0
+        self._closed, self._closed_at = Totals(0.0, 0.0, 0.0, 0.0), 0.0
 
         self.depot_trips = 0
         self.legs: list[tuple[float, ...]] = []  # charger, start, end, from x, y, to x, y
         self.visits: list[Visit] = []
         self._last_visit: dict[int, Visit] = {}
+        self._waited_to_end = 0.0  # from each served request to the recorded end of its visit
 
     def totals(self) -> Totals:
         state, closed = self._state, self._closed
@@ -60,6 +66,7 @@ class Log:
             closed.downtime + state.dead * seconds,
             closed.offered + state.offered * seconds,
             closed.delivered + state.delivered * seconds,
+            closed.covered + state.covered_share * seconds,
         )
 
     def close_span(self) -> None:
@@ -69,6 +76,9 @@ class Log:
     def note_deaths(self, dying: list[int]) -> None:
         state, count = self._state, len(self.died)
         self.died[dying] = np.fmin(self.died[dying], state.now)
+        if dying:
+            self.deaths += len(dying)
+            self.last_death = state.now
         if self.first_death is None and dying:
             self.first_death, self.first_dead = state.now, dying[0]
         if self.half_dead is None and 2 * state.dead >= count:
@@ -99,7 +109,22 @@ class Log:
                 visit = Visit(charger, vehicle.position, vehicle.since, now, vehicle.node)
                 self._last_visit[charger] = visit
                 self.visits.append(visit)
+            asked = self._requests.take_served(vehicle.beam.capacities.keys())
+            self._waited_to_end += visit.served * (now - visit.left) + sum(now - time for time in asked)
+            visit.served += len(asked)
             visit.left = now
+        elif vehicle.beam:  # a charge that ends as it begins is no visit
+            asked = self._requests.take_served(vehicle.beam.capacities.keys())
+            self._waited_to_end += sum(now - time for time in asked)
+
+    def waited_to_end(self, vehicles: list[Vehicle]) -> float:
+        """From each served request to the end of its visit, in all. One that is under way ends now."""
+        now = self._state.now
+        total = self._waited_to_end + sum(now - time for time in self._requests.just_served())
+        for number, vehicle in enumerate(vehicles):
+            if vehicle.beam and (visit := self._continued(number, vehicle)):
+                total += visit.served * (now - visit.left)
+        return total
 
     def visit_start(self, charger: int, vehicle: Vehicle) -> float:
         """When the visit began that the vehicle's present charging belongs to."""

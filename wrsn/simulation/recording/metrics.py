@@ -1,7 +1,12 @@
-"""A run's row in runs.csv. docs/metrics.md defines each column; what did not happen is None."""
+"""A run's row in runs.csv. What did not happen is None.
+
+Each number has its title in catalog.py, and its definition in docs/metrics.md.
+"""
 
 import math
 from typing import Any
+
+import numpy as np
 
 from wrsn.charging.vehicle import Vehicle
 from wrsn.network.requests import Requests
@@ -22,6 +27,7 @@ def summarize(
 ) -> dict[str, Any]:
     network, count = state.network, len(state.alive)
     totals, visits = log.totals(), log.count_visits(vehicles)
+    waited_to_end = log.waited_to_end(vehicles)
     vehicles = [vehicle.as_of(state.now) for vehicle in vehicles]
     ledger = balance(state, vehicles)
     residual = (state.batteries.energy - network.floor) * state.alive
@@ -61,6 +67,11 @@ def summarize(
         "overflow_j": ledger.overflow,
         "lost_j": ledger.lost,
         "uncharged_s": log.uncharged if log.uncharged < math.inf else None,
+        "deaths": log.deaths,
+        "last_death_s": log.last_death,
+        "never_died_share": int(np.isnan(log.died).sum()) / count,
+        "mean_wait_to_end_s": _ratio(waited_to_end, requests.served),
+        "covered_share": _ratio(totals.covered, state.now),
     }
 
 

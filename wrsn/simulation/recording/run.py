@@ -71,6 +71,7 @@ class Run:
 def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Frames) -> dict[str, Columns]:
     network = state.network
     site = [[*network.scenario.chargers.depot, state.transfer.range, network.floor]]
+    targets = network.sources.positions.tolist() if network.scenario.network.targets else []
     rows = [
         (v.charger, *v.place, v.arrived, v.left, _NO_NODE if v.node is None else v.node) for v in log.visits
     ]
@@ -79,6 +80,7 @@ def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Fr
     return {
         "nodes": _nodes(state, stops, log),
         "sinks": _table(network.sinks.tolist(), "x_m", "y_m"),
+        "targets": _table(targets, "x_m", "y_m"),
         "site": _table(site, "depot_x_m", "depot_y_m", "range_m", "floor_j"),
         "visits": {name: column[order] for name, column in visits.items()},
         "legs": _table(log.legs, "charger", "start_s", "end_s", "from_x_m", "from_y_m", "to_x_m", "to_y_m"),
@@ -127,6 +129,7 @@ def _over_time(network: Network, frames: Frames) -> dict[str, Columns]:
         "alive": alive.sum(axis=1),
         "mean_j": energy.mean(axis=1),
         "least_j": energy.min(axis=1),
+        "covered_share": np.array([frame.covered_share for frame in frames.taken]),
     }
     energy -= network.floor
     energy *= (_FULL - _EMPTY) / (network.capacity - network.floor)
