@@ -21,6 +21,7 @@ from wrsn.experiment.results.sustain_table import QUANTITIES
 from wrsn.report.upkeep import check_report, refresh_report
 from wrsn.scenario import Scenario, load
 from wrsn.strategies import resolve
+from wrsn.wording import counted
 
 __all__ = ["load", "run", "simulate", "sustain"]
 
@@ -35,6 +36,7 @@ def simulate(
     plugins: Iterable[File] | None = None,
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
+    routers: Mapping[str, Code] | None = None,
 ) -> simulation.Run:
     """Simulates one strategy on one seed, in this process. It writes no files and ignores a sweep.
 
@@ -47,7 +49,7 @@ def simulate(
         schedulers = {**(schedulers or {}), name: strategy}
         strategy = name
     scenario = _loaded(scenario)
-    resolved = resolve(scenario, strategy, load_plugins(plugins, schedulers, methods).registry)
+    resolved = resolve(scenario, strategy, load_plugins(plugins, schedulers, methods, routers).registry)
     for warning in resolved.warnings:
         warnings.warn(str(warning), stacklevel=2)
     with one_thread():
@@ -63,6 +65,7 @@ def run(
     plugins: Iterable[File] | None = None,
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
+    routers: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does the runs that `out` does not hold yet, and writes the tables and the report.
@@ -72,16 +75,17 @@ def run(
         out: the folder for results; by default results/NAME.
         jobs: processes to use; by default one for each core. With 1, runs happen in this process.
         executor: any `concurrent.futures.Executor` to use instead. It is not shut down.
-        plugins: Python files that declare SCHEDULERS or METHODS.
+        plugins: Python files that declare SCHEDULERS, METHODS or ROUTERS.
         schedulers: your own schedulers' classes or factories, by the names that the scenario uses.
         methods: your own clustering methods, likewise.
+        routers: your own routing rules, likewise.
         report: whether to write figures/, tables/ and report.html.
 
     Raises:
         InputError: before any run, if the scenario, a plug-in or the folder is at fault.
         RunError: after all other runs are done and stored, if any failed.
     """
-    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods))
+    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers))
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
 
@@ -95,6 +99,7 @@ def sustain(
     plugins: Iterable[File] | None = None,
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
+    routers: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Like `run`, and also finds the most traffic, or the fewest chargers, that outlive the horizon.
@@ -103,7 +108,7 @@ def sustain(
     """
     if find not in QUANTITIES:
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
-    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods))
+    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers))
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
 
@@ -111,10 +116,12 @@ def sustain(
 def raise_failures(results: Results) -> None:
     """Raises one error for all that failed, with each kind of failure once."""
     if count := len(results.failures):
-        kinds = [f"  {text}" + f" (and {n - 1} like it)" * (n > 1) for text, n in tally(results.failures)]
-        runs = "1 run" if count == 1 else f"{count} runs"
+        kinds = [
+            f"  {text} (and {alike - 1} like it)" if alike > 1 else f"  {text}"
+            for text, alike in tally(results.failures)
+        ]
         advice = f"The others are stored in {results.folder}. Running again tries only the failed ones."
-        raise RunError("\n".join([f"{runs} failed:", *kinds, advice]))
+        raise RunError("\n".join([f"{counted(count, 'run')} failed:", *kinds, advice]))
 
 
 def _finish(campaign: Campaign, report: bool) -> Results:

@@ -9,12 +9,12 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
 from tests.worlds import CONTACT, FRIIS, RESONANT, by_hand, play, small
-from wrsn.analysis.bound import upper_bound
+from wrsn.analysis.bound import Terms, terms_of, upper_bound
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import FixedDemand
 from wrsn.network import deploy
 from wrsn.scenario import load
-from wrsn.strategies import PRESETS
+from wrsn.strategies import PRESETS, resolve
 
 
 def bound(scenario, seed=0):
@@ -25,6 +25,24 @@ def bound(scenario, seed=0):
 def test_contact_by_hand(tmp_path, chargers, seconds):
     nodes = {"x": [0, 50, 99], "y": [0] * 3, "drain": [3, 4, 0.5]}
     assert bound(by_hand(tmp_path, nodes, {"chargers.count": chargers})).seconds == pytest.approx(seconds)
+
+
+@pytest.mark.parametrize(
+    ("terms", "seconds"),
+    [
+        # A bit costs 0.01 J to send and 0.02 J to receive, and each node makes 10 a second. A relay that
+        # carries all of the far node's pays 0.4 W, and two that share it 0.25 W each.
+        (Terms("min_hop", charges=False), 1000 / 0.4),
+        (Terms(charges=False), 1000 / 0.25),
+        # A charger adds 0.1 W: to the one relay, or to the two in turn.
+        (Terms("min_hop"), 1000 / 0.3),
+        (Terms(), 1000 / 0.2),
+    ],
+)
+def test_two_relays_by_hand(tmp_path, terms, seconds):
+    nodes = {"x": [10, 0, 10], "y": [0, 10, 10], "rate": [10] * 3}
+    scenario = by_hand(tmp_path, nodes, {"network.radio.range": 11, "chargers.transfer.received": 0.1})
+    assert upper_bound(scenario, deploy(scenario, 0), terms).seconds == pytest.approx(seconds)
 
 
 def test_the_best_place_may_be_where_two_ranges_just_touch(tmp_path):
@@ -55,14 +73,19 @@ def test_it_says_where_it_does_not_apply(changes, reason):
     st.sampled_from(list(PRESETS)),
     st.sampled_from([CONTACT, FRIIS, RESONANT]),
     st.integers(1, 2),
+    st.sampled_from(["min_energy", "energy_aware", "priced"]),
 )
-def test_no_strategy_beats_it(seed, preset, transfer, chargers):
+def test_no_strategy_beats_it(seed, preset, transfer, chargers, routing):
     # Travel is all but free and the load heavy, so that good strategies come close.
     changes = {"chargers.transfer": transfer, "chargers.count": chargers, "chargers.speed": 1000}
+    changes |= {"network.routing": routing, "strategies": [preset]}
+    if routing != "min_energy":
+        changes["network.reroute_every"] = 30
     scenario = small(
         {**changes, "network.radio.idle": 2.5 * chargers, "run_until": "lifetime", "horizon": 1e5}
     )
-    seconds = bound(scenario, seed).seconds
+    terms = terms_of(scenario, resolve(scenario, preset))
+    seconds = upper_bound(scenario, deploy(scenario, seed), terms).seconds
     assert play(scenario, preset, seed).summary["first_death_s"] <= seconds * (1 + 1e-7) < math.inf
 
 

@@ -234,7 +234,7 @@ def test_sustain_sets_the_strategies_against_the_bound(sustained):
 
 
 @pytest.mark.parametrize(
-    "name", ["lifetime", "ratios", "ladder", "survival", "alive", "residual", "energy", "maps"]
+    "name", ["lifetime", "ratios", "ladder", "survival", "alive", "residual", "spread", "energy", "maps"]
 )
 def test_a_figure_draws_on_the_users_axes_and_leaves_the_rest_alone(finished, name):
     figure = Figure(figsize=(5, 4))

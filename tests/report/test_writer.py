@@ -46,7 +46,7 @@ def folder(hostile, tmp_path_factory):
 
 
 def test_names_never_steer_a_path(folder):
-    figures = ["lifetime", "ratios", "ladder", "survival", "maps", "residual", "alive", "energy"]
+    figures = ["lifetime", "ratios", "ladder", "survival", "maps", "residual", "spread", "alive", "energy"]
     tables = ["comparison", "parameters", "strategies", "methods"]
     assert set(contents(folder.parent)) == {
         *(f"report/figures/{name}.{suffix}" for name in figures for suffix in ("pdf", "png", "csv")),

@@ -1,6 +1,6 @@
 """Proven upper bounds on the time of the first death: for given routes, and over all routings."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from wrsn.analysis.flow_lp import RoutedDemand
@@ -36,11 +36,13 @@ class Terms:
     charges: bool = True
     obstacle: str | None = None  # why there is no bound
 
-    def name_in(self, scenario: Scenario) -> str:
-        """Plain "bound" for the scenario's own terms."""
-        if self == terms_of(scenario):
-            return "bound"
-        return f"bound, {self.rule or 'any'} routes" + ("" if self.charges else ", no charger")
+    @property
+    def words(self) -> str:
+        """What tells this bound from the others of an experiment."""
+        if self.obstacle:
+            return "not known"
+        routes = f"{self.rule or 'any'} routes"
+        return routes if self.charges else f"{routes}, no charger"
 
 
 def changing_drains(scenario: Scenario) -> bool:
@@ -55,16 +57,14 @@ def terms_of(scenario: Scenario, strategy: Strategy | None = None) -> Terms:
     rule, keys = type(own), own.keys
     if strategy and strategy.routing:
         rule, keys = strategy.routing.model, strategy.routing.keys
-    terms = Terms(obstacle=_obstacle(scenario, strategy))
+    if obstacle := _obstacle(scenario, strategy):
+        return Terms(obstacle=obstacle)
     if rule.fixes_drains(keys):
         # With no charger either, the bound would be the run itself. The chargers' bound says more.
-        return replace(terms, rule=rule.name, rule_keys=keys.model_dump())
+        return Terms(rule.name, keys.model_dump())
     if not rule.delivers_all or rule.sends_direct(scenario.network.radio.range):
-        return Terms(
-            obstacle=terms.obstacle
-            or f"the bound needs fixed drains, and {rule.name} routes change over time"
-        )
-    return replace(terms, charges=strategy is None or strategy.charges)
+        return Terms(obstacle=f"the bound needs fixed drains, and {rule.name} routes change over time")
+    return Terms(charges=strategy is None or strategy.charges)
 
 
 def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None) -> Bound:

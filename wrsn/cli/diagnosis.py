@@ -6,17 +6,22 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from wrsn.analysis.bound import changing_drains, upper_bound
+from wrsn.analysis.bound import Terms, changing_drains, terms_of, upper_bound
 from wrsn.analysis.diagnostics import MAX_SEARCHED_LINKS, Diagnosis, diagnose
 from wrsn.cli.terminal import console, printable, time_unit
+from wrsn.errors import InputError
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.storage.manifest import label
 from wrsn.network import Network, deploy
-from wrsn.wording import name_some
+from wrsn.routing.rules.min_energy import MinEnergy
+from wrsn.wording import counted, name_some
 
 _POWERS = (("W", 1), ("mW", 1e-3), ("µW", 1e-6))
 _MOST_NAMED = 5
 _MOST_NODES_FOR_BOUND = 300  # its linear program takes seconds beyond
+_MOST_LINKS_FOR_BOUND = 20_000  # likewise, over all routings
+# Routing is named as the limit when free routes raise the bound by this factor.
+_WORTH_REROUTING = 1.25
 
 
 def print_diagnosis(plan: Plan) -> None:
@@ -45,13 +50,14 @@ def _topology(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
     about, ids = network.scenario.network, network.ids
     width, height = np.ptp(network.positions, axis=0)
     sinks = ", ".join(f"({x:.6g}, {y:.6g})" for x, y in network.sinks[:_MOST_NAMED].round(2) + 0.0)
-    sinks += ", ..." * (len(network.sinks) > _MOST_NAMED)
+    if len(network.sinks) > _MOST_NAMED:
+        sinks += ", ..."
     yield (
-        f"{_count(len(ids), 'node')} over {width:.6g} m × {height:.6g} m,"
-        f" and {_count(len(network.sinks), 'sink')} at {sinks} m."
+        f"{counted(len(ids), 'node')} over {width:.6g} m × {height:.6g} m,"
+        f" and {counted(len(network.sinks), 'sink')} at {sinks} m."
     )
     if about.targets is not None:
-        yield f"{_count(about.targets.count, 'target')}, sensed within {about.targets.sensing_range:g} m."
+        yield f"{counted(about.targets.count, 'target')}, sensed within {about.targets.sensing_range:g} m."
     reach = "an unlimited range" if math.isinf(about.radio.range) else f"a range of {about.radio.range:g} m"
     if len(stranded := np.flatnonzero(diagnosis.hops == 0)):
         yield f"Disconnected: {name_some('node', ids, stranded)} cannot reach a sink at {reach}."
@@ -93,7 +99,7 @@ def _energy(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
-    scenario, count = network.scenario, network.scenario.chargers.count
+    count = network.scenario.chargers.count
     yield f"Demand: the nodes drain {_watts(diagnosis.demand)} in all."
     if not count:
         yield "Supply: there are no chargers."
@@ -102,7 +108,7 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
     ratio = diagnosis.demand / supply
     share = f"{100 * ratio:.3g} % of that" if ratio < 2 else f"{ratio:,.1f} times that"
     yield (
-        f"Supply: {_count(count, 'charger')} can deliver {_watts(supply)} when parked at the best node,"
+        f"Supply: {counted(count, 'charger')} can deliver {_watts(supply)} when parked at the best node,"
         f" with no driving or refilling. Demand is {share}."
     )
     if len(starved := np.flatnonzero(network.drain > count * diagnosis.peak)):
@@ -111,18 +117,46 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
             f" {name_some('node', network.ids, starved)}."
         )
     if diagnosis.demand and len(network.ids) <= _MOST_NODES_FOR_BOUND:
-        seconds = upper_bound(scenario, network).seconds
-        if seconds is not None and seconds < scenario.horizon:
-            yield f"No schedule can put off the first death beyond {_span(seconds)}."
-        elif seconds is not None:
-            yield "The upper bound does not rule out that every node outlives the horizon."
+        yield from _limits(network)
+
+
+def _limits(network: Network) -> Iterator[str]:
+    """The bound under the scenario's routes, and whether those are what holds the network back."""
+    scenario, terms = network.scenario, terms_of(network.scenario)
+    may_reroute = _can_relay(network)
+    if not (terms.rule or may_reroute):
+        return
+    seconds = upper_bound(scenario, network).seconds
+    if seconds is None:
+        return
+    if seconds >= scenario.horizon:
+        yield "The upper bound does not rule out that every node outlives the horizon."
+        return
+    yield f"No schedule can put off the first death beyond {_span(seconds)}."
+    if not (terms.rule and may_reroute):
+        return
+    free = upper_bound(scenario, network, Terms()).seconds
+    if free is not None and free >= _WORTH_REROUTING * seconds:
+        limit = _span(free) if free < scenario.horizon else "beyond the horizon"
+        yield (
+            f"Routing limits this network: that holds for {terms.rule} routes, and over all routings the"
+            f" bound is {limit}. Try the strategy joint or fcm-joint, or give one `routing: priced`."
+        )
+
+
+def _can_relay(network: Network) -> bool:
+    """Whether every node could relay to a sink, over few enough links for a quick bound."""
+    try:
+        return len(network.link_graph(MinEnergy).sender) <= _MOST_LINKS_FOR_BOUND
+    except InputError:  # nodes that send direct need not be in range of each other
+        return False
 
 
 def _work(plan: Plan) -> Iterator[str]:
     names = [strategy.name for strategy in plan.strategies[0]]
-    factors = [_count(len(names), "strategy", "strategies"), _count(len(plan.manifest.seeds), "seed")]
-    factors += [_count(len(plan.scenarios), "sweep point")] if plan.scenario.sweep else []
-    yield f"{_count(plan.manifest.runs, 'run')}: {' × '.join(factors)}."
+    factors = [counted(len(names), "strategy", "strategies"), counted(len(plan.manifest.seeds), "seed")]
+    factors += [counted(len(plan.scenarios), "sweep point")] if plan.scenario.sweep else []
+    yield f"{counted(plan.manifest.runs, 'run')}: {' × '.join(factors)}."
     yield f"Strategies: {', '.join(names)}. The baseline is {plan.manifest.points[0].baseline}."
 
 
@@ -134,10 +168,6 @@ def _section(title: str, lines: Iterable[str]) -> None:
             textwrap.fill(line, width, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
         )
     print(flush=True)
-
-
-def _count(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
 
 
 def _span(seconds: float) -> str:

@@ -31,7 +31,9 @@ class Display(Listener):
         self._task = self._bar.add_task("", start=False)
         self._total = self._stored = 0
         self._logged = time.monotonic()
-        extra = "searches" if campaign.search else "bounds" if campaign.plan.manifest.bound else None
+        extra = "bounds" if campaign.plan.manifest.bound else None
+        if campaign.search:
+            extra = "searches"
         self._work = f"runs and {extra}" if extra else "runs"
 
     def started(self, total: int, missing: int) -> None:

@@ -103,7 +103,7 @@ def _print_prose(paragraphs: Iterable[str]) -> None:
 
 
 def _name(row: Row) -> str:
-    return "(bound)" if row.get("is_bound") else str(row["strategy"])
+    return f"({row['strategy']})" if row.get("is_bound") else str(row["strategy"])
 
 
 def _is_baseline(row: Row) -> bool:

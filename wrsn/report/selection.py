@@ -40,6 +40,7 @@ class Selection:
             raise NothingToDraw("no run has finished here", "Run the scenario first.")
         self.point, self.horizon, self.baseline = chosen.values, chosen.horizon, chosen.baseline
         self.options = {entry.name: entry.options for entry in chosen.entries}
+        self.bound_names = {entry.name: entry.bound_name for entry in chosen.entries}
         self.runs = rows_at(results.runs, self.point)
         finished = set(self.runs["strategy"])
         self.names = [name for name in self.strategies if name in finished]

@@ -33,6 +33,7 @@ FIGURES = {
     "sustain": "Sustain",
     "maps": "One network",
     "residual": "Residual energy",
+    "spread": "Energy left at the end",
     "alive": "Nodes alive",
     "energy": "The chargers' energy",
 }

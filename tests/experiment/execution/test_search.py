@@ -94,7 +94,7 @@ def test_the_charger_search_runs_what_a_plain_run_with_that_many_would(tiny, mon
     tried = []
 
     def outlives(scenario, changes, strategy, seed):
-        if strategy is not None:
+        if isinstance(strategy, search.Strategy):
             tried.append((strategy.name, changes["chargers.count"], strategy.options))
         return changes["chargers.count"] == 2
 

@@ -7,6 +7,7 @@ import pytest
 
 import wrsn
 from wrsn.analysis import bound
+from wrsn.experiment.execution import tasks
 from wrsn.experiment.planning.plan import make_plan
 
 
@@ -79,7 +80,7 @@ def test_resolved_yaml_runs_again_to_the_same_numbers(tiny, run, simulated, swee
 
 def test_the_bound_is_computed_once_a_network(tiny, run, monkeypatch):
     calls, real = [], bound.upper_bound
-    monkeypatch.setattr(bound, "upper_bound", lambda *given: calls.append(real(*given)) or calls[-1])
+    monkeypatch.setattr(tasks, "upper_bound", lambda *given: calls.append(real(*given)) or calls[-1])
     sweep = {"strategy_defaults.clusters": [2, 3]}
     assert "bound_s" not in run(tiny(seeds=2, sweep=sweep)).runs
     runs = run(tiny(seeds=2, sweep=sweep, bound=True)).runs

@@ -139,7 +139,7 @@ def test_damaged_arrays_are_named(tiny, run):
 
 @pytest.mark.parametrize(
     ("pragma", "complaint"),
-    [("user_version = 2", "newer wrsn.*Upgrade"), ("application_id = 0", "not a wrsn store")],
+    [("user_version = 99", "newer wrsn.*Upgrade"), ("application_id = 0", "not a wrsn store")],
 )
 def test_a_store_that_is_not_ours_to_read_is_left_as_it_is(tiny, run, pragma, complaint):
     run(tiny(seeds=1))

@@ -26,7 +26,7 @@ Style = Annotated[
     typer.Option("--style", metavar="STYLE", help="A matplotlib style's name, or an .mplstyle file."),
 ]
 
-_FIGURES = "lifetime, ratios, ladder, survival, alive, residual, energy, maps, sweep or sustain"
+_FIGURES = "lifetime, ratios, ladder, survival, alive, residual, spread, energy, maps, sweep or sustain"
 
 
 def report(

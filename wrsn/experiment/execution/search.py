@@ -1,7 +1,7 @@
 """The most traffic, or the fewest chargers, with which one network outlives the horizon.
 
-Both searches double until the outcome flips and then bisect. They take a strategy, or None to ask
-the upper bound instead, and give {"value", "capped", "reason"}. `capped` means "at least `value`".
+Both searches double until the outcome flips and then bisect. They take a strategy, or the terms of an upper
+bound, and give {"value", "capped", "reason"}. `capped` means "at least `value`".
 """
 
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from math import sqrt
 from typing import Any
 
+from wrsn.analysis.bound import Terms, upper_bound
 from wrsn.experiment.plugins.packing import pack, unpacked
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
@@ -59,22 +60,23 @@ def fewest_chargers(outlives: Callable[[int], bool]) -> int:
     return enough
 
 
-def _traffic(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[str, Any]:
+def _traffic(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[str, Any]:
     scale = scenario.network.traffic.scale
     try:
         low, high = most_traffic(
-            lambda factor: _outlives(scenario, {"network.traffic.scale": scale * factor}, strategy, seed)
+            lambda factor: _outlives(scenario, {"network.traffic.scale": scale * factor}, subject, seed)
         )
     except _NoBoundError as reason:
         return {"value": None, "capped": False, "reason": str(reason)}
     capped = high == float("inf")
     # Each side of the bracket is the safe one: a strategy has shown `low`, and nothing reaches `high`.
-    return {"value": high if strategy is None and not capped else low, "capped": capped, "reason": None}
+    value = high if isinstance(subject, Terms) and not capped else low
+    return {"value": value, "capped": capped, "reason": None}
 
 
-def _chargers(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[str, Any]:
+def _chargers(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[str, Any]:
     def outlives(count: int) -> bool:
-        tried = strategy.alone if count == 1 and isinstance(strategy, FleetStrategy) else strategy
+        tried = subject.alone if count == 1 and isinstance(subject, FleetStrategy) else subject
         return _outlives(scenario, {"chargers.count": count}, tried, seed)
 
     try:
@@ -84,18 +86,16 @@ def _chargers(scenario: Scenario, strategy: Strategy | None, seed: int) -> dict[
     return {"value": count, "capped": count > MOST_CHARGERS, "reason": None}
 
 
-def _outlives(scenario: Scenario, changes: dict[str, Any], strategy: Strategy | None, seed: int) -> bool:
+def _outlives(scenario: Scenario, changes: dict[str, Any], subject: Strategy | Terms, seed: int) -> bool:
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
-    if strategy is not None:
+    if isinstance(subject, Strategy):
         # Each trial gets its own copy of a plug-in.
-        with unpacked(pack(trial, strategy)) as (_, fresh):
+        with unpacked(pack(trial, subject)) as (_, fresh):
             assert fresh is not None
             return bool(simulate(trial, fresh, seed).summary["censored"])
-    from wrsn.analysis.bound import upper_bound
-
     if scenario.lifetime != "first_death":
         raise _NoBoundError("the bound is on the first death, and this lifetime can go on after it")
-    bound = upper_bound(trial, deploy(trial, seed))
+    bound = upper_bound(trial, deploy(trial, seed), subject)
     if bound.seconds is None:
         raise _NoBoundError(bound.reason)
     return bound.seconds >= scenario.horizon

@@ -14,6 +14,7 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+from wrsn.analysis.bound import Terms, upper_bound
 from wrsn.errors import InputError, RunError
 from wrsn.experiment.execution.search import SEARCHES
 from wrsn.experiment.plugins.packing import unpacked
@@ -39,6 +40,7 @@ class Task:
     point: str
     packed: bytes
     model_version: int = MODEL_VERSION
+    terms: Terms | None = None  # of a bound, which has no strategy
 
     def failed(self, cause: str, *, named: bool = False) -> Outcome:
         """A failure; `named` says that `cause` gives the strategy and seed itself."""
@@ -58,7 +60,7 @@ def perform(task: Task) -> Outcome:
             warnings.simplefilter("ignore", category)
         try:
             with unpacked(task.packed) as (scenario, strategy), one_thread():
-                values, detail = _compute(task.address, scenario, strategy)
+                values, detail = _compute(task.address, scenario, strategy or task.terms)
         except RunError as error:
             return task.failed(str(error), named=True)
         except InputError as error:
@@ -76,16 +78,14 @@ def one_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def _compute(address: Address, scenario: Any, strategy: Any) -> tuple[dict[str, Any], bytes | None]:
+def _compute(address: Address, scenario: Any, subject: Any) -> tuple[dict[str, Any], bytes | None]:
     if address.kind == "run":
-        run = simulate(scenario, strategy, address.seed)
+        run = simulate(scenario, subject, address.seed)
         return {"summary": dict(run.summary)}, pack(run.arrays)
     if address.kind == "bound":
-        from wrsn.analysis.bound import upper_bound
-
-        bound = upper_bound(scenario, deploy(scenario, address.seed))
+        bound = upper_bound(scenario, deploy(scenario, address.seed), subject)
         return {"seconds": bound.seconds, "reason": bound.reason}, None
-    return SEARCHES[address.kind](scenario, strategy, address.seed), None
+    return SEARCHES[address.kind](scenario, subject, address.seed), None
 
 
 @lru_cache(maxsize=1)

@@ -1,24 +1,27 @@
 """The part of a plan that the store does not hold yet."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
+from wrsn.analysis.bound import Terms, terms_of
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.execution.tasks import Task
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.plugins.packing import pack
 from wrsn.experiment.storage.manifest import label
 from wrsn.experiment.storage.store import Address, Store
+from wrsn.scenario import Scenario
 from wrsn.strategies import Strategy
 
 
 @dataclass(frozen=True)
 class _Series:
-    """One kind of work at one sweep point, for the seeds that lack it. No strategy means the bound."""
+    """One kind of work at one sweep point, for the seeds that lack it."""
 
     kind: str
     key: str
-    strategy: Strategy | None
+    subject: Strategy | Terms  # the terms are those of a bound
     seeds: set[int]
 
 
@@ -34,11 +37,11 @@ class MissingWork:
         seeds, seen = set(plan.manifest.seeds), set()
         for index in range(len(plan.scenarios)):
             self._points.append([])
-            for kind, key, strategy in self._work(index, search):
+            for kind, key, subject in self._work(index, search):
                 if (kind, key) not in seen:
                     seen.add((kind, key))
                     if missing := seeds - store.seeds(kind, key):
-                        self._points[-1].append(_Series(kind, key, strategy, missing))
+                        self._points[-1].append(_Series(kind, key, subject, missing))
         self.total = len(seen) * len(seeds)
         self.missing = sum(len(series.seeds) for point in self._points for series in point)
 
@@ -50,28 +53,39 @@ class MissingWork:
         """Seed by seed, so that a broken strategy shows early and a half-done campaign is balanced."""
         plan = self._plan
         for scenario, point, work in zip(plan.scenarios, plan.manifest.points, self._points, strict=True):
-            packed_series = [pack(scenario, series.strategy) for series in work]
             where = label(point.values, plan.manifest.swept)
+            makers = [_task_maker(series.subject, scenario, where) for series in work]
             for seed in plan.manifest.seeds if work else ():
-                for series, packed in zip(work, packed_series, strict=True):
+                for series, make_task in zip(work, makers, strict=True):
                     if seed in series.seeds:
-                        name = series.strategy.name if series.strategy else "the bound"
-                        yield Task(Address(series.kind, series.key, seed), name, where, packed)
+                        yield make_task(Address(series.kind, series.key, seed))
 
-    def _work(self, index: int, search: str | None) -> Iterator[tuple[str, str, Strategy | None]]:
-        point = self._plan.manifest.points[index]
+    def _work(self, index: int, search: str | None) -> Iterator[tuple[str, str, Strategy | Terms]]:
+        scenario, point = self._plan.scenarios[index], self._plan.manifest.points[index]
         strategies = list(zip(point.entries, self._plan.strategies[index], strict=True))
-        if search:
-            yield search, point.key, None
+        bounds = {entry.bound_key: terms_of(scenario, strategy) for entry, strategy in strategies}
         if search == "traffic":
+            for key, terms in bounds.items():
+                yield search, key, terms
             for entry, strategy in strategies:
                 yield search, entry.key, strategy
         elif search:
-            fleets = fleet_strategies(self._plan.scenarios[index], self._plan.registry)
+            for key, terms in bounds.items():
+                if terms.charges:
+                    yield search, key, terms
+            fleets = fleet_strategies(scenario, self._plan.registry)
             for entry in point.entries:
                 if entry.charges:
                     yield search, entry.fleet_key, fleets[entry.name]
         if self._plan.manifest.bound:
-            yield "bound", point.key, None
+            for key, terms in bounds.items():
+                yield "bound", key, terms
         for entry, strategy in strategies:
             yield "run", entry.key, strategy
+
+
+def _task_maker(subject: Strategy | Terms, scenario: Scenario, where: str) -> Callable[[Address], Task]:
+    """Packing is done once for all seeds."""
+    if isinstance(subject, Terms):
+        return partial(Task, name="the bound", point=where, packed=pack(scenario, None), terms=subject)
+    return partial(Task, name=subject.name, point=where, packed=pack(scenario, subject))

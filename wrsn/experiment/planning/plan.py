@@ -3,10 +3,11 @@
 import hashlib
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from wrsn.analysis.bound import terms_of
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.planning import sweep
@@ -48,10 +49,13 @@ class Plan:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
         checked = set()
         for index, scenario in enumerate(self.scenarios):
-            network = _digest(scenario.identity()["network"])
+            rules = {strategy.routing.model for strategy in self.strategies[index] if strategy.routing}
+            network = _digest(scenario.identity()["network"]), frozenset(rules)
             for seed in self.manifest.seeds if seeds is None else sorted(seeds[index]):
                 if (network, seed) not in checked:
-                    deploy(scenario, seed)
+                    deployed = deploy(scenario, seed)
+                    for rule in rules:  # one may need links that the scenario's own does not
+                        deployed.link_graph(rule)
                     checked.add((network, seed))
 
     def resolved_files(self) -> dict[str, bytes]:
@@ -122,14 +126,25 @@ def _points(
             searched = fleet_strategies(scenario, plugins.registry)
         except InputError:  # a key that only a fleet uses is refused when a search needs it
             searched = {}
-        for strategy in resolved:
+        for strategy, bound in zip(resolved, _bounds(scenario, resolved, point_key), strict=True):
             key, fleet_key = _digest(point_key, *identity(strategy)), ""
             if fleet := searched.get(strategy.name):
                 fleet_key = _digest(point_key, identity(fleet.alone), identity(fleet))
-            entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key))
+            entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key, *bound))
         baseline = scenario.baseline or first.name
         points.append(SweepPoint(swept, point_key, scenario.horizon, baseline, entries, world))
     return points
+
+
+def _bounds(scenario: Scenario, strategies: list[Strategy], point_key: str) -> list[tuple[str, str]]:
+    """The key and the name of each strategy's bound. Where all share one, it is plainly "bound"."""
+    own, each = terms_of(scenario), [terms_of(scenario, strategy) for strategy in strategies]
+    shared = all(terms == each[0] for terms in each)
+    bounds = []
+    for terms in each:
+        key = point_key if terms == own else _digest(point_key, "bound", asdict(terms))
+        bounds.append((key, "bound" if shared else f"bound, {terms.words}"))
+    return bounds
 
 
 def _described(strategy: Strategy) -> dict[str, Any]:

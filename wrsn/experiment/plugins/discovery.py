@@ -1,4 +1,4 @@
-"""Finding a user's own schedulers and clustering methods: in files, in packages, or handed over."""
+"""Finding a user's own schedulers, methods and routing rules: in files, in packages, or handed over."""
 
 import inspect
 import runpy
@@ -15,7 +15,7 @@ from wrsn.experiment.plugins.fingerprint import fingerprint
 from wrsn.strategies import Registry
 
 Code = Callable[..., Any]
-_TABLES = ("schedulers", "methods")
+_TABLES = ("schedulers", "methods", "routers")
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,12 @@ def load_plugins(
     files: Iterable[str | PathLike[str]] | str | PathLike[str] | None = None,
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
+    routers: Mapping[str, Code] | None = None,
 ) -> Plugins:
     """Gathers the entry points, the files and the mappings. The last two take precedence over the first."""
     paths = [files] if isinstance(files, str | PathLike) else files or []
     given = [found for path in dict.fromkeys(map(Path, paths)) for found in _from_file(path)]
-    for table, entries in zip(_TABLES, (schedulers, methods), strict=True):
+    for table, entries in zip(_TABLES, (schedulers, methods, routers), strict=True):
         given += _from_mapping(table, entries or {}, f"{table}=")
 
     chosen: dict[tuple[str, str], _Found] = {}
@@ -78,7 +79,7 @@ def _from_file(path: Path) -> list[_Found]:
         for item in _from_mapping(table, namespace.get(table.upper(), {}), str(path), source)
     ]
     if not found:
-        remedy = 'End the file with SCHEDULERS = {"name": YourClass} or METHODS = {"name": your_function}.'
+        remedy = 'End the file with SCHEDULERS = {"name": YourClass}, or METHODS or ROUTERS likewise.'
         raise InputError(Problem(str(path), "the plug-in declares nothing", remedy))
     return found
 

@@ -44,9 +44,11 @@ class RunsTable:
 
     def _rows(self, store: Store) -> Iterator[dict[str, Any]]:
         for point in self._manifest.points:
-            bounds = self._bounds(store, point)
+            keys = dict.fromkeys(point.bound_of(entry).key for entry in point.entries)
+            all_bounds = {key: self._bounds(store, key) for key in keys}
             self._groups.append([(entry, []) for entry in point.entries])
             for entry, seeds in self._groups[-1]:
+                bounds = all_bounds[point.bound_of(entry).key]
                 for seed, values, versions in store.values("run", entry.key, self._manifest.seeds):
                     seeds.append(seed)
                     self.versions.add(versions)
@@ -60,9 +62,11 @@ class RunsTable:
                         }
                     yield row
 
-    def _bounds(self, store: Store, point: SweepPoint) -> dict[int, float | None]:
-        bounds = {}
-        for seed, values, _ in store.values("bound", point.key, self._manifest.seeds * self._manifest.bound):
+    def _bounds(self, store: Store, key: str) -> dict[int, float | None]:
+        bounds: dict[int, float | None] = {}
+        if not self._manifest.bound:
+            return bounds
+        for seed, values, _ in store.values("bound", key, self._manifest.seeds):
             bounds[seed] = values["seconds"]
             if values["seconds"] is None:
                 self.no_bound[values["reason"]] += 1

@@ -16,18 +16,19 @@ QUANTITIES = ("traffic", "chargers")
 
 
 def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
-    """A row for each quantity, sweep point and strategy that was searched, and one for the bound."""
+    """A row for each quantity, sweep point and strategy that was searched, and one for each bound."""
     for quantity in QUANTITIES:
         for point in manifest.points:
-            bound = Entry("bound", point.key, charges=True, options={})
-            read = [_read(store, quantity, point, entry, manifest.seeds) for entry in (*point.entries, bound)]
+            bounds = {bound.key: bound for bound in map(point.bound_of, point.entries)}
+            entries = [*point.entries, *bounds.values()]
+            read = [_read(store, quantity, point, entry, manifest.seeds) for entry in entries]
             baseline = next(sample for sample, _ in read if sample.entry.name == point.baseline)
             for sample, reason in read:
                 if sample.seeds or reason:
                     yield {
                         **point.values,
                         "strategy": sample.entry.name,
-                        "is_bound": sample.entry is bound,
+                        "is_bound": sample.entry.key in bounds,
                         "quantity": quantity,
                         **_statistics(sample, baseline, _mean(sample, quantity), reason),
                     }

@@ -14,6 +14,9 @@ class Entry:
     charges: bool
     options: dict[str, Any]
     fleet_key: str = ""
+    # Of the bound that fits it. Stores of format 1 have neither, since all there share the point's bound.
+    bound_key: str = ""
+    bound_name: str = "bound"
 
     def key_for(self, kind: str) -> str:
         """A search for the fewest chargers also depends on how a fleet would share the work."""
@@ -22,7 +25,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class SweepPoint:
-    """One combination of swept values. With a seed, `key` names a network's bound in the store."""
+    """One combination of swept values. With a seed, `key` names the bound under the scenario's routing."""
 
     values: dict[str, Any]
     key: str
@@ -31,6 +34,10 @@ class SweepPoint:
     entries: list[Entry]
     world: dict[str, Any] = field(default_factory=dict)
     """The scenario at this point, in SI: all that decides a run but its strategy and seed."""
+
+    def bound_of(self, entry: Entry) -> Entry:
+        """The bound that fits a strategy, as if it were a strategy itself."""
+        return Entry(entry.bound_name, entry.bound_key or self.key, charges=True, options={})
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,11 @@ class Manifest:
     @property
     def keys(self) -> set[str]:
         """Every key in the store that belongs to this scenario."""
-        entries = [entry for point in self.points for entry in point.entries]
-        return {point.key for point in self.points} | {key for e in entries for key in (e.key, e.fleet_key)}
+        keys = {point.key for point in self.points}
+        for point in self.points:
+            for entry in point.entries:
+                keys |= {entry.key, entry.fleet_key, entry.bound_key}
+        return keys
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -16,7 +16,7 @@ from wrsn.errors import InputError, Problem, RunError
 from wrsn.experiment.storage.manifest import Manifest
 
 FILE_NAME = "results.sqlite"
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"WRSN")
 
 _SCHEMA = f"""
@@ -75,6 +75,8 @@ class Store:
         text = manifest.to_json()
         with self._db:
             self._db.execute("REPLACE INTO manifest VALUES (1, ?, ?)", (text, _crc(text)))
+            # Formats differ only in what a manifest may hold, so this is all the migration there is.
+            self._db.execute(f"PRAGMA user_version = {FORMAT}")
 
     def record(self, outcomes: Iterable[tuple[Address, Outcome]]) -> None:
         """Commits all of them or none."""

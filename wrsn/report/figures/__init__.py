@@ -1,5 +1,6 @@
 """One module for each kind of figure."""
 
+from wrsn.report.figures.final_energy import spread
 from wrsn.report.figures.lifetimes import lifetime, survival
 from wrsn.report.figures.network import maps
 from wrsn.report.figures.paired import ladder, ratios
@@ -16,6 +17,7 @@ __all__ = [
     "maps",
     "ratios",
     "residual",
+    "spread",
     "survival",
     "sustain",
     "sweep",

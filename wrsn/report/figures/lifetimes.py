@@ -23,8 +23,9 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOption
         shown = canvas.shown
         groups = [shown.of(name).assign(is_bound=False) for name in shown.names]
         styles = [canvas.styles[name] for name in shown.names]
-        if len(bounds := _bounds(canvas)):
-            groups, styles = [*groups, bounds], [*styles, bound_style()]
+        for name, bounds in _bounds(canvas).groupby("strategy", sort=False):
+            groups.append(bounds)
+            styles.append(bound_style(str(name)))
         groups = [group[["strategy", "is_bound", "seed", "lifetime_s", "censored"]] for group in groups]
         medians = [analysis.median(group["lifetime_s"], group["censored"]) for group in groups]
         data = pd.concat(
@@ -108,16 +109,16 @@ def survival(results: Results, ax: Target = None, **options: Unpack[FigureOption
 
 
 def _bounds(canvas: Canvas) -> pd.DataFrame:
-    """Each seed's bound as if it were a run. It bounds the first death, so no other lifetime gets one."""
+    """Each seed's bounds as if they were runs. They are on the first death, so no other lifetime has any."""
     runs, horizon = canvas.shown.runs, canvas.shown.horizon
     definition = canvas.shown.point.get("lifetime", canvas.shown.results.scenario["lifetime"])
     if "bound_s" not in runs or definition != "first_death":
         return runs.iloc[:0]
-    runs = runs.dropna(subset="bound_s").drop_duplicates("seed")
+    runs = runs[runs["strategy"].isin(canvas.shown.names)].dropna(subset="bound_s")
+    runs = runs.assign(strategy=runs["strategy"].map(canvas.shown.bound_names))
+    runs = runs.drop_duplicates(["strategy", "seed"])
     bound = runs["bound_s"]
-    return runs.assign(
-        strategy="bound", is_bound=True, lifetime_s=bound.clip(upper=horizon), censored=bound > horizon
-    )
+    return runs.assign(is_bound=True, lifetime_s=bound.clip(upper=horizon), censored=bound > horizon)
 
 
 def _time_axis(canvas: Canvas, axes: Axes, runs: pd.DataFrame, scale: Scale, title: str) -> None:

@@ -18,7 +18,8 @@ from wrsn.report.selection import NothingToDraw, Selection
 
 # An ingredient, the option that adds it, and the options that come with that one.
 _INGREDIENTS = {
-    "Weighting": ("weighting", {"urgency_exponent"}),
+    "Routing": ("routing", {"reroute_every", "price_exponent"}),
+    "Weighting": ("weighting", {"urgency_exponent", "price_exponent"}),
     "More features": ("features", {"feature_weights"}),
     "Fuzziness": ("method", {"fuzzifier", "min_membership"}),
 }
@@ -49,7 +50,7 @@ def ratios(
 
 
 def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
-    """What weighting, more features and fuzziness each add, from strategies that differ in that alone."""
+    """What routing, weighting, features and fuzziness each add, from strategies that differ in that alone."""
     with open_canvas(results, ax, options) as canvas:
         shown, styles = canvas.shown, canvas.styles
         labels: list[str] = []
@@ -65,7 +66,7 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
                 rows[len(labels)] = {"ingredient": ingredient, **_compared(shown, name, base)}, styles[name]
                 labels.append(f"{styles[name].label}\nover {styles[base].label}")
         if not rows:
-            cause = "no two strategies differ only in weighting, features or fuzziness"
+            cause = "no two strategies differ only in routing, weighting, features or fuzziness"
             raise NothingToDraw(cause, "Run neighbors such as kmeans, kmeans-weighted, hcm and fcm.")
         axes = canvas.rows(labels)
         for row, label in enumerate(axes.get_yticklabels()):
@@ -78,9 +79,13 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
 def _adds(option: str, companions: set[str], ours: dict[str, Any], base: dict[str, Any]) -> bool:
     """Whether `ours` is `base` with this one ingredient added."""
     differing = {key for key in ours.keys() | base.keys() if ours.get(key) != base.get(key)}
-    if differing - companions != {option} or option not in ours or option not in base:
+    if differing - companions != {option}:
         return False
     if any(key in ours and key in base for key in differing & companions if key != "feature_weights"):
+        return False
+    if option == "routing":  # a strategy that keeps to the scenario's routing does not have the key
+        return option not in base
+    if option not in ours or option not in base:
         return False
     if option == "features":
         return set(ours[option]) > set(base[option])

@@ -27,8 +27,10 @@ def sustain(
         order = [row for name in shown.strategies for row in own.index[own["strategy"] == name]]
         data = table.loc[[*order, *table.index[table["is_bound"]]]]
         data = data[["strategy", "is_bound", "quantity", "runs", "value", "low", "high", "kind"]]
-        bound = bound_style(str(find))
-        styles = [bound if row.is_bound else canvas.styles[row.strategy] for row in data.itertuples()]
+        styles = [
+            bound_style(row.strategy, str(find)) if row.is_bound else canvas.styles[row.strategy]
+            for row in data.itertuples()
+        ]
 
         axes = canvas.rows([style.label for style in styles])
         right = np.nanmax(data[["value", "high"]].clip(upper=2 * data["value"].max())) or 1
@@ -52,8 +54,10 @@ def sustain(
         caption = f"The {most} with which the network outlives {quantity(shown.horizon, 's')}:"
         caption += f" the {sustain_mean(str(find))} over seeds"
         caption += ", with its 95 % confidence interval." if intervals else "."
-        if data["is_bound"].any():
+        if data["is_bound"].sum() == 1:
             caption += " No schedule can beat the bound."
+        elif data["is_bound"].any():
+            caption += " No schedule can beat the bound for its routes."
         if (data["kind"] != "exact").any():
             caption += " A hollow marker is a lower limit: the search stopped at its largest value."
         return canvas.finish(data, caption)

@@ -86,11 +86,10 @@ _PRESETS = {
 _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOUR_POINTS, _BRICK, _SIX_POINTS)
 
 
-def bound_style(quantity: str = "lifetime") -> StrategyStyle:
-    """The style of the proven limit, which is a lower one for the number of chargers."""
-    return StrategyStyle(
-        "Lower bound" if quantity == "chargers" else "Upper bound", "#444444", _SIX_POINTS, _DASHED
-    )
+def bound_style(name: str, quantity: str = "lifetime") -> StrategyStyle:
+    """The style of a proven limit, such as "bound, any routes". For the chargers it is a lower one."""
+    side = "Lower" if quantity == "chargers" else "Upper"
+    return StrategyStyle(f"{side} {name}", "#444444", _SIX_POINTS, _DASHED)
 
 
 def styles_of(names: Sequence[str], labels: Mapping[str, str] | None = None) -> dict[str, StrategyStyle]:

@@ -70,7 +70,7 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
         * s.has("network.targets"),
         f"A {source} data rate is {rate}" + f", times {s.text('network.traffic.scale')}" * scaled,
         *(_pattern(s, name) for name in TRAFFIC_PATTERNS),
-        _routes(s),
+        _routes(s, shown),
         "Radios follow the first-order energy model"
         + ", unless the node file fixes a node's drain" * s.has("network.nodes.file"),
         "Medium access, collisions and packet loss are not modeled",
@@ -86,11 +86,19 @@ def _nodes(s: StoredKeys) -> str:
     return f"{s.text('network.nodes.count')} nodes {how} in a field of {field(s)}"
 
 
-def _routes(s: StoredKeys) -> str:
-    if all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing")):
+def _routes(s: StoredKeys, shown: Selection) -> str:
+    overruled = any(
+        strategy_descriptions.options_of(shown.results, name).has("routing") for name in shown.strategies
+    )
+    direct = all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing"))
+    if direct and not overruled:
         return "Each node sends straight to a sink"
+    start = "Unless a strategy chooses its own routes, data flows" if overruled else "Data flows"
+    way = "straight to a sink"
+    if not direct:
+        way = f"to a sink along routes of {s.either(routing, 'network.routing')}"
     return (
-        f"Data flows to a sink along routes of {s.either(routing, 'network.routing')}"
+        f"{start} {way}"
         f". The radio range is {s.text('network.radio.range', 'm')}, and routes are rebuilt when a node dies"
     )
 
@@ -134,8 +142,11 @@ def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[s
     shared = {key: texts.pop() for key, texts in used.items() if len(texts) == 1}
     services: dict[str, list[str]] = {}
     placements: dict[str, list[str]] = {}
+    routings: dict[str, list[str]] = {}
     idle = []
     for name, each in options.items():
+        if how := strategy_descriptions.routing(each, omit=shared):
+            routings.setdefault(how, []).append(styles[name].label)
         if not any(
             entry.charges for point in shown.results.points for entry in point.entries if entry.name == name
         ):
@@ -147,6 +158,7 @@ def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[s
     uses = [f"{listed(labels)} use{'s' * (len(labels) == 1)} {how}" for how, labels in placements.items()]
     numbers = [f"the {strategy_descriptions.TUNABLES[key][0]} is {text}" for key, text in shared.items()]
     return [
+        *(f"Under {listed(labels)}, {how}" for how, labels in routings.items()),
         *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
         "A network without chargers is the control" * bool(idle and services),
         f"To form clusters, {'; '.join(uses)}" * bool(uses),

@@ -6,7 +6,7 @@ from wrsn.experiment import Results
 from wrsn.report.labels.names import lower
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.strategies import StrategyKeys
-from wrsn.strategies.config.registry import models_in_results
+from wrsn.strategies.config.registry import models_in_results, rule_in_results
 from wrsn.values.declarations import declarations
 
 # Numbers that a paragraph can give once for all strategies: their names and units.
@@ -30,9 +30,16 @@ def service(options: StoredKeys, omit: Collection[str] = ()) -> str:
     return options.either(lambda group: _service(group, omit), *options.names())
 
 
+def routing(options: StoredKeys, omit: Collection[str] = ()) -> str:
+    """How data flows, or "" for a strategy that keeps to the scenario's routing."""
+    if not options.has("routing"):
+        return ""
+    return options.either(lambda group: _routing(group, omit), *options.names())
+
+
 def describe(options: StoredKeys) -> str:
-    """Both, as one entry of a table."""
-    text = "; ".join(filter(None, [placement(options), f"chargers {service(options)}"]))
+    """All three, as one entry of a table."""
+    text = "; ".join(filter(None, [routing(options), placement(options), f"chargers {service(options)}"]))
     return text[0].upper() + text[1:]
 
 
@@ -41,10 +48,20 @@ def definitions(options: StoredKeys) -> list[str]:
     return [
         sentence
         for variant in options.variants
-        for model in models_in_results(variant)
+        for model in (*models_in_results(variant), rule_in_results(variant))
         if model
         for sentence in model.definitions(StoredKeys([variant]))
     ]
+
+
+def _routing(options: StoredKeys, omit: Collection[str]) -> str:
+    rule = rule_in_results(options.variants[0])
+    if rule is None:
+        return "data follows the network's own routes"
+    if rule.ignores_range:
+        return "each node sends straight to a sink"
+    aside = _aside(options, set(rule.Keys.model_fields) - set(omit))
+    return f"data follows routes of {rule.describe(options)}{aside}"
 
 
 def _placement(options: StoredKeys, omit: Collection[str]) -> str:

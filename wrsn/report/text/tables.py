@@ -68,7 +68,9 @@ def _sustained(
 ) -> PaperTable:
     intervals = " [95 % CI]" * bool(rows["low"].notna().any())
     columns: Columns = {
-        "Strategy": lambda row: (bound_style(find) if row.is_bound else styles[row.strategy]).label,
+        "Strategy": lambda row: (
+            (bound_style(row.strategy, find) if row.is_bound else styles[row.strategy]).label
+        ),
         f"Mean{intervals}": lambda row: ratio_text(row.value, row.low, row.high, row.kind),
         **_ratio_columns(rows),
     }

@@ -46,8 +46,7 @@ class PricedStops(FromStops):
             return self._rest(view, served & (view.energy > roomy), roomy)
 
         usable = energy - view.floor
-        price = np.zeros(len(usable))
-        price[wanting] = prices.prices(usable[wanting], view.alive[wanting], self.keys.price_exponent)
+        price = prices.prices(usable, view.alive & wanting, self.keys.price_exponent) * wanting
         dose = DOSE * float(usable[wanting].min()) / view.peak_power
         stay = max(dose, DRIVES * self._typical_drive, LEAST * self._shortest)
         drives = np.hypot(*(stops.positions - view.position).T) / view.speed

@@ -1,0 +1,53 @@
+"""Each strategy gets the bound that fits its routes.
+
+Two relays can carry a third node's data. With 1000 J each, one that carries all pays 0.4 W, and two that
+share pay 0.25 W each. A charger gives 0.1 W to one node at a time.
+"""
+
+import pytest
+
+import wrsn
+from tests.worlds import by_hand
+from wrsn import report
+
+STRATEGIES = {
+    "edf": {},
+    "aware": {"from": "edf", "routing": "energy_aware", "reroute_every": 10},
+    "priced": {"from": "edf", "routing": "priced", "reroute_every": 10},
+    "alone": {"from": "none", "routing": "priced", "reroute_every": 10},
+}
+NAMES = ["bound, min_hop routes", "bound, any routes", "bound, any routes, no charger"]
+
+
+@pytest.fixture
+def relays(tmp_path):
+    nodes = {"x": [10, 0, 10], "y": [0, 10, 10], "rate": [10] * 3}
+    changes = {"network.radio.range": 11, "chargers.transfer.received": 0.1}
+    return by_hand(tmp_path, nodes, changes | {"strategies": STRATEGIES, "bound": True})
+
+
+def test_runs_and_their_figure(relays, tmp_path):
+    results = wrsn.run(relays, tmp_path / "out", jobs=1, report=False)
+    assert results.runs.bound_s.tolist() == pytest.approx([1000 / 0.3, 5000, 5000, 4000])
+    assert results.runs.bound_share.max() <= 1 and results.runs.bound_share.iloc[3] > 0.99
+    drawn = report.lifetime(results).data.query("is_bound")
+    assert drawn.strategy.tolist() == NAMES
+    assert drawn.lifetime_s.tolist() == pytest.approx([1000 / 0.3, 5000, 4000])
+
+    steps = report.ladder(results).data
+    assert steps[["ingredient", "strategy", "baseline"]].to_numpy().tolist() == [
+        ["Routing", "aware", "edf"],
+        ["Routing", "priced", "edf"],
+    ]
+
+
+def test_searches(relays, tmp_path):
+    relays = relays.with_changes({"horizon": 12_500})  # over which a battery gives 0.08 W
+    relays = relays.with_changes({f"strategies.{name}.reroute_every": 1000 for name in list(STRATEGIES)[1:]})
+    wrsn.sustain(relays, tmp_path / "out", jobs=1, report=False)
+    table = wrsn.sustain(relays, tmp_path / "out", find="chargers", jobs=1, report=False).sustain
+    bounds = table[table.is_bound]
+    assert bounds.strategy.tolist() == [*NAMES, *NAMES[:2]]
+    assert bounds.value.tolist()[:3] == pytest.approx([0.18 / 0.4, 0.13 / 0.25, 0.08 / 0.25], rel=0.011)
+    # The three nodes lack 0.36 W, however they route.
+    assert bounds.value.tolist()[3:] == [4, 4]
