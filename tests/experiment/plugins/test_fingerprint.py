@@ -8,7 +8,7 @@ import pytest
 from wrsn.experiment.plugins.fingerprint import fingerprint
 
 CELL = """
-import dataclasses, enum, functools, logging
+import collections, dataclasses, enum, functools, logging, typing
 import numpy as np
 
 WEIGHTS = np.array([1.0, 2.0])
@@ -17,6 +17,31 @@ log = logging.getLogger("mine")
 
 class Mood(enum.Enum):
     EAGER = 1
+
+class Level(enum.IntEnum):
+    LOW = 1
+    HIGH = 3
+
+    def is_watched(self):
+        return self in WATCHED and 50
+
+class Stop(typing.NamedTuple):
+    x: float
+
+    def cost(self):
+        return self.x * 60
+
+class Prices(dict):
+    def __missing__(self, node):
+        return 70
+
+class Scaled:
+    def __init__(self, function, factor):
+        functools.update_wrapper(self, function)
+        self.factor = factor
+
+WATCHED = {Level.LOW, Level.HIGH}
+HELD = [Stop(0), Prices(), collections.defaultdict(lambda: 80), {"a": 90}.get, Scaled(abs, 100)]
 
 @functools.cache
 def helper(x):
@@ -37,7 +62,9 @@ class Mine(Base):
 
     def decide(self, view, margin=40):
         log.debug("deciding")
-        return helper(WEIGHTS[0]), NAMES, Mood.EAGER, Mine, np.minimum
+        return helper(WEIGHTS[0]), NAMES, Mood.EAGER, Mine, np.minimum, WATCHED, HELD, KNOWN
+
+KNOWN = {Base, Mine}
 """
 
 
@@ -59,6 +86,13 @@ def from_notebook(cell):
         ("0.25", "0.26"),
         ("margin=40", "margin=41"),
         ("np.minimum", "np.maximum"),
+        ("and 50", "and 51"),
+        ("x * 60", "x * 61"),
+        ("return 70", "return 71"),
+        ("lambda: 80", "lambda: 81"),
+        ('"a": 90', '"a": 91'),
+        ("abs, 100", "abs, 101"),
+        ("{Base, Mine}", "{Mine}"),
     ],
 )
 def test_an_edit_to_anything_that_the_code_uses_shows(old, new):
@@ -76,6 +110,20 @@ def test_asking_for_annotations_does_not_show(asked):
 
 def test_a_value_kept_on_a_function_shows():
     assert from_notebook(CELL + "Mine.decide.level = 1") != from_notebook(CELL + "Mine.decide.level = 2")
+
+
+def test_a_large_graph_whose_objects_hold_each_other_in_sets():
+    class Place:
+        def __init__(self, x):
+            self.x, self.neighbors = x, set()
+
+    def ring(last):
+        places = [Place(x) for x in (*range(149), last)]
+        for row, place in enumerate(places):
+            place.neighbors |= {places[row - 1], places[row - 2]}
+        return places[0]
+
+    assert fingerprint(ring(149)) == fingerprint(ring(149)) != fingerprint(ring(150))
 
 
 def test_another_process_agrees():

@@ -9,10 +9,11 @@ import copyreg
 import hashlib
 import pickle
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from types import BuiltinFunctionType, CodeType, FunctionType, GetSetDescriptorType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, GetSetDescriptorType, ModuleType, NoneType
 from typing import Any
 
 from wrsn.experiment.plugins.ownership import installed_packages, is_own, late_imports, unloaded_sources
@@ -27,37 +28,51 @@ _BOOKKEEPING = {
     "__annotations_cache__",
 }
 
+_PLAIN = (NoneType, str, int, float, complex, bytes, tuple)
+_CONTAINERS = (list, set, frozenset, Mapping)
+
 
 def fingerprint(code: object) -> str:
     """A digest of `code`, and of every function, class and value of the user's own that it refers to."""
-    return _digest(code, installed_packages(code))
+    return _digest(code, installed_packages(code), into_sets=True)
 
 
-def _digest(value: object, packages: Collection[str]) -> str:
-    digest = hashlib.sha256()
-    for part in _describe(value, packages, {}):
-        digest.update(part if isinstance(part, bytes) else part.encode(errors="backslashreplace"))
-        digest.update(b"\0")
+def _digest(root: object, packages: Collection[str], into_sets: bool) -> str:
+    digest, waiting = hashlib.sha256(), [root]
+    seen: dict[int, tuple[int, object]] = {}  # holding a value keeps its id from being used again
+    while waiting:
+        value = waiting.pop()
+        kind = type(value)
+        is_own_kind = kind.__module__ != "builtins" and is_own(kind.__module__, packages)
+        if id(value) in seen:
+            digest.update(f"again {seen[id(value)][0]}\0".encode())
+            continue
+        if is_own_kind or not isinstance(value, _PLAIN):
+            seen[id(value)] = len(seen), value
+        text, parts = _describe(value, packages, into_sets)
+        # A named tuple, an IntEnum or a subclass of dict has methods and attributes beside its contents.
+        if is_own_kind and (isinstance(value, _PLAIN + _CONTAINERS) or _wraps(value)):
+            parts = *parts, kind, getattr(value, "__dict__", None)
+        digest.update(f"{text} of {len(parts)}\0".encode(errors="backslashreplace"))
+        waiting += reversed(parts)
     return digest.hexdigest()
 
 
-def _describe(value: Any, packages: Collection[str], seen: dict[int, Any]) -> Iterator[str | bytes]:
+def _describe(value: Any, packages: Collection[str], into_sets: bool) -> tuple[str, tuple[Any, ...]]:
+    """What stands for the value itself, and what it holds."""
     if value is None or isinstance(value, str | int | float | complex):
-        yield repr(value)
-    elif isinstance(value, bytes):
-        yield value
-    elif isinstance(value, tuple):
-        yield f"tuple of {len(value)}"
-        for item in value:
-            yield from _describe(item, packages, seen)
-    elif isinstance(value, set | frozenset):
-        yield from sorted(_digest(item, packages) for item in value)
-    elif id(value) in seen:
-        yield f"again {seen[id(value)][0]}"
-    else:
-        seen[id(value)] = len(seen), value  # holding the value keeps its id from being used again
-        yield type(value).__name__
-        yield from _describe(_parts(value, packages), packages, seen)
+        return repr(value), ()
+    if isinstance(value, bytes):
+        return f"bytes {hashlib.sha256(value).hexdigest()}", ()
+    if isinstance(value, tuple):
+        return "tuple", value
+    if not isinstance(value, set | frozenset):
+        return type(value).__name__, _parts(value, packages)
+    # A set's own order differs between processes. The digests that order it stop at any objects in further
+    # sets, since those can lead back to this one.
+    if into_sets:
+        return "set", tuple(sorted(value, key=lambda item: _digest(item, packages, into_sets=False)))
+    return "set", tuple(sorted(repr(item) for item in value if isinstance(item, _PLAIN)))
 
 
 def _parts(value: Any, packages: Collection[str]) -> tuple[Any, ...]:
@@ -71,19 +86,27 @@ def _parts(value: Any, packages: Collection[str]) -> tuple[Any, ...]:
         return _function_parts(value, packages)
     if isinstance(value, type):
         return _class_parts(value, packages)
-    if isinstance(value, BuiltinFunctionType | GetSetDescriptorType):
+    if isinstance(value, BuiltinFunctionType):  # `weights.get` is one too, and holds its dictionary
+        return value.__qualname__, value.__self__
+    if isinstance(value, GetSetDescriptorType):
         return (value.__qualname__,)
     if isinstance(value, list):
         return tuple(value)
+    if isinstance(value, defaultdict):
+        return value.default_factory, *value.items()
     if isinstance(value, Mapping):
         return tuple(value.items())
     if isinstance(value, property):
         return value.fget, value.fset
     if isinstance(value, cached_property):
         return (value.func,)
-    if "__wrapped__" in dir(value):
+    if _wraps(value):
         return (value.__wrapped__,)
     return _pickled_parts(value)
+
+
+def _wraps(value: object) -> bool:
+    return "__wrapped__" in dir(value)
 
 
 def _class_parts(kind: type, packages: Collection[str]) -> tuple[Any, ...]:
