@@ -69,11 +69,17 @@ def test_territories_are_weighted_by_drain(tmp_path, last_drain, partner):
     assert charger[1] == charger[partner] != charger[2 - partner]
 
 
-@pytest.mark.parametrize(("lives", "first"), [((1e6, 360), 1), ((1e6, 365), 0), ((300, 320), 0)])
-def test_a_trip_gives_way_only_to_a_more_urgent_node_that_it_would_reach_late(tmp_path, lives, first):
-    # After node 0, which asks, node 1 is reached at 290 s or later. That is 80 % of 362.5 s.
-    nodes = {"x": [50, -50], "energy": [300, 500], "drain": [300 / lives[0], 500 / lives[1]]}
+@pytest.mark.parametrize(("lives", "first"), [(360, 1), (365, 0)])
+def test_a_trip_gives_way_to_a_node_that_it_would_reach_late(tmp_path, lives, first):
+    # After node 0, which asks, node 1 is reached at 290 s. That is 80 % of 362.5 s.
+    nodes = {"x": [50, -50], "energy": [300, 500], "drain": [1e-6, 500 / lives]}
     assert visits(tmp_path, nodes, "kmeans-members", clusters=2).node[0] == first
+
+
+def test_a_trip_does_not_give_way_to_a_node_that_is_less_urgent(tmp_path):
+    # Node 1 has 320 s to live, and would be reached at 337.5 s. But node 0 has only 300 s.
+    nodes = {"x": [50, -50], "energy": [300, 320], "drain": [1, 1]}
+    assert visits(tmp_path, nodes, "kmeans-members", clusters=2).node[0] == 0
 
 
 @pytest.mark.parametrize(("energy", "trip"), [(935, [0, 1]), (945, [0])])
