@@ -82,6 +82,14 @@ def test_resolved_yaml_as_the_input_stays_as_it_is(quick, run):
     assert not Path("out/resolved.again.yaml").exists()
 
 
+def test_the_node_file_of_resolved_yaml_stays_when_a_namesake_is_set_in_its_place(quick, run):
+    run(quick())
+    Path("nodes.csv").write_text("x,y\n5,5\n")
+    with pytest.raises(wrsn.InputError, match=r"resolved-nodes\.csv: the results would overwrite this input"):
+        run(wrsn.load("out/resolved.yaml", {"network.nodes.file": str(Path("nodes.csv").absolute())}))
+    assert wrsn.load("out/resolved.yaml").network.nodes.table.positions.tolist() == [[0, 0], [9, 0]]
+
+
 def test_a_cut_table_is_repaired(quick, run):
     run(quick())
     Path("out/runs.csv").write_bytes(Path("out/runs.csv").read_bytes()[:-20])

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from wrsn.errors import InputError
+from wrsn.experiment.planning import sweep
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.results.results import Results
 from wrsn.experiment.results.sustain_table import sustain_rows
 from wrsn.experiment.storage.store import Store
 from wrsn.experiment.unrecorded_files import own_resolved, own_tables
 from wrsn.files import Folder, writing
+from wrsn.scenario import load
 from wrsn.scenario.serialization import RESOLVED
 from wrsn.tables import csv_bytes
 
@@ -20,7 +23,9 @@ class Outputs:
     def __init__(self, plan: Plan, folder: Path, search: str | None) -> None:
         self._plan, self._folder, self._search = plan, folder, search
         self._tables = Folder(folder, "tables", plan.inputs)
-        self._scenario = Folder(folder, "scenario", plan.inputs)
+        given = [folder / name for name in (RESOLVED, _RESOLVED_AGAIN) if self._tables.is_input(name)]
+        named = [path for file in given for path in _inputs_as_written(file)]
+        self._scenario = Folder(folder, "scenario", (*plan.inputs, *named))
         self._resolved = plan.resolved_files()
         # Where resolved.yaml is itself the input, it stays as it is.
         if self._scenario.is_input(RESOLVED) and (folder / RESOLVED).read_bytes() != self._resolved[RESOLVED]:
@@ -61,6 +66,16 @@ class Outputs:
                 name for name in foreign if name in stored and self._tables.is_start_of(name, stored[name])
             ]
             self._tables.adopt([*cut, *self._tables.unknown(own_tables(self._folder, stored))])
+
+
+def _inputs_as_written(file: Path) -> list[Path]:
+    """The files that a scenario names, even if a command has set others in their place."""
+    try:
+        scenario = load(file)
+        points = [scenario.with_changes(changes) for changes in sweep.combinations(scenario)]
+    except InputError:  # it is valid only with the command's changes
+        return []
+    return [path for point in (scenario, *points) for path in point.inputs()]
 
 
 def _contents(results: Results) -> dict[str, bytes]:
