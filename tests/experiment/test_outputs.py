@@ -12,7 +12,10 @@ import pandas as pd
 import pytest
 
 import wrsn
+from wrsn.experiment.planning.plan import make_plan
 from wrsn.files import folder
+from wrsn.report.upkeep import expected_names
+from wrsn.report.writer import FIGURES
 
 pytestmark = pytest.mark.filterwarnings("ignore:The model is now")
 
@@ -53,6 +56,12 @@ def test_a_file_in_the_way_is_refused_before_any_run(quick, simulated, name):
     with pytest.raises(wrsn.InputError, match=name.rpartition("/")[2]):
         wrsn.sustain(quick(), "out", jobs=1)
     assert contents() == {Path("out", name): b"mine"} and not simulated
+
+
+def test_room_is_checked_for_every_kind_of_figure(quick):
+    plan = make_plan(quick(strategies=["none", "edf"], sweep={"chargers.speed": [1, 2]}))
+    figures = [Path(name) for name in expected_names(plan.manifest, "traffic") if name.startswith("figures/")]
+    assert {figure.stem.partition("-")[0] for figure in figures} >= set(FIGURES)
 
 
 def test_a_node_file_called_sustain_csv_outlives_a_change_of_scenario(tiny, run):

@@ -32,7 +32,7 @@ def refresh_report(results: Results, inputs: tuple[Path, ...]) -> None:
 
 def expected_names(manifest: Manifest, search: str | None) -> list[str]:
     """The files that the report of a campaign can have, as far as that is known before its runs."""
-    figures = ["lifetime", "survival", "maps", "residual", "alive", "energy"]
+    figures = ["lifetime", "survival", "maps", "residual", "spread", "alive", "energy"]
     tables = ["comparison", "parameters", "strategies", "methods"]
     if len(manifest.points[0].entries) > 1:
         figures += ["ratios", "ladder"]
