@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from wrsn.analysis.flow_lp import RoutedDemand
+from wrsn.network.flow_lp import RoutedDemand
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import Demand, FixedDemand
 from wrsn.network import Network

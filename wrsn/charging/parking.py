@@ -33,6 +33,7 @@ class Parking(NamedTuple):
     shares: Floats  # of one charger's time, at each
     lifetime: float  # that the LP reaches with these places
     ceiling: float  # that no places at all can beat
+    prices: Floats  # what a watt more is worth at each node, on no particular scale
 
 
 def best_parking(
@@ -50,7 +51,7 @@ def best_parking(
             one_at_a_time(len(positions), transfer.peak), usable, chargers
         )
         ceiling = _ceiling(prices, demand, usable, chargers * transfer.peak * float(prices.max()))
-        return Parking(positions, shares, lifetime, max(ceiling, lifetime))
+        return Parking(positions, shares, lifetime, max(ceiling, lifetime), prices)
 
     places, ceiling = positions if start is None else np.vstack([positions, start]), math.inf
     for round_number in range(1, MOST_ROUNDS + 1):
@@ -66,7 +67,7 @@ def best_parking(
         if ceiling <= lifetime * (1 + gap) or not len(better) or round_number == MOST_ROUNDS:
             break
         places = np.vstack([places, better])
-    return Parking(places, shares, lifetime, max(ceiling, lifetime))
+    return Parking(places, shares, lifetime, max(ceiling, lifetime), prices)
 
 
 def _ceiling(prices: Floats, demand: Demand, usable: Floats, most_worth: float) -> float:

@@ -35,7 +35,7 @@ class NetworkState:
         )
 
         self._traffic = Traffic(scenario, network.sources, network.seed)
-        self._router = router or network.router()
+        self.router = router or network.router()
         self._reroute()
         # What was cut off from the start cannot be lost.
         self._watched = network.sources.watched & network.sources.heard(self.routes.routed)
@@ -85,7 +85,7 @@ class NetworkState:
     def apply_changes(self) -> bool:
         """Make the changes of rates and routes that were set for now, and say whether any differ."""
         rates, next_hop = self._traffic.rates, self.routes.next_hop
-        routes_are_due = self._router.next_change <= self.now
+        routes_are_due = self.router.next_change <= self.now
         if self._traffic.next_change <= self.now:
             self._traffic.advance_to(self.now)
         if routes_are_due:
@@ -98,12 +98,12 @@ class NetworkState:
     def _wind(self, routes_too: bool) -> None:
         """Set `next_change`, the time at which the clock next changes rates or routes."""
         if routes_too:
-            self._router.wind(float(self.lives_of_the_living().min()))
-        self.next_change = min(self._traffic.next_change, self._router.next_change)
+            self.router.wind(float(self.lives_of_the_living().min()))
+        self.next_change = min(self._traffic.next_change, self.router.next_change)
 
     def _reroute(self) -> None:
         own = self.network.sources.own_rates(self._traffic.rates, len(self.alive))
-        self.routes = self._router.route(
+        self.routes = self.router.route(
             self.now, self.alive, self.batteries.energy - self.network.floor, own
         )
 

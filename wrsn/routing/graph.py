@@ -1,5 +1,7 @@
 """The links with what a bit costs on each, and shortest paths over them."""
 
+import copy
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -61,8 +63,9 @@ class LinkGraph:
     def shortest_routes(self, costs: Floats, alive: Mask) -> Routes:
         """Routes of the least summed cost among the live nodes, each to whichever sink is best."""
         sender, receiver = self.sender, self.receiver
-        up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
-        costs = np.where(up[sender] & up[receiver], costs, np.inf)
+        if not alive.all():
+            up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
+            costs = np.where(up[sender] & up[receiver], costs, np.inf)
         distance, toward_sink = self.search(costs)
 
         # Any link on a shortest path will do, and a sender's first is the preferred one. Among links
@@ -83,10 +86,21 @@ class LinkGraph:
         """For each vertex, the least summed cost to a sink, and a next hop on such a path."""
         # Links of infinite cost are left out, since SciPy's search crosses them before version 1.16.
         working = costs[self._backward] < np.inf
-        links = self._backward[working]
-        starts = np.append(0, np.cumsum(working))[self._starts]
-        structure = self.sender[links].astype(np.int32), starts.astype(np.int32)
-        backward = csr_array((costs[links], *structure), shape=(self.vertices, self.vertices))
+        if working.all():  # making a matrix takes longer than searching a small one
+            backward = copy.copy(self._all_backward)
+            backward.data = costs[self._backward]
+        else:
+            backward = self._backward_matrix(costs, working)
         sinks = np.arange(self.nodes, self.vertices)
         distance, toward_sink, _ = dijkstra(backward, indices=sinks, min_only=True, return_predecessors=True)
         return distance, toward_sink
+
+    @cached_property
+    def _all_backward(self) -> csr_array:
+        return self._backward_matrix(self.length, np.ones(len(self.length), bool))
+
+    def _backward_matrix(self, costs: Floats, working: Mask) -> csr_array:
+        links = self._backward[working]
+        starts = np.append(0, np.cumsum(working))[self._starts]
+        structure = self.sender[links].astype(np.int32), starts.astype(np.int32)
+        return csr_array((costs[links], *structure), shape=(self.vertices, self.vertices))

@@ -4,6 +4,7 @@ import numpy as np
 
 from wrsn.arrays import Floats, Mask, read_only
 from wrsn.routing.graph import LinkGraph
+from wrsn.routing.prices import Anchor
 from wrsn.routing.routes import Routes
 from wrsn.routing.rule import RoutingRule
 from wrsn.routing.view import RoutingView
@@ -15,7 +16,12 @@ class Router:
     ) -> None:
         self._rule, self._graph, self._rng = rule, graph, rng
         self._positions, self._sinks = read_only(positions), read_only(sinks)
+        self._anchor: Anchor | None = None
         self.next_change = 0.0
+
+    def anchor_prices(self, anchor: Anchor | None) -> None:
+        """From the next routes on."""
+        self._anchor = anchor
 
     def route(self, now: float, alive: Mask, usable: Floats, rate: Floats) -> Routes:
         """Routes among the live nodes, which hold `usable` joules and produce `rate` bit/s."""
@@ -28,6 +34,7 @@ class Router:
             alive=read_only(alive),
             usable=read_only(usable),
             rate=read_only(rate),
+            anchor=self._anchor,
             sender=graph.sender,
             receiver=graph.receiver,
             length=graph.length,

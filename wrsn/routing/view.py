@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from wrsn.arrays import Floats, Indices, Mask, read_only
+from wrsn.routing.prices import Anchor
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,6 +22,7 @@ class RoutingView:
     alive: Mask
     usable: Floats  # joules above the floor
     rate: Floats  # the bit/s that the node itself produces
+    anchor: Anchor | None  # of the prices, if the strategy sets one
 
     # A row per link in range, sorted by sender
     sender: Indices

@@ -32,7 +32,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "kmeans-joint": {**_JOINT, "method": "hard", "features": _POSITION, "weighting": "none"},
     "hcm-joint": {**_JOINT, "method": "hard", "features": _POSITION, "weighting": "price"},
     "fcm-joint": {**_JOINT, "method": "fuzzy", "features": _POSITION, "weighting": "price"},
-    "joint": {**_JOINT, "method": "grid"},
+    "joint": {**_JOINT, "method": "flow_lp"},
     # A scheduler that goes to the nodes themselves is a whole strategy.
     **{name: {"scheduler": name} for name, model in SCHEDULERS.items() if model.visits_nodes},
 }

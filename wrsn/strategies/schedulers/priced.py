@@ -1,9 +1,8 @@
 """Serving nodes from stops: the stop whose power is worth most at the nodes' prices."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from wrsn.arrays import Floats
+from wrsn.arrays import Floats, Mask
 from wrsn.routing import prices
 from wrsn.strategies.actions import Action
 from wrsn.strategies.schedulers.errands import place_of
@@ -14,7 +13,7 @@ from wrsn.strategies.view import View
 from wrsn.values.model import KeysInResults
 
 # A stay brings this share of the least usable energy, at peak power, so that prices move little during it.
-DOSE = 0.05
+DOSE = 0.15
 # It also lasts this many typical drives, and this share of the shortest stay of `urgent`.
 DRIVES, LEAST = 4, 0.1
 
@@ -31,7 +30,7 @@ class PricedStops(FromStops):
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
-        self._stops: Floats | None = None
+        self._prepared_for: Mask | None = None
         self._giving: dict[int, Floats] = {}  # charger -> the joules that its errand brings each node
 
     def _choose(self, view: View) -> Action:
@@ -46,24 +45,30 @@ class PricedStops(FromStops):
             return self._rest(view, served & (view.energy > roomy), roomy)
 
         usable = energy - view.floor
-        price = prices.prices(usable, view.alive & wanting, self.keys.price_exponent) * wanting
+        price = prices.prices(usable, view.alive & wanting, self.keys.price_exponent, stops.anchor)
+        price *= wanting
         dose = DOSE * float(usable[wanting].min()) / view.peak_power
         stay = max(dose, DRIVES * self._typical_drive, LEAST * self._shortest)
         drives = np.hypot(*(stops.positions - view.position).T) / view.speed
-        stop = int(((self._gains @ price) / (stay + drives)).argmax())
+        worth = np.bincount(self._stop, self._watts * price[self._node], len(drives))
+        stop = int((worth / (stay + drives)).argmax())
 
-        row = slice(*self._gains.indptr[stop : stop + 2])
-        nodes, watts = self._gains.indices[row], self._gains.data[row]
+        here = self._stop == stop
+        nodes, watts = self._node[here], self._watts[here]
         node = int(nodes[(watts * price[nodes]).argmax()])
         self._giving[view.charger] = giving = np.zeros(len(usable))
         giving[nodes] = watts * stay
         return self._begin(view, Errand(place_of(stops.positions, stop), node, stay))
 
     def _prepare(self, view: View, stops: Stops) -> None:
-        if stops.positions is not self._stops:
-            self._stops = stops.positions
-            self._gains = csr_array((view.gains(stops.positions) * view.within_trip(stops.positions)).T)
-            self._in_reach = self._gains.sum(axis=0) > 0
+        """List each node and stop that can charge it, with the watts."""
+        if stops.reachable is self._prepared_for:  # which is new with each placement and each death
+            return
+        self._prepared_for = stops.reachable
+        gains = view.gains(stops.positions).tocoo()
+        works = (gains.data > 0) & view.within_trip(stops.positions)[gains.col]
+        self._node, self._stop, self._watts = gains.row[works], gains.col[works], gains.data[works]
+        self._in_reach = np.bincount(self._node, minlength=len(view.positions)) > 0
 
     @classmethod
     def definitions(cls, keys: KeysInResults) -> list[str]:

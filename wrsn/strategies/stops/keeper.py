@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from wrsn.arrays import Floats, Indices, Mask
 from wrsn.network.state import NetworkState
+from wrsn.routing.prices import Anchor
 from wrsn.strategies.stops.placement import Placement
 
 # The shortest stay delivers this share of a usable battery at peak power. Without a minimum, time would
@@ -31,6 +32,7 @@ class Stops:
     reachable: Mask
     placed: float
     expires: float
+    anchor: Anchor | None  # of the prices, if the placement sets one
     most: int | None  # stops in any placement of this run, if that is known
 
 
@@ -83,23 +85,19 @@ class StopKeeper:
     def _renew(self) -> Stops:
         state = self._state
         if self.first and self._every == math.inf:
-            first = self.first
-            positions, memberships, nodes, placed = (
-                first.positions,
-                first.memberships,
-                first.nodes,
-                first.placed,
-            )
+            positions, memberships, anchor = self.first.positions, self.first.memberships, None
+            nodes, placed = self.first.nodes, self.first.placed
         else:
-            positions, memberships = self._placement.place()
+            positions, memberships, anchor = self._placement.place()
             nodes, placed = state.chargeable.nonzero()[0], state.now
+        state.router.anchor_prices(anchor)
         distance, nearest = KDTree(positions).query(state.network.positions)
         power = state.transfer.power(distance) * state.chargeable
         reachable = power > 0
         self.reach_shares.append(int(np.count_nonzero(reachable)) / int(np.count_nonzero(state.chargeable)))
 
-        for array in (positions, nodes, memberships, nearest, power, reachable):
+        for array in (positions, nodes, memberships, nearest, power, reachable, *(anchor or ())):
             if array is not None:
                 array.flags.writeable = False
         expires, most = self._expiry(placed), self._placement.most_stops
-        return Stops(positions, nodes, memberships, nearest, power, reachable, placed, expires, most)
+        return Stops(positions, nodes, memberships, nearest, power, reachable, placed, expires, anchor, most)

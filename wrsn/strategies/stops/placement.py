@@ -7,6 +7,7 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.network.state import NetworkState
+from wrsn.routing.prices import Anchor
 from wrsn.strategies.model import StrategyModel
 from wrsn.values.model import KeysInResults
 from wrsn.values.quantities import Measured, Section
@@ -17,6 +18,7 @@ class Placed(NamedTuple):
 
     positions: Floats
     memberships: Floats | None = None
+    anchor: Anchor | None = None  # for the prices that routes and the scheduler follow
 
 
 class Placement(StrategyModel, ABC):

@@ -1,0 +1,75 @@
+"""Stops where the LP over all routings would park. Its dual values anchor the nodes' prices."""
+
+import math
+
+import numpy as np
+
+from wrsn.arrays import Floats
+from wrsn.charging.parking import best_parking
+from wrsn.charging.stay_lp import Demand, FixedDemand
+from wrsn.network.flow_lp import RoutedDemand
+from wrsn.routing.prices import Anchor
+from wrsn.routing.rules.min_energy import MinEnergy
+from wrsn.strategies.stops.methods.nodes import EveryNode
+from wrsn.strategies.stops.placement import Placed
+from wrsn.values.model import KeysInResults
+
+# Places are added until the LP over them is within this share of the best possible.
+GAP = 0.002
+# The LP is solved again when the least usable energy has fallen to this share of what it was.
+RENEW_AT = 0.5
+# A node that the LP leaves with energy to spare is worth this share of the dearest, so that it is not wasted.
+LEAST_WORTH = 0.01
+# Past this many links an LP takes longer than the rest of the run.
+MOST_LINKS = 20_000
+
+
+class FlowLp(EveryNode):
+    """The LP is about the first death. After one, and in a large network, its last places are kept."""
+
+    name = "flow_lp"
+    sentence = "the nodes and the points that a linear program over all routings chooses"
+    thrifty = False  # there is always a stop at the most urgent node, which says nothing of the others
+
+    _placed: Placed | None = None
+    _least = math.inf
+
+    def place(self) -> Placed:
+        state, network = self._state, self._state.network
+        usable = state.batteries.energy - network.floor
+        placed = self._placed or super().place()
+        if state.turnover:
+            placed = Placed(placed.positions)
+        elif usable.min() <= RENEW_AT * self._least and (demand := self._demand()):
+            self._least = float(usable.min())
+            placed = self._solve(demand, usable, placed.positions)
+        self._placed = placed
+        return placed
+
+    def _demand(self) -> Demand | None:
+        state, network = self._state, self._state.network
+        table = network.scenario.network.nodes.table
+        if state.router.next_change == math.inf or (table is not None and table.drain is not None):
+            return FixedDemand(state.demand.copy())
+        graph = network.link_graph(MinEnergy)
+        if len(graph.sender) > MOST_LINKS:
+            return None
+        return RoutedDemand(graph, network.own_rates, network.scenario.network.radio.idle)
+
+    def _solve(self, demand: Demand, usable: Floats, known: Floats) -> Placed:
+        network, transfer = self._state.network, self._state.transfer
+        chargers = network.scenario.chargers.count
+        plan = best_parking(network.positions, demand, usable, transfer, chargers, GAP, start=known)
+        places = np.unique(plan.places, axis=0)
+        if plan.lifetime == math.inf:  # then no joule is worth anything, and energy alone sets the prices
+            return Placed(places)
+        worth = np.maximum(plan.prices / plan.prices.max(), LEAST_WORTH)
+        return Placed(places, anchor=Anchor(worth, usable))
+
+    @classmethod
+    def definitions(cls, keys: KeysInResults) -> list[str]:
+        return [
+            "Where that program chooses the stops, each price is multiplied by the node's dual value in it,"
+            " and energies count as shares of those at which it was solved. It is solved again whenever the"
+            " least usable energy has halved, until the first death"
+        ]
