@@ -1,5 +1,7 @@
 """The routes of one run, and when they are built again."""
 
+import math
+
 import numpy as np
 
 from wrsn.arrays import Floats, Mask, read_only
@@ -18,6 +20,11 @@ class Router:
         self._positions, self._sinks = read_only(positions), read_only(sinks)
         self._anchor: Anchor | None = None
         self.next_change = 0.0
+
+    @property
+    def is_renewed(self) -> bool:
+        """Whether the clock rebuilds the routes too, and not only a death."""
+        return self.next_change < math.inf
 
     def anchor_prices(self, anchor: Anchor | None) -> None:
         """From the next routes on."""

@@ -49,7 +49,7 @@ class FlowLp(EveryNode):
     def _demand(self) -> Demand | None:
         state, network = self._state, self._state.network
         table = network.scenario.network.nodes.table
-        if state.router.next_change == math.inf or (table is not None and table.drain is not None):
+        if not state.router.is_renewed or (table is not None and table.drain is not None):
             return FixedDemand(state.demand.copy())
         graph = network.link_graph(MinEnergy)
         if len(graph.sender) > MOST_LINKS:
