@@ -25,6 +25,16 @@ def test_the_example_plugins_run_from_their_scenario(tmp_path):
     assert (runs.lifetime_s > runs.uncharged_s).all()
 
 
+def test_the_example_of_routing_is_valid():
+    plan = make_plan(wrsn.load(ROOT / "examples/routing.yaml"), load_plugins(ROOT / "examples/greedy.py"))
+    assert [strategy.options.get("routing") for strategy in plan.strategies[0]] == [None, "greedy", "priced"]
+
+
+def test_joint_has_the_networks_of_the_main_scenario():
+    joint, main = (wrsn.load(ROOT / f"scenarios/{name}.yaml") for name in ("joint", "fcm_vs_kmeans"))
+    assert joint.identity() == main.identity()
+
+
 def test_every_experiment_of_the_study_is_valid():
     plan = YAML(typ="safe").load(ROOT / "study/experiments.yaml")
     for kind in ("ladders", "sweeps", "sustain", "regimes"):

@@ -117,3 +117,12 @@ def test_a_plugin_makes_its_strategy_known(check, tmp_path):
     )
     assert "idle" in check("--set", "strategies=[idle]", status=2)
     assert "Strategies: idle." in check("--set", "strategies=[idle]", "--plugin", "mine.py")
+
+
+@pytest.mark.parametrize(("detour", "hinted"), [("e;0;10;100;\n", True), ("", False)])
+def test_it_says_when_routing_is_the_limit(check, detour, hinted):
+    # With the charger's 1 W, relay a lasts 1000 / (10 - 1) s. Sharing with e, it lasts 1000 / (5.5 - 0.5) s.
+    nodes = "Name;X;Y;Rate;note\nbs;0;0;;\na;10;0;100;\nb;10;10;100;\nc;10;10;100;\nd;10;10;100;\n" + detour
+    text = check("--set", "chargers.transfer.received=1 W", nodes=nodes)
+    assert "beyond 111.11 s" in text
+    assert ("Routing limits this network" in text and "bound is 3.3333 min" in text) == hinted

@@ -31,6 +31,7 @@ _SMALL = {
     },
     "fleet": {"network.field": [300, 300], "network.traffic.scale": 12, "horizon": "8 h"},
     "hot_spots": {"network.field": [100, 100], "network.traffic.scale": 4, "horizon": "12 d"},
+    "joint": {"network.field": [100, 100], "network.traffic.scale": 40, "horizon": "10 h"},
     "sparse": {"network.field": [500, 500], "network.traffic.scale": 8, "horizon": "12 h"},
 }
 

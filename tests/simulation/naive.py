@@ -37,8 +37,9 @@ class Naive:
         receive = 0 if other is None else self.radio["receive"]
         if self.network["routing"] == "min_energy":
             return send + receive
-        if self.network["routing"] == "energy_aware":
-            left = [max(energy - self.battery["floor"], 1e-9) for energy in self.energy]
+        if self.network["routing"] in ("energy_aware", "priced"):
+            power = 4 if self.network["routing"] == "priced" else 1
+            left = [max(energy - self.battery["floor"], 1e-9) ** power for energy in self.energy]
             return send / left[node] + (0 if other is None else receive / left[other])
         return 1
 
@@ -71,6 +72,14 @@ class Naive:
                     node = other
         return drain
 
+    def routes_last(self, every, drain):
+        """Priced routes stand for the most twelfths of `every` that fit into an eighth of every life."""
+        if self.network["routing"] != "priced":
+            return every
+        lives = [(e - self.battery["floor"]) / d for e, d in zip(self.energy, drain, strict=True) if d]
+        fitting = [k for k in range(1, 13) if all(k * every / 12 <= life / 8 for life in lives)]
+        return max(fitting, default=1) * every / 12
+
     def charge(self, visit, seconds):
         transfer, power = self.chargers["transfer"], self.chargers.get("power")
         watts = [received_power(transfer, math.dist(place, (visit.x_m, visit.y_m))) for place in self.places]
@@ -89,12 +98,13 @@ class Naive:
             None,
             self.route(),
         )
-        every = self.network.get("reroute_every")
+        every, due = self.network.get("reroute_every"), 0
         for count in range(steps):
             start, end = count * step, (count + 1) * step
-            if every and count % round(every / step) == 0:
-                hops = self.route()
             rates = self.rates_at(start + step / 2)
+            if every and start >= due:
+                hops = self.route()
+                due += self.routes_last(every, self.drains(hops, rates))
             if known != (hops, rates, self.alive):
                 known, drain = (hops, rates, list(self.alive)), self.drains(hops, rates)
                 heard = [any(node in hops for node in sensors) for sensors in self.sensors_of]

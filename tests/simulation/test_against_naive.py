@@ -48,6 +48,10 @@ CASES = {
     "min_hop": ("hcm", {"network.routing": "min_hop", "network.radio.idle": 0.3}),
     "direct": ("mts", {"network.routing": "direct"}),
     "energy_aware": ("fcfs", {"network.routing": "energy_aware", "network.reroute_every": 250}),
+    "priced": (
+        "fcm-joint",
+        {"network.routing": "priced", "network.reroute_every": 600, "network.radio.idle": 0.4},
+    ),
     "fleet": ("every-node", {"chargers.count": 3, "chargers.refill": 0.3}),
     "two sinks": ("periodic-tsp", {"network.sink": [[5, 5], [35, 35]]}),
     "revival": ("inma", {"network.battery.revive_at": 150, "chargers.transfer": CONTACT}),

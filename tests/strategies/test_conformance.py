@@ -17,6 +17,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 PLUGINS = Registry(
     runpy.run_path(EXAMPLES / "emptiest_first.py")["SCHEDULERS"],
     runpy.run_path(EXAMPLES / "strips.py")["METHODS"],
+    runpy.run_path(EXAMPLES / "greedy.py")["ROUTERS"],
 )
 STRATEGIES = {
     **{name: {} for name in (*PRESETS, *PLUGINS.schedulers, *PLUGINS.methods)},
@@ -24,6 +25,7 @@ STRATEGIES = {
     "hard-members": {"from": "hcm", "service": "members"},
     "nearest-node": {"from": "fcm", "stop": "nearest_node"},
     "planned-fcm": {"from": "fcm", "scheduler": "planned"},
+    "greedy": {"from": "edf", "routing": "greedy", "reroute_every": 500},
     "cover": {"from": "kmeans", "clusters": "cover"},
     "by-index": {"from": "fcm", "clusters": "xie_beni", "features": ["position", "drain", "time_to_live"]},
 }

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from wrsn.network.flow_lp import RoutedDemand
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import Demand, FixedDemand
 from wrsn.network import Network
+from wrsn.network.flow_lp import RoutedDemand
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.scenario import Scenario

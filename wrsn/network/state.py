@@ -103,9 +103,7 @@ class NetworkState:
 
     def _reroute(self) -> None:
         own = self.network.sources.own_rates(self._traffic.rates, len(self.alive))
-        self.routes = self.router.route(
-            self.now, self.alive, self.batteries.energy - self.network.floor, own
-        )
+        self.routes = self.router.route(self.now, self.alive, self.batteries.energy - self.network.floor, own)
 
     def _update_drains(self) -> None:
         rates = self._traffic.rates

@@ -25,7 +25,9 @@ class PricedRoutes(RenewedRule):
     keys: Keys
 
     def link_costs(self, view: RoutingView) -> Floats:
-        return view.priced_costs(prices.prices(view.usable, view.alive, self.keys.price_exponent, view.anchor))
+        return view.priced_costs(
+            prices.prices(view.usable, view.alive, self.keys.price_exponent, view.anchor)
+        )
 
     def lasts(self, least_time_to_live: float) -> float:
         every = self.keys.reroute_every

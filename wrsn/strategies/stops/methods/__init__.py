@@ -2,8 +2,8 @@
 
 from wrsn.strategies.stops.methods.anywhere import Anywhere
 from wrsn.strategies.stops.methods.equivalence import EquivalenceClasses
-from wrsn.strategies.stops.methods.fuzzy import FuzzyCMeans
 from wrsn.strategies.stops.methods.flow_lp import FlowLp
+from wrsn.strategies.stops.methods.fuzzy import FuzzyCMeans
 from wrsn.strategies.stops.methods.hard import HardCMeans
 from wrsn.strategies.stops.methods.nodes import EveryNode
 from wrsn.strategies.stops.placement import Placement
