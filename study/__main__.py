@@ -13,10 +13,10 @@ from wrsn import report
 
 ROOT = Path(__file__).parents[1]
 STORES, OUT = ROOT / "results/study-runs", ROOT / "results/study"
-KINDS = ("ladders", "sweeps", "sustain", "regimes")
+KINDS = ("ladders", "routes", "sweeps", "sustain", "regimes")
 
 
-def conduct(kind, name, changes):
+def run_experiment(kind, name, changes):
     changes = dict(changes)
     scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
     started = time.monotonic()
@@ -34,7 +34,9 @@ def publish(name, table, **plots):
 
 def main():
     plan = YAML(typ="safe").load(ROOT / "study/experiments.yaml")
-    found = {kind: {name: conduct(kind, name, keys) for name, keys in plan[kind].items()} for kind in KINDS}
+    found = {
+        kind: {name: run_experiment(kind, name, keys) for name, keys in plan[kind].items()} for kind in KINDS
+    }
 
     for part in ("tables", "figures"):
         shutil.rmtree(OUT / part, ignore_errors=True)
@@ -44,11 +46,25 @@ def main():
         if not results.runs.censored.any():  # else the ladder's ratios are not known
             plots["ladder"] = report.ladder(results)
         publish(name, results.comparison, **plots)
+    for name, results in found["routes"].items():
+        spread = report.spread(results, strategies=["fcm", "fcm-aware", "fcm-joint", "joint"])
+        plots = {"lifetime": report.lifetime(results), "ladder": report.ladder(results), "spread": spread}
+        publish(name, results.comparison, **plots)
     for name, results in found["sweeps"].items():
         publish(name, results.comparison, sweep=report.sweep(results))
     for name, results in found["sustain"].items():
         publish(f"sustain-{name}", results.sustain, traffic=report.sustain(results))
-    shown = ["none", "kmeans", "kmeans-weighted", "hcm", "fcm", "edf", "lp"]
+    shown = [
+        "none",
+        "kmeans",
+        "kmeans-members",
+        "kmeans-neediest",
+        "kmeans-weighted",
+        "hcm",
+        "fcm",
+        "edf",
+        "lp",
+    ]
     dense = found["ladders"]["dense"]
     report.lifetime(dense, strategies=shown).save(OUT / "figures/headline", formats=("pdf", "png"))
     report.maps(dense).save(OUT / "figures/dense-maps", formats=("pdf", "png"))

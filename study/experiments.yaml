@@ -6,6 +6,8 @@ strategies:                   # named here, picked below
   all: &all
     none:
     kmeans:
+    kmeans-members:
+    kmeans-neediest:
     fcm-position:
     fcm-unweighted:
     kmeans-weighted:
@@ -34,6 +36,9 @@ ladders:
       <<: *all
       hcm-territory: {from: hcm, fleet: territory}
       fcm-territory: {from: fcm, fleet: territory}
+
+routes:
+  joint: {scenario: joint, seeds: 30}
 
 sweeps:
   clusters:

@@ -37,7 +37,7 @@ def test_joint_has_the_networks_of_the_main_scenario():
 
 def test_every_experiment_of_the_study_is_valid():
     plan = YAML(typ="safe").load(ROOT / "study/experiments.yaml")
-    for kind in ("ladders", "sweeps", "sustain", "regimes"):
+    for kind in ("ladders", "routes", "sweeps", "sustain", "regimes"):
         for changes in plan[kind].values():
             scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
             assert make_plan(scenario, load_plugins([])).manifest.seeds == list(range(30))

@@ -77,6 +77,7 @@ def watched(factory):
     class Checked:
         def __init__(self, view):
             self.scheduler = factory(view)
+            self.finish = self.scheduler.finish
 
         def decide(self, view):
             assert view.spare_at(view.position) >= -1e-9 * view.charger_capacity

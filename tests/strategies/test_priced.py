@@ -22,7 +22,7 @@ def test_the_emptier_node_is_worth_a_drive_only_if_that_is_short(tmp_path, speed
 
 
 def test_a_stay_brings_a_set_share_of_the_least_energy(tmp_path):
-    nodes = {"x": [1, 2], "y": [0, 0], "drain": [0.01] * 2, "energy": [400, 900]}
+    nodes = {"x": [1, 2], "y": [0, 0], "drain": [0.01] * 2, "energy": [400, 410]}
     visit = first_visit(by_hand(tmp_path, nodes), **AT_NODES)
     assert visit.left_s - visit.arrived_s == pytest.approx(0.15 * 400 / 5)
 
