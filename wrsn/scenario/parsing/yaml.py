@@ -1,5 +1,7 @@
 """YAML 1.2 text to plain values and their lines. Nothing in it is ever run."""
 
+import re
+import unicodedata
 import warnings
 from typing import Any
 
@@ -12,8 +14,16 @@ from wrsn.errors import InputError, Problem
 from wrsn.scenario.parsing.document import Key
 from wrsn.values.limits import MAX_NESTING, MAX_VALUES
 
+# Text pasted from a web page or typed in an Asian layout has these. YAML takes them for letters.
+_ODD = r"[\xa0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]"
+_QUOTED_OR_COMMENT = re.compile(r"""(?<![^\s\[{,])(?:"[^"]*"|'[^']*'|#.*)""")
+_AT_A_KEY = rf"(?:({_ODD})|[\w.-]+ *(?:({_ODD}) *:|:({_ODD})|(：)[^:]*$))"
+_ODD_IN_BLOCK = re.compile(rf"[ -]*{_AT_A_KEY}")
+_ODD_IN_FLOW = re.compile(rf"[\[{{,] *{_AT_A_KEY}")
+
 
 def parse_yaml(text: str, name: str) -> tuple[Any, dict[Key, int]]:
+    _check_spaces(text, name)
     lines: dict[Key, int] = {}
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -24,6 +34,21 @@ def parse_yaml(text: str, name: str) -> tuple[Any, dict[Key, int]]:
         raise
     except (YAMLError, ValueError, TypeError, AssertionError) as error:
         raise InputError(_unreadable(error, text, name)) from None
+
+
+def _check_spaces(text: str, name: str) -> None:
+    """Refuses a look-alike where it breaks the structure. Inside a value, such as 45 m, it does no harm."""
+    for number, typed in enumerate(text.split("\n"), 1):
+        line = _QUOTED_OR_COMMENT.sub("''", typed)
+        flow = re.search(r"(?:^|: |- ) *(?=[\[{])", line)
+        found = _ODD_IN_BLOCK.match(line) or (flow and _ODD_IN_FLOW.search(line, flow.end()))
+        if found:
+            character = "".join(filter(None, found.groups()))
+            cause = f"there is a {unicodedata.name(character).lower()} (U+{ord(character):04X}) in this line"
+            remedy = (
+                "Type a plain colon and a space." if character == "：" else "Type a plain space in its place."
+            )
+            raise InputError(Problem(f"{name}, line {number}", cause, remedy))
 
 
 def _unreadable(error: Exception, text: str, name: str) -> Problem:
