@@ -19,7 +19,7 @@ from wrsn.experiment.plugins.discovery import Code, load_plugins
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES
 from wrsn.report.upkeep import check_report, refresh_report
-from wrsn.scenario import Scenario, load
+from wrsn.scenario import Scenario, file_warnings, load
 from wrsn.strategies import resolve
 from wrsn.wording import counted
 
@@ -50,7 +50,7 @@ def simulate(
         strategy = name
     scenario = _loaded(scenario)
     resolved = resolve(scenario, strategy, load_plugins(plugins, schedulers, methods, routers).registry)
-    for warning in resolved.warnings:
+    for warning in (*file_warnings(scenario), *resolved.warnings):
         warnings.warn(str(warning), stacklevel=2)
     with one_thread():
         return simulation.simulate(scenario, resolved, seed)

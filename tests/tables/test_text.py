@@ -105,6 +105,11 @@ def test_decimals_and_thousands(read, text, decimal, value):
     assert read(text, decimal=decimal).numbers("a").tolist() == [value]
 
 
+@pytest.mark.parametrize("text", ['a,b\n"10,800",1\n"7,500.5",2', "a;b\n10.800;1\n7.500,5;2"])
+def test_one_cell_shows_how_its_column_groups_thousands(read, text):
+    assert read(text).numbers("a").tolist() == [10_800, 7500.5]
+
+
 @pytest.mark.parametrize("text", ['a,b\n"1,234",5', "a\tb\n1,234\t5", "a;b\n1.234;5", "a;b\n1,234;5.5"])
 def test_a_number_that_reads_two_ways_is_not_guessed(read, text):
     with pytest.raises(InputError, match=r"row 2, column 'a'.* may be .*`decimal: point` under `nodes`"):

@@ -16,6 +16,7 @@ from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, FromFile, RoutingKeys
 from wrsn.scenario.sections.places import as_places
 from wrsn.scenario.sections.top import Sections
+from wrsn.tables import companions
 from wrsn.values.quantities import BatteryLevel
 
 RESOLVED = "resolved.yaml"
@@ -97,6 +98,8 @@ def resolved_files(
         return copies[original]
 
     text = yaml_bytes(renamed_files(data, beside))
+    for original, name in list(copies.items()):
+        copies |= {part: str(Path(name).with_suffix(part.suffix)) for part in companions(original)}
     try:
         return {name: original.read_bytes() for original, name in copies.items()} | {RESOLVED: text}
     except OSError as error:

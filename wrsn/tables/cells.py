@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+from wrsn.tables.degrees import is_angle
+
 _SIGN = r"[-+−]?"
 _PLAIN = re.compile(rf"{_SIGN}(?:[0-9]+(?:\.[0-9]*|,[0-9]+)?|[.,][0-9]+)(?:[eE]{_SIGN}[0-9]+)?")
 _ORDINARY = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
@@ -12,7 +14,10 @@ _GROUPED = re.compile(
     r"(?:(?!(?P=group))(?P<mark>[.,])[0-9]+)?"
 )
 _TWO_WAYS = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}[.,][0-9]{{3}}")
-_GAPS = frozenset({"na", "n/a", "nan", "null", "none", "inf", "-inf", "-", "/", "?"})
+_GAPS = re.compile(r"n[./]?a\.?|<na>|nan|null|none|-?inf|[-–—]+|[/?.\\无]", re.IGNORECASE)
+_WITH_UNIT = re.compile(r"(.*[0-9])\s*([%A-Za-zµμ][A-Za-z/]*)")
+UNSAVED = "#UNSAVED!"
+"""Stands for a workbook's formula that has no saved value. It has the form of a spreadsheet's error."""
 # Such as #DIV/0!, #NAME?, #N/A in three languages, and the ##### of a cell that is too narrow.
 SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/?[ADV]\b|#{3,}(?=[,;\t]|[ ]+[-0-9])")
 
@@ -32,9 +37,31 @@ def is_number(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
+def is_gap(cell: str) -> bool:
+    """Whether `cell` is empty, or is a word or a spreadsheet's error in place of a number."""
+    return not cell or bool(_GAPS.fullmatch(cell) or SPREADSHEET_ERROR.fullmatch(cell))
+
+
+def is_measurement(cell: str) -> bool:
+    """Whether `cell` is a number or an angle."""
+    return is_number(cell) or is_angle(cell)
+
+
 def is_value(cell: str) -> bool:
-    """Whether `cell` is a number or a word for a missing one. No header has either."""
-    return is_number(cell) or cell.lower() in _GAPS or SPREADSHEET_ERROR.fullmatch(cell) is not None
+    """Whether `cell` is a measurement or a word for a missing one. No header has either."""
+    return bool(cell) and (is_measurement(cell) or is_gap(cell))
+
+
+def split_unit(cell: str) -> tuple[str, str]:
+    """("900", "mW") for "900 mW". Any other kind of cell is left whole, with no unit."""
+    found = _WITH_UNIT.fullmatch(cell[:100])
+    return (found[1], found[2]) if found and is_number(found[1]) else (cell, "")
+
+
+def thousands_marks(cells: Iterable[str]) -> set[str]:
+    """The marks that cells like 7,500.5 or 1,000,000 prove to stand between thousands."""
+    proofs = (cell for cell in cells if not reads_two_ways(cell) and not isinstance(cell, Stored))
+    return {grouped["group"] for grouped in map(_GROUPED.fullmatch, proofs) if grouped}
 
 
 def reads_two_ways(cell: str) -> bool:

@@ -1,7 +1,6 @@
 """Text files whose cells stand between commas, semicolons, tabs, bars or spaces."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,8 +8,9 @@ from contextlib import suppress
 from itertools import islice
 
 from wrsn.errors import InputError
-from wrsn.tables.cells import SPREADSHEET_ERROR, is_number
+from wrsn.tables.cells import SPREADSHEET_ERROR, is_measurement
 from wrsn.tables.source import Grid, Row, TableFile
+from wrsn.tables.text import Lines, read_lines
 
 # Ties go to the first: the comma is last because it may also be a decimal mark.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces", "  ": "spaces", ",": "commas"}
@@ -19,22 +19,6 @@ _EXCEL_HINT = re.compile(r'"?sep=([,;|\t])"?\s*', re.IGNORECASE)
 # A unit in brackets stays with the word before it, and a lone # starts a comment.
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(?<=\s)(#\s.*)|(\S+(?: [(\[][^\s)\]]{1,12}[)\]](?!\S))?)')
 _SAMPLE = 200
-
-Lines = list[tuple[int, str]]
-
-
-def read_lines(source: TableFile) -> Lines:
-    """The numbered lines after the skipped ones, with their line ends."""
-    try:
-        text = source.path.read_bytes().decode(source.encoding or "utf-8").removeprefix("\ufeff")
-    except LookupError:
-        raise source.error(f"'{source.encoding}' is not an encoding", "Use one like cp1252 or gbk.") from None
-    except ValueError:
-        raise _not_text(source) from None
-    if "\0" in text:
-        raise _not_text(source)
-    source.check_cells(sum(map(text.count, "\n\r,;\t|")) // 2)
-    return list(islice(enumerate(io.StringIO(text, newline=""), 1), min(source.skip_rows, len(text)), None))
 
 
 def read_delimited(source: TableFile) -> Grid:
@@ -51,14 +35,6 @@ def read_delimited(source: TableFile) -> Grid:
     return Grid(rows, f"text with {_DELIMITERS[delimiter]} between cells", delimiter, remarks)
 
 
-def _not_text(source: TableFile) -> InputError:
-    remedy = (
-        f"Save it as UTF-8, or name its encoding: add {source.setting('encoding', 'cp1252')}"
-        " (Western Windows; others are gbk and utf-16)."
-    )
-    return source.error(f"the file is not {source.encoding or 'UTF-8'} text", remedy)
-
-
 def _is_row(line: str, comments: bool) -> bool:
     return bool(line.strip()) and not (comments and _COMMENT.match(line))
 
@@ -70,10 +46,14 @@ def _fit(source: TableFile, sample: Lines, delimiter: str) -> tuple[bool, int]:
         # Line by line, so that a stray quote spoils only its own line.
         with suppress(InputError):
             rows.extend(_split(source, [line], delimiter, None))
-    counts = [(len(cells), sum(map(is_number, cells))) for _, cells in rows if len(cells) > 1]
+    counts = [(len(cells), sum(map(is_measurement, cells))) for _, cells in rows if len(cells) > 1]
     widths = Counter(width for width, numbers in counts if numbers)
+    if not counts:
+        return False, -1
     if not widths:
-        return False, -1 if not counts else 0
+        # Cells such as "(10, 20)" are no numbers, and only the even width shows the delimiter.
+        even = len(counts) == len(rows) > 1 and len(set(counts)) == 1
+        return even and not any(map(str.isdigit, "".join(rows[0].cells))), 0
     width, times = widths.most_common(1)[0]
     first = next(index for index, (size, numbers) in enumerate(counts) if numbers and size == width)
     headed = 2 * times >= len(rows) - first and (width, 0) in counts[:first]

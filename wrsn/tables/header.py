@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from wrsn.errors import Problem
-from wrsn.tables.cells import is_number, is_value
+from wrsn.tables.cells import is_measurement, is_number, is_value
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 from wrsn.tables.table import Table
 from wrsn.tables.writer import unguarded
@@ -22,12 +22,15 @@ def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
     if not grid.rows:
         raise _no_data(source)
     numeric = _numeric_columns(grid.rows)
-    notes = [grid.form]
+    notes, doubts = [grid.form], list(grid.doubts)
     if grid.header is not None:
         header, body = list(grid.header), grid.rows
     else:
         head, start = _find_header(grid, numeric, known)
         header, body = head.cells if head else [], grid.rows[start:]
+        if not head and len(body) > 1 and _numbers_the_columns(body[0]):
+            body, doubt = _without_column_numbers(source, body)
+            doubts.append(doubt)
         titles = [row.number for row in grid.rows[:start] if row is not head]
         comments = [row.number for row in grid.comments if not head or row.number != head.number]
         notes.append(f"the header in row {head.number}" if head else "no header")
@@ -38,6 +41,7 @@ def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
         raise _no_data(source)
 
     width = max(len(header), *(len(row.cells) for row in body))
+    source.check_rows(len(body))
     source.check_cells(width * len(body))
     if grid.delimiter is not None:
         source.refuse(_ragged(source, grid.delimiter, header, body, numeric))
@@ -58,6 +62,8 @@ def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
         tuple(row.number for row in body),
         tuple(notes),
         grid.delimiter,
+        grid.located,
+        tuple(doubts),
     )
 
 
@@ -72,6 +78,22 @@ def distinct(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(taken)
 
 
+def _numbers_the_columns(row: Row) -> bool:
+    """pandas heads columns that have no names 0, 1 and so on, and its index with nothing."""
+    cells = row.cells if row.cells[0] else row.cells[1:]
+    return len(cells) > 1 and cells == list(map(str, range(len(cells))))
+
+
+def _without_column_numbers(source: TableFile, rows: list[Row]) -> tuple[list[Row], Problem]:
+    """The first row is taken for a header only if it is written unlike every other."""
+    first, *rest = rows
+    shown, skip = quoted(",".join(first.cells)), source.setting("skip_rows", first.number)
+    remedy = f"If it is the header that pandas writes, add {skip}. If it is data, write its 0 as 0.0."
+    if not first.cells[0] or all("." in "".join(row.cells) for row in rest):
+        return rest, source.problem(f"{shown} is passed over as a header", remedy, first.number)
+    return rows, source.problem(f"{shown} is read as data", remedy, first.number)
+
+
 def _no_data(source: TableFile) -> Exception:
     after = f" after the {source.skip_rows} skipped" if source.skip_rows else ""
     return source.error(f"there are no rows of data{after}", "Give a table with a row for each point.")
@@ -79,7 +101,9 @@ def _no_data(source: TableFile) -> Exception:
 
 def _numeric_columns(rows: list[Row]) -> set[int]:
     """The columns that hold a number in most of the rows that have any."""
-    found = [[index for index, cell in enumerate(row.cells) if is_number(cell)] for row in rows[:_SAMPLE]]
+    found = [
+        [index for index, cell in enumerate(row.cells) if is_measurement(cell)] for row in rows[:_SAMPLE]
+    ]
     counts = Counter(index for indices in found for index in indices)
     return {index for index, count in counts.items() if 2 * count >= sum(map(bool, found))}
 

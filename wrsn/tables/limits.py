@@ -8,3 +8,9 @@ MAX_CELLS = 20_000_000
 
 MAX_PROBLEMS = 20
 """How many faults of one table are listed."""
+
+MAX_SHEET_COLUMNS = 16_384
+"""The cells in one row of a workbook. Excel itself has no more."""
+
+CHUNK = 1 << 20
+"""How much of a file is held at a time while its size is measured."""

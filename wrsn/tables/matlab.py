@@ -5,6 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,17 +23,32 @@ _MOST_QUANTITIES = 8
 def read_matlab(source: TableFile) -> Grid:
     """The one matrix or structure in the file, or else its vectors as columns. `sheet` names a variable."""
     variables = _load(source)
-    tables = {name: value for name, value in variables.items() if _is_matrix(value) or _fields(value)}
     vectors = _vectors(variables)
-    if len(tables) + (len(vectors) > 1) > 1:
-        cause = f"several variables may be the table: {', '.join([*tables, *vectors])}"
-        raise source.error(cause, f"Choose one: add {source.setting('sheet', next(iter(tables)))}.")
-    if len(vectors) == 1 and not tables:
-        # One vector has no partner to be a column beside: it is a matrix with one row.
-        tables = {name: np.array([row]) for name, row in vectors.items()}
-    if not tables:
+    tables = {name: value for name, value in variables.items() if _is_table(value)}
+    if not tables and not vectors:
+        tables = {name: value for name, value in _with_inner(variables).items() if _is_table(value)}
+    if len(tables) > 1:
+        raise source.several("variables may be the table", list(tables))
+    if not tables and len(vectors) != 1:
         return _from_columns(source, vectors, "the vectors of a MATLAB file")
+    if not tables:
+        # One vector has no partner to be a column beside: it is a matrix with one row.
+        tables, vectors = {name: np.array([row]) for name, row in vectors.items()}, {}
+
     [(name, value)] = tables.items()
+    grid = _from_variable(source, name, value)
+    remedy = f"Save one table with all the columns, or to read {name} alone add {source.choose_sheet(name)}."
+    if len(vectors) > 1:
+        raise source.error(f"several variables may be the table: {', '.join([name, *vectors])}", remedy)
+    doubts = [
+        source.problem(f"{other} has a value for each row of {name}, and is not read", remedy)
+        for other, vector in vectors.items()
+        if len(vector) == len(grid.rows)
+    ]
+    return replace(grid, doubts=tuple(doubts))
+
+
+def _from_variable(source: TableFile, name: str, value: Any) -> Grid:
     form = f"variable {quoted(name)} of a MATLAB file"
     if not _is_matrix(value):
         return _from_columns(source, _fields(value), form)
@@ -43,9 +59,10 @@ def read_matlab(source: TableFile) -> Grid:
 
 def _load(source: TableFile) -> dict[str, Any]:
     chosen = None if source.sheet is None else str(source.sheet)
+    outermost = chosen and chosen.partition(".")[0]
     child = subprocess.run(
         [sys.executable, "-P", matlab_process.__file__],
-        input=pickle.dumps((str(source.path), chosen, MAX_CELLS)),
+        input=pickle.dumps((str(source.path), outermost, MAX_CELLS, source.most_rows + source.skip_rows)),
         env=os.environ | {"PYTHONPATH": os.pathsep.join(str(entry) for entry in sys.path if entry)},
         capture_output=True,
         check=False,
@@ -54,10 +71,28 @@ def _load(source: TableFile) -> dict[str, Any]:
         remedy = "Save it again with save(..., '-v7'), or with writematrix as CSV."
         raise source.error("the file cannot be read as a MATLAB file up to version 7", remedy)
     shapes, variables = pickle.loads(child.stdout)
-    if chosen is not None and chosen not in shapes:
-        raise source.error(f"there is no variable {quoted(chosen)}", suggest(chosen, shapes))
-    source.check_cells(sum(math.prod(shape) for name, shape in shapes.items() if chosen in (None, name)))
-    return dict(variables)
+    wanted = [shape for name, shape in shapes.items() if outermost in (None, name)]
+    source.check_cells(sum(map(math.prod, wanted)))
+    source.check_rows(max(map(max, wanted), default=0) - source.skip_rows)
+    if chosen is None:
+        return dict(variables)
+    known = _with_inner(variables)
+    if chosen not in known:
+        raise source.error(f"there is no variable {quoted(chosen)}", suggest(chosen, shapes | known))
+    return {chosen: known[chosen]}
+
+
+def _with_inner(variables: dict[str, Any]) -> dict[str, Any]:
+    """The variables and the fields of their structures, by names such as net.node."""
+    found = dict(variables)
+    for name, value in variables.items():
+        if isinstance(value, dict):
+            found |= _with_inner({f"{name}.{field}": inner for field, inner in value.items()})
+    return found
+
+
+def _is_table(value: Any) -> bool:
+    return _is_matrix(value) or bool(_fields(value))
 
 
 def _is_real(value: Any, dimensions: int) -> bool:
@@ -88,6 +123,7 @@ def _from_columns(source: TableFile, columns: dict[str, list[Any]], form: str) -
         lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
         remedy = "Save only the table's vectors, as in save('nodes.mat', 'x', 'y')."
         raise source.error(f"the vectors differ in length: {lengths}", remedy)
+    source.check_rows(max(map(len, columns.values())) - source.skip_rows)
     return Grid(_rows(source, list(zip(*columns.values(), strict=True))), form, header=tuple(columns))
 
 

@@ -1,7 +1,8 @@
 """A table file, with what its owner said about how to read it."""
 
 import re
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import NamedTuple
 
 from wrsn.errors import InputError, Problem
 from wrsn.tables.limits import MAX_CELLS, MAX_PROBLEMS
+from wrsn.wording import listed
+
+_MOST_OFFERED = 10
 
 
 class Row(NamedTuple):
@@ -30,6 +34,9 @@ class Grid:
     """Comment lines, split like rows."""
     header: tuple[str, ...] | None = None
     """The column names, where the format itself gives them."""
+    located: bool = False
+    """Whether the format itself makes the first two columns the position."""
+    doubts: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,7 @@ class TableFile:
     encoding: str | None = None
     decimal: str | None = None
     section: str | None = None
+    most_rows: int = MAX_CELLS
 
     def setting(self, key: str, value: object) -> str:
         """What the user has to add to set `key`."""
@@ -54,7 +62,28 @@ class TableFile:
         return where if column is None else f"{where}, {column_label(column)}"
 
     def error(self, cause: str, remedy: str, row: int | None = None) -> InputError:
-        return InputError(Problem(self.place(row), cause, remedy))
+        return InputError(self.problem(cause, remedy, row))
+
+    def problem(self, cause: str, remedy: str, row: int | None = None, column: str | None = None) -> Problem:
+        return Problem(self.place(row, column), cause, remedy)
+
+    def choose_sheet(self, name: str) -> str:
+        """The setting that picks a sheet, a variable or a layer."""
+        if self.section is None:
+            return self.setting("sheet", shlex.quote(name))
+        return self.setting("sheet", "'" + name.replace("'", "''") + "'")
+
+    def several(self, what: str, names: Sequence[str]) -> InputError:
+        choices = listed(map(self.choose_sheet, names[:_MOST_OFFERED]), "or")
+        return self.error(f"several {what}: {', '.join(map(quoted, names))}", f"Choose one: add {choices}.")
+
+    def check_rows(self, count: int) -> None:
+        if count > self.most_rows:
+            raise self.error(f"the table is over the limit of {self.most_rows:,} rows", "Use a part of it.")
+
+    def check_lines(self, count: int) -> None:
+        """Of lines that are not yet parsed, one may be the header."""
+        self.check_rows(count - self.skip_rows - 1)
 
     def check_cells(self, count: int) -> None:
         if count > MAX_CELLS:
@@ -62,16 +91,16 @@ class TableFile:
 
     def refuse(self, problems: Iterable[Problem]) -> None:
         """Raise the problems, if there are any."""
-        if listed := capped(problems, str(self.path)):
-            raise InputError(*listed)
+        if first := capped(problems, str(self.path)):
+            raise InputError(*first)
 
 
 def capped(problems: Iterable[Problem], file: str) -> list[Problem]:
     """The first problems, so that one fault in every row does not fill the terminal."""
-    listed = list(islice(problems, MAX_PROBLEMS + 1))
-    if len(listed) > MAX_PROBLEMS:
-        listed[-1] = Problem(file, f"there are more problems than these {MAX_PROBLEMS}", "Fix these first.")
-    return listed
+    first = list(islice(problems, MAX_PROBLEMS + 1))
+    if len(first) > MAX_PROBLEMS:
+        first[-1] = Problem(file, f"there are more problems than these {MAX_PROBLEMS}", "Fix these first.")
+    return first
 
 
 def column_label(name: str) -> str:

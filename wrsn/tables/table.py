@@ -10,7 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wrsn.errors import Problem, suggest
-from wrsn.tables.cells import decimal_marks, is_number, reads_two_ways, to_number, to_numbers
+from wrsn.tables.cells import (
+    UNSAVED,
+    decimal_marks,
+    is_number,
+    reads_two_ways,
+    thousands_marks,
+    to_number,
+    to_numbers,
+)
 from wrsn.tables.source import TableFile, quoted
 
 _MARKS = {"point": ".", "comma": ","}
@@ -32,6 +40,10 @@ class Table:
     notes: tuple[str, ...] = ()
     """How the file was read."""
     delimiter: str | None = None
+    located: bool = False
+    """Whether the format itself makes the first two columns the position."""
+    doubts: tuple[Problem, ...] = ()
+    """Where it may have been misread, each with what settles it."""
 
     def text(self, name: str) -> list[str]:
         """The cells of a column, without the spaces around them."""
@@ -49,17 +61,17 @@ class Table:
         self.source.refuse(problems)
         return values
 
-    def parse(self, name: str) -> tuple[NDArray[np.float64], Iterator[Problem]]:
-        """The column with NaN for each cell at fault, and the faults."""
-        cells = self.text(name)
+    def parse(
+        self, name: str, cells: list[str] | None = None
+    ) -> tuple[NDArray[np.float64], Iterator[Problem]]:
+        """The column with NaN for each cell at fault, and the faults. `cells` stand in for its own."""
+        cells = cells or self.text(name)
         unclear = next((index for index, cell in enumerate(cells) if reads_two_ways(cell)), None)
         mark = "." if unclear is None else self._decimal_mark(cells)
         values = np.array(to_numbers(cells, mark or "."))
         faults = np.flatnonzero(~np.isfinite(values))
         values[faults] = math.nan
-        problems: Iterator[Problem] = (
-            self._not_a_number(index, name, cells[index]) for index in faults.tolist()
-        )
+        problems: Iterator[Problem] = (self.not_a_number(index, name) for index in faults.tolist())
         if unclear is not None and mark is None:
             values[:] = math.nan
             problems = chain([self._two_ways(unclear, name, cells[unclear])], problems)
@@ -75,6 +87,9 @@ class Table:
         if self.source.decimal is not None:
             return _MARKS[self.source.decimal]
         used = {cell[-4] for cell in cells if reads_two_ways(cell)}
+        grouping = thousands_marks(cells) & {".", ","}
+        if len(grouping) == 1 and not grouping & decimal_marks(cells):
+            return "." if "," in grouping else ","
         # Spreadsheets write semicolons where the comma is taken by decimals.
         proven = decimal_marks(cells) or self._marks or {"," if self.delimiter == ";" else "."}
         return used.pop() if len(used) == 1 and used == proven else None
@@ -95,8 +110,11 @@ class Table:
             self.source.place(self.rows[index], name), f"'{cell}' may be {point} or {comma}", remedy
         )
 
-    def _not_a_number(self, index: int, name: str, cell: str) -> Problem:
-        place = self.source.place(self.rows[index], name)
+    def not_a_number(self, index: int, name: str) -> Problem:
+        place, cell = self.source.place(self.rows[index], name), self.cells[self.names.index(name)][index]
+        if cell == UNSAVED:
+            remedy = "Open the workbook in a spreadsheet program and save it."
+            return Problem(place, "the cell is a formula with no saved value", remedy)
         if not cell:
             return Problem(place, "the cell is empty", "Fill it in, or delete the row.")
         if is_number(cell):

@@ -4,14 +4,14 @@ import math
 from itertools import takewhile
 
 from wrsn.tables.cells import Stored, is_number, to_number
-from wrsn.tables.delimited import read_lines
 from wrsn.tables.source import Grid, Row, TableFile
+from wrsn.tables.text import read_lines
 
 _SECTIONS = ("NODE_COORD_SECTION", "DISPLAY_DATA_SECTION")
 
 
 def read_tsplib(source: TableFile) -> Grid:
-    """Columns id, x, y and perhaps z; for the type GEO, id, lat and lon in decimal degrees."""
+    """Columns id, x, y and perhaps z; for the types GEO and GEOM, id, lat and lon in decimal degrees."""
     lines = [(number, line.strip()) for number, line in read_lines(source) if line.strip()]
     start = next((index for index, (_, line) in enumerate(lines) if line.upper().startswith(_SECTIONS)), None)
     if start is None:
@@ -27,6 +27,8 @@ def read_tsplib(source: TableFile) -> Grid:
     if kind == "GEO":
         rows = [Row(number, [cells[0], *map(_degrees, cells[1:])]) for number, cells in rows]
         return Grid(rows, "a TSPLIB file in degrees and minutes", " ", header=("id", "lat", "lon"))
+    if kind == "GEOM":
+        return Grid(rows, "a TSPLIB file in degrees", " ", header=("id", "lat", "lon"))
     header = ("id", "x", "y", "z") if kind.endswith("3D") else ("id", "x", "y")
     return Grid(rows, "a TSPLIB file", " ", header=header)
 

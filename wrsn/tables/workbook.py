@@ -2,33 +2,26 @@
 
 import re
 import warnings
-import zipfile
+from collections.abc import Iterator
 from contextlib import closing
-from typing import Any
+from typing import IO, Any
 
 from wrsn.errors import InputError, suggest
-from wrsn.tables.cells import Stored, is_number
+from wrsn.tables.cells import UNSAVED, Stored, is_number
 from wrsn.tables.limits import MAX_FILE_BYTES
+from wrsn.tables.sheet_size import check_sheet
 from wrsn.tables.source import Grid, Row, TableFile, quoted
+
+_RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
 def read_workbook(source: TableFile) -> Grid:
     """The named sheet, or else the only visible one that has numbers."""
-    import openpyxl
-
     try:
-        with zipfile.ZipFile(source.path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
-                cause = f"unpacked, the workbook is over the limit of {MAX_FILE_BYTES // 10**6} MB"
-                raise source.error(cause, "Save the sheet as CSV.")
-        # Its warnings are about styles and extensions, which do not matter to the values.
-        with (
-            warnings.catch_warnings(action="ignore"),
-            source.path.open("rb") as file,
-            closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
-        ):
-            sheets = {sheet.title: _rows(source, sheet) for sheet in _wanted(source, book.worksheets)}
-    except (InputError, ImportError):
+        # openpyxl's warnings are about styles and extensions, which do not matter to the values.
+        with warnings.catch_warnings(action="ignore"), source.path.open("rb") as file:
+            sheets = _read_sheets(source, file)
+    except (InputError, ImportError, PermissionError):
         raise
     except Exception as error:  # a damaged file raises errors of zipfile, zlib, XML and openpyxl alike
         remedy = "Save it again as .xlsx without a password, or as CSV."
@@ -36,35 +29,90 @@ def read_workbook(source: TableFile) -> Grid:
 
     full = [title for title, rows in sheets.items() if any(any(map(is_number, row.cells)) for row in rows)]
     if len(full) > 1:
-        cause = f"several sheets hold numbers: {', '.join(map(quoted, full))}"
-        raise source.error(cause, f"Choose one: add {source.setting('sheet', quoted(full[0]))}.")
+        raise source.several("sheets hold numbers", full)
     title = next(iter(full or sheets), "")
     return Grid(sheets.get(title, []), f"sheet {quoted(title)} of an Excel workbook")
 
 
-def _wanted(source: TableFile, sheets: list[Any]) -> list[Any]:
+def _read_sheets(source: TableFile, file: IO[bytes]) -> dict[str, list[Row]]:
+    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
+
+    # Even in read-only mode, load_workbook parses all texts and may parse all sheets. So measure first.
+    index = ExcelReader(file, read_only=True, keep_links=False)
+    if sum(part.file_size for part in index.archive.infolist()) > MAX_FILE_BYTES:
+        cause = f"unpacked, the workbook is over the limit of {MAX_FILE_BYTES // 10**6} MB"
+        raise source.error(cause, "Save the sheet as CSV.")
+    index.read_manifest()
+    index.read_workbook()
+    parts = {
+        sheet.name: part.target for sheet, part in index.parser.find_sheets() if "chart" not in part.Type
+    }
+    hidden = {sheet.name for sheet in index.parser.sheets if sheet.state != "visible"}
+    has_formulas = {}
+    for title in _wanted(source, list(parts), hidden):
+        with index.archive.open(parts[title]) as xml:
+            has_formulas[title] = check_sheet(source, xml)
+    never_calculated = _RECALCULATE.search(index.archive.read(index.parser.workbook_part_name)) is not None
+
+    sheets = {}
+    with closing(load_workbook(file, read_only=True, data_only=True)) as values:
+        for title in has_formulas:
+            formulas = {}
+            if has_formulas[title]:
+                formulas = _formulas(load_workbook(file, read_only=True)[title])
+            sheets[title] = _rows(source, values[title], formulas, never_calculated)
+    return sheets
+
+
+def _wanted(source: TableFile, titles: list[str], hidden: set[str]) -> list[str]:
     if source.sheet is None:
-        return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+        return [title for title in titles if title not in hidden]
     name = str(source.sheet)
-    found = [sheet for sheet in sheets if sheet.title.casefold() == name.casefold()]
-    found = found or [sheet for number, sheet in enumerate(sheets, 1) if str(number) == name]
+    found = [title for title in titles if title.casefold() == name.casefold()]
+    found = found or [title for number, title in enumerate(titles, 1) if str(number) == name]
     if not found:
-        raise source.error(
-            f"there is no sheet {quoted(name)}", suggest(name, [sheet.title for sheet in sheets])
-        )
+        raise source.error(f"there is no sheet {quoted(name)}", suggest(name, titles))
     return found
 
 
-def _rows(source: TableFile, sheet: Any) -> list[Row]:
+def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
     # Some programs state a wrong size, which would cut the table short.
     sheet.reset_dimensions()
+    return enumerate(sheet.iter_rows(), 1)
+
+
+def _formulas(sheet: Any) -> dict[int, list[int]]:
+    """For each row that has formulas, their indices in it."""
+    return {
+        number: indices
+        for number, cells in _numbered(sheet)
+        if (indices := [index for index, cell in enumerate(cells) if cell.data_type == "f"])
+    }
+
+
+def _rows(source: TableFile, sheet: Any, formulas: dict[int, list[int]], never_calculated: bool) -> list[Row]:
     rows, count = [], 0
-    for number, cells in enumerate(sheet.iter_rows(), 1):
+    zeros: list[tuple[list[str], int]] = []
+    has_results = False
+    for number, cells in _numbered(sheet):
         count += len(cells) + 1
         source.check_cells(count)
         texts = [_text(cell) for cell in cells]
+        for index in formulas.get(number, ()):
+            # A formula that gave empty text has the type of text.
+            if cells[index].value is None and cells[index].data_type == "n":
+                texts[index] = UNSAVED
+            elif cells[index].value == 0:
+                zeros.append((texts, index))
+            else:
+                has_results = True
         if number > source.skip_rows and any(texts):
             rows.append(Row(number, texts))
+    if never_calculated and not has_results:
+        # XlsxWriter saves 0 for every formula, and asks the spreadsheet to calculate.
+        for texts, index in zeros:
+            texts[index] = UNSAVED
     return rows
 
 

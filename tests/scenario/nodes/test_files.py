@@ -5,7 +5,8 @@ import pytest
 
 from wrsn.errors import InputError
 from wrsn.scenario.nodes import reader as node_files
-from wrsn.scenario.nodes.reader import check_batteries, read_nodes
+from wrsn.scenario.nodes.checks import check_batteries
+from wrsn.scenario.nodes.reader import read_nodes
 
 
 @pytest.fixture
@@ -96,7 +97,6 @@ def test_the_reading_says_what_became_of_each_column(read):
         "x: 'x', in m (no unit is stated)",
         "y: 'Y (km)', in km",
         "ignored: 'name', 'x_error'",
-        "Row 2, 'BS', is read as a node. If it is the sink, add `sink: {id: \"BS\"}` under `network`.",
     )
 
 
@@ -136,14 +136,14 @@ def test_degrees_become_meters(read, west, east):
         ("a,b\n1,2\n", {}, '`columns: {x: "a", y: "b"}`'),
         ("east_m,y\n1,2\n", {"columns": {"x": "est_m"}}, "Did you mean 'east_m'"),
         ("x,y,x\n1,2,3\n", {}, "may each be x"),
-        ("x,y,energy (%)\n1,2,3\n", {}, "column 'energy \\(%\\)'.*State the unit"),
+        ("x,y,rate (%)\n1,2,3\n", {}, "column 'rate \\(%\\)'.*Convert the column"),
         ("x,y,energy_kcal\n1,2,3\n", {}, "'kcal' is not a known unit"),
         ("x,y,ENERGY_MJ\n1,2,3\n", {}, "millijoules or megajoules"),
         ("x,y,capacity_mah\n1,2,3\n", {}, "network.battery.voltage"),
         ("x,y,battery\n1,2,3\n", {}, '`columns: {energy: "battery"}`.*`columns: {energy: _}`'),
         ("xd,yd,E\n1,2,3\n", {}, "may or may not be the nodes' energy"),
         ("x,y,enrgy\n1,2,3\n", {}, "may or may not be the nodes' energy"),
-        ("x,y\n-87.62767,41.87837\n-87.61605,41.85813\n", {}, "look like degrees.*{lon: 1, lat: 2}"),
+        ("x,y\n-87.62767,41.87837\n-87.61605,41.85813\n", {}, 'look like degrees.*{lon: "x", lat: "y"}'),
         ("lat,lon\n1,2\n", {"targets": True}, "the targets are in degrees, but the nodes are not"),
         ("id,x,y\n007,1,2\nb,3,4\n", {"sink_ids": ["7"]}, '{id: "007"}'),
         ("id,x,y\na,1,2\n", {"sink_ids": ["a"]}, "no nodes"),
@@ -163,7 +163,7 @@ def test_all_faults_are_shown_at_once(read):
 
 def test_too_many_nodes(read, monkeypatch):
     monkeypatch.setattr(node_files, "MAX_NODES", 2)
-    with pytest.raises(InputError, match="3 rows, and the limit is 2"):
+    with pytest.raises(InputError, match="limit of 2 rows"):
         read("x,y\n1,2\n3,4\n5,6\n")
 
 

@@ -54,6 +54,13 @@ def test_chicago_keeps_its_geodesic_distances(reference):
     assert np.hypot(*np.diff(nodes.positions, axis=0).T) == pytest.approx(geodesic, rel=1e-5)
 
 
+def test_shenzhen_gets_its_drains(reference):
+    path = reference / "node_files/shenzhen_cup_2020.xlsx"
+    nodes = read_nodes(path, sink_ids=["数据中心"], voltage=3.0)
+    assert nodes.drain[:3] == pytest.approx([0.0162, 0.0234, 0.0135]) and not nodes.doubts
+    assert "network.battery.voltage" in str(read_nodes(path, sink_ids=["数据中心"]).doubts[0])
+
+
 @pytest.mark.parametrize(
     ("nodes", "network", "count"),
     [
@@ -66,7 +73,11 @@ def test_chicago_keeps_its_geodesic_distances(reference):
             },
             126,
         ),
-        ({"file": "shenzhen_cup_2020.xlsx"}, {"sink": {"id": "数据中心"}, "radio": {"range": "1 km"}}, 29),
+        (
+            {"file": "shenzhen_cup_2020.xlsx", "columns": {"drain": "_"}},
+            {"sink": {"id": "数据中心"}, "radio": {"range": "1 km"}},
+            29,
+        ),
     ],
     ids=["intel", "chicago", "shenzhen"],
 )

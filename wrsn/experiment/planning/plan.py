@@ -16,7 +16,7 @@ from wrsn.experiment.plugins.fingerprint import fingerprint
 from wrsn.experiment.plugins.packing import pack
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.network import deploy
-from wrsn.scenario import Scenario
+from wrsn.scenario import Scenario, file_warnings
 from wrsn.simulation import MODEL_VERSION
 from wrsn.strategies import Registry, Strategy, resolve_all
 
@@ -41,9 +41,10 @@ class Plan:
 
     @property
     def warnings(self) -> list[Problem]:
-        """About keys that a strategy ignores at every sweep point."""
+        """About node and target files, and about keys that a strategy ignores at every sweep point."""
         first, *rest = ([w for strategy in point for w in strategy.warnings] for point in self.strategies)
-        return [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
+        ignored = [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
+        return [*_about_files(self.scenarios), *ignored]
 
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
@@ -95,8 +96,23 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     }
     resolved = scenario.resolved() | {"strategies": described, "baseline": points[0].baseline}
     swept = {key: sweep.unit(key) for key in scenario.sweep}
-    manifest = Manifest(scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points)
+    notes = [_without_folders(str(warning), scenarios) for warning in _about_files(scenarios)]
+    manifest = Manifest(scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points, notes)
     return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION)
+
+
+def _about_files(scenarios: list[Scenario]) -> list[Problem]:
+    """Each doubt once, though its figures may change along the sweep."""
+    doubts = [doubt for scenario in scenarios for doubt in file_warnings(scenario)]
+    return list({(doubt.place, doubt.remedy): doubt for doubt in doubts}.values())
+
+
+def _without_folders(text: str, scenarios: list[Scenario]) -> str:
+    """A report is passed on, and is the same wherever it was made."""
+    paths = {path for scenario in scenarios for path in scenario.inputs()}
+    return next(
+        (path.name + text.removeprefix(str(path)) for path in paths if text.startswith(str(path))), text
+    )
 
 
 def _points(

@@ -90,7 +90,7 @@ class Results:
         reading, planned = self._reading, self._manifest.runs
         samples = [sample for point in self._samples for sample in point]
         finished = sum(len(sample.seeds) for sample in samples)
-        notes = []
+        notes = list(self._manifest.file_warnings)
         if finished < planned:
             notes.append(
                 f"{planned - finished} of {planned} runs are missing ({len(self.failures)} failed), which can"

@@ -50,6 +50,7 @@ class Manifest:
     bound: bool
     swept: dict[str, str]
     points: list[SweepPoint]
+    file_warnings: list[str] = field(default_factory=list)
 
     @property
     def runs(self) -> int:

@@ -1,62 +1,61 @@
 """Which column of a table holds which quantity."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from wrsn.errors import Problem, suggest
-from wrsn.scenario.nodes.headers import QUANTITIES, Meaning, meaning, resembles, unit_of
+from wrsn.scenario.nodes.advice import POSITION, Advice, Given, find_column
+from wrsn.scenario.nodes.evidence import MEASURED, weigh
+from wrsn.scenario.nodes.headers import QUANTITIES, Meaning, Sureness, meaning
+from wrsn.scenario.nodes.units import SI_UNITS, fits, unit_in, unit_of
+from wrsn.scenario.nodes.values import Column
 from wrsn.tables import Table
 from wrsn.tables.source import quoted
+from wrsn.wording import listed
 
-_IGNORED = {"_", "", "z", "ignore", "skip"}
+METERS, DEGREES = ("x", "y"), ("lon", "lat")
 
-
-class Column(NamedTuple):
-    """The table's column `name`, whose values times `factor` are SI. `unit` is empty if none was stated."""
-
-    name: str
-    unit: str = ""
-    factor: float = 1.0
+_IGNORED = {"_", "", "ignore", "skip"}
+# A column in joules may be either.
+_ALTERNATIVES = {"energy": ("energy", "capacity"), "capacity": ("capacity", "energy")}
 
 
 @dataclass
 class Assignment:
-    """Finds the columns of the `wanted` quantities. What the scenario says goes before the header."""
+    """Finds the columns of the `wanted` quantities. What the scenario says goes before the header.
+
+    `degrees_first` prefers degrees where a file has both kinds of position. `counted` says that the
+    scenario may be naming rows by their count.
+    """
 
     table: Table
+    given: Given
     wanted: Sequence[str]
     voltage: float | None
     degrees_first: bool = False
+    counted: bool = False
     found: dict[str, Column] = field(default_factory=dict)
+    second_position: dict[str, Column] = field(default_factory=dict)
+    """The other kind of position, if the file has both and the scenario chooses neither."""
     problems: list[Problem] = field(default_factory=list)
-    settled: set[str] = field(default_factory=set)
+    doubts: list[Problem] = field(default_factory=list)
+    _settled: set[str] = field(default_factory=set)
 
-    def assign(self, columns: Sequence[str] | Mapping[str, str] | None) -> dict[str, Column]:
-        """Our names to the table's columns, among them x and y or else lat and lon."""
-        if isinstance(columns, Mapping):
-            self._from_mapping(columns)
+    @property
+    def advice(self) -> Advice:
+        return Advice(self.table, self.given)
+
+    def assign(self) -> None:
+        """Fills `found`, which may yet lack a position, and the `problems` and `doubts` about the rest."""
+        if self.given is None or isinstance(self.given, Mapping):
+            self._from_mapping(self.given or {})
+            self.table.source.refuse(self.problems)
             self._from_header()
-        elif columns is not None:
-            self._from_list(columns)
-        elif self.table.header is None:
-            self._from_bare_columns()
         else:
-            self._from_header()
-        if not self.problems:
-            self._check_position(listed=columns is not None and not isinstance(columns, Mapping))
-        self.table.source.refuse(self.problems)
-        return self.found
-
-    def _from_bare_columns(self) -> None:
-        count = len(self.table.names)
-        if count > 2:
-            example = ", ".join(["id", "x", "y", *["_"] * min(count - 3, 20)])
-            remedy = f"Name them in order from {', '.join(self.wanted)}, with _ for one to ignore: add, say,"
-            cause = f"there are {count} columns and no header, so it is not known which are x and y"
-            self._complain(None, cause, f"{remedy} {self._setting(f'[{example}]')}.")
-        self.found = dict(zip("xy", map(Column, self.table.names), strict=False))
+            self._from_list(self.given)
+            self.table.source.refuse(self.problems)
+        if self.given is None and self.table.header is None and len(self.table.names) == 2:
+            self.found = dict(zip(METERS, map(Column, self.table.names), strict=True))
 
     def _from_list(self, columns: Sequence[str]) -> None:
         names = self.table.names
@@ -66,129 +65,159 @@ class Assignment:
             self._complain(None, cause, "Give a name for each column, and _ for one to ignore.")
             return
         for ours, name in zip(columns, names, strict=True):
-            if ours.lower() not in _IGNORED:
+            if ours.lower() not in _IGNORED and not (ours.lower() == "z" and "z" in self._settled):
                 self._take_given(ours, name)
 
     def _from_mapping(self, columns: Mapping[str, str]) -> None:
-        names = self.table.names
         for ours, theirs in columns.items():
-            typed = " ".join(str(theirs).split())
-            alike = [name for name in names if name == typed]
-            alike = alike or [name for name in names if name.casefold() == typed.casefold()]
-            alike = alike or [name for number, name in enumerate(names, 1) if str(number) == typed]
-            if typed == "_" or len(alike) == 1:
-                self._take_given(ours, None if typed == "_" else alike[0])
+            if str(theirs).strip() == "_":
+                self._take_given(ours, None)
+            elif name := find_column(self.table, theirs):
+                self._take_given(ours, name)
             else:
-                self.settled.add((meaning(ours) or Meaning("", "")).quantity)
-                self._complain(None, f"there is no column {quoted(typed)} for {ours}", suggest(typed, names))
+                cause = f"there is no column {quoted(str(theirs))} for {ours}"
+                self._complain(None, cause, suggest(str(theirs), self.table.names))
+        if self.table.located and not self._settled & set(POSITION):
+            for name in self.table.names[:2]:
+                self._take_given(name, name)
 
     def _take_given(self, ours: str, name: str | None) -> None:
         """Make the column `name` the quantity `ours`, or with None, do without that quantity."""
         said = meaning(ours)
         if said is None or said.quantity not in self.wanted:
             self._complain(None, f"{quoted(ours)} in `columns` is not known", suggest(ours, self.wanted))
-        elif said.quantity in self.settled:
+        elif said.quantity in self._settled:
             self._complain(None, f"`columns` names {said.quantity} twice", "Name it once.")
         elif said.quantity != "id" and any(key != "id" and c.name == name for key, c in self.found.items()):
             self._complain(name, "`columns` names it twice", "Give each quantity its own column.")
         else:
-            self.settled.add(said.quantity)
-            if name is not None:
-                self._take(name, said if said.unit else self._with_header_unit(name, said), ours)
-
-    def _with_header_unit(self, name: str, said: Meaning) -> Meaning:
-        """Renaming 'Akku (kJ)' or 'akku_kj' to energy does not make it joules."""
-        if name.endswith((")", "]", "）")) and (start := max(map(name.rfind, "([（"))) > 0:
-            return said._replace(unit=name[start + 1 : -1])
-        for start in (0, *(index + 1 for index, letter in enumerate(name[:100]) if letter in "_ /")):
-            with_unit = said._replace(unit=name[start:])
-            # 'Site A' is not in amperes.
-            if with_unit.unit not in ("a", "A") and self._is_unit(name, with_unit):
-                return with_unit
-        return said
+            self._settled.add(said.quantity)
+            if name is not None and said.unit:
+                self._take(name, said, self.problems, ours.isupper())
+            elif name is not None:
+                # Renaming 'Akku (kJ)' or 'akku_kj' to energy does not make it joules.
+                self._take(name, said._replace(unit=unit_in(name, said.quantity)), self.problems)
 
     def _from_header(self) -> None:
         taken = {column.name for column in self.found.values()}
-        typed = zip(self.table.names, self.table.header or (), strict=False)
-        free = {name: meaning(header) for name, header in typed if name not in taken}
-        sure = {name: said for name, said in free.items() if said and self._is_unit(name, said)}
-        for quantity in self._open({said.quantity for said in sure.values()}):
-            names = [name for name, said in sure.items() if said.quantity == quantity]
-            if quantity == "id" and names:
-                self.found["id"] = Column(min(names, key=lambda name: sure[name].rank))
-            elif len(names) == 1:
-                self._take(names[0], sure[names[0]], names[0])
-            elif names:
-                cause = f"{' and '.join(map(quoted, names))} may each be {quantity}"
-                self._complain(None, cause, f"Choose one: add {self._mapping(quantity, names[0])}.")
-            else:
-                self._ask_about(quantity, {name: said for name, said in free.items() if name not in sure})
+        columns = zip(self.table.names, self.table.header or (), self.table.cells, strict=False)
+        weighed = {name: weigh(header, cells) for name, header, cells in columns if name not in taken}
+        claims = {name: said for name, said in weighed.items() if said and said.quantity in self.wanted}
+        surest = {quantity: _surest(claims, quantity) for quantity in self.wanted}
 
-    def _open(self, present: set[str]) -> Iterator[str]:
-        """The quantities still to find, with only one of the two kinds of position."""
-        pairs = [{"x", "y"}, {"lat", "lon"}][:: -1 if self.degrees_first else 1]
-        unused = min(reversed(pairs), key=lambda pair: (len(pair & set(self.found)), len(pair & present)))
-        return (name for name in self.wanted if name not in self.settled | unused)
+        def strength(pair: tuple[str, str]) -> tuple[int, int, int]:
+            firsts = [claims[surest[axis][0]] for axis in pair if surest[axis]]
+            named = sum(said.sureness == Sureness.NAMED for said in firsts)
+            return len(self.found.keys() & set(pair)), named, len(firsts)
 
-    def _ask_about(self, quantity: str, unsure: dict[str, Meaning | None]) -> None:
-        for name, said in unsure.items():
-            if said and said.quantity == quantity:
-                self._take(name, said, name)
-            elif (
-                said is None
-                and resembles(name) == quantity
-                and any(map(str.isdigit, self.table.text(name)[-1]))
-            ):
-                remedy = (
-                    f"Add {self._mapping(quantity, name)} if so, or {self._mapping(quantity, '_')} if not."
-                )
-                self._complain(name, f"this may or may not be the nodes' {quantity}", remedy)
+        pairs = (DEGREES, METERS) if self.degrees_first else (METERS, DEGREES)
+        _, unused = sorted(pairs, key=strength, reverse=True)
+        if not self._settled & set(POSITION) and all(len(surest[axis]) == 1 for axis in unused):
+            for axis in unused:
+                [name] = surest[axis]
+                self.second_position[axis] = Column(name, unit_of(axis, claims[name].unit, None))
 
-    def _is_unit(self, name: str, said: Meaning) -> bool:
+        for quantity in self.wanted:
+            if quantity not in self._settled and quantity not in unused and surest[quantity]:
+                self._choose({name: claims.pop(name) for name in surest[quantity]})
+        for name, said in claims.items():
+            if said.quantity in POSITION and said.quantity not in (*self.found, *self._settled, *unused):
+                self._take(name, said, self.problems)
+        if len(self.found.keys() & set(POSITION)) < 2:
+            # What is wrong with the position's own columns is the reason that it is missing.
+            self.table.source.refuse(self.problems)
+        for name, said in claims.items():
+            if said.quantity in MEASURED:
+                self._ask(name, said)
+
+    def _choose(self, claims: dict[str, Meaning]) -> None:
+        """Read the one of equally sure columns, or say why none is read."""
+        name, said = min(claims.items(), key=lambda claim: claim[1].rank)
+        faults = self.doubts
+        if said.sureness == Sureness.NAMED or said.quantity in POSITION:
+            faults = self.problems
+        if said.quantity == "id":
+            self._choose_id(name, said)
+        elif len(claims) == 1 or said.quantity == "z":
+            self._take(name, said, faults)
+        else:
+            choices = listed((self.advice.line({said.quantity: name}) for name in claims), "or")
+            cause = f"{listed(map(quoted, claims))} may each be {said.quantity}"
+            faults.append(self.table.source.problem(cause, f"Choose one: write {choices}."))
+
+    def _choose_id(self, name: str, said: Meaning) -> None:
+        cells = self.table.text(name)
+        if said.sureness != Sureness.NAMED and not (all(cells) and len(set(cells)) == len(cells)):
+            return
+        if said.sureness == Sureness.NAMED or not self.counted:
+            self.found["id"] = Column(name)
+            return
+        cause = "this is not read as the ids, so the sink's id counts the rows from 0"
+        remedy = (
+            f"To read it, write {self.advice.line({'id': name})}; or else {self.advice.line({'id': None})}."
+        )
+        self.doubts.append(self.table.source.problem(cause, remedy, column=name))
+
+    def _ask(self, name: str, said: Meaning) -> None:
+        """About a column that is not read, though it may matter."""
+        is_read = said.quantity in self.found
+        if is_read and not (said.unit and fits(said.quantity, said.unit)) and said.sureness > Sureness.USUAL:
+            return
+        faults = self.doubts
+        if not is_read and said.sureness in (Sureness.NAMED, Sureness.UNCLEAR):
+            faults = self.problems
+        alternatives = [q for q in _ALTERNATIVES.get(said.quantity, (said.quantity,)) if q in self.wanted]
+        vacant = [quantity for quantity in alternatives if quantity not in self.found]
+        offered = [quantity for quantity in vacant or alternatives if quantity not in self._settled]
+        if not offered or (vacant and vacant[0] in self._settled):
+            return
+        if not fits(said.quantity, said.unit):
+            self._take(name, said, faults)
+            return
+
+        keep = {vacant[0]: None} if vacant else {quantity: self.found[quantity].name for quantity in offered}
+        offers = [
+            f"If it is the {quantity}{'' if said.unit else f' in {SI_UNITS[quantity]}'}, write"
+            f" {self.advice.line({quantity: name})}."
+            for quantity in offered
+            if fits(quantity, said.unit)
+        ]
+        cause = f"this may or may not be the nodes' {listed(offered, 'or')}"
+        if faults is self.doubts:
+            cause = f"this is not read, though it may be the nodes' {listed(offered, 'or')}"
+        remedy = " ".join([*offers, f"To leave it out, write {self.advice.line(keep)}."])
+        faults.append(self.table.source.problem(cause, remedy, column=name))
+
+    def _take(self, name: str, said: Meaning, faults: list[Problem], capitals: bool | None = None) -> None:
         try:
-            unit_of(name.lower(), said, 1.0)
-        except ValueError:
-            return False
-        return True
-
-    def _take(self, name: str, said: Meaning, typed: str) -> None:
-        try:
-            self.found[said.quantity] = Column(name, *unit_of(typed, said, self.voltage))
+            unit = unit_of(
+                said.quantity, said.unit, self.voltage, name.isupper() if capitals is None else capitals
+            )
         except ValueError as error:
+            if said.quantity == "z":
+                return
             cause, _, remedy = str(error).partition(". ")
-            ours = said.quantity
-            if remedy.startswith("Write a value"):
-                unit = {"rate": "bps", "energy": "j", "capacity": "j", "drain": "w"}.get(ours, "m")
-                remedy = f"State the unit, as in {self._mapping(f'{ours}_{unit}', name)}"
-                remedy += "." if unit == "m" else f", or ignore the column with `{{{ours}: _}}`."
-            self._complain(name, cause, remedy)
-
-    def _check_position(self, listed: bool) -> None:
-        if set(self.found) & {"x", "y", "lat", "lon"} in ({"x", "y"}, {"lat", "lon"}):
-            return
-        names = self.table.names
-        cause = "a position needs the columns x and y, or else lat and lon"
-        if listed:
-            self._complain(None, cause, "Name one of the two pairs in `columns`.")
-            return
-        x, y, *_ = [*(name for name in names if self.table.is_numeric(name)), "NAME", "NAME"]
-        example = self._setting(f"{{x: {_yaml(x)}, y: {_yaml(y)}}}")
-        cause += f", and the table has {', '.join(map(quoted, names[:20]))}"
-        self._complain(None, cause, f"Say which they are: add a line like {example}.")
-
-    def _mapping(self, ours: str, theirs: str) -> str:
-        return self._setting(f"{{{ours}: {_yaml(theirs)}}}")
-
-    def _setting(self, value: str) -> str:
-        return self.table.source.setting("columns", value)
+            if faults is self.doubts:
+                cause = f"this is not read as the nodes' {said.quantity}, since {cause}"
+            if said.quantity in MEASURED:
+                remedy += f" To leave it out, write {self.advice.line({said.quantity: None})}."
+            faults.append(self.table.source.problem(cause, remedy, column=name))
+        else:
+            self.found[said.quantity] = Column(name, unit)
 
     def _complain(self, column: str | None, cause: str, remedy: str) -> None:
-        self.problems.append(Problem(self.table.source.place(column=column), cause, remedy))
+        self.problems.append(self.table.source.problem(cause, remedy, column=column))
+
+
+def _surest(claims: Mapping[str, Meaning], quantity: str) -> list[str]:
+    """The columns that are surely the quantity, and most surely among those."""
+    sure = {
+        name: said.sureness
+        for name, said in claims.items()
+        if said.quantity == quantity and said.sureness <= Sureness.USUAL and fits(quantity, said.unit)
+    }
+    return [name for name, sureness in sure.items() if sureness == min(sure.values())]
 
 
 def wanted_quantities(targets: bool) -> tuple[str, ...]:
     return tuple(name for name in QUANTITIES if not targets or name not in ("energy", "capacity", "drain"))
-
-
-def _yaml(name: str) -> str:
-    return name if name == "_" else json.dumps(name[:100], ensure_ascii=False)

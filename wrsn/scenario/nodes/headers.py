@@ -1,13 +1,26 @@
-"""What the name of a column says: which quantity, and in which unit."""
+"""What the name of a column says: which quantity it holds, and how surely."""
 
 import re
 from difflib import get_close_matches
+from enum import IntEnum
 from typing import NamedTuple
 
-from wrsn.values.units import unit_factor
+
+class Sureness(IntEnum):
+    """Of two columns for one quantity, the one with the lower value is read."""
+
+    NAMED = 0
+    """One of the quantity's own names."""
+    USUAL = 1
+    """Another name with one meaning."""
+    UNCLEAR = 2
+    """So like one of our names that the file is refused until its owner says."""
+    POSSIBLE = 3
+    """It may matter, so leaving it out brings a warning."""
+
 
 # Compared in lower case, without spaces or punctuation. Of several columns of ids, the earlier name wins.
-_SYNONYMS = {
+_NAMED = {
     "id": "id nodeid moteid sensorid deviceid targetid stationid siteid node mote sensor device target"
     " nodeno nodenumber name nodename sensorname label mac macaddress eui64 no nr number index #"
     " 编号 节点编号 节点 名称 序号",
@@ -17,6 +30,8 @@ _SYNONYMS = {
     " locationy nodey yd north northing utmy y坐标 纵坐标",
     "lat": "lat latitude gpslat gpslatitude 纬度 传感器纬度",
     "lon": "lon lng long longitude gpslon gpslongitude 经度 传感器经度",
+    "z": "z zpos posz zcoord zcoordinate zd height altitude alt elevation elev ele depth"
+    " z坐标 高度 海拔 高程",
     "rate": "rate datarate bitrate traffic trafficrate generationrate datagenerationrate",
     "energy": "energy initialenergy initenergy energyinitial energyinit startenergy e0 einit"
     " residualenergy remainingenergy currentenergy batteryenergy 初始能量",
@@ -24,48 +39,37 @@ _SYNONYMS = {
     "drain": "drain drainrate powerdrain powerdraw consumption consumptionrate powerconsumption"
     " energyconsumption energyconsumptionrate 功耗",
 }
-_NAMES = {name: (ours, rank) for ours, names in _SYNONYMS.items() for rank, name in enumerate(names.split())}
-QUANTITIES = tuple(_SYNONYMS)
+_USUAL = {
+    "id": "传感器 节点号",
+    "x": "utme utmeast utmeasting eastings pointx xcoor xutm 坐标x 东坐标",
+    "y": "utmn utmnorth utmnorthing northings pointy ycoor yutm 坐标y 北坐标",
+    "lat": "decimallatitude 北纬 南纬",
+    "lon": "decimallongitude gpslng gpslong 东经 西经",
+    "rate": "数据率 数据速率 数据产生率 数据产生速率 数据生成率 数据生成速率",
+    "energy": "eo 能量 剩余能量 当前能量 电池能量",
+    "capacity": "最大能量 最大电量 最大容量",
+    "drain": "能耗 能耗率 能耗速率 能量消耗 能量消耗率 能量消耗速率 消耗功率"
+    " 消耗速率 耗电速率 耗电率 平均功耗",
+}
+# These have one meaning with a unit that fits, as in Load (mW), and may have others without.
+_WITH_A_UNIT = {
+    "energy": "residual remaining initial stored eres soc stateofcharge 电量 剩余电量 初始电量 当前电量",
+    "capacity": "cap 容量",
+    "drain": "load draw currentdraw averagecurrent avgcurrent ecr 负载 电流 工作电流 平均电流 耗电量",
+}
+QUANTITIES = tuple(_NAMED)
 
-# Words that may mean one of our quantities, or something else.
-_HINTS = {"battery": "energy", "e": "energy", "power": "drain"} | {name: name for name in QUANTITIES[5:]}
-_KINDS = {
-    "x": "length",
-    "y": "length",
-    "rate": "rate",
-    "energy": "energy",
-    "capacity": "energy",
-    "drain": "power",
+_OWNER = re.compile(r"^(node|sensor|mote|传感器节点|传感器|节点)的?")
+_UNCLEAR_WORDS = {"battery": "energy", "e": "energy", "power": "drain"}
+_UNCLEAR_WORDS |= {name: name for name in ("rate", "energy", "capacity", "drain")}
+_POSSIBLE_WORDS = {
+    "drain": re.compile(r"consum|能耗|功耗|消耗|耗电|功率"),
+    "capacity": re.compile(r"容量"),
+    "energy": re.compile(r"\b(bat+|soc)\b|能量|电量"),
 }
-_DEGREES = {"", "°", "deg", "degree", "degrees", "dd", "decimal degrees", "wgs84", "度"}
-# Headers are often all in one case. Of these, the other reading (a megawatt, a millibit) fits no sensor.
-_CASELESS = {
-    unit.lower(): unit
-    for unit in [
-        "J",
-        "kJ",
-        "uJ",
-        "Wh",
-        "mWh",
-        "kWh",
-        "Ah",
-        "mAh",
-        "W",
-        "mW",
-        "uW",
-        "kW",
-        "J/s",
-        "A",
-        "mA",
-        "uA",
-        "bit/s",
-        "kbit/s",
-        "Mbit/s",
-    ]
-}
-_BIT_RATES = {"BPS": "bps", "KBPS": "kbps", "MBPS": "Mbps", "mbps": "Mbps"}
-_BRACKETS = re.compile(r"(.*?)[(\[（](.*)[)\]）]")
-_BOUNDARY = re.compile(r"[\s_/.,:-]+|(?<=[a-z])(?=[A-Z])")
+_BRACKETS = re.compile(r"(.*?)[(\[（【](.*)[)\]）】]")
+_BOUNDARY = re.compile(r"[\s_/.,:-]+|(?<=[a-z])(?=[A-Z])|(?<=[一-鿿])(?=[A-Za-z])|(?=[%°])")
+LONGEST_NAME = 100
 
 
 class Meaning(NamedTuple):
@@ -73,54 +77,63 @@ class Meaning(NamedTuple):
 
     quantity: str
     unit: str
+    sureness: Sureness = Sureness.NAMED
     rank: int = 0
+
+
+def _by_name(synonyms: dict[str, str], sureness: Sureness) -> dict[str, Meaning]:
+    return {
+        name: Meaning(quantity, "", sureness, rank)
+        for quantity, names in synonyms.items()
+        for rank, name in enumerate(names.split())
+    }
+
+
+_OWN_NAMES = _by_name(_NAMED, Sureness.NAMED)
+_ALL_NAMES = _by_name(_WITH_A_UNIT, Sureness.POSSIBLE) | _by_name(_USUAL, Sureness.USUAL) | _OWN_NAMES
+
+
+def bracketed(name: str) -> tuple[str, str] | None:
+    """("x ", "km") for "x (km)"."""
+    found = _BRACKETS.fullmatch(name) if len(name) <= LONGEST_NAME else None
+    return (found[1], found[2].strip()) if found else None
 
 
 def meaning(name: str) -> Meaning | None:
     """The quantity whose name `name` starts with, and the rest, which has yet to prove to be a unit."""
     name = name.strip()
-    if len(name) > 100:
+    if len(name) > LONGEST_NAME:
         return None
-    if bracketed := _BRACKETS.fullmatch(name):
-        splits = [(bracketed[1], bracketed[2])]
+    if in_brackets := bracketed(name):
+        splits = [in_brackets]
     else:
         gaps = reversed(list(_BOUNDARY.finditer(name)))
-        splits = [(name, ""), *((name[: gap.start()], name[gap.end() :]) for gap in gaps)]
-    for head, unit in splits:
-        ours, rank = _NAMES.get(re.sub(r"[\W_]", "", head.lower()) or head, ("", 0))
-        if ours and not (ours == "id" and unit and not bracketed):
-            return Meaning(ours, re.sub(r"^in[ _]", "", unit.strip()), rank)
+        splits = [(name[: gap.start()], name[gap.end() :]) for gap in gaps]
+        # Punctuation does not count in a name, but a closing % is a unit.
+        splits.insert(len(splits) if name.endswith("%") else 0, (name, ""))
+    for head, rest in splits:
+        said = _look_up(re.sub(r"[\W_]", "", head.lower()) or head)
+        if said is None or (said.quantity == "id" and rest and not in_brackets):
+            continue
+        if said.sureness == Sureness.POSSIBLE and rest:
+            said = said._replace(sureness=Sureness.USUAL)
+        return said._replace(unit=re.sub(r"^in[ _]", "", rest.strip()))
     return None
 
 
-def resembles(name: str) -> str | None:
-    """The quantity that an unknown name may stand for, which it would be rash to ignore."""
-    for word in re.findall(r"[a-z]+", _BOUNDARY.sub(" ", name[:100]).lower()):
-        if word in _HINTS:
-            return _HINTS[word]
-        if near := get_close_matches(word, ("energy", "capacity"), n=1, cutoff=0.82):
-            return str(near[0])
-    return None
+def _look_up(name: str) -> Meaning | None:
+    if name in _ALL_NAMES:
+        return _ALL_NAMES[name]
+    said = _ALL_NAMES.get(_OWNER.sub("", name))
+    return said and said._replace(sureness=max(said.sureness, Sureness.USUAL))
 
 
-def unit_of(name: str, said: Meaning, voltage: float | None) -> tuple[str, float]:
-    """The unit as we spell it and its factor to SI or degrees, or a ValueError with cause and remedy."""
-    quantity, unit = said.quantity, re.sub(r"[ _]per[ _]|_", "/", said.unit)
-    if quantity in ("lat", "lon") and unit.lower() not in _DEGREES:
-        raise ValueError(f"{unit!r} is not degrees. Give decimal degrees, with south and west negative.")
-    if quantity not in _KINDS or not unit:
-        return "", 1.0
-    if name.isupper() and unit == "MJ":
-        raise ValueError(
-            "in capitals, MJ may be millijoules or megajoules. Write mJ, or MJ after lower case."
-        )
-    kind = _KINDS[quantity]
-    if kind == "length" or (unit.isalpha() and len(unit) > 4):
-        unit = unit.lower()
-    unit = _CASELESS.get(unit.lower()) or _BIT_RATES.get(unit) or {"mj": "mJ"}.get(unit, unit)
-    if kind == "power" and re.fullmatch("[muµμ]?A", unit):
-        if voltage is None:
-            raise ValueError(f"{unit} is a current. Add network.battery.voltage, such as 3 V.")
-        return f"{unit} at {voltage:g} V", unit_factor(f"{unit[:-1]}W", kind) * voltage
-    factor = unit_factor(unit, kind, voltage)
-    return (f"{unit} at {voltage:g} V" if unit.endswith("Ah") else unit), factor
+def resembles(name: str) -> Meaning | None:
+    """The quantity that a word in an unknown name may stand for."""
+    text = _BOUNDARY.sub(" ", name[:LONGEST_NAME]).lower()
+    for word in re.findall(r"[a-z]+", text):
+        near = get_close_matches(word, ("energy", "capacity"), n=1, cutoff=0.82)
+        if quantity := _UNCLEAR_WORDS.get(word) or next(iter(near), None):
+            return Meaning(quantity, "", Sureness.UNCLEAR)
+    possible = (quantity for quantity, words in _POSSIBLE_WORDS.items() if words.search(text))
+    return next((Meaning(quantity, "", Sureness.POSSIBLE) for quantity in possible), None)

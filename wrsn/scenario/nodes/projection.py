@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from wrsn.arrays import Floats
 
 # Meters from the center. At a radius r, lengths are stretched by at most (r / R)² / 6: here 0.4 %.
 MAX_RADIUS = 1_000_000.0

@@ -6,19 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
-from wrsn.errors import InputError, Problem, suggest
-from wrsn.scenario.nodes.columns import Assignment, Column, wanted_quantities
-from wrsn.scenario.nodes.headers import meaning
+from wrsn.arrays import Floats
+from wrsn.errors import Problem
+from wrsn.scenario.nodes.advice import POSITION
+from wrsn.scenario.nodes.columns import DEGREES, Assignment, wanted_quantities
+from wrsn.scenario.nodes.evidence import MEASURED
+from wrsn.scenario.nodes.headers import Sureness, meaning
+from wrsn.scenario.nodes.positions import check_position, place_rows, settle_position
 from wrsn.scenario.nodes.projection import Projection
-from wrsn.scenario.nodes.table import NodeTable
-from wrsn.scenario.nodes.values import SI_UNITS, id_problems, place_nodes, read_values
+from wrsn.scenario.nodes.sinks import likely_sinks, row_of, rows_without_values
+from wrsn.scenario.nodes.table import Heights, NodeTable
+from wrsn.scenario.nodes.units import PERCENT, SI_UNITS
+from wrsn.scenario.nodes.values import Column, angle_parts, id_problems, read_values, with_cell_unit
 from wrsn.tables import Table, read_table
 from wrsn.tables.source import capped, quoted
-from wrsn.values.limits import MAX_NODES
+from wrsn.values.limits import LARGEST, MAX_NODES
+from wrsn.wording import listed
 
-__all__ = ["NodeTable", "check_batteries", "read_nodes"]
-
-_SINK_NAMES = {"sink", "bs", "base", "base station", "basestation", "gateway", "depot", "基站", "数据中心"}
+__all__ = ["NodeTable", "read_nodes"]
 
 
 def read_nodes(
@@ -31,6 +36,7 @@ def read_nodes(
     decimal: str | None = None,
     sink_ids: Sequence[str] = (),
     voltage: float | None = None,
+    capacity: float | None = None,
     projection: Projection | None = None,
     targets: bool = False,
 ) -> NodeTable:
@@ -38,6 +44,7 @@ def read_nodes(
 
     `columns` is our name for each column in order, or a mapping from our names to the file's. The rows with
     `sink_ids` become sinks, and only their position is read. Without a column of ids, rows count from 0.
+    An energy in percent is a share of the file's capacities, or else of `capacity` in J.
     """
     theirs = {str(name).casefold() for name in columns.values()} if isinstance(columns, Mapping) else set()
     table = read_table(
@@ -47,34 +54,42 @@ def read_nodes(
         encoding=encoding,
         decimal=decimal,
         section="targets" if targets else "nodes",
-        known=lambda name: name.casefold() in theirs or meaning(name),
+        known=lambda name: name.casefold() in theirs or _is_ours(name),
+        most_rows=MAX_NODES,
     )
-    if len(table.rows) > MAX_NODES:
-        cause = f"there are {len(table.rows):,} rows, and the limit is {MAX_NODES:,}"
-        raise table.source.error(cause, "Use a part of the network.")
-    found = Assignment(table, wanted_quantities(targets), voltage, projection is not None).assign(columns)
+    sink_ids = list(map(str, sink_ids))
+    counted = any(name.isdecimal() and len(name) < 10 and int(name) < len(table.rows) for name in sink_ids)
+    wanted = wanted_quantities(targets)
+    assignment = Assignment(table, columns, wanted, voltage, projection is not None, counted)
+    assignment.assign()
+    check_position(assignment)
+    settle_position(assignment, degrees_wanted=projection is not None)
+    found = assignment.found
 
     ids = table.text(found["id"].name) if "id" in found else list(map(str, range(len(table.rows))))
-    sink_rows = [_row_of(table, ids, str(name)) for name in sink_ids]
+    sink_rows = [row_of(table, ids, name) for name in sink_ids]
     node_rows = sorted(set(range(len(ids))) - set(sink_rows))
     if not node_rows:
         raise table.source.error("every row is a sink, so there are no nodes", "Add a row for each node.")
     nodes = table.take(node_rows) if sink_rows else table
 
-    problems = [id_problems(table, found["id"].name)] if "id" in found else []
-    values = {}
-    for ours, column in found.items():
-        if ours != "id":
-            values[ours], faults = read_values(
-                table if ours in ("x", "y", "lat", "lon") else nodes, ours, column
-            )
-            problems.append(faults)
-    table.source.refuse(chain(*problems))
-    positions, projection = place_nodes(table, found, values, projection, targets)
+    values, problems = _read_columns(assignment, nodes)
+    if problems and not targets:
+        asked = list(rows_without_values(table, found, ids, sink_rows))
+        problems = asked + [problem for problem in problems if problem.place not in {a.place for a in asked}]
+    table.source.refuse(problems)
+    if "energy" in found and found["energy"].unit.name == PERCENT:
+        whole = values.get("capacity", capacity)
+        assert whole is not None, "a scenario always has a capacity"
+        values["energy"] = values["energy"] / 100 * whole
+    positions, projection = place_rows(table, values, projection, targets)
 
-    node_ids = tuple(ids[row] for row in node_rows)
+    doubts = [*table.doubts, *assignment.doubts]
+    if not targets and not sink_rows:
+        doubts += likely_sinks(table, found, ids)
+    sinks = (f"Row {table.rows[row]}, {quoted(ids[row])}, is a sink and not a node." for row in sink_rows)
     return NodeTable(
-        node_ids,
+        tuple(ids[row] for row in node_rows),
         positions[node_rows],
         values.get("rate"),
         values.get("energy"),
@@ -82,64 +97,70 @@ def read_nodes(
         values.get("drain"),
         tuple((x, y) for x, y in positions[sink_rows].tolist()),
         projection,
-        (*_reading(table, found, projection), *_about_sinks(table, ids, sink_rows, targets)),
+        (*_reading(table, found, projection), *sinks),
         str(path),
         nodes.rows,
         {ours: column.name for ours, column in found.items()},
+        tuple(capped(doubts, str(path))),
+        None if targets else _heights(assignment, positions),
     )
 
 
-def check_batteries(table: NodeTable, capacity: float, floor: float) -> list[Problem]:
-    """What is wrong with the file's batteries, given the scenario's `capacity` and `floor` in J."""
-    capacities = np.full(len(table.ids), capacity) if table.capacity is None else table.capacity
-
-    def problems() -> Iterator[Problem]:
-        for ours, joules in (("capacity", table.capacity), ("energy", table.energy)):
-            for row in [] if joules is None else np.flatnonzero(joules <= floor).tolist():
-                assert joules is not None
-                cause = f"{joules[row]:.12g} J is not above the floor of {floor:.12g} J, at which a node dies"
-                remedy = f"Lower network.battery.floor, or state the column's unit, as in {ours}_kj."
-                yield Problem(table.place(row, ours), cause, remedy)
-        if table.energy is not None:
-            where = "network.battery.capacity" if table.capacity is None else "the capacity"
-            for row in np.flatnonzero(table.energy > capacities).tolist():
-                cause = f"{table.energy[row]:.12g} J is above the capacity of {capacities[row]:.12g} J"
-                yield Problem(table.place(row, "energy"), cause, f"Lower it, or raise {where}.")
-
-    return capped(problems(), table.source)
+def _is_ours(name: str) -> bool:
+    """Whether a name shows that its row is the header. A title may well have a word like load or height."""
+    said = meaning(name)
+    return said is not None and said.sureness <= Sureness.USUAL and said.quantity != "z"
 
 
-def _row_of(table: Table, ids: list[str], name: str) -> int:
-    if name in ids:
-        return ids.index(name)
-    alike = [known for known in ids if known.lstrip("0").casefold() == name.lstrip("0").casefold()]
-    remedy = f'Write {{id: "{alike[0]}"}}.' if alike else suggest(name, ids[:10_000])
-    if not alike and not remedy.endswith("?"):
-        remedy = f"The first ids are {', '.join(map(quoted, ids[:5]))}."
-    raise InputError(Problem(table.source.place(), f"no row has the sink's id {quoted(name)}", remedy))
+def _read_columns(assignment: Assignment, nodes: Table) -> tuple[dict[str, Floats], list[Problem]]:
+    """Positions for every row, and the other quantities for the `nodes`."""
+    table, found = assignment.table, assignment.found
+    values, problems = {}, []
+    if "id" in found:
+        problems.append(id_problems(table, found["id"].name, assignment.advice))
+    for ours in list(found):
+        if ours in POSITION:
+            values[ours], faults = read_values(table, ours, found[ours])
+            problems.append(faults)
+        elif ours in MEASURED:
+            found[ours], cells = with_cell_unit(nodes, ours, found[ours], assignment.voltage)
+            values[ours], faults = read_values(nodes, ours, found[ours], cells)
+            problems.append(faults)
+    return values, capped(chain(*problems), str(table.source.path))
+
+
+def _heights(assignment: Assignment, positions: Floats) -> Heights | None:
+    if "z" not in assignment.found:
+        return None
+    table = assignment.table
+    column, cells = with_cell_unit(table, "z", assignment.found["z"], None)
+    heights, _ = read_values(table, "z", column, cells)
+    places = np.column_stack([positions, heights])[np.abs(heights) <= LARGEST]
+    if len(places) < 2:
+        return None
+    return Heights(places, table.source.place(column=column.name), assignment.advice.line({"z": None}))
 
 
 def _reading(table: Table, found: dict[str, Column], projection: Projection | None) -> Iterator[str]:
     yield f"Read as {'; '.join(table.notes)}."
+    used = set()
     for ours, column in found.items():
-        name = quoted(column.name) if table.header else column.name
-        unit = column.unit or SI_UNITS.get(ours)
-        assumed = " (no unit is stated)" if not column.unit and ours not in ("id", "lat", "lon") else ""
-        yield f"{ours}: {name}" + (f", in {unit}{assumed}" if unit else "")
+        if ours == "z":
+            continue
+        line = f"{ours}: {quoted(column.name) if table.header else column.name}"
+        if column.unit.name or ours in ("lat", "lon"):
+            line += f", in {column.unit.name or SI_UNITS[ours]}"
+        elif ours != "id":
+            line += f", in {SI_UNITS[ours]} (no unit is stated)"
+        parts = angle_parts(table, ours, column.name) if ours in DEGREES else []
+        if parts:
+            line += f", together with {listed(map(quoted, parts))}"
+        used |= {column.name, *parts}
+        yield line
     if "id" not in found:
         yield "id: the rows, counted from 0"
-    used = {column.name for column in found.values()}
     if ignored := [quoted(name) if table.header else name for name in table.names if name not in used]:
         yield f"ignored: {', '.join(ignored)}"
     if projection is not None:
         center = f"latitude {projection.latitude}, longitude {projection.longitude}"
         yield f"Positions are meters east and north of {center}."
-
-
-def _about_sinks(table: Table, ids: list[str], sink_rows: list[int], targets: bool) -> Iterator[str]:
-    for row in sink_rows:
-        yield f"Row {table.rows[row]}, {quoted(ids[row])}, is a sink and not a node."
-    for row, name in enumerate(() if targets else ids):
-        if name.casefold() in _SINK_NAMES and row not in sink_rows:
-            hint = f'If it is the sink, add `sink: {{id: "{name}"}}` under `network`.'
-            yield f"Row {table.rows[row]}, {quoted(name)}, is read as a node. {hint}"

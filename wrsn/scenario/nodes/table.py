@@ -3,15 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from wrsn.arrays import Floats
+from wrsn.errors import Problem
 from wrsn.scenario.nodes.projection import Projection
 from wrsn.tables import write_csv
 from wrsn.tables.source import column_label
 
-Floats = NDArray[np.float64]
+
+class Heights(NamedTuple):
+    """The model is flat. Heights are kept only to warn where that changes links."""
+
+    places: Floats
+    """(k, 3) in m, of the rows that have a height, sinks among them."""
+    column: str
+    """Where in the file they stand."""
+    line: str
+    """The setting that leaves them out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +49,9 @@ class NodeTable:
     """Each node's row in the file, counted from 1."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """The file's names for our columns."""
+    doubts: tuple[Problem, ...] = ()
+    """Where the file may have been misread, each with what settles it."""
+    heights: Heights | None = None
 
     def place(self, row: int, column: str) -> str:
         """Where in the file the value of our `column` stands for the node with index `row`."""

@@ -1,63 +1,89 @@
-"""The cells of a node file, checked and in SI units."""
+"""The cells of a node file, checked and in SI units or degrees."""
 
-from collections.abc import Iterator, Mapping
+import math
+import re
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from wrsn.errors import Problem
-from wrsn.scenario.nodes.columns import Column
-from wrsn.scenario.nodes.projection import MAX_RADIUS, Floats, Projection
+from wrsn.arrays import Floats
+from wrsn.errors import InputError, Problem
+from wrsn.scenario.nodes.advice import Advice
+from wrsn.scenario.nodes.units import SI_UNITS, Unit, fits, unit_of
 from wrsn.tables import Table
+from wrsn.tables.cells import is_gap, is_number, split_unit
+from wrsn.tables.degrees import HEMISPHERES, to_angle
 from wrsn.tables.source import quoted
 from wrsn.values.limits import LARGEST, SMALLEST
 
-SI_UNITS = {
-    "x": "m",
-    "y": "m",
-    "lat": "degrees",
-    "lon": "degrees",
-    "rate": "bit/s",
-    "energy": "J",
-    "capacity": "J",
-    "drain": "W",
-}
-_RANGES = {"x": (-LARGEST, LARGEST), "y": (-LARGEST, LARGEST), "lat": (-90, 90), "lon": (-180, 360)}
+_ANY_LENGTH = (-LARGEST, LARGEST)
+_RANGES = {"x": _ANY_LENGTH, "y": _ANY_LENGTH, "z": _ANY_LENGTH, "lat": (-90, 90), "lon": (-180, 360)}
+_MINUTES = re.compile(r"(\b|_)(min|minutes?)\W*$|分|′", re.IGNORECASE)
+_SECONDS = re.compile(r"(\b|_)(sec|seconds?)\W*$|秒|″", re.IGNORECASE)
+_WHOLE = re.compile(r"[-+−]?[0-9]+")
+
+Reading = tuple[Floats, Iterator[Problem]]
+"""A column with NaN for each cell at fault, and the faults."""
 
 
-def id_problems(table: Table, name: str) -> Iterator[Problem]:
+class Column(NamedTuple):
+    name: str
+    unit: Unit = Unit()
+
+
+def id_problems(table: Table, name: str, advice: Advice) -> Iterator[Problem]:
     first: dict[str, int] = {}
-    numbered = table.source.setting("columns", "{id: _}") if table.header else "_ in place of id in `columns`"
+    numbered = f"or number the rows with {advice.line({'id': None})}."
     for row, cell in zip(table.rows, table.text(name), strict=True):
         if not cell:
-            yield Problem(table.source.place(row, name), "the cell is empty", "Give the row an id.")
+            yield table.source.problem("the cell is empty", f"Give the row an id, {numbered}", row, name)
         elif first.setdefault(cell, row) != row:
             cause = f"the id {quoted(cell)} is also in row {first[cell]}"
-            remedy = f"Give each row its own id, or number the rows with {numbered}."
-            yield Problem(table.source.place(row, name), cause, remedy)
+            yield table.source.problem(cause, f"Give each row its own id, {numbered}", row, name)
 
 
-def read_values(table: Table, quantity: str, column: Column) -> tuple[Floats, Iterator[Problem]]:
-    """The column in SI units or degrees, and its faults."""
-    values, problems = table.parse(column.name)
-    if column.factor != 1:
-        # In decimals, so that 1.1 kJ is the very 1100 J of a capacity given elsewhere.
-        factor = Decimal(f"{column.factor:.15g}")
-        values = np.array([float(Decimal(repr(value)) * factor) for value in values.tolist()])
+def with_cell_unit(
+    table: Table, quantity: str, column: Column, voltage: float | None
+) -> tuple[Column, list[str]]:
+    """The column and its cells. A unit that they all end in, as in 900 mW, is moved to the column."""
+    cells = table.text(column.name)
+    typed = split_unit(next((cell for cell in cells if not is_gap(cell)), ""))[1]
+    if not typed or quantity in ("x", "y", "lat", "lon") or not fits(quantity, typed):
+        return column, cells
+    try:
+        unit = unit_of(quantity, typed, voltage)
+    except ValueError as error:
+        cause, _, remedy = str(error).partition(". ")
+        raise InputError(table.source.problem(cause, remedy, column=column.name)) from None
+    split = list(map(split_unit, cells))
+    if column.unit not in (Unit(), unit) or any(own != typed and not is_gap(rest) for rest, own in split):
+        return column, cells
+    return Column(column.name, unit), [number for number, _ in split]
+
+
+def read_values(table: Table, quantity: str, column: Column, cells: list[str] | None = None) -> Reading:
+    """`cells` stand in for the column's own."""
+    if quantity in ("lat", "lon"):
+        values, problems = _degrees(table, quantity, column)
+    else:
+        values, problems = table.parse(column.name, cells)
+        values = scaled(values, column.unit.factor)
     low, high = _RANGES.get(quantity, (SMALLEST, LARGEST))
     outside = np.flatnonzero(((values < low) | (values > high)) & (values != 0)).tolist()
     if quantity in ("lat", "lon"):
-        remedy = f"Give decimal degrees from {low} to {high}, and check that lat and lon are not swapped."
+        remedy = f"Give degrees from {low} to {high}, and check that lat and lon are not swapped."
     elif low > 0:
         remedy = f"Give 0, or a value from {low:g} to {high:g} {SI_UNITS[quantity]}."
     else:
         remedy = f"Give a value from {low:g} to {high:g} {SI_UNITS[quantity]}."
-    cells = table.text(column.name)
+    typed = table.text(column.name)
     faults = (
         Problem(
             table.source.place(table.rows[index], column.name),
-            f"{quoted(cells[index])} is {'negative' if values[index] < 0 < low else 'out of range'}",
+            f"{quoted(typed[index])} is {'negative' if values[index] < 0 < low else 'out of range'}",
             remedy,
         )
         for index in outside
@@ -65,46 +91,55 @@ def read_values(table: Table, quantity: str, column: Column) -> tuple[Floats, It
     return values + 0.0, chain(problems, faults)
 
 
-def place_nodes(
-    table: Table,
-    found: Mapping[str, Column],
-    values: Mapping[str, Floats],
-    projection: Projection | None,
-    targets: bool,
-) -> tuple[Floats, Projection | None]:
-    """Every row's position, (n, 2) in m, and the projection if they were in degrees."""
-    source = table.source
-    if "x" in values:
-        positions = np.column_stack([values["x"], values["y"]])
-        if not (found["x"].unit or found["y"].unit) and (projection or _look_like_degrees(positions)):
-            x, y = (table.names.index(found[axis].name) + 1 for axis in "xy")
-            cause = "the nodes are in degrees" if projection else "x and y look like degrees"
-            degrees, meters = f"{{lon: {x}, lat: {y}}}", f"{{x_m: {x}, y_m: {y}}}"
-            remedy = (
-                f"If x is the longitude and y the latitude, add {source.setting('columns', degrees)}."
-                f" If they are meters, add `columns: {meters}`."
-            )
-            raise source.error(f"{cause}, and no unit is stated", remedy)
-        return positions, None
+def read_if_sound(table: Table, quantity: str, column: Column) -> Floats | None:
+    values, problems = read_values(table, quantity, column)
+    return None if next(problems, None) else values
 
-    if targets and projection is None:
-        raise source.error("the targets are in degrees, but the nodes are not", "Give both in the same way.")
-    projection = projection or Projection.around(values["lat"], values["lon"])
-    positions = projection.positions(values["lat"], values["lon"])
-    radii = np.hypot(*positions.T)
-    if not radii.max() <= MAX_RADIUS:
-        cause = (
-            f"this place is {radii.max() / 1000:,.0f} km from the center of the nodes, and the limit for a"
-            f" flat map is {MAX_RADIUS / 1000:,.0f} km"
+
+def scaled(values: Floats, factor: float) -> Floats:
+    """In decimals, so that 1.1 kJ is the very 1100 J of a capacity given elsewhere."""
+    if factor == 1:
+        return values
+    exact = Decimal(f"{factor:.15g}")
+    return np.array([float(Decimal(repr(value)) * exact) for value in values.tolist()])
+
+
+def _degrees(table: Table, axis: str, column: Column) -> Reading:
+    parts = angle_parts(table, axis, column.name)
+    cells = [" ".join(row) for row in zip(*map(table.text, [column.name, *parts]), strict=True)]
+    if not parts and column.unit.factor > 0 and all(map(is_number, cells)):
+        return table.parse(column.name)
+    values, problems = np.full(len(cells), math.nan), []
+    for index, cell in enumerate(cells):
+        angle = to_angle(cell)
+        if is_gap(cell):
+            problems.append(table.not_a_number(index, column.name))
+            continue
+        if angle is None:
+            fault = "is not an angle", "Write it like -9.25, 9.25 W or 9°15'00\"W, with a minus or a letter."
+        elif angle.side and angle.side.axis != axis:
+            fault = f"does not go with {axis}", "Check that lat and lon are not swapped."
+        elif not angle.side and angle.degrees < 0 and column.unit.factor < 0:
+            fault = f"is negative in {column.unit.name}", "Take the minus away, or the header's hemisphere."
+        else:
+            values[index] = angle.degrees if angle.side else angle.degrees * column.unit.factor
+            continue
+        problems.append(
+            table.source.problem(f"{quoted(cell)} {fault[0]}", fault[1], table.rows[index], column.name)
         )
-        remedy = "Check its latitude and longitude, their signs and their order, or delete the row."
-        raise source.error(cause, remedy, table.rows[int(radii.argmax())])
-    return positions, projection
+    return values, iter(problems)
 
 
-def _look_like_degrees(positions: Floats) -> bool:
-    """As meters, these would be places given to under a millimeter, all in one meter away from (0, 0)."""
-    nearest, farthest = np.sort(np.abs(positions).max(axis=0))
-    fine = np.abs(positions - positions.round(3)) > 1e-9
-    huddled = 0 < np.ptp(positions, axis=0).max() < 1
-    return bool(huddled and 1 < farthest <= 180 and nearest <= 90 and fine.mean() > 0.5)
+def angle_parts(table: Table, axis: str, name: str) -> list[str]:
+    """The columns after `name` that hold its minutes, seconds and hemisphere, where there are such."""
+    following, parts = list(table.names[table.names.index(name) + 1 :]), []
+    cells = table.text(name)
+    for header in (_MINUTES, _SECONDS):
+        if following and header.search(following[0]) and all(map(_WHOLE.fullmatch, cells)):
+            parts.append(following.pop(0))
+            cells = table.text(parts[-1])
+    sides = {word for word, side in HEMISPHERES.items() if side.axis == axis}
+    signed = any(cell.startswith(("-", "−")) for cell in table.text(name))
+    if following and not signed and all(cell.lower() in sides for cell in table.text(following[0])):
+        parts.append(following[0])
+    return parts

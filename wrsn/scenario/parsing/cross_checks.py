@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wrsn.errors import Problem, suggest
-from wrsn.scenario.nodes.reader import check_batteries
+from wrsn.scenario.nodes.checks import check_batteries, doubts_about
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.sections.network import LAYOUT_KEYS
 from wrsn.scenario.sections.top import Sections
@@ -32,6 +32,14 @@ def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list
         if not any(key[: len(read)] == read for key in faulty for read in reads)
         for problem in check(scenario, document)
     ]
+
+
+def file_warnings(scenario: Sections) -> list[Problem]:
+    """Where its node and target files may have been misread, each with what settles it."""
+    network = scenario.network
+    reach = math.inf if network.routing_rule().sends_direct(network.radio.range) else network.radio.range
+    tables = (part.table for part in (network.nodes, network.targets) if part is not None)
+    return [doubt for table in tables if table is not None for doubt in doubts_about(table, reach)]
 
 
 def _batteries(scenario: Sections, document: Document) -> Iterator[Problem]:

@@ -12,7 +12,7 @@ from wrsn.scenario.nodes.reader import NodeTable, read_nodes
 from wrsn.scenario.parsing.cross_checks import conflicts
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.parsing.validation_errors import problems_in
-from wrsn.scenario.sections.network import READING_KEYS, FromFile, Nodes, Targets
+from wrsn.scenario.sections.network import READING_KEYS, Battery, FromFile, Nodes, Targets
 from wrsn.scenario.sections.places import sink_ids
 from wrsn.scenario.sections.top import Sections
 from wrsn.values.units import to_si
@@ -109,6 +109,7 @@ def _table(document: Document, part: str, about: FromFile, context: dict[str, An
     nodes = context["nodes"]
     if part == "nodes":
         keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"]}
+        keys["capacity"] = _capacity(document, context)
     else:
         keys |= {"targets": True, "projection": nodes and nodes.projection}
     how = repr((path, keys, id(nodes)))
@@ -126,6 +127,15 @@ def _table(document: Document, part: str, about: FromFile, context: dict[str, An
         document.tables[how] = read_nodes(path, **keys)
     table: NodeTable = document.tables[how]
     return table
+
+
+def _capacity(document: Document, context: dict[str, Any]) -> float:
+    """A faulty capacity is reported at its own key, and the default stands in for it."""
+    try:
+        given = {"capacity": document.get("network.battery.capacity")}
+        return Battery.model_validate(given, context=context).capacity
+    except ValidationError:
+        return Battery().capacity
 
 
 def _completed(scenario: _Top, document: Document) -> _Top:

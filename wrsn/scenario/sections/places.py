@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import PlainValidator, ValidationInfo, WithJsonSchema
 
 from wrsn.arrays import Point
+from wrsn.tables.degrees import to_angle
 from wrsn.values.quantities import ShownIn
 from wrsn.values.units import split_quantity, to_si
 
@@ -44,15 +45,22 @@ def _place(value: Any, info: ValidationInfo) -> Point:
     elif table is None or table.projection is None:
         raise ValueError("degrees need a node file with latitude and longitude. Write [x, y] in meters.")
     else:
-        x, y = table.projection.to_meters(_degrees(value["lat"], 90), _degrees(value["lon"], 180))
+        x, y = table.projection.to_meters(
+            _degrees(value["lat"], "lat", 90), _degrees(value["lon"], "lon", 180)
+        )
     return float(x), float(y)
 
 
-def _degrees(value: Any, most: int) -> float:
-    number, unit = split_quantity(value, "41.9")
+def _degrees(value: Any, axis: str, most: int) -> float:
+    angle = to_angle(value) if isinstance(value, str) else None
+    if angle is not None and (angle.side is None or angle.side.axis == axis) and "," not in value:
+        number, unit = angle.degrees, ""
+    else:
+        exact, unit = split_quantity(value, "41.9")
+        number = float(exact)
     if unit not in ("", "°", "deg") or abs(number) > most:
         raise ValueError(f"{value!r:.60} is out of range. Give degrees from -{most} to {most}.")
-    return float(number)
+    return number
 
 
 def _places(value: Any, info: ValidationInfo) -> tuple[Point, ...]:

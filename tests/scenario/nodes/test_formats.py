@@ -1,0 +1,166 @@
+"""Positions from map programs, other simulators and workbooks."""
+
+import json
+import re
+import struct
+import sys
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+from pyogrio import raw
+from scipy.io import savemat
+
+import wrsn
+
+THREE = [[10, 20], [30, 20], [10, 40]]
+
+
+def write_points(path, places, crs, **options):
+    shapes = np.array([struct.pack("<BIdd", 1, 1, *place) for place in places], dtype=object)
+    columns = [np.array(list("abc"[: len(places)]), dtype=object), np.arange(len(places)) + 1.5]
+    raw.write(path, shapes, columns, ["name", "energy_kj"], geometry_type="Point", crs=crs, **options)
+    return path
+
+
+def collection(*features):
+    return json.dumps({"type": "FeatureCollection", "features": features}) + "\n"
+
+
+def feature(kind, coordinates, properties=None, **more):
+    geometry = kind and {"type": kind, "coordinates": coordinates}
+    return {"type": "Feature", "geometry": geometry, "properties": properties or {}, **more}
+
+
+@pytest.mark.parametrize("name", ["points.geojson", "points.kml", "points.gpx"])
+def test_map_files(owner, name):
+    nodes = owner(name).nodes
+    assert nodes.ids == ("a", "b")
+    assert nodes.positions[0].tolist() == pytest.approx(nodes.projection.to_meters(46.2, 7.1))
+
+
+def test_a_shapefile_in_web_mercator_gives_true_meters_and_is_copied_whole(owner, tmp_path):
+    places = [(1113194.91, 8399737.89), (1113250.57, 8399804.68)]
+    mine = owner(write_points(tmp_path / "n.shp", places, "EPSG:3857"))
+    assert np.ptp(mine.nodes.positions, axis=0) == pytest.approx([27.9, 33.42], rel=1e-3)
+    assert (mine.nodes.ids, mine.nodes.energy.tolist()) == (("a", "b"), [1500, 2500])
+    copy = wrsn.load(mine.scenario.write_resolved(tmp_path / "out"))
+    assert copy.identity() == mine.scenario.identity()
+
+    (tmp_path / "n.prj").unlink()
+    assert mine.nodes.positions.tolist() == list(map(list, places))
+    (tmp_path / "n.shx").unlink()
+    assert "Keep its .shx" in mine.told
+
+
+def test_each_layer_of_a_geopackage_can_be_chosen(owner, tmp_path):
+    write_points(tmp_path / "n.gpkg", [(7, 46)], "EPSG:4326", layer="old")
+    path = write_points(tmp_path / "n.gpkg", [(7, 46), (7.001, 46)], "EPSG:4326", layer="Bob's")
+    assert [len(owner(path).paste(choice).nodes.ids) for choice in (0, 1)] == [1, 2]
+
+
+def test_geojson_with_a_boundary_numbered_features_and_repeated_coordinates(owner):
+    text = collection(
+        feature("LineString", [[7, 46], [8, 46]], id=1),
+        feature("Point", [7, 46], {"lat": 46, "x": 3, "y": 4}, id=17),
+        feature("MultiPoint", [[7.0003, 46]], {"lat": 46, "x": 9, "y": 4}, id=18),
+    )
+    nodes = owner(text, "n.json").nodes
+    assert nodes.ids == ("17", "18") and "1 line or area passed over" in nodes.reading[0]
+    assert np.ptp(nodes.positions[:, 0]) == pytest.approx(23.24, abs=0.01)
+
+
+def test_the_folders_of_kml_are_read_together_and_its_heights_count(owner):
+    folder = "<Folder><name>{0}</name><Placemark><name>{0}</name><Point><coordinates>7,46,{1}</coordinates></Point></Placemark></Folder>"  # noqa: E501
+    mine = owner(
+        f"<kml><Document>{folder.format('a', 0)}{folder.format('b', 90)}</Document></kml>\n", "n.kml"
+    )
+    assert "heights are ignored" in mine.told
+    assert mine.paste().nodes.ids == ("a", "b")
+
+
+def test_a_track_is_read_only_on_request(owner):
+    track = '<gpx version="1.1"><trk><trkseg><trkpt lat="46" lon="7"/><trkpt lat="46" lon="7.001"/></trkseg></trk></gpx>'  # noqa: E501
+    assert len(owner(track + "\n", "n.gpx").paste().nodes.ids) == 2
+
+
+def test_without_the_extra(owner, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyogrio", None)
+    assert "wrsn[geo]" in owner("points.kml").told
+
+
+def test_other_simulators(owner):
+    assert owner("cooja.csc").nodes.positions.tolist() == owner("ns2.tcl").nodes.positions.tolist() == THREE
+    assert (owner("cooja.csc").nodes.ids, owner("ns2.tcl").nodes.ids) == (("1", "2", "3"), ("0", "1", "2"))
+    newer = (
+        '<simconf><simulation><motetype><mote><interface_config>Position<pos x="1.250" y="2"/>'
+        "</interface_config><interface_config><id>7</id></interface_config></mote></motetype></simulation>"
+        "<plugin><mote>0</mote></plugin></simconf>\n"
+    )
+    nodes = owner(newer, "n.csc").nodes
+    assert (nodes.ids, nodes.positions.tolist()) == (("7",), [[1.25, 2]])
+
+
+def test_an_ns2_scene_is_known_by_its_lines(owner):
+    text = "# $n0 set X_ 99\n$n0 set X_ 5; $n0 set Y_ 2 ;# the first\n$n0 set X_ 1\n"
+    nodes = owner(text, "scen-20").nodes
+    assert (nodes.ids, nodes.positions.tolist()) == (("n0",), [[1, 2]])
+    moving = owner(text + '$ns_ at 2.0 "$n0 setdest 5 5 1"\n', "scen-20")
+    assert moving.told.startswith("Warning") and "row 4: nodes move" in moving.told
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "message"),
+    [
+        ("castalia.ini", "", "Castalia configurations are not read. Export"),
+        ("formula_rows.xlsx", "", "row 5, column 'x': the cell is a formula with no saved value. Open"),
+        ("zh_gbk.csv", "", "cp1252 (Western Europe and the Americas), cp932 (Japanese), cp949 (Korean), gbk"),
+        ("$node_($i) set X_ [expr $i * 5]\n", "n.tcl", "row 1: this position is computed"),
+        ("$node_(0) set X_ 5\n", "n.tcl", "column 'y_m': the cell is empty"),
+        ("<simconf>\n", "n.csc", "cannot be read as a Cooja simulation"),
+        ('[{"x": 1}]\n', "n.json", "JSON files other than GeoJSON"),
+        ("x,y\n1,2\n", "n.geojson", "cannot be read as GeoJSON"),
+        ('{"type": "FeatureCollection", "features": [\n', "n.geojson", "cannot be read as GeoJSON"),
+        (collection(feature("Point", [7, 46]), feature(None, None)), "n.geojson", "row 2, column 'lon'"),
+        (collection(feature("MultiPoint", [[7, 46], [7, 47]])), "n.geojson", "has 2 points"),
+        (collection(), "n.geojson", "no points"),
+    ],
+)
+def test_refusals(owner, file, name, message):
+    assert message in owner(file, name).told
+
+
+def workbook(path, rows, value="<v/>"):
+    """`value` is the XML of every formula's result, which openpyxl does not write."""
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, re.sub("<v ?/>|<v></v>", value, text))
+    return path
+
+
+def test_formulas_count_once_they_have_values(owner, tmp_path):
+    rows = [["x", "y"], [1, 2], ["=A2+6", "=B2+5"]]
+    saved = workbook(tmp_path / "n.xlsx", rows, value="<v>7</v>")
+    assert owner(saved).nodes.positions.tolist() == [[1, 2], [7, 7]]
+    assert "no saved value" in owner(workbook(tmp_path / "n.xlsx", rows, value="<v>0</v>")).told
+    unused = workbook(tmp_path / "n.xlsx", [["x", "y", "distance"], [1, 2, "=A2+B2"]])
+    assert owner(unused).nodes.positions.tolist() == [[1, 2]]
+
+
+def test_a_matlab_vector_beside_the_matrix_is_not_lost_in_silence(owner, tmp_path):
+    savemat(tmp_path / "n.mat", {"pos": np.array(THREE), "E": np.ones(3)})
+    mine = owner(tmp_path / "n.mat")
+    assert "E has a value for each row of pos" in mine.told
+    assert mine.paste().nodes.positions.tolist() == THREE
+
+
+def test_each_nested_matlab_table_can_be_chosen(owner, tmp_path):
+    savemat(tmp_path / "n.mat", {"net": {"old": np.ones((2, 2)), "new": np.array(THREE)}})
+    assert owner(tmp_path / "n.mat").paste(1).nodes.positions.tolist() == THREE

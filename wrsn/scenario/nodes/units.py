@@ -1,0 +1,130 @@
+"""The units of a node file's columns."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wrsn.scenario.nodes.headers import LONGEST_NAME
+from wrsn.tables.degrees import HEMISPHERES
+from wrsn.values.units import unit_factor
+
+SI_UNITS = {
+    "x": "m",
+    "y": "m",
+    "z": "m",
+    "lat": "degrees",
+    "lon": "degrees",
+    "rate": "bit/s",
+    "energy": "J",
+    "capacity": "J",
+    "drain": "W",
+}
+PERCENT = "% of the capacity"
+
+_KINDS = {"m": "length", "bit/s": "rate", "J": "energy", "W": "power"}
+_EXAMPLES = {"length": "m, km or ft", "rate": "bps or kB/s", "energy": "J, Wh or mAh", "power": "W, mW or mA"}
+_PERCENT_WORDS = ("%", "pct", "percent", "percentage")
+_DEGREE_WORDS = re.compile(r"[°º˚度/_,\s]|wgs ?84|decimal|degrees?|deg|dms|dd", re.IGNORECASE)
+_SAYS_DEGREES = re.compile(r"[°º˚]|[\W_]deg(rees?)?\b", re.IGNORECASE)
+# Headers are often all in one case. Of these, the other reading (a megawatt, a millibit) fits no sensor.
+_SPELLINGS = "J kJ uJ Wh mWh kWh Ah mAh W mW uW kW J/s A mA uA mA/h mAh/h mAh/d bit/s kbit/s Mbit/s"
+_CHINESE = {
+    "米": "m",
+    "千米": "km",
+    "公里": "km",
+    "焦": "J",
+    "焦耳": "J",
+    "千焦": "kJ",
+    "瓦": "W",
+    "毫瓦": "mW",
+}
+_CHINESE |= {"毫安": "mA", "毫安时": "mAh"}
+_CASELESS = {unit.lower(): unit for unit in _SPELLINGS.split()} | _CHINESE
+_BY_CASE = {"BPS": "bps", "KBPS": "kbps", "MBPS": "Mbps", "mbps": "Mbps", "mj": "mJ"}
+# mA/h is a common slip for mAh/h. Nobody's drain is a current that grows by the hour.
+_CURRENT = re.compile(r"([muµμ]?)A(?:/h|(h/[a-z]+))?")
+
+
+class Unit(NamedTuple):
+    """Values times `factor` are SI or degrees. `name` is empty if no unit was stated."""
+
+    name: str = ""
+    factor: float = 1.0
+
+
+def unit_of(quantity: str, typed: str, voltage: float | None, capitals: bool = False) -> Unit:
+    """Raises a ValueError with cause and remedy. `capitals` says that the header has no lower case."""
+    if quantity == "id" or not typed:
+        return Unit()
+    if quantity in ("lat", "lon"):
+        return _degrees(quantity, typed)
+    if quantity == "energy" and typed.lower() in _PERCENT_WORDS:
+        return Unit(PERCENT)
+    if capitals and typed == "MJ":
+        raise ValueError(
+            "in capitals, MJ may be millijoules or megajoules. Write mJ, or MJ after lower case."
+        )
+    kind, unit = _KINDS[SI_UNITS[quantity]], re.sub(r"[ _]per[ _]|_", "/", typed)
+    if kind == "length" or (unit.isalpha() and len(unit) > 4):
+        unit = unit.lower()
+    unit = _CASELESS.get(unit.lower()) or _BY_CASE.get(unit, unit)
+    current = _CURRENT.fullmatch(unit) if kind == "power" else None
+    try:
+        factor = unit_factor(f"{current[1]}W{current[2] or ''}" if current else unit, kind, voltage or 1.0)
+    except ValueError as error:
+        cause = str(error).partition(". ")[0]
+        raise ValueError(
+            f"{cause}. Convert the column to a unit such as {_EXAMPLES[kind]}, and head it so."
+        ) from None
+    if not current and not re.search(r"Ah$|ampere", unit):
+        return Unit(unit, factor)
+    if voltage is None:
+        what = "current" if current else "charge"
+        raise ValueError(f"{unit} is a {what}. Add the batteries' voltage as network.battery.voltage.")
+    if current:
+        return Unit(f"{current[1]}A{current[2] or ''} at {voltage:g} V", factor * voltage)
+    return Unit(f"{unit} at {voltage:g} V", factor)
+
+
+def _degrees(axis: str, typed: str) -> Unit:
+    word = _DEGREE_WORDS.sub("", typed).lower()
+    if word in ("", "ns", "ew"):
+        return Unit("degrees")
+    side = HEMISPHERES.get(word)
+    if side is None:
+        raise ValueError(f"{typed!r} is not degrees. Give degrees, with south and west negative.")
+    if side.axis != axis:
+        raise ValueError(f"{typed!r} does not go with {axis}. Check that lat and lon are not swapped.")
+    if side.sign > 0:
+        return Unit("degrees")
+    return Unit("degrees south" if axis == "lat" else "degrees west", -1.0)
+
+
+def fits(quantity: str, typed: str) -> bool:
+    """Whether `typed` is a unit of the quantity, or none."""
+    try:
+        unit_of(quantity, typed, 1.0)
+    except ValueError:
+        return False
+    return True
+
+
+def is_in_degrees(header: str) -> bool:
+    return _SAYS_DEGREES.search(header) is not None
+
+
+def unit_in(header: str, quantity: str) -> str:
+    """What a header has in brackets, or else the unit of the quantity that it ends in, if any."""
+    if quantity in ("lat", "lon") and (chinese := re.search("[南西][纬经]", header)):
+        return chinese[0]
+    if header.endswith(tuple(")]）】")) and (start := max(map(header.rfind, "([（【"))) > 0:
+        return header[start + 1 : -1].strip()
+    # 'Site A' is not in amperes.
+    endings = (end for end in _endings(header) if end not in ("a", "A"))
+    return next((end for end in endings if fits(quantity, end)), "")
+
+
+def _endings(header: str) -> Iterator[str]:
+    yield header.strip("()[]")
+    for gap in re.finditer(r"[_ /]|(?=[%°])|(?<=[一-鿿])(?=[A-Za-z])", header[:LONGEST_NAME]):
+        yield header[gap.end() :]
