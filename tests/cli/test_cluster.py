@@ -134,3 +134,37 @@ def test_files_of_the_first_release_are_replaced_and_edited_ones_are_not(cluster
 def test_bad_input_gets_a_message_and_writes_nothing(cluster, tmp_path, text, options, message):
     assert message in cluster(text, options, status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["t.csv"]
+
+
+TWO_IDS = (
+    "index,sensor_id,x\n0,7001,0\n1,9002,1\n2,7003,2\n3,9004,3\n4,7005,7\n5,9006,8\n6,7007,9\n7,9008,10\n"
+)
+
+
+@pytest.mark.parametrize(
+    "header", ["index,sensor_id,x", ",sensorId,x", "Unnamed: 0,ID,x", "序号,节点编号,x", "Nr.,id_station,x"]
+)
+def test_no_column_of_ids_is_a_feature(cluster, header):
+    assert "8 rows by x (" in cluster(TWO_IDS.replace("index,sensor_id,x", header), "-c 2")
+    assert read("memberships").cluster.tolist() in ([0] * 4 + [1] * 4, [1] * 4 + [0] * 4)
+
+
+def test_a_measurement_with_a_name_like_an_ids_stays_a_feature(cluster):
+    assert "by NO, humid (" in cluster("site_id,NO,humid\n1,0.5,40\n2,0.7,50\n3,9.5,60\n", "-c 2")
+
+
+def test_a_column_that_counts_the_rows_brings_a_warning_whose_options_work(cluster):
+    text = TWO_IDS.replace("index,", "plot,")
+    assert "Leave it out with --columns x, or confirm with --columns plot,x" in cluster(text, "-c 2")
+    assert "Warning" not in cluster(text, "-c 2 --columns x") + cluster(text, "-c 2 --columns plot,x")
+
+
+@pytest.mark.parametrize("gap", ["NA", "", "nan", "--", "#N/A"])
+def test_missing_cells_are_refused_however_many_they_are(cluster, gap):
+    text = f"site,level,load\na,21.5,1\nb,22,2\nd,{gap},2\ne,{gap},1\nf,{gap},2\n"
+    assert "row 4, column 'level'" in cluster(text, status=2)
+
+
+def test_numbers_that_are_left_out_or_may_be_fillers_bring_a_warning(cluster):
+    printed = cluster("x,level\n1,5 mW\n2,6 mW\n-9999,7 mW\n", "-c 2")
+    assert "'level' is left out" in printed and "row 4, column 'x': -9999" in printed

@@ -14,19 +14,26 @@ Labels: TypeAlias = NDArray[np.intp]
 Seed: TypeAlias = "int | np.random.Generator | None"
 
 
+def _as_floats(values: ArrayLike) -> Floats:
+    """With NaN for a masked cell, whose hidden value is only a filler such as -9999."""
+    if isinstance(values, np.ma.MaskedArray):
+        return np.asarray(np.ma.filled(values.astype(np.float64), math.nan))
+    return np.asarray(values, dtype=np.float64)
+
+
 def as_matrix(values: ArrayLike, name: str) -> Floats:
     """`values` as a finite, non-empty, two-dimensional array."""
     try:
-        matrix = np.asarray(values, dtype=np.float64)
+        matrix = _as_floats(values)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a table of numbers: {error}") from None
     if matrix.ndim != 2 or matrix.size == 0:
         raise ValueError(f"{name} must have at least one row and one column, but the shape is {matrix.shape}")
     if not np.isfinite(matrix).all():
         row, column = np.argwhere(~np.isfinite(matrix))[0]
-        raise ValueError(
-            f"{name}[{row}, {column}] is {matrix[row, column]}: NaN and infinity are not allowed"
-        )
+        label = list(getattr(values, "columns", range(column + 1)))[column]
+        rule = "NaN, infinity and missing values are not allowed"
+        raise ValueError(f"{name}[{row}, {label!r}] is {matrix[row, column]}: {rule}")
     return matrix
 
 
@@ -34,7 +41,7 @@ def as_weights(weights: ArrayLike | None, count: int) -> Floats:
     """One weight a point. Weights that are absent or all zero become 1."""
     if weights is None:
         return np.ones(count)
-    values = np.asarray(weights, dtype=np.float64)
+    values = _as_floats(weights)
     if values.shape != (count,):
         raise ValueError(f"weights must have shape ({count},), one for each point, not {values.shape}")
     largest = values.max()

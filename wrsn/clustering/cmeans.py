@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from wrsn.clustering.arrays import Floats, Seed, WeightedPoints, as_matrix, check_count
 from wrsn.clustering.collapse import warn_of_collapse
 from wrsn.clustering.fit import Fit
+from wrsn.clustering.frames import aligned, column_names, warn_of_labels
 from wrsn.clustering.seeding import seed_centers
 from wrsn.clustering.steps import TINY, FuzzyStep, HardStep, assign, nearest_centers, squared_distances
 
@@ -35,6 +36,7 @@ def fuzzy_cmeans(
     """
     if not 1 < fuzzifier < math.inf:
         raise ValueError(f"the fuzzifier must be finite and above 1, not {fuzzifier}")
+    warn_of_labels(points, weights)
     return _fit(
         points, clusters, fuzzifier, weights, seed, restarts, tolerance, max_iterations, centers, memberships
     )
@@ -53,6 +55,7 @@ def hard_cmeans(
     memberships: ArrayLike | None = None,
 ) -> Fit:
     """K-means: `fuzzy_cmeans` with each point wholly in its nearest cluster."""
+    warn_of_labels(points, weights)
     return _fit(
         points, clusters, None, weights, seed, restarts, tolerance, max_iterations, centers, memberships
     )
@@ -76,7 +79,9 @@ def _fit(
     centers: ArrayLike | None,
     memberships: ArrayLike | None,
 ) -> Fit:
-    data = as_matrix(points, "points")
+    data, names = as_matrix(points, "points"), column_names(points)
+    if centers is not None:
+        centers = aligned(centers, names, "centers")
     check_count(clusters, "clusters")
     check_count(restarts, "restarts")
     check_count(max_iterations, "max_iterations")
@@ -101,7 +106,7 @@ def _fit(
     history = np.array([value * unit if value else 0.0 for value in best.history])
     found, normalized = sample.restore(best.centers), sample.points
     del sample, step  # frees the moments before the memberships take their room
-    return Fit(found, *assign(normalized, best.centers, fuzzifier), history, best.converged, fuzzifier)
+    return Fit(found, *assign(normalized, best.centers, fuzzifier), history, best.converged, fuzzifier, names)
 
 
 def _seeded_start(data: Floats, sample: WeightedPoints, clusters: int, rng: np.random.Generator) -> Floats:

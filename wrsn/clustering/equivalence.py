@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import fdtri
 
 from wrsn.clustering.arrays import Floats, Labels, WeightedPoints, as_matrix, check_count
+from wrsn.clustering.frames import warn_of_labels
 from wrsn.clustering.hierarchy import Hierarchy, spanning_order
 from wrsn.clustering.indices import most_clusters
 from wrsn.clustering.scaling import Scaling
@@ -64,6 +65,7 @@ def fuzzy_equivalence(
     if clusters is not None:
         check_count(clusters, "clusters")
     data = as_matrix(points, "points")
+    warn_of_labels(points)
     most = min(most_clusters(most, len(data)), len(data) - 1)
     measure = measure_named(similarity)
     scaled = Scaling.of(data, standardize).apply(data)

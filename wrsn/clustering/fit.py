@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wrsn.clustering.arrays import Floats, Labels, WeightedPoints, as_matrix
+from wrsn.clustering.frames import Names, aligned
 from wrsn.clustering.steps import assign
 
 
@@ -25,6 +26,8 @@ class Fit:
     """False if the fit stopped at `max_iterations`."""
     fuzzifier: float | None
     """None for hard c-means."""
+    columns: Names = field(default=None, repr=False)
+    """The names of the p features, if the points were a DataFrame."""
 
     @property
     def objective(self) -> float:
@@ -37,7 +40,7 @@ class Fit:
 
     def place(self, points: ArrayLike) -> Floats:
         """The memberships (k, c) of k new points. The centers stay where they are."""
-        new = as_matrix(points, "points")
+        new = as_matrix(aligned(points, self.columns, "points"), "points")
         clusters, features = self.centers.shape
         if new.shape[1] != features:
             raise ValueError(f"points must have {features} columns, as the centers do, not {new.shape[1]}")

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from wrsn.clustering.arrays import Seed, WeightedPoints, as_matrix, check_count,
 from wrsn.clustering.cmeans import fuzzy_cmeans, hard_cmeans
 from wrsn.clustering.collapse import CollapseWarning
 from wrsn.clustering.fit import Fit
+from wrsn.clustering.frames import aligned, column_names, warn_of_labels
 from wrsn.clustering.steps import blocks, squared_distances
 
 INDICES = ("partition_coefficient", "fuzzy_entropy", "xie_beni", "variation_separation")
@@ -49,7 +50,7 @@ class Choice:
 
 def validity(points: ArrayLike, fit: Fit, weights: ArrayLike | None = None) -> Validity:
     """The indices of a fit of two or more clusters to these points."""
-    data = as_matrix(points, "points")
+    data = as_matrix(aligned(points, fit.columns, "points"), "points")
     clusters, features = fit.centers.shape
     if data.shape != (len(fit.labels), features):
         raise ValueError(
@@ -104,6 +105,7 @@ def choose_clusters(
     if hard and index in ("partition_coefficient", "fuzzy_entropy"):
         raise ValueError(f"{index} is the same for every hard partition, so it cannot choose among them")
     data = as_matrix(points, "points")
+    warn_of_labels(points, weights)
     most = min(most_clusters(most, len(data)), len(np.unique(data, axis=0)))
     if most < 2:
         raise ValueError("choosing the number of clusters takes at least two distinct points")
@@ -131,9 +133,8 @@ def choose_clusters(
     if index == "variation_separation":  # dividing each part by its largest value leaves the order as it is
         variation = max(each.variation for each in measured.values())
         scale = max(each.separation for each in measured.values()) / (variation or 1)
-    return Choice(
-        best[1], index, {clusters: _score(each, index) * scale for clusters, each in measured.items()}
-    )
+    scores = {clusters: _score(each, index) * scale for clusters, each in measured.items()}
+    return Choice(replace(best[1], columns=column_names(points)), index, scores)
 
 
 def most_clusters(most: int | None, count: int) -> int:

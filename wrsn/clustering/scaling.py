@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wrsn.clustering.arrays import Floats, as_matrix, check_option
+from wrsn.clustering.frames import Names, aligned, column_names
 
 STANDARDIZATIONS = ("zscore", "minmax", "mean_range", "max", "none")
 
@@ -16,6 +17,8 @@ class Scaling:
 
     offset: Floats
     divisor: Floats
+    columns: Names = None
+    """Their names, if the points were a DataFrame."""
 
     @classmethod
     def of(cls, points: ArrayLike, method: str = "zscore") -> "Scaling":
@@ -26,22 +29,35 @@ class Scaling:
         """
         check_option(method, "the standardization", STANDARDIZATIONS)
         data = as_matrix(points, "points")
-        least, span = data.min(axis=0), np.ptp(data, axis=0)
-        if method == "none":
-            return cls(np.zeros_like(span), np.ones_like(span))
-        if method == "max":
-            largest = np.abs(data).max(axis=0)
-            return cls(np.zeros_like(span), np.where(largest > 0, largest, 1))
-        width = np.where(span > 0, span, 1)
-        if method == "minmax":
-            return cls(least, width)
-        unit = (data - least) / width  # exactly 0 in a constant column, and no square of it overflows
-        mean = least + unit.mean(axis=0) * width
-        return cls(mean, np.where(span > 0, unit.std(axis=0) * width, 1) if method == "zscore" else width)
+        return cls(*_offset_and_divisor(data, method), column_names(points))
 
     def apply(self, points: ArrayLike) -> Floats:
-        return (as_matrix(points, "points") - self.offset) / self.divisor
+        return (self._checked(aligned(points, self.columns, "points")) - self.offset) / self.divisor
 
     def restore(self, points: ArrayLike) -> Floats:
         """Scaled points, such as centers, in the original units."""
-        return as_matrix(points, "points") * self.divisor + self.offset
+        return self._checked(aligned(points, self.columns, "points")) * self.divisor + self.offset
+
+    def _checked(self, points: ArrayLike) -> Floats:
+        data, features = as_matrix(points, "points"), np.size(self.offset)
+        # The scaling of one column may serve for all, which keeps their geometry.
+        if features > 1 and data.shape[1] != features:
+            raise ValueError(f"points must have {features} columns, as the scaling does, not {data.shape[1]}")
+        return data
+
+
+def _offset_and_divisor(data: Floats, method: str) -> tuple[Floats, Floats]:
+    least, span = data.min(axis=0), np.ptp(data, axis=0)
+    if method == "none":
+        return np.zeros_like(span), np.ones_like(span)
+    if method == "max":
+        largest = np.abs(data).max(axis=0)
+        return np.zeros_like(span), np.where(largest > 0, largest, 1)
+    width = np.where(span > 0, span, 1)
+    if method == "minmax":
+        return least, width
+    unit = (data - least) / width  # exactly 0 in a constant column, and no square of it overflows
+    mean = least + unit.mean(axis=0) * width
+    if method == "zscore":
+        return mean, np.where(span > 0, unit.std(axis=0) * width, 1)
+    return mean, width

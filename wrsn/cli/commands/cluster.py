@@ -12,7 +12,9 @@ _MOST_SHOWN = 30
 
 
 def cluster(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table: CSV, text, Excel or MATLAB.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A table: CSV, text, Excel, MATLAB or map points.")
+    ],
     columns: Annotated[
         list[str] | None,
         typer.Option(
@@ -124,7 +126,11 @@ def cluster(
     if table.header is None and not (names or columns):
         cause = "there is no header, so ids cannot be told from measurements"
         raise InputError(
-            Problem(str(file), cause, f"Name all {len(table.names)} columns, as in --names id,x,y.")
+            Problem(
+                str(file),
+                cause,
+                f"Name all {len(table.names)} columns with --names, and call a column of ids id.",
+            )
         )
     with console(stderr=True).status("Clustering"):
         clustered = cluster_columns(pick_columns(file, table, columns or (), id, weights), settings)
@@ -157,5 +163,5 @@ def _show(clustered: "ClusteredTable") -> None:
     console().print(table)
     if len(clustered.centers) > _MOST_SHOWN:
         print(f"centers.csv has the other {len(clustered.centers) - _MOST_SHOWN}.")
-    for caution in clustered.cautions:
+    for caution in (*clustered.columns.doubts, *clustered.cautions):
         console(stderr=True).print(f"Warning: {caution}", soft_wrap=True)
