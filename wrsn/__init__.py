@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from wrsn.experiment import Results, open_results
     from wrsn.scenario import Scenario
     from wrsn.simulation import Run
+    from wrsn.simulation.recording.plugin_metrics import Metric
     from wrsn.strategies import Charge, Move, Refill, Until, View, Wait
 
 __all__ = [
     "Charge",
     "InputError",
+    "Metric",
     "Move",
     "Refill",
     "Results",
@@ -37,6 +39,7 @@ _HOMES = {
     "experiment": ("Results", "open_results"),
     "scenario": ("Scenario",),
     "simulation": ("Run",),
+    "simulation.recording.plugin_metrics": ("Metric",),
     "strategies": ("Charge", "Move", "Refill", "Until", "View", "Wait"),
 }
 

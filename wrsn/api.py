@@ -20,6 +20,7 @@ from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES
 from wrsn.report.upkeep import check_report, refresh_report
 from wrsn.scenario import Scenario, file_warnings, load
+from wrsn.simulation.recording.plugin_metrics import with_metrics
 from wrsn.strategies import resolve
 from wrsn.wording import counted
 
@@ -37,6 +38,7 @@ def simulate(
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
+    metrics: Mapping[str, Code] | None = None,
 ) -> simulation.Run:
     """Simulates one strategy on one seed, in this process. It writes no files and ignores a sweep.
 
@@ -49,11 +51,12 @@ def simulate(
         schedulers = {**(schedulers or {}), name: strategy}
         strategy = name
     scenario = _loaded(scenario)
-    resolved = resolve(scenario, strategy, load_plugins(plugins, schedulers, methods, routers).registry)
+    loaded = load_plugins(plugins, schedulers, methods, routers, metrics)
+    resolved = resolve(scenario, strategy, loaded.registry)
     for warning in (*file_warnings(scenario), *resolved.warnings):
         warnings.warn(str(warning), stacklevel=2)
     with one_thread():
-        return simulation.simulate(scenario, resolved, seed)
+        return with_metrics(simulation.simulate(scenario, resolved, seed), loaded.measures)
 
 
 def run(
@@ -66,6 +69,7 @@ def run(
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
+    metrics: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does the runs that `out` does not hold yet, and writes the tables and the report.
@@ -75,17 +79,18 @@ def run(
         out: the folder for results; by default results/NAME.
         jobs: processes to use; by default one for each core. With 1, runs happen in this process.
         executor: any `concurrent.futures.Executor` to use instead. It is not shut down.
-        plugins: Python files that declare SCHEDULERS, METHODS or ROUTERS.
+        plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS or METRICS.
         schedulers: your own schedulers' classes or factories, by the names that the scenario uses.
         methods: your own clustering methods, likewise.
         routers: your own routing rules, likewise.
+        metrics: your own functions of a `Run`, by the names of the columns that they add to runs.csv.
         report: whether to write figures/, tables/ and report.html.
 
     Raises:
         InputError: before any run, if the scenario, a plug-in or the folder is at fault.
         RunError: after all other runs are done and stored, if any failed.
     """
-    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers))
+    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
 
@@ -100,6 +105,7 @@ def sustain(
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
+    metrics: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Like `run`, and also finds the most traffic, or the fewest chargers, that outlive the horizon.
@@ -108,7 +114,7 @@ def sustain(
     """
     if find not in QUANTITIES:
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
-    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers))
+    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
 

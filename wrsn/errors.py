@@ -32,6 +32,10 @@ class RunError(RuntimeError):
     """A run could not finish. The message names the strategy, the seed and the simulated time."""
 
 
+class MissingFontWarning(UserWarning):
+    """A figure has characters that no installed font can draw."""
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """The remedy for an unknown name: the nearest known one, or else all of them."""
     names = list(known)

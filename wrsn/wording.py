@@ -1,5 +1,6 @@
 """Plurals and lists in prose."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 
@@ -30,6 +31,16 @@ def name_some(noun: str, ids: Sequence[str], rows: Iterable[int], most: int = 10
     if len(names) > most:
         text += f" and {len(names) - most} more"
     return text
+
+
+def is_wide(character: str) -> bool:
+    """Whether it takes the room of two letters, as Chinese, Japanese and Korean ones do."""
+    return unicodedata.east_asian_width(character) in ("W", "F")
+
+
+def printed_width(text: str) -> int:
+    """In letters."""
+    return len(text) + sum(map(is_wide, text))
 
 
 def one_line(text: object) -> str:

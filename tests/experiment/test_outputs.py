@@ -59,8 +59,12 @@ def test_a_file_in_the_way_is_refused_before_any_run(quick, simulated, name):
 
 
 def test_room_is_checked_for_every_kind_of_figure(quick):
-    plan = make_plan(quick(strategies=["none", "edf"], sweep={"chargers.speed": [1, 2]}))
-    figures = [Path(name) for name in expected_names(plan.manifest, "traffic") if name.startswith("figures/")]
+    swept = quick(strategies=["none", "edf"], sweep={"chargers.speed": [1, 2]})
+    watched = quick(metrics=["deaths"]).with_changes({"network.targets": {"count": 2, "sensing_range": 5}})
+    names = [
+        name for each in (swept, watched) for name in expected_names(make_plan(each).manifest, "traffic")
+    ]
+    figures = [Path(name) for name in names if name.startswith("figures/")]
     assert {figure.stem.partition("-")[0] for figure in figures} >= set(FIGURES)
 
 

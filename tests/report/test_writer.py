@@ -175,7 +175,7 @@ def test_a_strategy_whose_runs_all_failed_is_left_out_and_reported(campaign, tmp
         ({"figures": ["lifetme"]}, "Did you mean 'lifetime'"),
         ({"formats": ["jpg"]}, "not a figure format"),
         ({"figures": ["sweep"]}, "Add a sweep"),
-        ({"metrics": ["visits"]}, "Add a sweep"),
+        ({"metrics": ["visit"]}, "Did you mean 'visits'"),
         ({"figures": ["ratios", "maps"], "seed": 7}, "no run with seed 7"),
     ],
 )

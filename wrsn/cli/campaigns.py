@@ -8,7 +8,7 @@ from wrsn.api import raise_failures
 from wrsn.cli.options import load_scenario
 from wrsn.cli.progress import Display
 from wrsn.cli.summary import print_comparison, print_sustained
-from wrsn.cli.terminal import printable
+from wrsn.cli.terminal import plain_font_warning, printable
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.campaign import Campaign
 from wrsn.experiment.output_folder import default_folder
@@ -16,6 +16,7 @@ from wrsn.experiment.planning.plan import make_plan
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.report.publish import has_stale_page, is_current
 from wrsn.report.upkeep import check_report, refresh_report
+from wrsn.simulation.recording.catalog import LIFETIME
 
 
 def prepare(
@@ -47,15 +48,14 @@ def run_campaign(campaign: Campaign, *, report: bool) -> None:
             else:
                 print_comparison(results)
             if report:
-                with display.busy("Drawing the report"):
+                with display.busy("Drawing the report"), plain_font_warning():
                     refresh_report(results, campaign.plan.inputs)
     except KeyboardInterrupt:
         display.interrupted()
         raise typer.Exit(130) from None
 
-    print(
-        printable(f"\nTables: {folder / ('sustain.csv' if campaign.search else 'comparison.csv')}, runs.csv")
-    )
+    table = "comparison.csv" if results.compared == [LIFETIME] else "metrics.csv"
+    print(printable(f"\nTables: {folder / ('sustain.csv' if campaign.search else table)}, runs.csv"))
     if is_current(results):
         print(printable(f"Report: {folder / 'report.html'}"))
     elif has_stale_page(results):

@@ -1,7 +1,7 @@
-"""The tables that `wrsn run` and `wrsn sustain` print."""
+"""The tables that `wrsn run`, `wrsn sustain` and `wrsn report` print."""
 
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from math import isnan
 from typing import Any
@@ -12,6 +12,8 @@ from rich.table import Table
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import label
+from wrsn.simulation.recording.catalog import LIFETIME
+from wrsn.values.scales import at_least, scale_of
 
 Row = dict[str, Any]
 Columns = dict[str, Callable[[Row], str]]
@@ -21,17 +23,64 @@ _SIGNS = {"at_least": "≥ ", "at_most": "≤ "}
 
 
 def print_comparison(results: Results) -> None:
+    """On the scenario's metrics."""
+    _print_metrics(results, results.compared, results.notes)
+
+
+def print_added(results: Results, columns: Sequence[str]) -> None:
+    """On the metrics that `wrsn report` was given."""
+    _print_metrics(results, columns, [note for column in columns for note in results.notes_on(column)])
+
+
+def _print_metrics(results: Results, columns: Sequence[str], notes: list[str]) -> None:
+    for column in columns:
+        if column != LIFETIME:
+            _print_differences(results, column)
+            continue
+        if len(columns) > 1:
+            _print_heading("Lifetime")
+        _print_lifetimes(results)
+    _print_prose([*map(results.verdict_on, columns), *(f"Note: {note}" for note in notes)])
+
+
+def _print_differences(results: Results, column: str) -> None:
+    info, table = results.about(column), results.compare(column)
+    scale = scale_of(table["mean"], info.unit)
+
+    def write(value: float) -> str:
+        return _number(value / scale.size)
+
+    columns: Columns = {
+        "mean": lambda row: write(row["mean"]),
+        "95 %\ninterval": lambda row: _interval(row["mean_low"], row["mean_high"], write),
+        f"difference\nfrom {results.baseline}": lambda row: (
+            "baseline" if _is_baseline(row) else write(row["difference"])
+        ),
+        "its 95 %\ninterval": lambda row: _interval(row["difference_low"], row["difference_high"], write),
+        "wins-\nlosses": _wins_and_losses,
+        "p\n(Holm)": lambda row: _p_value(row["p_holm"]),
+    }
+    heading = scale.title(info.title)
+    _print_heading(f"{heading}: {info.better} is better" if info.better else heading)
+    _print_tables(results, table[table["runs"] > 0].to_dict("records"), columns)
+
+
+def _print_heading(text: str) -> None:
+    console().print(printable(f"\n{text}"), style="bold underline")
+
+
+def _print_lifetimes(results: Results) -> None:
     table = results.comparison
     typical = table["median_lifetime_s"].median()
     unit, seconds = time_unit(typical)
     columns: Columns = {
-        "median\nlifetime": lambda row: _number(
-            row["median_lifetime_s"] / seconds, "≥ " * row["median_censored"], f" {unit}"
+        "median\nlifetime": lambda row: at_least(
+            _number(row["median_lifetime_s"] / seconds, after=f" {unit}"), row["median_censored"]
         ),
         "outlive\nhorizon": lambda row: f"{row['censored_runs']}/{row['runs']}",
         f"ratio to\n{results.baseline}": _ratio,
         "95 %\ninterval": lambda row: _interval(row["ratio_low"], row["ratio_high"]),
-        "wins-\nlosses": lambda row: "" if _is_baseline(row) else f"{row['wins']}-{row['losses']}",
+        "wins-\nlosses": _wins_and_losses,
         "p\n(Holm)": lambda row: _p_value(row["p_holm"]),
         "share of\nbound": lambda row: (
             "" if isnan(row["bound_share"]) else f"{100 * row['bound_share']:.0f} %"
@@ -40,7 +89,6 @@ def print_comparison(results: Results) -> None:
     if not table["censored_runs"].any():
         del columns["outlive\nhorizon"]
     _print_tables(results, table[table["runs"] > 0].to_dict("records"), columns)
-    _print_prose([results.verdict, *(f"Note: {note}" for note in results.notes)])
 
 
 def print_sustained(results: Results, quantity: str) -> None:
@@ -48,7 +96,7 @@ def print_sustained(results: Results, quantity: str) -> None:
     rows = [row for row in found if row["quantity"] == quantity]
     columns: Columns = {
         f"{'most' if quantity == 'traffic' else 'fewest'}\n{quantity}": lambda row: _number(
-            row["value"], _SIGNS.get(row["kind"], ""), " ×" * (quantity == "traffic")
+            row["value"], _SIGNS.get(row["kind"], ""), " ×" if quantity == "traffic" else ""
         ),
         "95 %\ninterval": lambda row: _interval(row["low"], row["high"], _number),
         f"ratio to\n{results.baseline}": _ratio,
@@ -110,6 +158,10 @@ def _is_baseline(row: Row) -> bool:
     return bool(row["strategy"] == row["baseline"]) and not row.get("is_bound")
 
 
+def _wins_and_losses(row: Row) -> str:
+    return "" if _is_baseline(row) else f"{row['wins']}-{row['losses']}"
+
+
 def _ratio(row: Row) -> str:
     if _is_baseline(row):
         return "baseline"
@@ -123,8 +175,12 @@ def _two_places(value: float) -> str:
 
 
 def _number(value: float, before: str = "", after: str = "") -> str:
-    digits = f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}" if value else "0"
-    return "" if isnan(value) else before + digits + after
+    if isnan(value):
+        return ""
+    digits = f"{value:#.3g}" if value else "0"
+    if abs(value) >= 99.95:  # three digits would take an exponent from here on
+        digits = f"{value:,.0f}"
+    return before + digits + after
 
 
 def _interval(low: float, high: float, write: Callable[[float], str] = _two_places) -> str:
@@ -134,4 +190,6 @@ def _interval(low: float, high: float, write: Callable[[float], str] = _two_plac
 
 
 def _p_value(p: float) -> str:
-    return "" if isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+    if isnan(p):
+        return ""
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

@@ -1,10 +1,16 @@
 """Writing to the terminal so that a user's text stays text."""
 
 import re
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 
 from wrsn.cli.plain_symbols import as_shown
+from wrsn.errors import MissingFontWarning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILE_WIDTH = 200
@@ -22,6 +28,22 @@ def console(*, stderr: bool = False) -> Console:
     if not made.is_terminal:
         made.width = _FILE_WIDTH
     return made
+
+
+@contextmanager
+def plain_font_warning() -> Iterator[None]:
+    """Shows a missing font as a message, without the line of source that Python would add."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        if category is MissingFontWarning:
+            print(printable(f"Warning: {message}"), file=sys.stderr)
+        else:
+            usual(message, category, *where, **more)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
 
 
 def time_unit(seconds: float) -> tuple[str, int]:

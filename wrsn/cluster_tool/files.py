@@ -10,7 +10,9 @@ import pandas as pd
 from wrsn.cluster_tool.partition import ClusteredTable
 from wrsn.cluster_tool.plots import figures
 from wrsn.files import Folder
-from wrsn.report.plotting.style import Style, figure_files, paper_style, style_files
+from wrsn.report.plotting.fonts import fonts_for, warn_of
+from wrsn.report.plotting.formats import figure_files
+from wrsn.report.plotting.style import Style, paper_style, style_files
 from wrsn.tables import csv_bytes
 
 
@@ -19,9 +21,11 @@ def write_clusters(
 ) -> list[Path]:
     """Write all files, and remove those of an earlier call that no longer belong to them."""
     files = {f"{name}.csv": csv_bytes(frame) for name, frame in _tables(clustered)}
-    with paper_style(style):
+    texts = [*clustered.columns.names, *(() if clustered.columns.ids is None else clustered.columns.ids)]
+    with paper_style(style), fonts_for("".join(map(str, texts))) as lacking:
         for name, figure in figures(clustered):
             files |= figure_files(figure, name, formats)
+    warn_of(lacking)
     ours = Folder(folder, "cluster", (clustered.columns.path, *style_files(style)))
     ours.write(files, remove=[file.name for file in ours.recorded()])
     return [folder / name for name in files]

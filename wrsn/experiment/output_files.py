@@ -13,16 +13,22 @@ from wrsn.experiment.unrecorded_files import own_resolved, own_tables
 from wrsn.files import Folder, writing
 from wrsn.scenario import load
 from wrsn.scenario.serialization import RESOLVED
+from wrsn.simulation.recording.catalog import LIFETIME
 from wrsn.tables import csv_bytes
 
-_TABLES = ("runs.csv", "comparison.csv", "sustain.csv")
+METRICS_TABLE = "metrics.csv"
+_TABLES = ("runs.csv", "comparison.csv", "sustain.csv", METRICS_TABLE)
 _RESOLVED_AGAIN = "resolved.again.yaml"
+
+
+def tables_folder(path: Path, inputs: tuple[Path, ...]) -> Folder:
+    return Folder(path, "tables", inputs)
 
 
 class Outputs:
     def __init__(self, plan: Plan, folder: Path, search: str | None) -> None:
         self._plan, self._folder, self._search = plan, folder, search
-        self._tables = Folder(folder, "tables", plan.inputs)
+        self._tables = tables_folder(folder, plan.inputs)
         given = [folder / name for name in (RESOLVED, _RESOLVED_AGAIN) if self._tables.is_input(name)]
         named = [path for file in given for path in _inputs_as_written(file)]
         self._scenario = Folder(folder, "scenario", (*plan.inputs, *named))
@@ -39,6 +45,8 @@ class Outputs:
                 self._recognize(store)
         if self._search or (store is not None and any(sustain_rows(store, self._plan.manifest))):
             names.append("sustain.csv")
+        if self._plan.manifest.compared != [LIFETIME]:
+            names.append(METRICS_TABLE)
         self._tables.check(names)
         self._scenario.check_contents(self._resolved)
 
@@ -52,7 +60,11 @@ class Outputs:
             say(f"{self._folder / RESOLVED} is the input, so this run is described in {_RESOLVED_AGAIN}.")
 
     def write_tables(self, results: Results) -> None:
-        self._tables.write(_contents(results), remove=_TABLES)
+        files = _contents(results)
+        # A scenario that names no metrics does not need this table, so a user's own file may have its name.
+        if results.compared == [LIFETIME] and self._tables.foreign([METRICS_TABLE]):
+            del files[METRICS_TABLE]
+        self._tables.write(files, remove=_TABLES)
 
     def _recognize(self, store: Store) -> None:
         """Adopts the files of the scenario that was run last, if they were cut short or are unrecorded."""
@@ -79,5 +91,5 @@ def _inputs_as_written(file: Path) -> list[Path]:
 
 
 def _contents(results: Results) -> dict[str, bytes]:
-    frames = zip(_TABLES, (results.runs, results.comparison, results.sustain), strict=True)
+    frames = zip(_TABLES, (results.runs, results.comparison, results.sustain, results.metrics), strict=True)
     return {name: csv_bytes(frame) for name, frame in frames if frame is not None}

@@ -1,7 +1,7 @@
 """Figures, tables, the HTML report and the replay, all drawn from stored results.
 
-Each figure is a function `figure(results, ax=None, *, strategies, at, labels, style, width)` that returns a
-`Plot`. docs/figures.md describes them.
+Each figure is a function `figure(results, ax=None, **options)` that returns a `Plot`.
+docs/figures.md describes them.
 """
 
 from importlib import import_module
@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wrsn.report.figures import (
         alive,
+        bars,
+        coverage,
         energy,
         ladder,
         lifetime,
@@ -22,13 +24,15 @@ if TYPE_CHECKING:
         sweep,
     )
     from wrsn.report.figures.replay import write_replay
-    from wrsn.report.plotting.canvas import Plot
+    from wrsn.report.plotting.plot import Plot
     from wrsn.report.plotting.style import paper_style
     from wrsn.report.writer import write_report
 
 __all__ = [
     "Plot",
     "alive",
+    "bars",
+    "coverage",
     "energy",
     "ladder",
     "lifetime",
@@ -50,7 +54,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     home = {
-        "Plot": "plotting.canvas",
+        "Plot": "plotting.plot",
         "paper_style": "plotting.style",
         "write_replay": "figures.replay",
         "write_report": "writer",

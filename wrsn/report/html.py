@@ -26,13 +26,14 @@ class Picture:
 
 def render_page(
     results: Results,
+    columns: Sequence[str],
     tables: Sequence[PaperTable],
     pictures: Sequence[Picture],
     absent: Mapping[str, str],
     methods: str,
     settings: Sequence[PaperTable],
 ) -> str:
-    """The answer, then the tables, figures, warnings, methods and scenario."""
+    """The answer on each of `columns`, then the tables, figures, warnings, methods and scenario."""
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -41,9 +42,11 @@ def render_page(
     scenario, yaml = StringIO(), YAML(typ="safe")
     yaml.representer.sort_base_mapping_type_on_output = False
     yaml.dump(results.scenario, scenario)
+    caveats = [note for column in columns for note in results.notes_on(column)]
     return template.render(
         results=results,
-        warnings=[*results.notes, *results.failures[:10]],
+        verdicts=[results.verdict_on(column) for column in columns],
+        warnings=[*dict.fromkeys([*caveats, *results.notes]), *results.failures[:10]],
         tables=tables,
         pictures=pictures,
         absent=absent,

@@ -7,8 +7,10 @@ from pathlib import Path, PurePosixPath
 from wrsn.experiment import Results
 from wrsn.files import Folder, writing
 from wrsn.files.record import digest_of
+from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS
 
 PAGE = "report.html"
+_BUILT_IN = BUILT_IN_METRICS | BOUND_METRICS
 
 
 def report_folder(path: Path, inputs: tuple[Path, ...] = ()) -> Folder:
@@ -18,6 +20,7 @@ def report_folder(path: Path, inputs: tuple[Path, ...] = ()) -> Folder:
 def stamp_of(results: Results) -> str:
     """Two digests: of all that a figure of these results can show, and of what only the page shows."""
     tables = [table.to_csv() for table in (results.runs, results.sustain) if table is not None]
+    tables += [repr(results.about(name)) for name in results.comparable if name not in _BUILT_IN]
     parts = [tables, results.baseline, results.scenario], [results.notes, results.failures, results.versions]
     return " ".join(digest_of(json.dumps(part).encode()) for part in parts)
 

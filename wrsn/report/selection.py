@@ -1,34 +1,38 @@
 """The part of the results that a figure shows: some strategies at one point of the sweep."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wrsn.errors import InputError, Problem, suggest
+from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.names import check_strategy, key_name, lower
+from wrsn.report.labels.lettering import ENGLISH, Lettering
+from wrsn.report.labels.names import check_strategy, key_name, swept_key
 from wrsn.report.labels.stored_keys import swept_text, swept_unit
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.wording import in_sentence, one_line
 
-
-class NothingToDraw(InputError):
-    """The results hold nothing for this figure. A full report leaves it out without complaint."""
-
-    def __init__(self, cause: str, remedy: str) -> None:
-        super().__init__(Problem("figure", cause, remedy))
+_MOST_SEEDS_LISTED = 30
 
 
 class Selection:
     """Swept keys that `at` does not fix take their values from the first point that has runs."""
 
     def __init__(
-        self, results: Results, strategies: Sequence[str] | None = None, at: Mapping[str, Any] | None = None
+        self,
+        results: Results,
+        strategies: Sequence[str] | None = None,
+        at: Mapping[str, Any] | None = None,
+        lettering: Lettering = ENGLISH,
     ) -> None:
-        self.results = results
+        self.results, self.lettering = results, lettering
+        self._texts: dict[str, dict[Any, str]] = {}  # the user's own, for swept values and keys
+        self._titles: dict[str, str] = {}
         self.named = list(dict.fromkeys([strategies] if isinstance(strategies, str) else strategies or []))
         for name in self.named:
             check_strategy(name, results.strategies)
@@ -48,13 +52,32 @@ class Selection:
             raise NothingToDraw("no run of these strategies has finished", "Run the scenario again.")
 
     def key(self, name: str) -> str:
-        """The swept key with this name, or the only one that ends in it."""
-        swept = self.results.swept
-        matches = [name] if name in swept else [key for key in swept if key.endswith(f".{name}")]
-        if len(matches) != 1:
-            remedy = suggest(name, matches or swept) if swept else "These results have no sweep."
-            raise InputError(Problem("sweep", f"'{name}' does not name one swept key", remedy))
-        return matches[0]
+        return swept_key(name, self.results.swept)
+
+    def across(self, x: str | None) -> str | None:
+        """The key for an x axis: `x`, or of those that are not fixed, the numeric one with most values."""
+        if x:
+            return self.key(x)
+        free = [key for key in self.results.swept if key not in self.fixed]
+        return max(free, key=lambda key: (self.is_numeric(key), len(self.values(key))), default=None)
+
+    def is_numeric(self, key: str) -> bool:
+        return all(type(value) in (int, float) and math.isfinite(value) for value in self.values(key))
+
+    def rename(self, key: str, texts: Sequence[object], title: str | None = None) -> None:
+        """Calls the values of a swept key by these texts, in the scenario's order."""
+        values = self.values(key)
+        if len(texts) != len(values):
+            cause = f"{key} has {len(values)} values, and there are {len(texts)} ticks"
+            order = "; ".join(self.text(key, value) for value in values)
+            raise InputError(Problem("xticks", cause, f"Give one for each of: {order}."))
+        self._texts[key] = dict(zip(values, map(one_line, texts), strict=True))
+        if title:
+            self._titles[key] = title
+
+    def title(self, key: str) -> str:
+        """Of a swept key, for an axis or a column."""
+        return self._titles.get(key) or key_name(key, self.lettering.say)
 
     def values(self, key: str) -> list[Any]:
         """The values of a swept key, in the scenario's order."""
@@ -62,6 +85,8 @@ class Selection:
 
     def text(self, key: str, value: Any) -> str:
         """A value of a swept key as figures print it. Values that would read alike stay as they are."""
+        if key in self._texts:
+            return self._texts[key][value]
         texts = {cell: swept_text(key, cell, swept_unit(self.results, key)) for cell in self.values(key)}
         return texts[value] if len(set(texts.values())) == len(texts) else str(value)
 
@@ -74,10 +99,18 @@ class Selection:
         cause = f"'{wanted}' is not a swept value"
         raise InputError(Problem(key, cause, f"Use one of: {'; '.join(spelled.values())}."))
 
-    def where(self, point: Mapping[str, Any] | None = None) -> str:
+    def where(self, point: Mapping[str, Any] | None = None, say: Callable[..., str] = ENGLISH.say) -> str:
         """A sweep point in words: "nodes = 100, charger speed = 5 m/s"."""
         pairs = (self.point if point is None else point).items()
-        return ", ".join(f"{lower(key_name(k))} = {self.text(k, v)}" for k, v in pairs)
+        return ", ".join(f"{in_sentence(key_name(k, say))} = {self.text(k, v)}" for k, v in pairs)
+
+    def among(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows of the strategies that are shown, at the values that are fixed."""
+        return rows_at(table[table["strategy"].isin(self.strategies)], self.fixed)
+
+    def setting(self, key: str) -> Any:
+        """A top-level key of the scenario at this point."""
+        return self.point.get(key, self.results.scenario[key])
 
     def of(self, name: str) -> pd.DataFrame:
         """The runs of one strategy, in the order of their seeds."""
@@ -89,10 +122,12 @@ class Selection:
         return self.seeds_in(len(self.of(name)) for name in self.names)
 
     @staticmethod
-    def seeds_in(counts: Iterable[int]) -> str:
+    def seeds_in(counts: Iterable[int], say: Callable[..., str] = ENGLISH.say) -> str:
         """Numbers of runs in words: "30 seeds", or "28 to 30 seeds" while some are missing."""
         least, *more = sorted(set(counts)) or [0]
-        return f"{least} to {more[-1]} seeds" if more else f"{least} seed{'s' * int(least != 1)}"
+        if more:
+            return say("{least} to {most} seeds", least=least, most=more[-1])
+        return say("1 seed") if least == 1 else say("{count} seeds", count=least)
 
     def seed(self, names: Sequence[str], wanted: int | None) -> int:
         """`wanted`, or the typical seed: its lifetimes are closest, as ratios, to the strategies' medians."""
@@ -104,7 +139,9 @@ class Selection:
             logs = np.log(everyone.clip(lower=1e-9))
             return int(((logs - logs.median()) ** 2).sum(axis=1).round(9).loc[table.index].idxmin())
         if wanted not in table.index:
-            some = ", ".join(map(str, table.index[:30])) + ", ..." * (len(table) > 30)
+            some = ", ".join(map(str, table.index[:_MOST_SEEDS_LISTED]))
+            if len(table) > _MOST_SEEDS_LISTED:
+                some += ", ..."
             raise InputError(Problem("seed", f"there is no run with seed {wanted}", f"Use one of: {some}."))
         return wanted
 

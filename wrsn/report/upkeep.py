@@ -7,11 +7,14 @@ from wrsn.errors import InputError
 from wrsn.experiment import Results
 from wrsn.experiment.campaign import Campaign
 from wrsn.experiment.storage.manifest import Manifest
+from wrsn.report.contents import Contents
+from wrsn.report.precheck import check_report_section
 from wrsn.report.publish import PAGE, adopt_cut_files, is_current, publish, report_folder, stamp_of
 
 
 def check_report(campaign: Campaign) -> None:
-    """Refuses a folder in which the report would overwrite a file of the user's."""
+    """Refuses options that cannot be drawn, and a folder in which a file of the user's is in the way."""
+    check_report_section(campaign.plan)
     folder = report_folder(campaign.folder, campaign.plan.inputs)
     names = expected_names(campaign.plan.manifest, campaign.search)
     if folder.foreign(names):
@@ -32,19 +35,20 @@ def refresh_report(results: Results, inputs: tuple[Path, ...]) -> None:
 
 def expected_names(manifest: Manifest, search: str | None) -> list[str]:
     """The files that the report of a campaign can have, as far as that is known before its runs."""
-    figures = ["lifetime", "survival", "maps", "residual", "spread", "alive", "energy"]
+    contents = Contents(manifest.scenario, [search] if search else [])
+    impossible = {"sustain"}  # with no search to name
+    if len(manifest.points[0].entries) == 1:
+        impossible |= {"ratios", "ladder"}
+    if "targets" not in manifest.scenario["network"]:
+        impossible.add("coverage")
+    figures = [drawing.name for drawing in contents.drawings() if drawing.name not in impossible]
     tables = ["comparison", "parameters", "strategies", "methods"]
-    if len(manifest.points[0].entries) > 1:
-        figures += ["ratios", "ladder"]
-    if manifest.swept:
-        figures += ["sweep-lifetime_s", "sweep-ratio"]
+    if contents.columns:
+        tables += ["metrics", *(f"metric-{column}" for column in contents.columns)]
     if search:
-        figures.append(f"sustain-{search}")
         tables.append(f"sustain-{search}")
-    if search and manifest.swept:
-        figures.append(f"sweep-sustain_{search}")
     return [
         PAGE,
-        *(f"figures/{name}.{suffix}" for name in figures for suffix in ("pdf", "png", "csv")),
+        *(f"figures/{name}.{suffix}" for name in figures for suffix in (*contents.formats, "csv")),
         *(f"tables/{name}.{suffix}" for name in tables for suffix in ("tex", "md")),
     ]

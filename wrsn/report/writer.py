@@ -1,42 +1,35 @@
 """The whole report: figures with their numbers, tables, the methods paragraph and report.html."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import partial
+import warnings
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
-from wrsn.errors import InputError, Problem, suggest
+from wrsn.errors import MissingFontWarning
 from wrsn.experiment import Results
+from wrsn.experiment.output_files import METRICS_TABLE, tables_folder
 from wrsn.report import figures as drawn
+from wrsn.report.contents import FIGURES, Contents, Drawing
 from wrsn.report.html import Picture, render_page
-from wrsn.report.labels.names import lower, metric_name
-from wrsn.report.plotting.canvas import FigureOptions, Plot
+from wrsn.report.labels.names import drawable_metrics, metric_info
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.plotting.fonts import warn_of
+from wrsn.report.plotting.options import FigureOptions, lettering_of, refuse_unknown
+from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import styles_of
-from wrsn.report.plotting.style import check_formats, figure_files, paper_style, style_files
+from wrsn.report.plotting.style import style_files
 from wrsn.report.publish import PAGE, adopt_cut_files, publish, report_folder, stamp_of
-from wrsn.report.selection import NothingToDraw, Selection
+from wrsn.report.selection import Selection
 from wrsn.report.text.latex import latex_file, latex_text
-from wrsn.report.text.markup import markdown_text
+from wrsn.report.text.markup import PaperTable, markdown_text
 from wrsn.report.text.methods import methods_paragraph
+from wrsn.report.text.metric_tables import metric_tables
 from wrsn.report.text.parameters import parameter_table, strategy_table
 from wrsn.report.text.tables import comparison_table, sustain_tables
+from wrsn.simulation.recording.catalog import LIFETIME
 from wrsn.tables import csv_bytes
-
-# The figures in the order of the page, with their headings.
-FIGURES = {
-    "sweep": "Sweep",
-    "lifetime": "Lifetime",
-    "ratios": "Paired ratios",
-    "ladder": "What each ingredient adds",
-    "survival": "Survival",
-    "sustain": "Sustain",
-    "maps": "One network",
-    "residual": "Residual energy",
-    "spread": "Energy left at the end",
-    "alive": "Nodes alive",
-    "energy": "The chargers' energy",
-}
+from wrsn.wording import in_sentence
 
 
 def write_report(
@@ -44,111 +37,151 @@ def write_report(
     out: str | os.PathLike[str] | None = None,
     *,
     figures: Iterable[str] | None = None,
-    formats: Iterable[str] = ("pdf", "png"),
+    formats: Iterable[str] | None = None,
     metrics: Iterable[str] | None = None,
     x: str | None = None,
     seed: int | None = None,
+    per_figure: Mapping[str, Mapping[str, Any]] | None = None,
     **options: Unpack[FigureOptions],
 ) -> Path:
     """Write figures/, tables/ and report.html into `out`, by default the results' folder.
 
+    What is not given here comes from the scenario's `report` section.
+
     Args:
-        figures: draw only these, and leave report.html alone. By default, all that apply.
-        formats: any of pdf, png and svg.
-        metrics: what the sweep figures show; by default the lifetime, its ratio and any sustain search.
-        x: the swept key on their x axis.
+        figures: draw only these, and leave report.html alone. By default, all that have something to show.
+        formats: any of pdf, png, svg, eps and tiff; by default the first two.
+        metrics: to compare and draw, ahead of the scenario's. With `figures`, in place of them.
+        x: the swept key on the x axis of their figures.
         seed: the network of the maps and timelines; by default the typical one.
-        options: `strategies`, `at`, `labels`, `style` and `width`, as for a single figure.
+        per_figure: options for single figures, by the name of a figure, a metric or a file.
+        options: as for a single figure. Those of the axes go to `figures`, or else to the metrics' figures.
 
     Returns:
         The path of report.html, or of figures/ if `figures` was given.
     """
+    refuse_unknown(options, FigureOptions.__annotations__)
+    named = {"figures": _listed(figures), "formats": _listed(formats), "metrics": _listed(metrics)}
+    contents = contents_of(results, {**named, "x": x, "seed": seed, "per_figure": per_figure, **options})
+    if formats is not None and not named["formats"]:
+        contents.formats = []
     folder = report_folder(results.folder if out is None else Path(out), style_files(options.get("style")))
     # All is made before anything is written, so bad input leaves the folder as it was.
-    files = report_files(results, figures, formats, metrics, x, seed, options)
+    files = report_files(results, contents)
+    numbers = {}
+    if contents.columns:
+        numbers[METRICS_TABLE] = csv_bytes(results.compare(*contents.columns, *results.compared))
     if folder.path.resolve() == results.folder.resolve():
         adopt_cut_files(folder, files)
-    publish(folder, files, stamp_of(results))
+        # Here it is one of the tables of `wrsn run`, which writes it too.
+        tables = tables_folder(folder.path, folder.inputs)
+        tables.check_contents(numbers)
+        publish(folder, files, stamp_of(results))
+        tables.write(numbers)
+    else:
+        publish(folder, files | numbers, stamp_of(results))
     return folder.path / (PAGE if PAGE in files else "figures")
 
 
-def report_files(
-    results: Results,
-    figures: Iterable[str] | None = None,
-    formats: Iterable[str] = ("pdf", "png"),
-    metrics: Iterable[str] | None = None,
-    x: str | None = None,
-    seed: int | None = None,
-    options: FigureOptions | None = None,
-) -> dict[str, bytes]:
-    """The files of `write_report`, by their relative paths."""
-    options = options or {}
-    chosen, formats, metrics = _listed(figures), check_formats(_listed(formats)), _listed(metrics)
-    for name in chosen:
-        if name not in FIGURES:
-            raise InputError(Problem("figure", f"'{name}' is not a figure", suggest(name, FIGURES)))
-    shown = Selection(results, options.get("strategies"), options.get("at"))
-    styles = styles_of(results.strategies, options.get("labels"))
+def contents_of(results: Results, keywords: Mapping[str, Any] | None = None) -> Contents:
+    searched = [] if results.sustain is None else list(results.sustain["quantity"].unique())
+    contents = Contents(results.scenario, searched, keywords)
+    for metric in (*(keywords or {}).get("metrics", ()), *contents.columns):
+        metric_info(results, metric)  # refuses one that these results do not hold
+    contents.check_names(drawable_metrics(results.comparable))
+    return contents
 
-    files: dict[str, bytes] = {}
-    pictures, absent = [], {}
-    for name, title, plot in _plots(results, chosen, metrics, x, seed, options):
-        if isinstance(plot, str):
-            absent[name if results.swept else name.partition("-")[0]] = plot
-            continue
-        with paper_style(plot.style):
-            made = figure_files(plot.figure, name, formats if chosen else [*formats, "png"])
+
+def report_files(results: Results, contents: Contents | None = None) -> dict[str, bytes]:
+    """The files of `write_report`, by their relative paths."""
+    contents = contents or contents_of(results)
+    options = contents.options
+    shown = Selection(results, options.get("strategies"), options.get("at"), lettering_of(options))
+    figures = _Figures(results, contents)
+
+    in_english = Selection(results, options.get("strategies"), options.get("at"))
+    methods = methods_paragraph(
+        in_english, styles_of(results.strategies, options.get("labels")), contents.columns
+    )
+    formulas = shown.lettering.formulas
+    texts = {
+        "tables/methods.tex": latex_file(f"{latex_text(methods, formulas)}\n"),
+        "tables/methods.md": f"{markdown_text(methods, formulas)}\n",
+    }
+    tables, settings = _tables(shown, contents)
+    for table in (*tables, *settings):
+        texts[f"tables/{table.name}.tex"] = table.latex(shown.lettering)
+        texts[f"tables/{table.name}.md"] = table.markdown(formulas)
+    if contents.with_page:
+        columns = contents.columns or [LIFETIME]
+        texts[PAGE] = render_page(
+            results, columns, tables, figures.pictures, figures.absent, methods, settings
+        )
+    return figures.files | {name: text.encode(errors="replace") for name, text in texts.items()}
+
+
+def _tables(shown: Selection, contents: Contents) -> tuple[list[PaperTable], list[PaperTable]]:
+    """Those of the results, in the order of the page, and those of the settings."""
+    options = contents.options
+    styles = styles_of(shown.results.strategies, options.get("labels"), lettering=shown.lettering)
+    # The tables call the files of a sweep what its figures call them.
+    key = shown.across(options.get("x"))
+    if key and "xticks" in options and not shown.is_numeric(key):
+        shown.rename(key, options["xticks"], options.get("xlabel"))
+    lifetimes = [comparison_table(shown, styles), *sustain_tables(shown, styles)]
+    others = metric_tables(shown, styles, contents.columns)
+    tables = lifetimes + others if contents.columns[:1] == [LIFETIME] else others + lifetimes
+    return tables, [parameter_table(shown.results, shown.lettering), strategy_table(shown, styles)]
+
+
+class _Figures:
+    """Draws them all. `absent` says why each of the others is left out."""
+
+    def __init__(self, results: Results, contents: Contents) -> None:
+        self._results, self._contents = results, contents
+        self.files: dict[str, bytes] = {}
+        self.pictures: list[Picture] = []
+        self.absent: dict[str, str] = {}
+        lacking = ""
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", MissingFontWarning)  # one message is enough for all figures
+            for drawing in contents.drawings():
+                if plot := self._draw(drawing):
+                    self._add(drawing, plot)
+                    lacking += plot.lacking
+        warn_of("".join(dict.fromkeys(lacking)))
+
+    def _draw(self, drawing: Drawing) -> Plot | None:
+        try:
+            plot: Plot = getattr(drawn, drawing.figure)(self._results, **self._contents.keywords(drawing))
+        except NothingToDraw as reason:
+            if self._contents.is_required(drawing):
+                raise
+            self.absent[drawing.name] = reason.problems[0].cause
+            return None
+        if plot.says_nothing and not self._contents.is_wanted(drawing):
+            self.absent[drawing.name] = plot.says_nothing
+            return None
+        return plot
+
+    def _add(self, drawing: Drawing, plot: Plot) -> None:
+        name, formats, with_page = drawing.name, self._contents.formats, self._contents.with_page
+        made = plot.files(name, [*formats, "png"] if with_page else formats)
         made[f"{name}.csv"] = csv_bytes(plot.data)
         kept = [f"{name}.{suffix}" for suffix in (*formats, "csv")]
-        files |= {f"figures/{file}": made[file] for file in kept}
-        if not chosen:
+        self.files |= {f"figures/{file}": made[file] for file in kept}
+        if with_page:
             width = plot.figure.get_figwidth()
-            pictures.append(Picture(title, plot.caption, width, made[f"{name}.png"], kept))
+            self.pictures.append(
+                Picture(self._heading(drawing), plot.caption, width, made[f"{name}.png"], kept)
+            )
 
-    tables = [comparison_table(shown, styles), *sustain_tables(shown, styles)]
-    settings = [parameter_table(results), strategy_table(shown, styles)]
-    methods = methods_paragraph(shown, styles)
-    texts = {
-        "tables/methods.tex": latex_file(f"{latex_text(methods)}\n"),
-        "tables/methods.md": f"{markdown_text(methods)}\n",
-    }
-    for table in (*tables, *settings):
-        texts |= {f"tables/{table.name}.tex": table.latex(), f"tables/{table.name}.md": table.markdown()}
-    if not chosen:
-        texts[PAGE] = render_page(results, tables, pictures, absent, methods, settings)
-    return files | {name: text.encode(errors="replace") for name, text in texts.items()}
-
-
-def _plots(
-    results: Results,
-    chosen: list[str],
-    metrics: list[str],
-    x: str | None,
-    seed: int | None,
-    options: FigureOptions,
-) -> Iterator[tuple[str, str, Plot | str]]:
-    """The file name, heading and Plot of each figure, or the reason why one does not apply."""
-    searched = [] if results.sustain is None else list(results.sustain["quantity"].unique())
-    for figure in chosen or FIGURES:
-        draw = partial(getattr(drawn, figure), results, **options)
-        variants: list[tuple[str, str, dict[str, Any]]] = [(figure, FIGURES[figure], {})]
-        if figure == "sweep":
-            shown = metrics or ["lifetime_s", "ratio", *(f"sustain_{find}" for find in searched)]
-            variants = [
-                (f"sweep-{m}", f"Sweep: {lower(metric_name(m)[0])}", {"metric": m, "x": x}) for m in shown
-            ]
-        elif figure == "sustain" and searched:
-            variants = [(f"sustain-{f}", metric_name(f"sustain_{f}")[0], {"find": f}) for f in searched]
-        elif figure in ("maps", "residual", "alive"):
-            variants[0][2]["seed"] = seed
-        for index, (name, title, keywords) in enumerate(variants):
-            try:
-                yield name, title, draw(**keywords)
-            except NothingToDraw as reason:
-                if (chosen and index == 0) or (figure == "sweep" and (metrics or (x and index == 0))):
-                    raise
-                yield name, title, reason.problems[0].cause
+    def _heading(self, drawing: Drawing) -> str:
+        if drawing.metric is None:
+            return FIGURES[drawing.figure]
+        title = metric_info(self._results, drawing.metric).title
+        return f"Sweep: {in_sentence(title)}" if drawing.figure == "sweep" else title
 
 
 def _listed(names: Iterable[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names or []))
+    return [names] if isinstance(names, str) else list(dict.fromkeys(() if names is None else names))

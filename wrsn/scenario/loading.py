@@ -1,6 +1,7 @@
 """From a file or a mapping to a `Scenario`."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from wrsn.scenario.model import Scenario
 from wrsn.scenario.parsing.document import Document, plain
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.yaml import parse_yaml
+from wrsn.scenario.sections.report import STYLE_SUFFIX, style_settings
 from wrsn.values.limits import MAX_SCENARIO_BYTES
 
 Check = Callable[[Scenario], object]
@@ -28,12 +30,12 @@ def load(
     if not isinstance(data, dict):
         raise InputError(Problem(str(path), "this file holds no keys", "Start from `wrsn new FILE`."))
     source = Document({"name": path.stem, **data}, str(path), path.absolute().parent, lines)
-    return validate(Scenario, source.with_changes(overrides or {}), check)
+    return validate(Scenario, _with_style(source.with_changes(overrides or {})), check)
 
 
 def from_mapping(data: Mapping[str, Any], folder: str | Path = ".") -> Scenario:
     """A scenario from the keys of a scenario file. Paths in it are relative to `folder`."""
-    return validate(Scenario, Document(plain(data), "scenario", Path(folder).absolute()))
+    return validate(Scenario, _with_style(Document(plain(data), "scenario", Path(folder).absolute())))
 
 
 def parse_override(text: str) -> tuple[str, Any]:
@@ -42,6 +44,21 @@ def parse_override(text: str) -> tuple[str, Any]:
     if not equals or not key.strip():
         raise InputError(Problem(f"--set {text}", "this is not KEY=VALUE", "Write such as chargers.count=2."))
     return key.strip(), parse_yaml(value, f"--set {key}")[0]
+
+
+def _with_style(source: Document) -> Document:
+    """With the settings of a style file in place of its name, so that the results need no file."""
+    name = source.get("report.style")
+    if not (isinstance(name, str) and name.lower().endswith(STYLE_SUFFIX)):
+        return source
+    try:
+        settings = style_settings(source.path_of(name))
+    except (OSError, ValueError) as error:
+        cause = f"cannot read {name} ({getattr(error, 'strerror', 'it is not UTF-8 text')})"
+        raise InputError(
+            source.problem("report.style", cause, "Paths are relative to the scenario.")
+        ) from None
+    return replace(source, data={**source.data, "report": {**source.data["report"], "style": settings}})
 
 
 def _read(path: Path) -> str:

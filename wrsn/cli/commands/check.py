@@ -10,6 +10,9 @@ def check(
     from wrsn.cli.diagnosis import print_diagnosis
     from wrsn.experiment.planning.plan import make_plan
     from wrsn.experiment.plugins.discovery import load_plugins
+    from wrsn.report.precheck import check_report_section
 
     loaded = load_plugins(plugins or [])
-    print_diagnosis(make_plan(load_scenario(scenario, changes, seeds, loaded.registry), loaded))
+    plan = make_plan(load_scenario(scenario, changes, seeds, loaded.registry), loaded)
+    check_report_section(plan)
+    print_diagnosis(plan)

@@ -94,7 +94,7 @@ def cluster(
     ] = None,
     format: Annotated[
         list[str] | None,
-        typer.Option(metavar="TYPE", help="pdf, png or svg. May be repeated. [default: pdf,png]"),
+        typer.Option(metavar="TYPE", help="pdf, png, svg, eps or tiff. May be repeated. [default: pdf,png]"),
     ] = None,
     style: Annotated[
         str | None,
@@ -108,7 +108,7 @@ def cluster(
     from wrsn.cluster_tool.options import ClusterOptions
     from wrsn.cluster_tool.partition import cluster_columns
     from wrsn.errors import InputError, Problem
-    from wrsn.report.plotting.style import check_formats
+    from wrsn.report.plotting.formats import check_formats
     from wrsn.tables import read_table
 
     settings = ClusterOptions(

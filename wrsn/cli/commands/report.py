@@ -1,7 +1,7 @@
 """wrsn report"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,7 +26,16 @@ Style = Annotated[
     typer.Option("--style", metavar="STYLE", help="A matplotlib style's name, or an .mplstyle file."),
 ]
 
-_FIGURES = "lifetime, ratios, ladder, survival, alive, residual, spread, energy, maps, sweep or sustain"
+Language = Annotated[
+    str | None, typer.Option("--language", metavar="CODE", help="en or zh, for axes, legends and tables.")
+]
+
+_FIGURES = (
+    "sweep, bars, lifetime, ratios, ladder, survival, alive, coverage, residual, spread, energy,"
+    " maps or sustain"
+)
+_EXAMPLES = {"--at": "chargers.count=2", "--label": "fcm=Ours", "--color": "fcm=black"}
+_Text = str | None
 
 
 def report(
@@ -39,12 +48,20 @@ def report(
     ] = None,
     format: Annotated[
         list[str] | None,
-        typer.Option(metavar="TYPE", help="pdf, png or svg. May be repeated. [default: pdf,png]"),
+        typer.Option(metavar="TYPE", help="pdf, png, svg, eps or tiff. May be repeated. [default: pdf,png]"),
     ] = None,
     strategy: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Show only this strategy. May be repeated.")
     ] = None,
     label: Labels = None,
+    color: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=COLOR", help="Draw a strategy in COLOR. May be repeated."),
+    ] = None,
+    math: Annotated[
+        bool | None, typer.Option("--math/--no-math", help="Set $...$ in labels as a formula.")
+    ] = None,
+    language: Language = None,
     style: Style = None,
     width: Annotated[
         str | None, typer.Option(metavar="SIZE", help="single or double for IEEE columns, or inches.")
@@ -55,33 +72,79 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="COLUMN",
-            help="A column of runs.csv, or ratio, to draw against a swept key. May be repeated.",
+            help="Also compare on this column of runs.csv, and draw it. Or ratio. May be repeated.",
         ),
     ] = None,
     x: Annotated[str | None, typer.Option("--x", metavar="KEY", help="The swept key on the x axis.")] = None,
+    errors: Annotated[
+        _Text,
+        typer.Option(
+            metavar="KIND", help="Intervals as bars, bands or none. [default: bands, unless they pile up]"
+        ),
+    ] = None,
+    unit: Annotated[
+        list[str] | None,
+        typer.Option("--unit", metavar="UNIT", help="Show values in such as min or kJ. May be repeated."),
+    ] = None,
+    xlabel: Annotated[_Text, typer.Option(metavar="TEXT", help="The title of the x axis.")] = None,
+    ylabel: Annotated[_Text, typer.Option(metavar="TEXT", help="The title of the y axis.")] = None,
+    xlim: Annotated[_Text, typer.Option(metavar="LOW,HIGH", help="Limits of x. One may be empty.")] = None,
+    ylim: Annotated[_Text, typer.Option(metavar="LOW,HIGH", help="Limits of y. One may be empty.")] = None,
+    xscale: Annotated[_Text, typer.Option(metavar="SCALE", help="linear or log.")] = None,
+    yscale: Annotated[_Text, typer.Option(metavar="SCALE", help="linear or log.")] = None,
+    xticks: Annotated[
+        _Text,
+        typer.Option(
+            metavar="A,B,...", help="A number or a name for each swept file; on a scale, where ticks stand."
+        ),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write here instead of beside the results.")
     ] = None,
 ) -> None:
-    """Draw the figures, tables and report.html from stored results. Nothing is simulated."""
-    from wrsn.cli.terminal import printable
+    """Draw the figures, tables and report.html from stored results. Nothing is simulated.
+
+    Each option can also stand in the scenario, under `report`.
+    """
+    from wrsn.cli.summary import print_added
+    from wrsn.cli.terminal import plain_font_warning, printable
     from wrsn.experiment import open_results
     from wrsn.report import write_report
 
-    path = write_report(
-        open_results(folder),
-        out,
-        figures=_split(figure),
-        formats=_split(format) or ("pdf", "png"),
-        metrics=_split(metric),
-        x=x,
-        seed=seed,
-        strategies=strategy,
-        at=pairs("--at", at),
-        labels=pairs("--label", label),
-        style=style,
-        width=width,
-    )
+    options: dict[str, Any] = {
+        "figures": _split(figure),
+        "formats": _split(format) or None,
+        "metrics": _split(metric),
+        "strategies": strategy,
+        "at": pairs("--at", at),
+        "labels": pairs("--label", label),
+        "colors": pairs("--color", color),
+        "language": language,
+        "errors": errors,
+        "units": _split(unit),
+        "xlim": _limits(xlim),
+        "ylim": _limits(ylim),
+        "xscale": xscale,
+        "yscale": yscale,
+        "xticks": _split([xticks or ""]),
+    }
+    results = open_results(folder)
+    with plain_font_warning():
+        path = write_report(
+            results,
+            out,
+            x=x,
+            seed=seed,
+            math=math,
+            style=style,
+            width=width,
+            xlabel=xlabel,
+            ylabel=ylabel,
+            **options,
+        )
+    if added := [name for name in dict.fromkeys(options["metrics"]) if name in results.comparable]:
+        print_added(results, added)
+        print()
     print(printable(f"Figures: {path.parent / 'figures'}\nTables: {path.parent / 'tables'}"))
     if path.is_file():
         print(printable(f"Report: {path}"))
@@ -93,12 +156,15 @@ def pairs(option: str, items: list[str] | None) -> dict[str, str]:
     for item in items or []:
         name, sign, value = item[1:].partition("=")
         if not sign:
-            example = {"--at": "chargers.count=2", "--label": "fcm=Ours"}[option]
             raise InputError(
-                Problem(option, f"'{item}' has no equals sign", f"Write it as {option} {example}.")
+                Problem(option, f"'{item}' has no equals sign", f"Write it as {option} {_EXAMPLES[option]}.")
             )
         found[(item[0] + name).strip()] = value.strip()
     return found
+
+
+def _limits(text: str | None) -> list[str | None] | None:
+    return None if text is None else [limit.strip() or None for limit in text.split(",")]
 
 
 def _split(items: list[str] | None) -> list[str]:

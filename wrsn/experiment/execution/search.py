@@ -90,7 +90,7 @@ def _outlives(scenario: Scenario, changes: dict[str, Any], subject: Strategy | T
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
     if isinstance(subject, Strategy):
         # Each trial gets its own copy of a plug-in.
-        with unpacked(pack(trial, subject)) as (_, fresh):
+        with unpacked(pack(trial, subject)) as (_, fresh, _):
             assert fresh is not None
             return bool(simulate(trial, fresh, seed).summary["censored"])
     if scenario.lifetime != "first_death":

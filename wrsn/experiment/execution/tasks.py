@@ -22,6 +22,7 @@ from wrsn.experiment.storage.arrays import pack
 from wrsn.experiment.storage.store import Address, Outcome
 from wrsn.network import deploy
 from wrsn.simulation import MODEL_VERSION, simulate
+from wrsn.simulation.recording.plugin_metrics import Measure, with_metrics
 from wrsn.strategies.schedulers.tours import has_pyvrp
 
 _PACKAGES = ("wrsn", "numpy", "scipy", "simpy")
@@ -59,8 +60,8 @@ def perform(task: Task) -> Outcome:
         for category in _FOR_DEVELOPERS:
             warnings.simplefilter("ignore", category)
         try:
-            with unpacked(task.packed) as (scenario, strategy), one_thread():
-                values, detail = _compute(task.address, scenario, strategy or task.terms)
+            with unpacked(task.packed) as (scenario, strategy, metrics), one_thread():
+                values, detail = _compute(task.address, scenario, strategy or task.terms, metrics)
         except RunError as error:
             return task.failed(str(error), named=True)
         except InputError as error:
@@ -78,9 +79,11 @@ def one_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def _compute(address: Address, scenario: Any, subject: Any) -> tuple[dict[str, Any], bytes | None]:
+def _compute(
+    address: Address, scenario: Any, subject: Any, metrics: dict[str, Measure]
+) -> tuple[dict[str, Any], bytes | None]:
     if address.kind == "run":
-        run = simulate(scenario, subject, address.seed)
+        run = with_metrics(simulate(scenario, subject, address.seed), metrics)
         return {"summary": dict(run.summary)}, pack(run.arrays)
     if address.kind == "bound":
         bound = upper_bound(scenario, deploy(scenario, address.seed), subject)

@@ -54,7 +54,7 @@ class MissingWork:
         plan = self._plan
         for scenario, point, work in zip(plan.scenarios, plan.manifest.points, self._points, strict=True):
             where = label(point.values, plan.manifest.swept)
-            makers = [_task_maker(series.subject, scenario, where) for series in work]
+            makers = [self._task_maker(series, scenario, where) for series in work]
             for seed in plan.manifest.seeds if work else ():
                 for series, make_task in zip(work, makers, strict=True):
                     if seed in series.seeds:
@@ -68,7 +68,7 @@ class MissingWork:
             for key, terms in bounds.items():
                 yield search, key, terms
             for entry, strategy in strategies:
-                yield search, entry.key, strategy
+                yield search, entry.key_for(search), strategy
         elif search:
             for key, terms in bounds.items():
                 if terms.charges:
@@ -83,9 +83,10 @@ class MissingWork:
         for entry, strategy in strategies:
             yield "run", entry.key, strategy
 
-
-def _task_maker(subject: Strategy | Terms, scenario: Scenario, where: str) -> Callable[[Address], Task]:
-    """Packing is done once for all seeds."""
-    if isinstance(subject, Terms):
-        return partial(Task, name="the bound", point=where, packed=pack(scenario, None), terms=subject)
-    return partial(Task, name=subject.name, point=where, packed=pack(scenario, subject))
+    def _task_maker(self, series: _Series, scenario: Scenario, where: str) -> Callable[[Address], Task]:
+        """Packing is done once for all seeds."""
+        subject = series.subject
+        if isinstance(subject, Terms):
+            return partial(Task, name="the bound", point=where, packed=pack(scenario, None), terms=subject)
+        metrics = self._plan.measures if series.kind == "run" else {}
+        return partial(Task, name=subject.name, point=where, packed=pack(scenario, subject, metrics))

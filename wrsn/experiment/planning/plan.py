@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from wrsn.analysis.bound import terms_of
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.planning import sweep
+from wrsn.experiment.planning.metrics import check_metrics
 from wrsn.experiment.plugins.discovery import Plugins
 from wrsn.experiment.plugins.fingerprint import fingerprint
 from wrsn.experiment.plugins.packing import pack
@@ -18,6 +19,7 @@ from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.network import deploy
 from wrsn.scenario import Scenario, file_warnings
 from wrsn.simulation import MODEL_VERSION
+from wrsn.simulation.recording.plugin_metrics import Measure
 from wrsn.strategies import Registry, Strategy, resolve_all
 
 _MOST_PROBLEMS = 20
@@ -33,6 +35,7 @@ class Plan:
     strategies: list[list[Strategy]]
     manifest: Manifest
     model_version: int
+    measures: dict[str, Measure] = field(default_factory=dict)  # the user's own metrics
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -85,8 +88,8 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     if problems:
         raise InputError(*problems)
     for strategy in strategies[0]:
-        if strategy.code:
-            pack(scenarios[0], strategy)  # refuses code that cannot reach a worker
+        if strategy.code or plugins.metrics:
+            pack(scenarios[0], strategy, plugins.measures)  # refuses code that cannot reach a worker
 
     points = _points(scenarios, strategies, values, plugins)
     sweep.check_effect(scenario, values, [tuple(entry.key for entry in point.entries) for point in points])
@@ -97,8 +100,12 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     resolved = scenario.resolved() | {"strategies": described, "baseline": points[0].baseline}
     swept = {key: sweep.unit(key) for key in scenario.sweep}
     notes = [_without_folders(str(warning), scenarios) for warning in _about_files(scenarios)]
-    manifest = Manifest(scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points, notes)
-    return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION)
+    own_metrics = {name: metric.info(name) for name, metric in plugins.metrics.items()}
+    manifest = Manifest(
+        scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points, notes, own_metrics
+    )
+    check_metrics(scenario, manifest)
+    return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION, plugins.measures)
 
 
 def _about_files(scenarios: list[Scenario]) -> list[Problem]:
@@ -134,6 +141,7 @@ def _points(
         return parts
 
     first = next((strategy for strategy in strategies[0] if strategy.charges), strategies[0][0])
+    measured = {name: plugins.identity(measure) for name, measure in plugins.measures.items()}
     points = []
     for scenario, resolved, swept in zip(scenarios, strategies, values, strict=True):
         world = scenario.identity()
@@ -146,7 +154,10 @@ def _points(
             key, fleet_key = _digest(point_key, *identity(strategy)), ""
             if fleet := searched.get(strategy.name):
                 fleet_key = _digest(point_key, identity(fleet.alone), identity(fleet))
-            entries.append(Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key, *bound))
+            entry = Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key, *bound)
+            if measured:  # a metric needs the whole run, of which the store keeps only a part
+                entry = replace(entry, key=_digest(key, measured), traffic_key=key)
+            entries.append(entry)
         baseline = scenario.baseline or first.name
         points.append(SweepPoint(swept, point_key, scenario.horizon, baseline, entries, world))
     return points

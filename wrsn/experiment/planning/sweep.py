@@ -10,7 +10,7 @@ from wrsn.scenario import Scenario
 from wrsn.strategies import StrategyKeys
 from wrsn.values.declarations import unit_of
 
-_OF_THE_CAMPAIGN = ("name", "seeds", "baseline", "bound", "strategies", "sweep")
+_OF_THE_CAMPAIGN = ("name", "seeds", "baseline", "bound", "strategies", "sweep", "metrics", "report")
 
 
 def combinations(scenario: Scenario) -> Iterator[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Finding a user's own schedulers, methods and routing rules: in files, in packages, or handed over."""
+"""Finding a user's own schedulers, methods, routers and metrics: in files, in packages, or handed over."""
 
 import inspect
 import runpy
@@ -12,10 +12,11 @@ from typing import Any
 
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.plugins.fingerprint import fingerprint
+from wrsn.simulation.recording.plugin_metrics import Measure, Metric, checked_metric
 from wrsn.strategies import Registry
 
 Code = Callable[..., Any]
-_TABLES = ("schedulers", "methods", "routers")
+_TABLES = ("schedulers", "methods", "routers", "metrics")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Plugins:
 
     registry: Registry = field(default_factory=Registry)
     sources: Mapping[int, str] = field(default_factory=dict)
+    metrics: Mapping[str, Metric] = field(default_factory=dict)
+
+    @property
+    def measures(self) -> dict[str, Measure]:
+        """The functions of the metrics, which are all that a run needs of them."""
+        return {name: metric.measure for name, metric in self.metrics.items()}
 
     def identity(self, code: Code) -> list[str]:
         """What stands for `code` in the key of a run."""
@@ -44,11 +51,12 @@ def load_plugins(
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
+    metrics: Mapping[str, Code] | None = None,
 ) -> Plugins:
     """Gathers the entry points, the files and the mappings. The last two take precedence over the first."""
     paths = [files] if isinstance(files, str | PathLike) else files or []
     given = [found for path in dict.fromkeys(map(Path, paths)) for found in _from_file(path)]
-    for table, entries in zip(_TABLES, (schedulers, methods, routers), strict=True):
+    for table, entries in zip(_TABLES, (schedulers, methods, routers, metrics), strict=True):
         given += _from_mapping(table, entries or {}, f"{table}=")
 
     chosen: dict[tuple[str, str], _Found] = {}
@@ -58,7 +66,13 @@ def load_plugins(
             raise InputError(Problem(found.place, cause, "Rename one of them."))
     everything = [*_from_entry_points(skip=chosen.keys()), *given]
     tables = {table: {f.name: f.code for f in everything if f.table == table} for table in _TABLES}
-    return Plugins(Registry(**tables), {id(found.code): found.source for found in everything})
+    sources, own_metrics = {id(found.code): found.source for found in everything}, {}
+    for found in everything:
+        if found.table == "metrics":
+            own_metrics[found.name] = metric = checked_metric(found.name, found.code, found.place)
+            sources[id(metric.measure)] = found.source
+    del tables["metrics"]
+    return Plugins(Registry(**tables), sources, own_metrics)
 
 
 def _from_file(path: Path) -> list[_Found]:
@@ -79,7 +93,7 @@ def _from_file(path: Path) -> list[_Found]:
         for item in _from_mapping(table, namespace.get(table.upper(), {}), str(path), source)
     ]
     if not found:
-        remedy = 'End the file with SCHEDULERS = {"name": YourClass}, or METHODS or ROUTERS likewise.'
+        remedy = 'End the file with SCHEDULERS = {"name": YourClass}, or METHODS, ROUTERS or METRICS.'
         raise InputError(Problem(str(path), "the plug-in declares nothing", remedy))
     return found
 
@@ -103,7 +117,8 @@ def _from_entry_points(skip: Iterable[tuple[str, str]]) -> Iterator[_Found]:
             place = f"entry point '{point.name}' of {package}"
             try:
                 code = point.load()
-                source = _source(Path(inspect.getfile(inspect.getmodule(code) or code)))
+                function = code.measure if isinstance(code, Metric) else code
+                source = _source(Path(inspect.getfile(inspect.getmodule(function) or function)))
             except Exception as error:
                 cause = f"the plug-in does not load: {type(error).__name__}: {error}"
                 raise InputError(Problem(place, cause, "Repair or uninstall that package.")) from error

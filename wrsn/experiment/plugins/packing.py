@@ -8,7 +8,7 @@ import pickle
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from types import ModuleType
@@ -17,32 +17,41 @@ from wrsn.errors import InputError
 from wrsn.experiment.plugins.copying import Copier
 from wrsn.experiment.plugins.ownership import installed_packages, is_own
 from wrsn.scenario import Scenario
+from wrsn.simulation.recording.plugin_metrics import Measure
 from wrsn.strategies import Strategy
+from wrsn.wording import listed
 
-_Contents = tuple[Scenario, Strategy | None]
+_Contents = tuple[Scenario, Strategy | None, dict[str, Measure]]
 _Imports = dict[str, ModuleType | None]  # None stands for a module that was not loaded at the call
 
 # While a run has its copies in sys.modules, no other thread may pack them.
 _IMPORTS = threading.RLock()
 
 
-def pack(scenario: Scenario, strategy: Strategy | None) -> bytes:
-    """The scenario and the strategy, with the plug-in's code and values as they are now."""
-    if strategy is None or not strategy.code:
-        return _pack_alone((scenario, strategy))
+def pack(
+    scenario: Scenario, strategy: Strategy | None, metrics: Mapping[str, Measure] | None = None
+) -> bytes:
+    """The scenario, the strategy and the user's metrics, with their code and values as they are now."""
+    metrics = dict(metrics or {})
+    contents = scenario, strategy, metrics
+    if strategy is None or not (strategy.code or metrics):
+        return _pack_alone(contents)
+    owners = [strategy.name, *metrics] if strategy.code else list(metrics)
+    owner = listed((f"'{name}'" for name in owners), "or")
     with _IMPORTS:
         try:
-            return _pack_with_modules((scenario, strategy), installed_packages(*strategy.code))
+            return _pack_with_modules(contents, installed_packages(*strategy.code, *metrics.values()))
         except Exception as error:  # an object may refuse to be pickled with any error
             obstacle = error
         try:
-            packed = _pack_alone((scenario, strategy))
+            packed = _pack_alone(contents)
         except Exception as error:
-            cause = f"the code of '{strategy.name}' cannot be sent to a worker: {error}"
+            cause = f"the code of {owner} cannot be sent to a worker: {error}"
             remedy = "Make files, locks and connections inside the scheduler or method, not beside it."
-            raise InputError(scenario.problem(("strategies", strategy.name), cause, remedy)) from error
+            key = ("strategies", strategy.name) if strategy.code else ("metrics",)
+            raise InputError(scenario.problem(key, cause, remedy)) from error
     warnings.warn(
-        f"A module of '{strategy.name}' cannot be copied ({obstacle}), so the runs in one process share it."
+        f"A module of {owner} cannot be copied ({obstacle}), so the runs in one process share it."
         " Keep what changes in a run on the scheduler itself, not in that module or its classes.",
         stacklevel=1,
     )

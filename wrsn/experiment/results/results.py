@@ -1,6 +1,7 @@
 """Everything that a campaign found, read from results.sqlite alone."""
 
 import json
+import re
 import zlib
 from functools import cached_property
 from os import PathLike
@@ -8,14 +9,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.experiment.results.caveats import caveats
 from wrsn.experiment.results.comparison import compare
+from wrsn.experiment.results.metric_table import compare_on
+from wrsn.experiment.results.metric_verdict import metric_verdict
 from wrsn.experiment.results.runs_table import RunsTable
+from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES, sustain_rows
 from wrsn.experiment.results.verdict import idle_charger_notes, verdict
 from wrsn.experiment.storage.arrays import Tables, unpack
 from wrsn.experiment.storage.manifest import Manifest, SweepPoint
 from wrsn.experiment.storage.store import FILE_NAME, Address, damaged, no_results, open_store
+from wrsn.simulation.recording.catalog import COLUMN_NAME, LIFETIME, MetricInfo, info_from_name
+from wrsn.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +43,7 @@ class Results:
         points: each sweep point, with its swept `values`, its `horizon` and its strategies as `entries`.
         swept: each swept key, with its SI unit.
         versions: of Python and of the packages that computed the runs.
+        compared: the scenario's `metrics`. The first is the subject of the verdict.
         runs: runs.csv as a DataFrame.
         failures: a message for each run that failed when it was last tried.
     """
@@ -60,6 +69,7 @@ class Results:
         self.points: list[SweepPoint] = manifest.points
         self.swept: dict[str, str] = manifest.swept
         self.versions: dict[str, str] = _merged(self._reading.versions)
+        self.compared: list[str] = manifest.compared
         self.runs: pd.DataFrame = self._reading.runs
 
     def __repr__(self) -> str:
@@ -73,6 +83,53 @@ class Results:
         return pd.DataFrame([row for samples in self._samples for row in compare(samples)])
 
     @cached_property
+    def metrics(self) -> "pd.DataFrame":
+        """metrics.csv: `compare` for each of the scenario's metrics."""
+        return self.compare(*self.compared)
+
+    def compare(self, column: str, *more: str) -> "pd.DataFrame":
+        """Each strategy against the baseline on numeric columns of `runs`, laid out as metrics.csv."""
+        import pandas as pd
+
+        rows = []
+        for name in dict.fromkeys([column, *more]):
+            info = self.about(name)
+            for samples in self._samples_of(name):
+                rows += compare_on(name, info, samples)
+        return pd.DataFrame(rows)
+
+    @cached_property
+    def comparable(self) -> list[str]:
+        """The columns that `compare` takes."""
+        if self.runs.empty:
+            return list(self._manifest.metrics)
+        numeric = self.runs.select_dtypes("number").columns.drop(["seed", *self.swept], errors="ignore")
+        return [name for name in numeric if re.fullmatch(COLUMN_NAME, name)]
+
+    def about(self, column: str) -> MetricInfo:
+        """A metric's `title`, its `unit`, and which way is `better`."""
+        known = self._manifest.metrics
+        if column in self.comparable:
+            return known.get(column) or info_from_name(column)
+        if column in known:
+            cause = f"these runs were stored before wrsn recorded {column}"
+            raise InputError(Problem("metric", cause, "Run the scenario again."))
+        raise InputError(Problem("metric", f"'{column}' is not a metric", suggest(column, self.comparable)))
+
+    def verdict_on(self, column: str) -> str:
+        """Who does best on a metric, in a sentence or two."""
+        if column == LIFETIME:
+            return verdict(self._samples)
+        return metric_verdict(column, self.about(column), self._samples_of(column))
+
+    def notes_on(self, column: str) -> list[str]:
+        """Warnings for where a comparison on this metric would mislead."""
+        return caveats(column, self.about(column), self.runs, list(self.swept))
+
+    def _samples_of(self, column: str) -> list[list[Sample]]:
+        return self._samples if column == LIFETIME else self._reading.samples_of(column)
+
+    @cached_property
     def sustain(self) -> "pd.DataFrame | None":
         """sustain.csv, or None if no search was run for this scenario."""
         import pandas as pd
@@ -81,8 +138,8 @@ class Results:
 
     @cached_property
     def verdict(self) -> str:
-        """The answer in a sentence or two."""
-        return verdict(self._samples)
+        """The answer on the scenario's first metric, in a sentence or two."""
+        return self.verdict_on(self.compared[0])
 
     @cached_property
     def notes(self) -> list[str]:
@@ -96,24 +153,30 @@ class Results:
                 f"{planned - finished} of {planned} runs are missing ({len(self.failures)} failed), which can"
                 " bias the comparison. Running the scenario again does only those."
             )
-        notes += idle_charger_notes(self._samples)
-        if censored := sum(int(sample.censored.sum()) for sample in samples):
+        for column in self.compared:
+            notes += self.notes_on(column)
+        on_lifetime = LIFETIME in self.compared
+        if on_lifetime:
+            notes += idle_charger_notes(self._samples)
+        if on_lifetime and (censored := sum(int(sample.censored.sum()) for sample in samples)):
             notes.append(
                 f"{censored} of {finished} runs were still alive at the horizon. Their lifetimes are lower"
                 " limits (≥), and a ratio that rests on them is one-sided or undecided."
             )
         if len(self._manifest.seeds) == 1:
             notes.append("One seed gives no intervals or tests. Use more seeds before drawing conclusions.")
-        elif finished and all(
-            len(set(sample.values)) == 1 and not sample.censored.any() for sample in samples
+        elif (
+            on_lifetime
+            and finished
+            and all(len(set(sample.values)) == 1 and not sample.censored.any() for sample in samples)
         ):
             notes.append("Every seed gives the same lifetimes, so there are no intervals or tests.")
         notes += [
-            f"No upper bound for {_count(count, 'network')}: {reason.rstrip('.')}."
+            f"No upper bound for {counted(count, 'network')}: {reason.rstrip('.')}."
             for reason, count in reading.no_bound.items()
         ]
         notes += [
-            f"Warning in {_count(count, 'run')} of {name}: {text}"
+            f"Warning in {counted(count, 'run')} of {name}: {text}"
             for name in self.strategies
             for text, count in tally(text for owner, text in reading.warnings.elements() if owner == name)
         ]
@@ -165,7 +228,3 @@ def _merged(records: set[str]) -> dict[str, str]:
         for package, version in json.loads(record).items():
             seen.setdefault(package, set()).add(version)
     return {package: ", ".join(sorted(versions)) for package, versions in seen.items()}
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -42,6 +42,17 @@ class RunsTable:
             points.append(samples)
         return points
 
+    def samples_of(self, column: str) -> list[list[Sample]]:
+        """Like `samples`, for a metric other than the lifetime."""
+        values, points, start = self.runs.reindex(columns=[column])[column].to_numpy(float), [], 0
+        for samples in self.samples():
+            measured = []
+            for sample in samples:
+                measured.append(sample.of(values[start : start + len(sample.seeds)]))
+                start += len(sample.seeds)
+            points.append(measured)
+        return points
+
     def _rows(self, store: Store) -> Iterator[dict[str, Any]]:
         for point in self._manifest.points:
             keys = dict.fromkeys(point.bound_of(entry).key for entry in point.entries)

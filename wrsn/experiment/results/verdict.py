@@ -1,16 +1,22 @@
 """The comparison in words: who lives longest, who is level with it, and what deserves a warning."""
 
 from collections import Counter
-from math import isnan
+from math import ceil, isnan
 
 import numpy as np
 
 from wrsn.analysis import Paired, geometric_mean_interval, paired_ratio
 from wrsn.experiment.results.sample import Sample, baseline_of
+from wrsn.values.scales import scale_of
+from wrsn.wording import listed
 
 LEVEL_WITHIN = 1.02  # a lead this small is called level even where enough seeds can detect it
 TOO_WIDE = 1.25  # an interval that reaches from 1 to this shows too few seeds, not level strategies
 HARDLY_BETTER = 1.1  # than no charger
+_READS_AS_ONE = 0.005  # a ratio this close to 1 would be printed as 1.00
+_OTHER_METRICS = (
+    "Another metric may: try `wrsn report --metric dead_nodes` on runs with `run_until: horizon`."
+)
 
 
 def verdict(points: list[list[Sample]]) -> str:
@@ -34,7 +40,7 @@ def idle_charger_notes(points: list[list[Sample]]) -> list[str]:
         where = "" if len(points) == 1 else f" at {len(weak)} of {len(points)} sweep points"
         alike.setdefault((where, _remedy(weak)), []).append(name)
     return [
-        f"{_names(names)} hardly {_verb('beat', names)} having no charger{where}"
+        f"{listed(names)} hardly {_verb('beat', names)} having no charger{where}"
         f" (less than {HARDLY_BETTER - 1:.0%} longer). {remedy}"
         for (where, remedy), names in alike.items()
     ]
@@ -45,7 +51,7 @@ def _one_point(samples: list[Sample]) -> str:
     name, baseline = best.entry.name, baseline_of(samples)
     if outliving := [sample.entry.name for sample in (best, *others) if sample.censored.all()][1:]:
         return (
-            f"{_names([name, *outliving])} outlive the horizon in every run, so these runs cannot rank them."
+            f"{listed([name, *outliving])} outlive the horizon in every run, so these runs cannot rank them."
             " Lengthen the horizon, or compare them with `wrsn sustain`."
         )
     if not others:
@@ -57,10 +63,12 @@ def _one_point(samples: list[Sample]) -> str:
     unsure = any(_ratio(best, other).high > TOO_WIDE for other in level)
     tie = "cannot be told apart without more seeds" if unsure else "are level with one another"
     if len(level) == len(others):
-        everyone = _names([sample.entry.name for sample in (best, *others)])
-        return f"{everyone} {tie}: {name} lives {_against(best, rival)}."
+        everyone = listed([sample.entry.name for sample in (best, *others)])
+        if unsure:
+            return f"{everyone} {tie}: {name} lives {_against(best, rival)}."
+        return f"{everyone} {tie}: {_how_level(best, others)}."
     if level:
-        leaders = _names([sample.entry.name for sample in (best, *level)])
+        leaders = listed([sample.entry.name for sample in (best, *level)])
         rivals = [rival] if rival is level[0] else [rival, level[0]]
         measures = ", and ".join(_against(best, other) for other in rivals)
         return f"{leaders} live longest and {tie}. {name} lives {measures}."
@@ -71,6 +79,16 @@ def _one_point(samples: list[Sample]) -> str:
         return f"{name} lives longest: {measure}."
     lead = "is ahead" if _ratio(best, others[0]).kind == "undecided" else "lives longest"
     return f"{name} {lead}: {measure}, and {_against(best, others[0])}."
+
+
+def _how_level(best: Sample, others: list[Sample]) -> str:
+    middle = float(np.median(best.values))
+    lifetime = scale_of(middle, "s").text(middle)
+    ratios = [_ratio(best, other) for other in others]
+    if all(ratio.wins == ratio.losses == 0 for ratio in ratios):
+        return f"on every seed they live exactly as long, with a median of {lifetime}"
+    gap = max(ratio.ratio for ratio in ratios) - 1
+    return f"they live about {lifetime}, within {max(ceil(100 * gap), 1)} % of each other"
 
 
 def _sweep(points: list[list[Sample]]) -> str:
@@ -86,14 +104,23 @@ def _sweep(points: list[list[Sample]]) -> str:
             clear[best.entry.name] += 1
     total, open_points = len(points), len(points) - clear.total()
     leads = [f"{name} lives longest at {count} of them" for name, count in clear.most_common()]
-    sentences = [f"Of {total} sweep points, {_names(leads)}."] if leads else []
-    if open_points:
-        where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
-        sentences.append(
-            f"At {where} the seeds or the horizon do not separate the best:"
-            f" {', '.join(f'{name} is among them at {count}' for name, count in shared.most_common())}."
-        )
-    return " ".join(sentences)
+    sentences = [f"Of {total} sweep points, {listed(leads)}."] if leads else []
+    if not open_points:
+        return " ".join(sentences)
+    always = [name for name, count in shared.items() if count == open_points]
+    if not leads and len(always) == len(points[0]) and not any(s.censored.any() for p in points for s in p):
+        everyone = listed([sample.entry.name for sample in points[0]])
+        return f"Lifetime does not separate {everyone} at any of the {total} sweep points. {_OTHER_METRICS}"
+    where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
+    groups: dict[int, list[str]] = {}
+    for name, count in shared.most_common():
+        groups.setdefault(count, []).append(name)
+    if list(groups) == [open_points]:
+        best_ones = f"{listed(always)}, which lead"
+    else:
+        counts = [f"{listed(names)} at {count}" for count, names in groups.items()]
+        best_ones = f"the best, which include {'; '.join(counts)}"
+    return " ".join([*sentences, f"At {where} the seeds or the horizon do not separate {best_ones}."])
 
 
 def _ranked(samples: list[Sample]) -> list[Sample]:
@@ -117,6 +144,10 @@ def _against(sample: Sample, other: Sample) -> str:
     paired, name = _ratio(sample, other), other.entry.name
     if isnan(paired.ratio):
         return f"longer than {name} on {paired.wins} seeds and shorter on {paired.losses} ({paired.note})"
+    if paired.kind == "exact" and paired.wins == paired.losses == 0:
+        return f"exactly as long as {name} on every seed"
+    if paired.kind == "exact" and abs(paired.ratio - 1) < _READS_AS_ONE:
+        return f"about as long as {name}"
     if paired.note:
         support = paired.note
     elif paired.kind == "exact":
@@ -146,10 +177,6 @@ def _remedy(samples: list[Sample]) -> str:
     if any((sample.columns["reach_share"] < 1).any() for sample in at_centers):
         return "Cluster centers leave nodes out of charging range (see reach_share): try `service: members`."
     return "`wrsn check` shows whether the chargers can supply what the nodes use."
-
-
-def _names(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def _verb(verb: str, subjects: list[str]) -> str:

@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS, LIFETIME, MetricInfo
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -17,10 +19,11 @@ class Entry:
     # Of the bound that fits it. Stores of format 1 have neither, since all there share the point's bound.
     bound_key: str = ""
     bound_name: str = "bound"
+    traffic_key: str = ""  # where it is not `key`, which also covers the user's own metrics
 
     def key_for(self, kind: str) -> str:
         """A search for the fewest chargers also depends on how a fleet would share the work."""
-        return self.fleet_key or self.key if kind == "chargers" else self.key
+        return {"chargers": self.fleet_key, "traffic": self.traffic_key}.get(kind) or self.key
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,17 @@ class Manifest:
     swept: dict[str, str]
     points: list[SweepPoint]
     file_warnings: list[str] = field(default_factory=list)
+    own_metrics: dict[str, MetricInfo] = field(default_factory=dict)  # those of plug-ins
+
+    @property
+    def metrics(self) -> dict[str, MetricInfo]:
+        """The numeric columns that this version of wrsn gives these runs."""
+        return BUILT_IN_METRICS | self.own_metrics | (BOUND_METRICS if self.bound else {})
+
+    @property
+    def compared(self) -> list[str]:
+        """The scenario's `metrics`, which stores of format 1 do not have."""
+        return list(self.scenario.get("metrics", [LIFETIME]))
 
     @property
     def runs(self) -> int:
@@ -63,7 +77,7 @@ class Manifest:
         keys = {point.key for point in self.points}
         for point in self.points:
             for entry in point.entries:
-                keys |= {entry.key, entry.fleet_key, entry.bound_key}
+                keys |= {entry.key, entry.fleet_key, entry.bound_key, entry.traffic_key}
         return keys
 
     def to_json(self) -> str:
@@ -76,7 +90,8 @@ class Manifest:
             SweepPoint(**point | {"entries": [Entry(**entry) for entry in point["entries"]]})
             for point in data["points"]
         ]
-        return cls(**data | {"points": points})
+        own_metrics = {name: MetricInfo(**info) for name, info in data.get("own_metrics", {}).items()}
+        return cls(**data | {"points": points, "own_metrics": own_metrics})
 
 
 def label(values: dict[str, Any], units: dict[str, str]) -> str:

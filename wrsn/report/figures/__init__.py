@@ -1,16 +1,19 @@
 """One module for each kind of figure."""
 
 from wrsn.report.figures.final_energy import spread
+from wrsn.report.figures.grouped_bars import bars
 from wrsn.report.figures.lifetimes import lifetime, survival
 from wrsn.report.figures.network import maps
 from wrsn.report.figures.paired import ladder, ratios
 from wrsn.report.figures.spending import energy
 from wrsn.report.figures.sustained import sustain
 from wrsn.report.figures.sweeps import sweep
-from wrsn.report.figures.timelines import alive, residual
+from wrsn.report.figures.timelines import alive, coverage, residual
 
 __all__ = [
     "alive",
+    "bars",
+    "coverage",
     "energy",
     "ladder",
     "lifetime",

@@ -7,8 +7,11 @@ import pandas as pd
 
 from wrsn.arrays import Floats
 from wrsn.experiment import Results
-from wrsn.report.plotting.canvas import FigureOptions, Plot, Target, open_canvas
+from wrsn.report.plotting.canvas import Target, open_canvas
+from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.plot import Plot
 from wrsn.report.selection import Selection
+from wrsn.values.scales import PERCENT
 
 _PERCENTS = np.arange(101.0)
 _MARKED_EVERY = 20  # percent
@@ -30,8 +33,8 @@ def spread(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
             marked = slice(_MARKED_EVERY * (index + 1) // (len(shown.names) + 1), None, _MARKED_EVERY)
             axes.plot(_PERCENTS[marked], left[marked], zorder=3, clip_on=False, **style.points(scale=0.9))
             parts.append(pd.DataFrame({"strategy": name, "nodes_percent": _PERCENTS, "left_percent": left}))
-        axes.set(xlim=(0, 100), ylim=(0, 102), ylabel="Usable energy left (%)")
-        canvas.x_title(axes, "Nodes, from the emptiest (%)")
+        axes.set(xlim=(0, 100), ylim=(0, 102), ylabel=PERCENT.title(canvas.say("Usable energy left")))
+        canvas.x_title(axes, PERCENT.title(canvas.say("Nodes, from the emptiest")))
         canvas.legend(canvas.curves(shown.names))
         caption = (
             "The energy that nodes have left when the run ends, as a share of their usable capacity:"

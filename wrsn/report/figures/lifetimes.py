@@ -4,15 +4,16 @@ from typing import Unpack
 
 import numpy as np
 import pandas as pd
-from matplotlib import rcParams
 from matplotlib.axes import Axes
 
 from wrsn import analysis
 from wrsn.experiment import Results
-from wrsn.report.labels.scales import Scale, quantity, rounded, scale_of
-from wrsn.report.plotting.canvas import Canvas, FigureOptions, Plot, Target, mark_key, open_canvas
+from wrsn.report.plotting.canvas import Canvas, Target, mark_key, open_canvas
+from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
 from wrsn.report.plotting.ticks import log_axis, spans_decades
+from wrsn.values.scales import PERCENT, Scale, at_least, quantity, rounded
 
 _GOLDEN = 0.6180339887
 
@@ -25,14 +26,14 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOption
         styles = [canvas.styles[name] for name in shown.names]
         for name, bounds in _bounds(canvas).groupby("strategy", sort=False):
             groups.append(bounds)
-            styles.append(bound_style(str(name)))
+            styles.append(bound_style(str(name), lettering=canvas.lettering))
         groups = [group[["strategy", "is_bound", "seed", "lifetime_s", "censored"]] for group in groups]
         medians = [analysis.median(group["lifetime_s"], group["censored"]) for group in groups]
         data = pd.concat(
             group.assign(median_lifetime_s=median, median_censored=censored)
             for group, (median, censored) in zip(groups, medians, strict=True)
         )
-        scale = scale_of(data["lifetime_s"], "s")
+        scale = canvas.scale(data["lifetime_s"], "s")
         axes = canvas.rows([style.label for style in styles])
 
         # A seed sits at the same height in every row, and the golden ratio spreads any number of them evenly.
@@ -49,13 +50,13 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOption
                 bar = [median / scale.size] * 2, [row - 0.42, row + 0.42]
                 axes.plot(
                     *bar,
-                    color=rcParams["text.color"],
+                    color=canvas.ink,
                     solid_capstyle="butt",
                     zorder=2.5 if median >= shown.horizon else 4,
                 )
-        _time_axis(canvas, axes, data, scale, "Lifetime")
-        texts = [f"{'≥ ' * censored}{rounded(median / scale.size)}" for median, censored in medians]
-        heading = "Median" if len(seeds) > 1 else "Value"
+        _time_axis(canvas, axes, data, scale, canvas.say("Lifetime"))
+        texts = [at_least(rounded(median / scale.size), censored) for median, censored in medians]
+        heading = canvas.say("Median") if len(seeds) > 1 else canvas.say("Value")
 
         caption = f"Network lifetime by strategy ({shown.seeds}). Each marker is one run"
         caption += ", and the bar is the median." if len(seeds) > 1 else "."
@@ -64,8 +65,10 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOption
             texts = [
                 f"{text} ({count})" if count else text for text, count in zip(texts, counts, strict=True)
             ]
-            alive = f"Censored at {quantity(shown.horizon, 's')}"
-            canvas.legend([(mark_key("o", "white", 0.8), f"{alive} (count in parentheses)")], length=1)
+            alive = canvas.say(
+                "Censored at {horizon} (count in parentheses)", horizon=quantity(shown.horizon, "s")
+            )
+            canvas.legend([(mark_key("o", "white", 0.8), alive)], length=1)
             caption += (
                 " Hollow markers are networks still alive at the horizon, whose lifetime is a lower limit."
             )
@@ -78,9 +81,9 @@ def survival(results: Results, ax: Target = None, **options: Unpack[FigureOption
     with open_canvas(results, ax, options) as canvas:
         shown, parts = canvas.shown, []
         runs = shown.runs[shown.runs["strategy"].isin(shown.names)]
-        scale = scale_of(runs["lifetime_s"], "s")
+        scale = canvas.scale(runs["lifetime_s"], "s")
         (axes,) = canvas.panels(1, 2.1 * canvas.zoom, width=canvas.for_curves())
-        _time_axis(canvas, axes, runs, scale, "Time")
+        _time_axis(canvas, axes, runs, scale, canvas.say("Time"))
         for index, name in enumerate(shown.names):
             style, own = canvas.styles[name], shown.of(name)
             times, shares = analysis.survival(own["lifetime_s"], own["censored"])
@@ -97,21 +100,26 @@ def survival(results: Results, ax: Target = None, **options: Unpack[FigureOption
                 along = axes.transAxes + axes.transData.inverted()
                 spot = along.transform((0.05 + 0.85 * (index + 0.5) / len(shown.names), 0))[0]
                 axes.plot(spot, 100, zorder=3, **style.points(scale=0.9))
-        axes.set(ylim=(0, 104), ylabel="Networks alive (%)")
+        axes.set(ylim=(0, 104), ylabel=PERCENT.title(canvas.say("Networks alive")))
         axes.grid(axis="y")
         entries = canvas.curves(shown.names)
         caption = f"Share of networks still alive over time (Kaplan-Meier, {shown.seeds})."
         if runs["censored"].any():
-            entries.append((mark_key("o", "white"), "Censored"))
+            entries.append((mark_key("o", "white"), canvas.say("Censored")))
             caption += " A curve that ends in a hollow marker reached the horizon."
         canvas.legend(entries)
-        return canvas.finish(pd.concat(parts), caption)
+        nothing = ""
+        if runs["censored"].all():
+            nothing = "every network outlives the horizon"
+        elif runs["seed"].nunique() == 1:
+            nothing = "one seed gives each curve a single step"
+        return canvas.finish(pd.concat(parts), caption, says_nothing=nothing)
 
 
 def _bounds(canvas: Canvas) -> pd.DataFrame:
     """Each seed's bounds as if they were runs. They are on the first death, so no other lifetime has any."""
     runs, horizon = canvas.shown.runs, canvas.shown.horizon
-    definition = canvas.shown.point.get("lifetime", canvas.shown.results.scenario["lifetime"])
+    definition = canvas.shown.setting("lifetime")
     if "bound_s" not in runs or definition != "first_death":
         return runs.iloc[:0]
     runs = runs[runs["strategy"].isin(canvas.shown.names)].dropna(subset="bound_s")
@@ -123,10 +131,12 @@ def _bounds(canvas: Canvas) -> pd.DataFrame:
 
 def _time_axis(canvas: Canvas, axes: Axes, runs: pd.DataFrame, scale: Scale, title: str) -> None:
     times = runs["lifetime_s"] / scale.size
-    if logarithmic := spans_decades(times):
+    title = scale.title(title)
+    if canvas.is_logarithmic("x", spans_decades(times), times):
+        title = canvas.say("{title}, log scale", title=title)
         log_axis(axes.xaxis, times.min(), times.max())
     else:
         axes.set_xlim(0, 1.05 * times.max() or 1)
     if runs["censored"].any():
         axes.axvline(canvas.shown.horizon / scale.size, color="0.55", linewidth=0.5, dashes=(3, 2), zorder=1)
-    canvas.x_title(axes, scale.title(title) + ", log scale" * logarithmic)
+    canvas.x_title(axes, title)

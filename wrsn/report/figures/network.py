@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.scales import rounded, scale_of
-from wrsn.report.plotting.canvas import FigureOptions, Handle, Plot, Target, mark_key, open_canvas, wrap
+from wrsn.report.plotting.canvas import Handle, Target, mark_key, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
+from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.plot import Plot
+from wrsn.values.scales import at_least, rounded
 
 FIRST_LEGS = 10  # more would hide the network
 _MANY = 3000  # nodes, above which a vector file gets too heavy for a paper
@@ -41,10 +43,12 @@ def maps(
         names = shown.pair()[-1:] if isinstance(ax, Axes) and not shown.named else shown.pair()
         chosen = shown.seed(names, seed)
         runs = [shown.run(name, chosen) for name in names]
-        site = Site.of(runs[0][1])
+        site = Site.of(runs[0][1], canvas.lettering)
         width = "single" if len(names) == 1 else "double"
         inches = canvas.inches(width)
-        columns = 1 if inches < 5 or site.aspect() < 0.4 else 2 if len(names) == 4 else min(len(names), 3)
+        columns = 2 if len(names) == 4 else min(len(names), 3)
+        if inches < 5 or site.aspect() < 0.4:
+            columns = 1
         side = min((inches - 0.5) / columns - 0.08, 4.5 / site.aspect())
         height = (
             math.ceil(len(names) / columns) * (side * site.aspect() + 0.36 * canvas.zoom) + 0.33 * canvas.zoom
@@ -53,18 +57,23 @@ def maps(
 
         entries: dict[str, Handle] = {}
         parts = []
-        time = scale_of([run["lifetime_s"] for run, _ in runs], "s")
+        time = canvas.scale([run["lifetime_s"] for run, _ in runs], "s")
         for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
             features = _features(site, detail, run["first_dead_node"])
             parts.append(features.assign(strategy=name, seed=chosen))
             parks = shown.options[name].get("service") != "members"
             entries |= _draw(axes, site, features, site.node_size(side), parks)
-            lifetime = f"{'≥ ' * bool(run['censored'])}{rounded(run['lifetime_s'] / time.size)} {time.name}"
-            title = f"({chr(ord('a') + index % 26)}) " * (len(names) > 1) + canvas.styles[name].label
-            dead = run["first_dead_node"]
-            outcome = f"Lifetime {lifetime}" + ("" if pd.isna(dead) else f", node {dead} dies first")
+            lifetime = at_least(f"{rounded(run['lifetime_s'] / time.size)} {time.name}", run["censored"])
+            outcome = canvas.say("Lifetime {time}", time=lifetime)
+            if not pd.isna(dead := run["first_dead_node"]):
+                outcome = canvas.say("{lifetime}, node {node} dies first", lifetime=outcome, node=dead)
+            title = canvas.styles[name].label
+            if len(names) > 1:
+                title = f"({chr(ord('a') + index % 26)}) {title}"
             limit = round(16.5 * side / canvas.zoom)
-            axes.set_title(f"{wrap(title, limit, 1)}\n{wrap(outcome, limit, 2)}", fontsize="medium")
+            axes.set_title(
+                f"{canvas.wrap(title, limit, 1)}\n{canvas.wrap(outcome, limit, 2)}", fontsize="medium"
+            )
             if index >= len(names) - columns or canvas.given:
                 axes.set_xlabel(site.scale().title("x"))
             if index % columns == 0:
@@ -73,8 +82,8 @@ def maps(
             entries.pop("Stop", None)
         order = sorted(entries, key=lambda label: not label.startswith("Node"))
         canvas.legend(
-            [(entries[label], label) for label in order],
-            title=f"At {shown.where()}" * bool(shown.point),
+            [(entries[label], canvas.say(label)) for label in order],
+            title=canvas.say("At {point}", point=canvas.where()) if shown.point else "",
             length=1.5,
         )
 
@@ -86,7 +95,8 @@ def maps(
             caption += " The filled share of a node is its membership in that cluster."
         if (data["feature"] == "leg").any():
             caption += f" The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer."
-            caption += " It can lead to stops of later clusterings." * ("Stop" in entries)
+            if "Stop" in entries:
+                caption += " It can lead to stops of later clusterings."
         return canvas.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
 
 
@@ -105,6 +115,7 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
     parts = [
         rows("node", site.nodes, hops, **own, first_dead=nodes["id"] == first_dead),
         rows("sink", site.sinks),
+        rows("target", site.targets),
         rows("depot", site.depot[None]),
         rows("stop", centers, cluster=np.arange(len(centers)), range_m=site.range),
         rows("leg", starts[:FIRST_LEGS], ends[:FIRST_LEGS]),

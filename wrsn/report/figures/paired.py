@@ -10,11 +10,14 @@ import pandas as pd
 from wrsn.analysis import paired_ratio
 from wrsn.experiment import Results
 from wrsn.report.labels.names import check_strategy
-from wrsn.report.labels.scales import ratio_text
-from wrsn.report.plotting.canvas import Canvas, FigureOptions, Plot, Target, open_canvas
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
+from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.plotting.ticks import log_axis
-from wrsn.report.selection import NothingToDraw, Selection
+from wrsn.report.selection import Selection
+from wrsn.values.scales import ratio_text
 
 # An ingredient, the option that adds it, and the options that come with that one.
 _INGREDIENTS = {
@@ -41,12 +44,12 @@ def ratios(
         styles = [canvas.styles[name] for name in names]
         canvas.rows([style.label for style in styles])
         label = canvas.styles[base].label
-        reading = _forest(
-            canvas, dict(enumerate(zip(rows, styles, strict=True))), f"Lifetime relative to {label}"
-        )
-        return canvas.finish(
-            pd.DataFrame(rows), f"Lifetime relative to {label} on the same network. {reading}"
-        )
+        title = canvas.say("Lifetime relative to {strategy}", strategy=label)
+        reading = _forest(canvas, dict(enumerate(zip(rows, styles, strict=True))), title)
+        data = pd.DataFrame(rows)
+        ties = (data["ratio"] == 1).all() and data["ratio_low"].isna().all()
+        caption = f"Lifetime relative to {label} on the same network. {reading}"
+        return canvas.finish(data, caption, says_nothing="every ratio is exactly 1" if ties else "")
 
 
 def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
@@ -61,10 +64,12 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
                 for name, base in permutations(shown.names, 2)
                 if _adds(option, companions, shown.options[name], shown.options[base])
             ]
-            labels += [ingredient] * bool(steps)
+            if steps:
+                labels.append(canvas.say(ingredient))
             for name, base in steps:
                 rows[len(labels)] = {"ingredient": ingredient, **_compared(shown, name, base)}, styles[name]
-                labels.append(f"{styles[name].label}\nover {styles[base].label}")
+                over = canvas.say("over {strategy}", strategy=styles[base].label)
+                labels.append(f"{styles[name].label}\n{over}")
         if not rows:
             cause = "no two strategies differ only in routing, weighting, features or fuzziness"
             raise NothingToDraw(cause, "Run neighbors such as kmeans, kmeans-weighted, hcm and fcm.")
@@ -72,7 +77,7 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
         for row, label in enumerate(axes.get_yticklabels()):
             label.set_fontweight("normal" if row in rows else "bold")
         caption = "What each ingredient adds: lifetime ratios of strategies that differ in that one alone. "
-        caption += _forest(canvas, rows, "Lifetime ratio")
+        caption += _forest(canvas, rows, canvas.say("Lifetime ratio"))
         return canvas.finish(pd.DataFrame([row for row, _ in rows.values()]), caption)
 
 
@@ -123,23 +128,26 @@ def _forest(canvas: Canvas, rows: dict[int, tuple[dict[str, Any], StrategyStyle]
     ends = ends.clip(min(table["ratio"].min(), 1) / 10, max(table["ratio"].max(), 1) * 10)
     kinds = set(table["ratio_kind"])
     room = max(ends.max() / ends.min(), 1.2) ** 0.15  # for the arrows
-    low, high = ends.min() / room ** ("at_most" in kinds), ends.max() * room ** ("at_least" in kinds)
-    log_axis(axes.xaxis, low, high, most=6)
+    low = ends.min() / room if "at_most" in kinds else ends.min()
+    high = ends.max() * room if "at_least" in kinds else ends.max()
+    log_axis(axes.xaxis, low, high, most=6)  # the user's own scale is set when the figure is finished
     axes.axvline(1, color="0.3", linewidth=0.6, zorder=1.5)
 
     texts = [""] * len(axes.get_yticks())
     for y, (row, style) in rows.items():
         ratio, kind = row["ratio"], row["ratio_kind"]
-        texts[y] = ratio_text(ratio, row["ratio_low"], row["ratio_high"], kind)
+        texts[y] = canvas.say(ratio_text(ratio, row["ratio_low"], row["ratio_high"], kind))
         if not math.isnan(ratio):
             tip = {"at_least": ratio * room, "at_most": ratio / room}.get(kind)
             canvas.interval(y, style, ratio, (row["ratio_low"], row["ratio_high"]), tip)
     intervals = table[["ratio_low", "ratio_high"]].notna().any(axis=None)
-    canvas.column("Ratio [95 % CI]" if intervals else "Ratio", texts)
+    canvas.column(canvas.lettering.heading("Ratio", intervals), texts)
     canvas.x_title(axes, title)
 
     reading = f"Markers are geometric means of the paired ratios ({canvas.shown.seeds})"
-    reading += ", with 95 % confidence intervals, on a log scale." if intervals else ", on a log scale."
+    if intervals:
+        reading += ", with 95 % confidence intervals"
+    reading += ", on a log scale." if canvas.is_logarithmic("x", True, ends) else "."
     if kinds & {"at_least", "at_most"}:
         reading += (
             " A hollow marker rests on runs that outlived the horizon: the true ratio lies toward its arrow."

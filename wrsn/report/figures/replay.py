@@ -21,10 +21,11 @@ from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.files import Folder, write_whole
-from wrsn.report.labels.scales import Scale, scale_of
-from wrsn.report.plotting.canvas import Canvas, FigureOptions, Handle, open_canvas, wrap
+from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
+from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.style import style_files
+from wrsn.values.scales import PERCENT, Scale
 
 _NAME = "replay.gif"
 _DPI = 140
@@ -90,33 +91,40 @@ class Film:
             )
         seed = shown.seed(names, seed)
         runs = [shown.run(name, seed) for name in names]
-        site = Site.of(runs[0][1])
+        site = Site.of(runs[0][1], canvas.lettering)
         self.times = max((detail["timeline"]["time_s"] for _, detail in runs), key=lambda times: times[-1])
-        self.unit = scale_of(self.times, "s")
+        self.unit = canvas.scale(self.times, "s")
 
         width = "4.2" if len(names) == 1 else "double"
         columns = 1 if site.aspect() < 0.4 else len(names)
         side = min((canvas.inches(width) - 1.1) / columns, 4 / site.aspect())
         height = len(names) // columns * (side * site.aspect() + 0.36) + 0.35
         grid = canvas.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
-        self.figure = canvas.figure
+        self.figure, self._say = canvas.figure, canvas.say
         self.figure.set_dpi(_DPI)
         self.panels = [
             Panel(axes, site, run, detail, site.node_size(side) * 1.15, self.unit)
             for axes, (run, detail) in zip(grid, runs, strict=True)
         ]
         for axes, name in zip(grid, names, strict=True):
-            axes.set_title(wrap(canvas.styles[name].label, round(13 * side)), pad=14, fontweight="bold")
+            axes.set_title(
+                canvas.wrap(canvas.styles[name].label, round(13 * side)), pad=14, fontweight="bold"
+            )
         grid[0].set_ylabel(site.scale().title("y"))
         for axes in grid[-columns:]:
             axes.set_xlabel(site.scale().title("x"))
         self.figure.colorbar(
-            self.panels[0].nodes, ax=grid, label="Usable energy (%)", shrink=0.8, aspect=30, pad=0.02
+            self.panels[0].nodes,
+            ax=grid,
+            label=PERCENT.title(canvas.say("Usable energy")),
+            shrink=0.8,
+            aspect=30,
+            pad=0.02,
         )
         entries = {label: handle for panel in self.panels for handle, label in panel.entries}
-        where = ", ".join(filter(None, [f"seed {seed}", shown.where()]))
-        canvas.legend([(handle, label) for label, handle in entries.items()], length=1.2)
-        self.clock = self.figure.supxlabel(wrap(where, 70), fontsize="large")
+        where = ", ".join(filter(None, [canvas.say("seed {seed}", seed=seed), canvas.where()]))
+        canvas.legend([(handle, canvas.say(label)) for label, handle in entries.items()], length=1.2)
+        self.clock = self.figure.supxlabel(canvas.wrap(where, 70), fontsize="large")
         self._where = self.clock.get_text()
         self.bar = self.figure.add_artist(Rectangle((0, 0), 0, 0.006, color="0.35", in_layout=False))
         canvas.finish(pd.DataFrame(), "")
@@ -124,9 +132,8 @@ class Film:
     def show(self, time: float) -> list[Artist]:
         """Set everything to its state at `time`. Returns what moves, back to front."""
         end = self.times[-1]
-        self.clock.set_text(
-            f"t = {_clock(time, self.unit, end)} of {_clock(end, self.unit, end)}, {self._where}"
-        )
+        now, last = _clock(time, self.unit, end), _clock(end, self.unit, end)
+        self.clock.set_text(self._say("t = {time} of {end}, {where}", time=now, end=last, where=self._where))
         cast(Rectangle, self.bar).set_width(time / end if end else 1)
         before = self.times[max(int(np.searchsorted(self.times, time)) - 1, 0)]
         return [
@@ -203,10 +210,12 @@ class Panel:
         placed = stops["time_s"][stops["time_s"] <= times[frame]].max(initial=-1)
         self.stops.set_data(*positions(stops)[stops["time_s"] == placed].T)
 
-        status, lifetime = f"{np.count_nonzero(charge)} of {len(charge)} alive", self._run["lifetime_s"]
+        say, lifetime = self._site.lettering.say, self._run["lifetime_s"]
+        status = say("{alive} of {nodes} alive", alive=np.count_nonzero(charge), nodes=len(charge))
         if over := not self._run["censored"] and times[frame] >= lifetime:
-            status += f", lifetime {self._unit.text(lifetime)}"
-        status += " (run ended)" * bool(time > times[-1])
+            status = say("{status}, lifetime {time}", status=status, time=self._unit.text(lifetime))
+        if time > times[-1]:
+            status = say("{status} (run ended)", status=status)
         self.status.set(text=status, color="#CC3311" if over else "black")
         return [
             self.beams,

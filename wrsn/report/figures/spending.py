@@ -6,9 +6,11 @@ import pandas as pd
 from matplotlib.patches import Patch
 
 from wrsn.experiment import Results
-from wrsn.report.labels.scales import rounded, scale_of
-from wrsn.report.plotting.canvas import FigureOptions, Plot, Target, open_canvas
-from wrsn.report.selection import NothingToDraw
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.plotting.canvas import Target, open_canvas
+from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.plot import Plot
+from wrsn.values.scales import PERCENT, rounded
 
 # Neutral shades and hatches, because color stands for a strategy.
 _USES = {
@@ -44,17 +46,21 @@ def energy(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
                     "linewidth": 0.4,
                 }
                 axes.barh(range(len(data)), percent, 0.68, left, **style)
-                entries.append((Patch(**style), title))
+                entries.append((Patch(**style), canvas.say(title)))
                 left = left + percent
-        power = scale_of(data["mean_power_w"], "W")
+        power = canvas.scale(data["mean_power_w"], "W")
         axes.set_xlim(0, 100)
         axes.grid(False)
-        canvas.x_title(axes, "Share of the chargers' energy (%)")
+        canvas.x_title(axes, PERCENT.title(canvas.say("Share of the chargers' energy")))
         texts = [
-            f"{rounded(100 * row.stored_share)} % of {rounded(row.mean_power_w / power.size)} {power.name}"
+            canvas.say(
+                "{share} % of {power}",
+                share=rounded(100 * row.stored_share),
+                power=f"{rounded(row.mean_power_w / power.size)} {power.name}",
+            )
             for row in data.itertuples()
         ]
-        canvas.column("Stored", texts)
+        canvas.column(canvas.say("Stored"), texts)
         canvas.legend(entries, length=1.3)
         caption = (
             f"Where the chargers' energy went, summed over {shown.seeds}."

@@ -5,11 +5,14 @@ from typing import Unpack
 import numpy as np
 
 from wrsn.experiment import Results
-from wrsn.report.labels.names import metric_name, sustain_mean
-from wrsn.report.labels.scales import quantity, ratio_text
-from wrsn.report.plotting.canvas import FigureOptions, Plot, Target, open_canvas
+from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.plotting.canvas import Target, open_canvas
+from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
-from wrsn.report.selection import NothingToDraw, rows_at
+from wrsn.report.selection import rows_at
+from wrsn.values.scales import quantity, ratio_text
 
 
 def sustain(
@@ -28,7 +31,9 @@ def sustain(
         data = table.loc[[*order, *table.index[table["is_bound"]]]]
         data = data[["strategy", "is_bound", "quantity", "runs", "value", "low", "high", "kind"]]
         styles = [
-            bound_style(row.strategy, str(find)) if row.is_bound else canvas.styles[row.strategy]
+            bound_style(row.strategy, str(find), canvas.lettering)
+            if row.is_bound
+            else canvas.styles[row.strategy]
             for row in data.itertuples()
         ]
 
@@ -47,8 +52,8 @@ def sustain(
         axes.set_xlim(0, right * (1.05 if (data["kind"] == "exact").all() else 1.14))
         intervals = data["low"].notna().any()
         texts = [ratio_text(row.value, row.low, row.high, row.kind) for row in data.itertuples()]
-        canvas.column("Mean [95 % CI]" if intervals else "Mean", texts)
-        canvas.x_title(axes, metric_name(f"sustain_{find}")[0])
+        canvas.column(canvas.lettering.heading("Mean", intervals), texts)
+        canvas.x_title(axes, canvas.say(DERIVED_METRICS[f"sustain_{find}"].title))
 
         most = "most traffic, as a multiple of the scenario's," if find == "traffic" else "fewest chargers"
         caption = f"The {most} with which the network outlives {quantity(shown.horizon, 's')}:"

@@ -1,4 +1,4 @@
-"""Nodes alive and residual energy over time."""
+"""Nodes alive, coverage and residual energy over time."""
 
 from typing import Any, Unpack
 
@@ -10,11 +10,16 @@ from wrsn.analysis import mean_interval
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.scales import scale_of
-from wrsn.report.plotting.canvas import Canvas, FigureOptions, Plot, Target, open_canvas
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
+from wrsn.report.plotting.error_marks import error_bars, errors_as
+from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.ticks import whole_ticks
 
 _ENERGIES = {"mean": ("mean_j", "Mean energy"), "least": ("least_j", "Least energy")}
+_COUNTED = ("alive", "covered_share")  # they change in steps, and have a ceiling
+_MANY_NODES = 20  # among which one death makes no figure
 
 
 def alive(
@@ -28,9 +33,51 @@ def alive(
         least, most = data["alive"].min(), data["alive"].max()
         # A few deaths need a close look; many are shown against zero.
         bottom = 0 if least < 0.6 * most else max(0, min(least - 0.06 * (most - least), most - 1.2))
-        axes.set(ylim=(bottom, most + 0.06 * (most - bottom)), ylabel="Nodes alive")
+        axes.set(ylim=(bottom, most + 0.06 * (most - bottom)), ylabel=canvas.say("Nodes alive"))
         whole_ticks(axes.yaxis)
-        return _finish(canvas, data, f"Nodes alive over time, {source}")
+        nothing = ""
+        if least == most:
+            nothing = "no node dies"
+        elif (canvas.shown.setting("run_until"), canvas.shown.setting("lifetime")) == (
+            "lifetime",
+            "first_death",
+        ):
+            nothing = "each run ends at its first death; set run_until: horizon to see more"
+        elif most - least <= 1 and most >= _MANY_NODES:
+            nothing = "hardly a node dies"
+        return _finish(canvas, data, f"Nodes alive over time, {source}", nothing)
+
+
+def coverage(
+    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
+) -> Plot:
+    """The share of targets whose data reaches a sink, over time: see `residual` for which runs are shown.
+
+    Without targets it is the share of the nodes that have data.
+    """
+    if "covered_share" not in results.runs:
+        raise NothingToDraw("these runs were stored before wrsn recorded coverage", "Run the scenario again.")
+    with open_canvas(results, ax, options) as canvas:
+        data, source = _series(canvas, ["covered_share"], seed)
+        (axes,) = canvas.panels(1, 1.9 * canvas.zoom, width=canvas.for_curves())
+        scale = canvas.scale(1, "%")
+        _draw(canvas, axes, data, "covered_share", scale.size)
+        has_targets = any(point.world.get("network", {}).get("targets") for point in results.points)
+        title = canvas.say("Targets covered") if has_targets else canvas.say("Coverage")
+        axes.set(ylim=(0, 1.05 / scale.size), ylabel=scale.title(title))
+        nothing = ""
+        if not has_targets:
+            nothing = "the scenario has no targets"
+        elif data["covered_share"].nunique() == 1:
+            nothing = "coverage never changes"
+        elif canvas.shown.setting("run_until") == "lifetime" and isinstance(
+            canvas.shown.setting("lifetime"), str
+        ):
+            nothing = "each run ends at its first loss; set run_until: horizon to see more"
+        sources = "targets" if has_targets else "nodes with data"
+        return _finish(
+            canvas, data, f"The share of {sources} that a sink hears, over time, {source}", nothing
+        )
 
 
 def residual(
@@ -48,17 +95,19 @@ def residual(
     """
     if of is not None and of not in _ENERGIES:
         raise InputError(Problem("of", f"'{of}' is not a kind of residual energy", suggest(of, _ENERGIES)))
-    kinds = [of] if of else ["mean"] if isinstance(ax, Axes) else list(_ENERGIES)
+    if of is None and isinstance(ax, Axes):
+        of = "mean"
+    kinds = [of] if of else list(_ENERGIES)
     with open_canvas(results, ax, options) as canvas:
         data, source = _series(canvas, [_ENERGIES[kind][0] for kind in kinds], seed)
-        scale = scale_of(data[_ENERGIES[kinds[0]][0]], "J")
+        scale = canvas.scale(data[_ENERGIES[kinds[0]][0]], "J")
         panels = canvas.panels(
             len(kinds), (0.7 + 1.15 * len(kinds)) * canvas.zoom, width=canvas.for_curves(), sharex=True
         )
         for axes, kind in zip(panels, kinds, strict=True):
             column, title = _ENERGIES[kind]
             _draw(canvas, axes, data, column, scale.size)
-            axes.set(ylim=(0, 1.08 * data[column].max() / scale.size), ylabel=scale.title(title))
+            axes.set(ylim=(0, 1.08 * data[column].max() / scale.size), ylabel=scale.title(canvas.say(title)))
         if canvas.given is None:
             canvas.figure.align_ylabels()
         return _finish(canvas, data, f"The nodes' {' and '.join(kinds)} residual energy over time, {source}")
@@ -67,12 +116,13 @@ def residual(
 def _series(canvas: Canvas, columns: list[str], seed: int | None) -> tuple[pd.DataFrame, str]:
     """A row for each strategy and instant, and the end of a caption that says where they come from."""
     shown, parts = canvas.shown, []
-    until = shown.point.get("run_until", shown.results.scenario["run_until"])
+    until = shown.setting("run_until")
     if seed is None and until == "horizon" and shown.runs["seed"].nunique() > 1:
         for name in shown.names:
             timelines = [shown.results.detail(row)["timeline"] for row in shown.of(name).index]
             parts.append(_averaged(timelines, columns).assign(strategy=name))
-        source = f"as the mean over {shown.seeds} with its 95 % confidence band."
+        source = f"as the mean over {shown.seeds}"
+        source += "." if canvas.options.get("errors") == "none" else " with its 95 % confidence interval."
     else:
         chosen = shown.seed(shown.names, seed)
         for name in shown.names:
@@ -81,10 +131,10 @@ def _series(canvas: Canvas, columns: list[str], seed: int | None) -> tuple[pd.Da
             parts.append(
                 (_deaths(detail, run) if columns == ["alive"] else part).assign(strategy=name, seed=chosen)
             )
-        typical = ", whose lifetimes are closest to the medians" * (
-            seed is None and len(shown.results.seeds) > 1
-        )
-        source = f"for seed {chosen}{typical}." + " Each curve ends with its run." * (until != "horizon")
+        source = f"for seed {chosen}"
+        if seed is None and len(shown.results.seeds) > 1:
+            source += ", whose lifetimes are closest to the medians"
+        source += "." if until == "horizon" else ". Each curve ends with its run."
     data = pd.concat(parts)
     return data[sorted(data, key=lambda column: column not in ("strategy", "seed"))], source
 
@@ -113,33 +163,49 @@ def _averaged(timelines: list[dict[str, Any]], columns: list[str]) -> pd.DataFra
 
 
 def _draw(canvas: Canvas, axes: Axes, data: pd.DataFrame, column: str, size: float) -> None:
-    names, time = canvas.shown.names, scale_of(data["time_s"], "s")
+    names, time = canvas.shown.names, canvas.scale(data["time_s"], "s")
     end, averaged = data["time_s"].max() / time.size, f"low_{column}" in data
-    most = data[column].max() if column == "alive" else None
-    steps = column == "alive" and not averaged
+    most = data[column].max() if column in _COUNTED else None
+    steps = column in _COUNTED and not averaged
+    errors = "none"
+    if averaged:
+        intervals = data.rename(columns={f"low_{column}": "low", f"high_{column}": "high"})
+        errors = errors_as(canvas.options, intervals, ["time_s"])
+    count = _markers_on_a_curve(len(names))
     for index, name in enumerate(names):
         style, own = canvas.styles[name], data[data["strategy"] == name]
         x, y = own["time_s"].to_numpy() / time.size, own[column].to_numpy() / size
         axes.plot(x, y, drawstyle="steps-post" if steps else "default", **style.line())
-        if averaged:
-            band = (
-                own[f"{side}_{column}"].fillna(own[column]).clip(0, most) / size for side in ("low", "high")
-            )
-            axes.fill_between(x, *band, color=style.color, alpha=0.15, linewidth=0)
         # Staggered, so that curves that coincide still show each strategy's marker.
-        count = 4 if len(names) <= 4 else 2 if len(names) <= 10 else 1
         spots = end * (np.arange(count) + (index + 0.5) / len(names)) / count
         spots = spots[spots < x[-1] - 0.02 * end]
         spots = spots if averaged else np.append(spots, x[-1])
         heights = y[np.searchsorted(x, spots, side="right") - 1] if steps else np.interp(spots, x, y)
         axes.plot(spots, heights, zorder=3, clip_on=False, in_layout=False, **style.points(scale=0.9))
+        if errors == "none":
+            continue
+        low, high = (
+            own[f"{side}_{column}"].fillna(own[column]).clip(0, most) / size for side in ("low", "high")
+        )
+        if errors == "bands":
+            axes.fill_between(x, low, high, color=style.color, alpha=0.15, linewidth=0)
+        else:
+            error_bars(axes, spots, np.interp(spots, x, low), np.interp(spots, x, high), style.color)
     axes.set_xlim(0, 1.02 * end or 1)
     axes.locator_params(axis="x", steps=[1, 2, 5, 10])
     axes.grid(axis="y")
 
 
-def _finish(canvas: Canvas, data: pd.DataFrame, caption: str) -> Plot:
-    which = f", seed {data['seed'].iloc[0]}" if "seed" in data else ""
-    canvas.x_title(canvas.axes[-1], scale_of(data["time_s"], "s").title("Time") + which)
+def _markers_on_a_curve(curves: int) -> int:
+    if curves <= 4:
+        return 4
+    return 2 if curves <= 10 else 1
+
+
+def _finish(canvas: Canvas, data: pd.DataFrame, caption: str, says_nothing: str = "") -> Plot:
+    title = canvas.scale(data["time_s"], "s").title(canvas.say("Time"))
+    if "seed" in data:
+        title = canvas.say("{title}, seed {seed}", title=title, seed=data["seed"].iloc[0])
+    canvas.x_title(canvas.axes[-1], title)
     canvas.legend(canvas.curves(canvas.shown.names))
-    return canvas.finish(data, caption)
+    return canvas.finish(data, caption, says_nothing=says_nothing)

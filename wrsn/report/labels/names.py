@@ -1,41 +1,19 @@
 """What figures and tables call each metric and each swept key."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wrsn.errors import InputError, Problem, suggest
+from wrsn.experiment import Results
+from wrsn.report.labels.lettering import ENGLISH
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.simulation.recording.catalog import MetricInfo
 
-# A column of runs.csv: its title and its unit, with "%" for a share.
-_METRICS = {
-    "lifetime_s": ("Lifetime", "s"),
-    "first_death_s": ("Time of first death", "s"),
-    "half_dead_s": ("Time until half are dead", "s"),
-    "coverage_lost_s": ("Time until coverage is lost", "s"),
-    "uncharged_s": ("First death with no charger", "s"),
-    "bound_s": ("Upper bound", "s"),
-    "ended_s": ("Simulated time", "s"),
-    "downtime_s": ("Node downtime", "s"),
-    "mean_wait_s": ("Mean wait for charge", "s"),
-    "travel_m": ("Distance driven", "m"),
-    "stored_j": ("Energy stored in nodes", "J"),
-    "consumed_j": ("Energy used by nodes", "J"),
-    "travel_j": ("Energy for travel", "J"),
-    "hover_j": ("Energy for hovering", "J"),
-    "transmitted_j": ("Energy transmitted", "J"),
-    "overflow_j": ("Energy sent to full nodes", "J"),
-    "lost_j": ("Energy lost in the air", "J"),
-    "reach_share": ("Nodes in reach of a stop", "%"),
-    "alive_share": ("Nodes alive", "%"),
-    "delivered_share": ("Data delivered", "%"),
-    "rest_share": ("Time at rest", "%"),
-    "energy_effectiveness": ("Energy effectiveness", "%"),
-    "ratio": ("Lifetime ratio", ""),
-    "sustain_traffic": ("Sustainable traffic factor", ""),
-    "sustain_chargers": ("Chargers needed", ""),
-    "fairness": ("Jain's fairness", ""),
+# What figures take in place of a column of runs.csv.
+DERIVED_METRICS = {
+    "ratio": MetricInfo("Lifetime ratio", better="higher"),
+    "sustain_traffic": MetricInfo("Sustainable traffic factor", better="higher"),
+    "sustain_chargers": MetricInfo("Chargers needed", better="lower"),
 }
-TOTALS = {column for column in _METRICS if column.endswith(("_j", "_m"))}
-TOTALS |= {"visits", "depot_trips", "requests", "requests_served", "downtime_s"}
-_SUFFIXES = {"s": "s", "m": "m", "j": "J", "w": "W", "share": "%"}
 
 _KEYS = {
     "network.nodes.count": "Nodes",
@@ -52,12 +30,21 @@ _KEYS = {
 }
 
 
-def metric_name(column: str) -> tuple[str, str]:
-    """The title and the unit of a column of runs.csv."""
-    stem, _, suffix = column.rpartition("_")
-    if suffix not in _SUFFIXES:
-        stem, suffix = column, ""
-    return _METRICS.get(column, (stem.replace("_", " ").capitalize(), _SUFFIXES.get(suffix, "")))
+def drawable_metrics(columns: Iterable[str]) -> list[str]:
+    return [*columns, *DERIVED_METRICS]
+
+
+def metric_info(results: Results, metric: str) -> MetricInfo:
+    """Of anything that a figure can show as a metric. Other names are refused."""
+    searched = [] if results.sustain is None else results.sustain["quantity"].unique()
+    derived = ["ratio", *(f"sustain_{quantity}" for quantity in searched)]
+    if metric in derived:
+        return DERIVED_METRICS[metric]
+    if metric in DERIVED_METRICS:
+        raise NothingToDraw(
+            f"no search for {metric.removeprefix('sustain_')} is stored", "Run wrsn sustain first."
+        )
+    return results.about(metric)
 
 
 def sustain_mean(quantity: str) -> str:
@@ -65,19 +52,23 @@ def sustain_mean(quantity: str) -> str:
     return "geometric mean" if quantity == "traffic" else "mean"
 
 
-def key_name(key: str) -> str:
+def key_name(key: str, say: Callable[..., str] = ENGLISH.say) -> str:
     """The title of a dotted scenario key: "Charger speed" for chargers.speed."""
     section, _, rest = key.partition(".")
     if section == "strategies" and "." in rest:
         name, _, option = rest.partition(".")
-        return f"{key_name(option)} of {name}"
+        return say("{key} of {strategy}", key=key_name(option, say), strategy=name)
     words = {"network": rest, "strategy_defaults": rest, "chargers": f"charger {rest}"}.get(section) or key
-    return _KEYS.get(key, words.replace(".", " ").replace("_", " ").strip().capitalize())
+    return say(_KEYS.get(key, words.replace(".", " ").replace("_", " ").strip().capitalize()))
 
 
-def lower(title: str) -> str:
-    """A title as it reads inside a sentence."""
-    return title[:1].lower() + title[1:]
+def swept_key(name: str, swept: Mapping[str, str]) -> str:
+    """The swept key with this name, or the only one that ends in it."""
+    matches = [name] if name in swept else [key for key in swept if key.endswith(f".{name}")]
+    if len(matches) != 1:
+        remedy = suggest(name, matches or swept) if swept else "These results have no sweep."
+        raise InputError(Problem("sweep", f"'{name}' does not name one swept key", remedy))
+    return matches[0]
 
 
 def check_strategy(name: str, names: Sequence[str], place: str = "strategy") -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import SweepPoint
-from wrsn.report.labels.scales import quantity
+from wrsn.values.scales import quantity
 from wrsn.wording import listed
 
 
@@ -81,7 +81,9 @@ def swept_unit(results: Results, key: str) -> str:
     """The unit of a swept key's column, with "%" where its values were written as shares."""
     if all(str(value).strip().endswith("%") for value in results.scenario["sweep"][key]):
         return "%"
-    return results.swept[key] or "J" * key.endswith((".initial", ".revive_at"))
+    if key.endswith((".initial", ".revive_at")):
+        return results.swept[key] or "J"
+    return results.swept[key]
 
 
 def swept_text(key: str, cell: Any, unit: str) -> str:

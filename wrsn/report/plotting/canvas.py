@@ -1,13 +1,9 @@
-"""What all figures share: the options they take, the canvas they draw on and the Plot they return."""
+"""The canvas that every figure draws on."""
 
 import math
-import os
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Literal, TypedDict, cast
+from typing import Any, Literal, cast
 
 import matplotlib as mpl
 import numpy as np
@@ -17,23 +13,19 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from numpy.typing import ArrayLike
 
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
-from wrsn.files import Folder, write_whole, writing
+from wrsn.report.plotting.axis_options import set_labels, set_scales_and_limits
+from wrsn.report.plotting.fonts import fonts_for, own_fonts_first, warn_of
+from wrsn.report.plotting.options import FigureOptions, figure_options, inches, lettering_of, typed_labels
+from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import StrategyStyle, styles_of
-from wrsn.report.plotting.style import (
-    FORMATS,
-    WIDTHS,
-    Style,
-    figure_files,
-    paper_style,
-    plain,
-    render,
-    style_files,
-)
+from wrsn.report.plotting.style import palette_of, paper_style
+from wrsn.report.plotting.wrapping import wrap
 from wrsn.report.selection import Selection
-from wrsn.tables import csv_bytes
 
 _TALLEST_MAP = 4.5  # inches
 
@@ -41,71 +33,42 @@ Handle = Artist | tuple[Artist, ...]
 Target = Axes | Iterable[Axes] | None
 
 
-class FigureOptions(TypedDict, total=False):
-    """The keywords that every figure takes."""
-
-    strategies: Sequence[str] | None  # which to show, in order
-    at: Mapping[str, Any] | None  # values of swept keys
-    labels: Mapping[str, str] | None  # strategy name -> text to show
-    style: Style
-    width: str | float | None  # "single", "double" or inches
-
-
-@dataclass(frozen=True)
-class Plot:
-    """A drawn figure, the numbers in it (in SI units) and a caption that says how to read it."""
-
-    figure: Figure
-    axes: list[Axes] = field(repr=False)
-    data: pd.DataFrame = field(repr=False)
-    caption: str
-    style: Style = field(default=None, repr=False)
-
-    def save(self, path: str | os.PathLike[str], formats: Iterable[str] = ("pdf", "png")) -> list[Path]:
-        """Write the figure and its CSV. A suffix on `path` chooses that one format.
-
-        The figure replaces whatever has its name. The CSV replaces only an earlier figure's.
-        """
-        path = Path(path)
-        if path.suffix.lower() in (".pdf", ".png", ".svg"):
-            path, formats = path.with_suffix(""), [path.suffix]
-        with paper_style(self.style):
-            figures = figure_files(self.figure, path.name, formats)
-        folder = Folder(path.parent, "plots", style_files(self.style))
-        folder.check(filter(folder.is_input, figures))
-        table, numbers = f"{path.name}.csv", csv_bytes(self.data)
-        if folder.unknown([table]) and _is_beside_figure(path, numbers):
-            folder.adopt([table])
-        folder.write({table: numbers})
-        for name, content in figures.items():
-            write_whole(path.with_name(name), content)
-        return [path.with_name(name) for name in (*figures, table)]
-
-    def _repr_png_(self) -> bytes:
-        with paper_style(self.style):
-            return render(self.figure, "png", dpi=170)
-
-
-def _is_beside_figure(path: Path, numbers: bytes) -> bool:
-    """Version 0.1.0 kept no record, so its CSV is known by having these columns and a figure beside it."""
-    with writing(path), path.with_name(f"{path.name}.csv").open("rb") as file:
-        has_columns = file.readline() == numbers.partition(b"\n")[0] + b"\n"
-    return has_columns and any(path.with_name(f"{path.name}.{format}").is_file() for format in FORMATS)
-
-
 class Canvas:
     """One figure in the making, on a canvas of its own or on the user's Axes."""
 
     def __init__(self, results: Results, ax: Target, options: FigureOptions) -> None:
-        if unknown := options.keys() - FigureOptions.__annotations__.keys():
-            raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
-        self.shown = Selection(results, options.get("strategies"), options.get("at"))
-        self.styles = styles_of(results.strategies, options.get("labels"))
-        self.given = None if ax is None else [ax] if isinstance(ax, Axes) else list(np.ravel(cast(Any, ax)))
-        self.options = options
+        self.options, self.lettering = options, lettering_of(options)
+        self.say, self.scale = self.lettering.say, self.lettering.scale
+        self.shown = Selection(results, options.get("strategies"), options.get("at"), self.lettering)
+        palette = palette_of(options.get("style"))
+        self.styles = styles_of(
+            results.strategies, options.get("labels"), options.get("colors"), palette, self.lettering
+        )
+        self.given = None if ax is None else list(np.ravel(cast(Any, ax)))
         self.axes: list[Axes] = []
+        self.axes_of_names: set[str] = set()  # "x" or "y", if that axis is no scale
+        self.ink: str = mpl.rcParams["text.color"]
         # Heights are given for 8 pt text and grow with a style's larger font.
         self.zoom = mpl.rcParams["font.size"] / 8
+        self.families: list[str] = list(mpl.rcParams["font.family"])
+        self.lacking = ""
+
+    def wrap(self, text: str, limit: int, lines: int = 3) -> str:
+        """A text for matplotlib, in at most `lines` lines of `limit` letters."""
+        return wrap(text, limit, lines, self.lettering.formulas)
+
+    def where(self, point: Mapping[str, Any] | None = None) -> str:
+        """A sweep point, in the language of the figure."""
+        return self.shown.where(point, self.say)
+
+    def is_logarithmic(self, side: str, by_default: bool, values: ArrayLike) -> bool:
+        """Whether the "x" or "y" axis, on which these values must all show, gets a log scale."""
+        wanted = self.options.get(f"{side}scale")
+        if wanted == "log" and (np.asarray(values) <= 0).any():
+            raise InputError(
+                Problem(f"{side}scale", "a log scale cannot show a value of zero or less", "Use linear.")
+            )
+        return by_default if wanted is None else wanted == "log"
 
     def inches(self, default: str = "single") -> float:
         """The width of the figure."""
@@ -139,16 +102,17 @@ class Canvas:
     def rows(self, labels: Sequence[str]) -> Axes:
         """An Axes with a labeled row at y = 0, 1, ... from the top down."""
         limit = round(6.5 * self.inches() / self.zoom)
-        wrapped = ["\n".join(wrap(line, limit) for line in label.split("\n")) for label in labels]
+        wrapped = ["\n".join(self.wrap(line, limit) for line in label.split("\n")) for label in labels]
         lines = max(label.count("\n") + 1 for label in wrapped)
         pitch = max(0.23 if len(labels) <= 8 else 0.18, 0.115 * lines + 0.05)
-        margin = 0.52 + 0.13 * bool(self.shown.results.swept)
+        margin = 0.65 if self.shown.results.swept else 0.52
         (ax,) = self.panels(1, self.zoom * (margin + pitch * max(len(labels) + 0.2, 2)))
         ax.set_yticks(range(len(labels)), wrapped, linespacing=0.95, va="center")
         ax.set_ylim(len(labels) - 0.4, -0.6)
         ax.tick_params(axis="y", length=0, pad=4)
         ax.spines["left"].set_visible(False)
         ax.grid(axis="x")
+        self.axes_of_names.add("y")
         return ax
 
     def column(self, heading: str, texts: Sequence[str]) -> None:
@@ -158,7 +122,8 @@ class Canvas:
         beside.set_yticks(range(len(texts)), texts, va="center")
         beside.tick_params(length=0, pad=6)
         beside.spines["right"].set_visible(False)
-        ax.annotate(heading, (1, 1), (6, 1), "axes fraction", "offset points", va="bottom", style="italic")
+        slant = "italic" if heading.isascii() else "normal"  # Chinese type has no italic
+        ax.annotate(heading, (1, 1), (6, 1), "axes fraction", "offset points", va="bottom", style=slant)
 
     def interval(
         self, row: int, style: StrategyStyle, value: float, limits: Iterable[float], tip: float | None
@@ -174,8 +139,8 @@ class Canvas:
 
     def titles(self, x: str, y: str) -> None:
         """The titles of both axes, once for all panels."""
-        x = wrap(x, round(15 * self.figure.get_figwidth() / self.zoom))
-        y = wrap(y, round(16 * (self.figure.get_figheight() - 0.3) / self.zoom))
+        x = self.wrap(x, round(15 * self.figure.get_figwidth() / self.zoom))
+        y = self.wrap(y, round(16 * (self.figure.get_figheight() - 0.3) / self.zoom))
         if self.given is None and len(self.axes) > 1:
             self.figure.supxlabel(x)
             self.figure.supylabel(y, multialignment="center")
@@ -186,22 +151,26 @@ class Canvas:
 
     def x_title(self, ax: Axes, title: str) -> None:
         """Title the x axis. In a sweep it also names the point, so the file cannot pass for the whole."""
-        lines = [title, *[f"at {self.shown.where()}"] * bool(self.shown.point)]
-        ax.set_xlabel("\n".join(wrap(line, round(12.5 * self.inches() / self.zoom)) for line in lines))
+        lines = [title]
+        if self.shown.point:
+            lines.append(self.say("at {point}", point=self.where()))
+        ax.set_xlabel("\n".join(self.wrap(line, round(12.5 * self.inches() / self.zoom)) for line in lines))
 
     def legend(self, entries: Sequence[tuple[Handle, str]], title: str = "", length: float = 2.4) -> None:
         """A legend above the panels, in as few rows as fit. The figure grows to make room for it."""
         if not entries:
             return
         handles: list[Any] = [handle for handle, _ in entries]
-        labels = [wrap(label, round(14 * self.figure.get_figwidth() / self.zoom)) for _, label in entries]
+        labels = [
+            self.wrap(label, round(14 * self.figure.get_figwidth() / self.zoom)) for _, label in entries
+        ]
         if self.given is not None:
             legend = self.axes[0].legend(handles, ["-"] * len(labels), handlelength=length)
         else:
             for columns in _column_counts(len(entries)):
                 legend = self.figure.legend(
                     handles, [label.replace("_", "-") for label in labels], ncols=columns,
-                    loc="outside upper center", title=plain(title) or None, handlelength=length,
+                    loc="outside upper center", title=self.wrap(title, 200) or None, handlelength=length,
                 )  # fmt: skip
                 box = legend.get_window_extent()
                 if box.width <= 0.98 * self.figure.bbox.width or columns == 1:
@@ -216,15 +185,28 @@ class Canvas:
         """Legend entries for strategies drawn as curves with markers."""
         return [(curve_key(self.styles[name]), self.styles[name].label) for name in names]
 
-    def finish(self, data: pd.DataFrame, caption: str, *, one_point: bool = True) -> Plot:
+    def finish(
+        self, data: pd.DataFrame, caption: str, *, one_point: bool = True, says_nothing: str = ""
+    ) -> Plot:
         """The finished figure. The caption and the data of a `one_point` figure name the sweep point."""
+        labels = {side: self.options.get(f"{side}label") for side in "xy"}
+        set_labels(
+            self.axes, {side: self.wrap(str(text), 200) for side, text in labels.items() if text is not None}
+        )
+        set_scales_and_limits(self.axes, self.options, self.axes_of_names)
+        if self.lettering.formulas:
+            own_fonts_first(self.figure, self.families)
+        shown_text = "".join(text.get_text() for text in self.figure.findobj(Text)) if self.lacking else ""
+        lacking = "".join(character for character in dict.fromkeys(shown_text) if character in self.lacking)
+        warn_of(lacking)
         if one_point and self.shown.point:
             caption += f" Drawn at {self.shown.where()}."
             for index, (key, value) in enumerate(self.shown.point.items()):
                 data.insert(index, key, value)
         if self.given is None:
             self._lay_out()
-        return Plot(self.figure, self.axes, data.reset_index(drop=True), caption, self.options.get("style"))
+        data = data.reset_index(drop=True)
+        return Plot(self.figure, self.axes, data, caption, self.options.get("style"), says_nothing, lacking)
 
     def _lay_out(self) -> None:
         """Once and for all, so that every format agrees and none needs a second pass."""
@@ -246,29 +228,30 @@ class Canvas:
 
 
 @contextmanager
-def open_canvas(results: Results, ax: Target, options: FigureOptions) -> Iterator[Canvas]:
+def open_canvas(results: Results, ax: Target, keywords: FigureOptions) -> Iterator[Canvas]:
     """A Canvas, with its style in force. On the user's Axes that is the user's own, unless one is named."""
+    if ax is not None:  # the scenario's style is for wrsn's own canvases
+        options = cast(
+            FigureOptions, {**figure_options(results.scenario, keywords), "style": keywords.get("style")}
+        )
+    else:
+        options = figure_options(results.scenario, keywords)
     theirs = ax is not None and options.get("style") is None
     style = nullcontext() if theirs else paper_style(options.get("style"))
     with style, mpl.rc_context({"figure.constrained_layout.use": False, "text.usetex": False}):
-        yield Canvas(results, ax, options)
+        canvas = Canvas(results, ax, options)
+        with fonts_for(_possible_text(canvas), first=bool(canvas.lettering.formulas)) as canvas.lacking:
+            yield canvas
 
 
-def inches(width: str | float) -> float:
-    """The width of an IEEE column by name, or a number of inches."""
-    try:
-        value = WIDTHS[width] if isinstance(width, str) and width in WIDTHS else float(width)
-    except ValueError:
-        value = math.nan
-    if not 3 <= value <= 20:
-        remedy = "Use single, double, or a number of inches from 3 to 20."
-        raise InputError(Problem("width", f"'{width}' is not a figure width", remedy))
-    return value
-
-
-def wrap(text: str, limit: int, lines: int = 3) -> str:
-    """A user's text for matplotlib, in at most `lines` lines of `limit` characters."""
-    return "\n".join(map(plain, textwrap.wrap(text, limit, max_lines=lines, placeholder="…")))
+def _possible_text(canvas: Canvas) -> str:
+    """All that a figure may show and that wrsn did not write in English."""
+    results = canvas.shown.results
+    texts = [*canvas.lettering.phrases().values(), *typed_labels(canvas.options), *results.strategies]
+    texts += [str(value) for point in results.points for value in point.values.values()]
+    texts += [*results.swept, *map(str, results.runs["first_dead_node"].unique())]
+    texts += [info.title + info.unit for info in map(results.about, results.comparable)]
+    return "".join(texts)
 
 
 def curve_key(style: StrategyStyle) -> Line2D:

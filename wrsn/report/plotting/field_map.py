@@ -12,31 +12,39 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.scales import Scale, scale_of
+from wrsn.report.labels.lettering import Lettering
+from wrsn.values.scales import Scale
 
 SINK: dict[str, Any] = {"marker": "^", "ms": 6, "mfc": "black", "mec": "white", "mew": 0.5, "ls": "none"}
+TARGET: dict[str, Any] = {"marker": "+", "ms": 4.5, "color": "black", "mew": 0.7, "ls": "none"}
 DEPOT: dict[str, Any] = {"marker": "s", "ms": 8, "mfc": "none", "mec": "black", "mew": 0.7, "ls": "none"}
 
 
 @dataclass(frozen=True)
 class Site:
-    """Where the nodes (n, 2), the sinks (k, 2) and the depot (2,) are, and the charging range, in meters."""
+    """The nodes, sinks and targets (rows, 2), the depot (2,) and the charging range, in meters."""
 
     nodes: NDArray[np.float64]
     sinks: NDArray[np.float64]
     depot: NDArray[np.float64]
     range: float
+    targets: NDArray[np.float64]
+    lettering: Lettering
 
     @classmethod
-    def of(cls, detail: Tables) -> "Site":
+    def of(cls, detail: Tables, lettering: Lettering) -> "Site":
         """The site of a stored run."""
         site = detail["site"]
         depot = positions(site, "depot_")[0]
-        return cls(positions(detail["nodes"]), positions(detail["sinks"]), depot, float(site["range_m"][0]))
+        targets = (
+            positions(detail["targets"]) if "targets" in detail else np.empty((0, 2))
+        )  # older runs have none
+        nodes, sinks = positions(detail["nodes"]), positions(detail["sinks"])
+        return cls(nodes, sinks, depot, float(site["range_m"][0]), targets, lettering)
 
     def box(self) -> NDArray[np.float64]:
         """The lower left and upper right corners of the view, which is never a sliver."""
-        points = np.vstack([self.nodes, self.sinks, self.depot])
+        points = np.vstack([self.nodes, self.sinks, self.targets, self.depot])
         middle, sides = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
         longest = sides.max() or max(2 * self.range, 10)
         half = np.maximum(sides, longest * np.array([0.4, 0.06])) / 2 + 0.05 * longest
@@ -49,14 +57,14 @@ class Site:
 
     def scale(self) -> Scale:
         """The unit of the axes."""
-        return scale_of(self.box(), "m")
+        return self.lettering.scale(self.box(), "m")
 
     def node_size(self, inches: float) -> float:
         """A diameter in points that keeps neighbors apart on a panel `inches` wide."""
         return float(np.clip(0.22 * 72 * inches * np.sqrt(self.aspect() / len(self.nodes)), 0.6, 6))
 
     def draw(self, ax: Axes) -> list[tuple[Artist, str]]:
-        """Frame the view and mark the sinks and the depot. Returns their legend entries."""
+        """Frame the view and mark the targets, the sinks and the depot. Returns their legend entries."""
         (left, bottom), (right, top) = self.box()
         ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
         ax.spines[:].set_visible(True)
@@ -64,9 +72,13 @@ class Site:
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
             axis.set_major_formatter(lambda value, _: f"{value / size + 0:.9g}".replace("-", "−"))
+        entries: list[tuple[Artist, str]] = []
+        if len(self.targets):
+            ax.plot(*self.targets.T, **TARGET, zorder=4.5)
+            entries.append((Line2D([], [], **TARGET), "Target"))
         ax.plot(*self.depot, **DEPOT, zorder=6)
         ax.plot(*self.sinks.T, **SINK, zorder=6)
-        return [(Line2D([], [], **SINK), "Sink"), (Line2D([], [], **DEPOT), "Depot")]
+        return [*entries, (Line2D([], [], **SINK), "Sink"), (Line2D([], [], **DEPOT), "Depot")]
 
     def ranges(self, ax: Axes, centers: NDArray[np.float64], **style: Any) -> EllipseCollection:
         """Add circles of the charging range, true to scale."""

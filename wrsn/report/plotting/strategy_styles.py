@@ -1,9 +1,12 @@
 """One label, color, marker and dash pattern for each strategy."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import cycle
 from typing import Any
 
+from wrsn.errors import InputError, Problem
+from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.names import check_strategy
 from wrsn.report.plotting.style import COLORS
 from wrsn.wording import one_line
@@ -30,6 +33,9 @@ _SIZES: dict[Marker, float] = {
 _SIZES |= dict.fromkeys("PXp", 1.15)
 
 _SOLID, _DASHED, _DOTTED, _MIXED, _LONG = (), (4, 1.5), (1, 1.2), (4, 1.2, 1, 1.2), (7, 1.5)
+_HATCHES = ("", "//////", "....", "xxxxx", "\\" * 6, "------", "++++", "||||||", "ooo", "///", "\\" * 3, "**")
+_LUMA = (0.299, 0.587, 0.114)  # how much red, green and blue count in a gray print
+_LIGHT = 0.62  # the gray above which a white hatch would not show
 
 
 @dataclass(frozen=True)
@@ -40,10 +46,19 @@ class StrategyStyle:
     color: str
     marker: Marker
     dashes: tuple[float, ...] = _SOLID
+    hatch: str = field(default="", compare=False)  # it goes by the order in one experiment
 
     def line(self) -> dict[str, Any]:
         """Keywords of `Axes.plot` for a curve."""
         return {"color": self.color, "linestyle": (0, self.dashes) if self.dashes else "-"}
+
+    def bar(self) -> dict[str, Any]:
+        """Keywords of `Axes.bar`."""
+        from matplotlib.colors import to_rgb
+
+        gray = sum(share * value for share, value in zip(_LUMA, to_rgb(self.color), strict=True))
+        edge = "0.15" if gray > _LIGHT else "white"
+        return {"facecolor": self.color, "hatch": self.hatch, "edgecolor": edge, "linewidth": 0.4}
 
     def points(self, *, hollow: bool = False, scale: float = 1) -> dict[str, Any]:
         """Keywords of `Axes.plot` for markers. In every figure, hollow means censored."""
@@ -86,15 +101,26 @@ _PRESETS = {
 _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOUR_POINTS, _BRICK, _SIX_POINTS)
 
 
-def bound_style(name: str, quantity: str = "lifetime") -> StrategyStyle:
+def bound_style(name: str, quantity: str = "lifetime", lettering: Lettering = ENGLISH) -> StrategyStyle:
     """The style of a proven limit, such as "bound, any routes". For the chargers it is a lower one."""
     side = "Lower" if quantity == "chargers" else "Upper"
-    return StrategyStyle(f"{side} {name}", "#444444", _SIX_POINTS, _DASHED)
+    label = ", ".join(map(lettering.say, f"{side} {name}".split(", ")))
+    return StrategyStyle(label, "#444444", _SIX_POINTS, _DASHED)
 
 
-def styles_of(names: Sequence[str], labels: Mapping[str, str] | None = None) -> dict[str, StrategyStyle]:
-    """A preset looks the same in every experiment. Other strategies take what is least used in this one."""
-    styles = {name: _PRESETS[name] for name in names if name in _PRESETS}
+def styles_of(
+    names: Sequence[str],
+    labels: Mapping[str, str] | None = None,
+    colors: Mapping[str, Any] | None = None,
+    palette: Sequence[Any] = (),
+    lettering: Lettering = ENGLISH,
+) -> dict[str, StrategyStyle]:
+    """A preset looks the same in every experiment. Other strategies take what is least used in this one.
+
+    A `palette` colors the strategies in turn instead, and `colors` go before both.
+    """
+    presets = {name: _PRESETS[name] for name in names if name in _PRESETS}
+    styles = {name: replace(style, label=lettering.say(style.label)) for name, style in presets.items()}
     for name in names:
         if name not in styles:
             styles[name] = StrategyStyle(
@@ -110,4 +136,21 @@ def styles_of(names: Sequence[str], labels: Mapping[str, str] | None = None) -> 
     for name, label in (labels or {}).items():
         check_strategy(name, names, "label")
         styles[name] = replace(styles[name], label=one_line(label))
-    return {name: styles[name] for name in names}
+    for name in colors or {}:
+        check_strategy(name, names, "colors")
+    chosen = {**dict(zip(names, cycle(palette), strict=False)), **(colors or {})}
+    for name, color in chosen.items():
+        styles[name] = replace(styles[name], color=_hex(color))
+    return {
+        name: replace(styles[name], hatch=hatch) for name, hatch in zip(names, cycle(_HATCHES), strict=False)
+    }
+
+
+def _hex(color: Any) -> str:
+    from matplotlib.colors import to_hex
+
+    try:
+        return to_hex(color)
+    except (TypeError, ValueError):
+        remedy = 'Give a name such as navy, a gray such as 0.4, or "#0072B2", in quotes.'
+        raise InputError(Problem("colors", f"'{color}' is not a color", remedy)) from None

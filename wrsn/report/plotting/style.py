@@ -1,30 +1,18 @@
-"""The look of every figure, and how a figure becomes a file that a journal accepts."""
+"""The look of every figure."""
 
-import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.wording import one_line
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Style = str | os.PathLike[str] | dict[str, Any] | None
 
 # IEEE's column widths, in inches.
 WIDTHS = {"single": 3.5, "double": 7.16}
-
-# Dates and version stamps are left out, so that the same numbers give the same bytes.
-_METADATA: dict[str, dict[str, None]] = {
-    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
-    "png": {"Software": None},
-    "svg": {"Date": None, "Creator": None},
-}
-FORMATS = tuple(_METADATA)
 
 # Paul Tol's and Okabe and Ito's colors, which stay apart for color-blind readers.
 COLORS = (
@@ -79,10 +67,12 @@ _PAPER: dict[str, Any] = {
 }
 
 # No style overrides these: publishers refuse Type 3 fonts, and TeX would run users' names as code.
-_FIXED: dict[Any, Any] = {
+FIXED_SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "pdf.use14corefonts": False,
     "ps.fonttype": 42,
+    "ps.useafm": False,
+    "ps.usedistiller": None,
     "text.usetex": False,
     "text.parse_math": True,
     "svg.hashsalt": "wrsn",
@@ -103,7 +93,7 @@ def paper_style(style: Style = None) -> Iterator[None]:
         mpl.rcParams["axes.prop_cycle"] = cycler(color=COLORS)
         if style is not None:
             mpl.rcParams.update(_parameters(style))
-        mpl.rcParams.update(_FIXED)
+        mpl.rcParams.update(FIXED_SETTINGS)
         yield
 
 
@@ -112,7 +102,12 @@ def _parameters(style: str | os.PathLike[str] | dict[str, Any]) -> Any:
     from matplotlib.style import available, library
 
     if isinstance(style, dict):
-        return style
+        try:
+            # A backend is a module to load, and no part of a figure's look.
+            return mpl.RcParams({key: value for key, value in style.items() if key != "backend"})
+        except (KeyError, ValueError) as error:
+            cause = f"matplotlib refuses a setting ({str(error.args[0]).partition(' (see')[0]})"
+            raise InputError(Problem("style", cause, "Give rcParams such as font.size: 9.")) from error
     if style in library:
         return library[str(style)]
     if not Path(style).is_file():
@@ -127,34 +122,15 @@ def _parameters(style: str | os.PathLike[str] | dict[str, Any]) -> Any:
         raise InputError(Problem(str(style), f"not a matplotlib style ({error})", remedy)) from error
 
 
-def render(figure: "Figure", format: str, **options: Any) -> bytes:
-    """A figure as the bytes of a PDF, PNG or SVG file, at exactly its own size."""
-    import matplotlib as mpl
-
-    buffer = io.BytesIO()
-    # Saving would otherwise give a figure whose layout is settled a new layout engine.
-    with mpl.rc_context(_FIXED), mpl.rc_context({"figure.constrained_layout.use": False}):
-        figure.savefig(buffer, format=format, metadata=_METADATA[format], **options)
-    return buffer.getvalue()
-
-
-def figure_files(figure: "Figure", name: str, formats: Iterable[str]) -> dict[str, bytes]:
-    """`name`.pdf, `name`.png and so on. Call it inside `paper_style`, which sets the resolution."""
-    return {f"{name}.{format}": render(figure, format) for format in check_formats(formats)}
+def palette_of(style: Style) -> list[str]:
+    """The colors that a style gives to curves in turn, or none if it leaves them alone."""
+    cycle = None if style is None else _parameters(style).get("axes.prop_cycle")
+    return list(cycle.by_key().get("color", [])) if cycle else []
 
 
 def style_files(style: Style) -> tuple[Path, ...]:
     """The file that `style` may name, which is an input."""
     return (Path(style),) if isinstance(style, str | os.PathLike) else ()
-
-
-def check_formats(formats: Iterable[str]) -> list[str]:
-    """The formats in lower case, each once."""
-    names = list(dict.fromkeys(format.lower().lstrip(".") for format in formats))
-    for name in names:
-        if name not in FORMATS:
-            raise InputError(Problem("format", f"'{name}' is not a figure format", suggest(name, FORMATS)))
-    return names
 
 
 def plain(text: object) -> str:

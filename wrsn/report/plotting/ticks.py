@@ -7,7 +7,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 from numpy.typing import ArrayLike
 
-from wrsn.report.labels.scales import number
+from wrsn.values.scales import number
 
 
 def spans_decades(values: ArrayLike, factor: float = 20) -> bool:

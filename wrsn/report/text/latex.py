@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
-from wrsn.wording import one_line
+from wrsn.report.labels.lettering import pieces
+from wrsn.wording import is_wide, one_line
 
 _MATH = {
     **{
@@ -20,6 +22,7 @@ _MATH = {
     "≥": r"\geq", "≤": r"\leq", "≠": r"\neq", "≈": r"\approx", "∼": r"\sim", "∝": r"\propto", "∈": r"\in",
     "×": r"\times", "−": "-", "±": r"\pm", "⋅": r"\cdot", "∞": r"\infty", "√": r"\surd", "∑": r"\Sigma",
     "∂": r"\partial", "∇": r"\nabla", "ℓ": r"\ell", "′": "'", "⁻": "^-", "⁺": "^+",
+    "↑": r"\uparrow", "↓": r"\downarrow", "†": r"\dagger",
     "→": r"\rightarrow", "←": r"\leftarrow", "↔": r"\leftrightarrow", "⇒": r"\Rightarrow",
 }  # fmt: skip
 # LaTeX knows these, but stops at them in its default font encoding.
@@ -48,19 +51,34 @@ _LATEX = {
 }
 
 
-def latex_text(text: str) -> str:
-    """Text that LaTeX prints as typed."""
-    parts = re.split(r"(?<=-)(?=-)", unicodedata.normalize("NFC", one_line(text)))
-    escaped = "{}".join("".join(_LATEX.get(character, character) for character in part) for part in parts)
-    return re.sub(r"(?<=\d) (?=\\%|[pnmkM]?(?:J|W|m|s|d|h|bit)\b)", "~", escaped)  # a number keeps its unit
+def latex_text(text: str, formulas: Collection[str] = ()) -> str:
+    """Text that LaTeX prints as typed, but for `formulas`, which it sets as math."""
+    parts = pieces(one_line(text), formulas)
+    return "".join(_formula(part) if index % 2 else _escaped(part) for index, part in enumerate(parts))
 
 
 def latex_file(source: str) -> str:
     """`source` after a stand-in for each character beyond ASCII, used if the document has no other."""
-    stand_ins = [
-        rf"\expandafter\providecommand\csname u8:\detokenize{{{character}}}\endcsname"
-        rf"{{{{[}}U+{ord(character):04X}{{]}}}}%"
-        for character in sorted(set(source))
-        if not character.isascii()
-    ]
-    return "\n".join([*stand_ins, source])
+    characters = sorted(character for character in set(source) if not character.isascii())
+    lines = [_stand_in(character) for character in characters if not is_wide(character)]
+    # The CJK package would print a stand-in in place of its own character.
+    if wide := [_stand_in(character) for character in characters if is_wide(character)]:
+        lines += [r"\ifdefined\CJKfamily\else", *wide, r"\fi"]
+    return "\n".join([*lines, source])
+
+
+def _stand_in(character: str) -> str:
+    name = rf"\csname u8:\detokenize{{{character}}}\endcsname"
+    return rf"\expandafter\providecommand{name}{{{{[}}U+{ord(character):04X}{{]}}}}%"
+
+
+def _escaped(text: str) -> str:
+    parts = re.split(r"(?<=-)(?=-)", unicodedata.normalize("NFC", text))
+    escaped = "{}".join("".join(_LATEX.get(character, character) for character in part) for part in parts)
+    return re.sub(r"(?<=\d) (?=\\%|[pnmkM]?(?:J|W|m|s|d|h|bit)\b)", "~", escaped)  # a number keeps its unit
+
+
+def _formula(formula: str) -> str:
+    """matplotlib takes a few characters in a formula that LaTeX does not."""
+    escaped = re.sub(r"(?<!\\)[%#&]", r"\\\g<0>", formula)
+    return "".join(f"{{{_MATH[character]}}}" if character in _MATH else character for character in escaped)

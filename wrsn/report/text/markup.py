@@ -1,18 +1,24 @@
 """Tables and text as LaTeX and Markdown, with users' names kept as plain text."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from wrsn.report.labels.lettering import ENGLISH, Lettering, pieces
 from wrsn.report.text.latex import latex_file, latex_text
-from wrsn.wording import one_line
+from wrsn.wording import one_line, printed_width
 
 _ROWS_ON_A_PAGE = 48
 _CHARACTERS_IN_A_COLUMN = 72
+_LONG_HEADING = 20  # characters, above which the heading over a column of numbers takes two lines
 
 
-def markdown_text(text: str) -> str:
-    """Text that Markdown shows as typed."""
-    return re.sub(r"[\\`*_\[\]<>|$&~]", r"\\\g<0>", one_line(text))
+def markdown_text(text: str, formulas: Collection[str] = ()) -> str:
+    """Text that Markdown shows as typed, but for `formulas`."""
+    parts = pieces(one_line(text), formulas)
+    parts[::2] = [re.sub(r"[\\`*_\[\]<>|$&~]", r"\\\g<0>", part) for part in parts[::2]]
+    parts[1::2] = [part.replace("|", r"\vert ").replace("<", r"\lt ") for part in parts[1::2]]
+    return "".join(parts)
 
 
 @dataclass(frozen=True)
@@ -25,34 +31,40 @@ class PaperTable:
     groups: list[list[list[str]]]
     align: str
 
-    def markdown(self) -> str:
+    def markdown(self, formulas: Collection[str] = ()) -> str:
         """The caption and a pipe table."""
         rows = [self.header, *(row for group in self.groups for row in group)]
-        cells = [[markdown_text(cell) for cell in row] for row in rows]
+        cells = [[markdown_text(cell, formulas) for cell in row] for row in rows]
         cells.insert(1, [{"l": ":--", "r": "--:"}[side] for side in self.align])
         lines = [f"| {' | '.join(row)} |" for row in cells]
-        return "\n".join([markdown_text(self.caption), "", *lines, ""])
+        return "\n".join([markdown_text(self.caption, formulas), "", *lines, ""])
 
-    def latex(self) -> str:
+    def latex(self, lettering: Lettering = ENGLISH) -> str:
         """A booktabs float, across both columns if it is wide, and continued in more floats if long."""
-        pages: list[list[str]] = [[]]
+        formulas, pages = lettering.formulas, [list[str]()]
         for group in self.groups:
             if pages[-1] and len(pages[-1]) + len(group) > _ROWS_ON_A_PAGE:
                 pages.append([])
-            pages[-1] += [r"\midrule", *map(_latex_row, group)]
-        rows = [self.header, *(row for group in self.groups for row in group)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            pages[-1] += [r"\midrule", *(_latex_row(row, formulas) for row in group)]
+        header = self._header_lines()
+        rows = [*header, *(row for group in self.groups for row in group)]
+        widths = [max(map(printed_width, column)) for column in zip(*rows, strict=True)]
         kind = "table*" if sum(widths) + 2 * len(widths) > _CHARACTERS_IN_A_COLUMN else "table"
         lines = [r"% Needs \usepackage{booktabs}."]
+        if lettering.language == "zh":
+            lines.append(r"% For the Chinese, also \usepackage{ctex} and xelatex.")
+        caption = rf"\caption{{{latex_text(self.caption, formulas)}}}\label{{tab:{self.name}}}"
+        continued = lettering.say(
+            "{table}, continued.", table=rf"{lettering.say('Table')}~\ref{{tab:{self.name}}}"
+        )
         for index, page in enumerate(pages):
-            caption = rf"\caption{{{latex_text(self.caption)}}}\label{{tab:{self.name}}}"
             lines += [
                 rf"\begin{{{kind}}}",
-                rf"\caption{{PaperTable~\ref{{tab:{self.name}}}, continued.}}" if index else caption,
+                rf"\caption{{{continued}}}" if index else caption,
                 r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
                 rf"\begin{{tabular}}{{@{{}}{self._columns(widths)}@{{}}}}",
                 r"\toprule",
-                _latex_row(self.header),
+                *(_latex_row(line, formulas) for line in header),
                 *page,
                 r"\bottomrule",
                 r"\end{tabular}",
@@ -60,15 +72,30 @@ class PaperTable:
             ]
         return latex_file("\n".join([*lines, ""]))
 
+    def _header_lines(self) -> list[list[str]]:
+        """One line, or two with the long headings broken near their middles."""
+        upper, lower = [], []
+        for heading, side in zip(self.header, self.align, strict=True):
+            spaces = [match.start() for match in re.finditer(r" (?![↑↓]|[^\[]*\])", heading)]
+            cut = 0
+            if side == "r" and spaces and printed_width(heading) > _LONG_HEADING:
+                cut = min(spaces, key=lambda space: abs(2 * space - len(heading)))
+            upper.append(heading[:cut])
+            lower.append(heading[cut:].strip())
+        return [upper, lower] if any(upper) else [lower]
+
     def _columns(self, widths: list[int]) -> str:
         """Sentences and long names wrap instead of running off the page."""
         columns: list[str] = []
         for side, width in zip(self.align, widths, strict=True):
-            sentences = width > 70 and len(widths) == 2 and bool(columns)
-            crowding = width > 36 and side == "l" and sum(widths) > 110
-            columns.append(r"p{0.72\linewidth}" if sentences else r"p{0.24\linewidth}" if crowding else side)
+            if width > 70 and len(widths) == 2 and columns:
+                columns.append(r"p{0.72\linewidth}")
+            elif width > 36 and side == "l" and sum(widths) > 110:
+                columns.append(r"p{0.24\linewidth}")
+            else:
+                columns.append(side)
         return "".join(columns)
 
 
-def _latex_row(cells: list[str]) -> str:
-    return " & ".join(map(latex_text, cells)) + r" \\"
+def _latex_row(cells: list[str], formulas: Collection[str]) -> str:
+    return " & ".join(latex_text(cell, formulas) for cell in cells) + r" \\"

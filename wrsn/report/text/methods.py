@@ -1,16 +1,16 @@
 """The methods paragraph: what was simulated and how it was compared, from the resolved scenario."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from wrsn.charging.transfer import TRANSFER_MODELS
-from wrsn.report.labels.names import key_name, lower
+from wrsn.report.labels.names import key_name
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.traffic import TRAFFIC_PATTERNS
-from wrsn.wording import listed
+from wrsn.wording import in_sentence, listed
 
 _LAYOUTS = {
     "uniform": "placed uniformly at random",
@@ -21,11 +21,13 @@ _LAYOUTS = {
 }
 
 
-def methods_paragraph(shown: Selection, styles: Mapping[str, StrategyStyle]) -> str:
-    """Plain text, to be escaped for wherever it goes."""
+def methods_paragraph(
+    shown: Selection, styles: Mapping[str, StrategyStyle], metrics: Sequence[str] = ()
+) -> str:
+    """Plain text, to be escaped for wherever it goes. `metrics` are those whose differences are tabled."""
     settings = StoredKeys.of(shown.results)
     sentences = [*_network(settings, shown), *_chargers(settings), *_strategies(shown, styles)]
-    sentences += _study(settings, shown, styles)
+    sentences += _study(settings, shown, styles, metrics)
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
 
@@ -61,18 +63,25 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
     revival = "stays dead"
     if s.has("network.battery.revive_at"):
         revival = f"revives when charged to {s.text('network.battery.revive_at', 'J', 'never')}"
-    scaled = any(scale not in (None, 1) for scale in s.values("network.traffic.scale"))
+    if any(scale not in (None, 1) for scale in s.values("network.traffic.scale")):
+        rate += f", times {s.text('network.traffic.scale')}"
+    sensing = ""
+    if s.has("network.targets"):
+        sensing = (
+            f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
+        )
+    radios = "Radios follow the first-order energy model"
+    if s.has("network.nodes.file"):
+        radios += ", unless the node file fixes a node's drain"
     return [
         f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
         f"Each battery holds {capacity}, and its initial energy is {initial}",
         f"A node dies at {s.text('network.battery.floor', 'J')} and {revival}",
-        f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
-        * s.has("network.targets"),
-        f"A {source} data rate is {rate}" + f", times {s.text('network.traffic.scale')}" * scaled,
+        sensing,
+        f"A {source} data rate is {rate}",
         *(_pattern(s, name) for name in TRAFFIC_PATTERNS),
         _routes(s, shown),
-        "Radios follow the first-order energy model"
-        + ", unless the node file fixes a node's drain" * s.has("network.nodes.file"),
+        radios,
         "Medium access, collisions and packet loss are not modeled",
     ]
 
@@ -112,7 +121,8 @@ def _pattern(s: StoredKeys, name: str) -> str:
 
 def _chargers(s: StoredKeys) -> list[str]:
     costs = s.text("chargers.move_cost", "J/m")
-    costs += f" and {s.text('chargers.hover', 'W')} while hovering" * s.has("chargers.hover")
+    if s.has("chargers.hover"):
+        costs += f" and {s.text('chargers.hover', 'W')} while hovering"
     count, refill = s.text("chargers.count"), s.text("chargers.refill", "W")
     draws = s.text("chargers.power", "W", "just what nodes receive")
     store = "has unlimited energy"
@@ -124,7 +134,7 @@ def _chargers(s: StoredKeys) -> list[str]:
         f" {s.text('chargers.speed', 'm/s')} and spends {costs}",
         f"It {store}",
         f"While it is parked and transmitting, {s.either(_transfer, 'chargers.transfer.model')}",
-        f"The charger then draws {draws}, which caps the total received" * s.has("chargers.power"),
+        f"The charger then draws {draws}, which caps the total received" if s.has("chargers.power") else "",
     ]
 
 
@@ -155,13 +165,16 @@ def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[s
         services.setdefault(strategy_descriptions.service(each, omit=shared), []).append(styles[name].label)
         if how := strategy_descriptions.placement(each, omit=shared):
             placements.setdefault(how, []).append(styles[name].label)
-    uses = [f"{listed(labels)} use{'s' * (len(labels) == 1)} {how}" for how, labels in placements.items()]
+    uses = [
+        f"{listed(labels)} {'uses' if len(labels) == 1 else 'use'} {how}"
+        for how, labels in placements.items()
+    ]
     numbers = [f"the {strategy_descriptions.TUNABLES[key][0]} is {text}" for key, text in shared.items()]
     return [
         *(f"Under {listed(labels)}, {how}" for how, labels in routings.items()),
         *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
-        "A network without chargers is the control" * bool(idle and services),
-        f"To form clusters, {'; '.join(uses)}" * bool(uses),
+        "A network without chargers is the control" if idle and services else "",
+        f"To form clusters, {'; '.join(uses)}" if uses else "",
         *dict.fromkeys(
             sentence for each in options.values() for sentence in strategy_descriptions.definitions(each)
         ),
@@ -169,18 +182,37 @@ def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[s
     ]
 
 
-def _study(s: StoredKeys, shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
+def _study(
+    s: StoredKeys, shown: Selection, styles: Mapping[str, StrategyStyle], metrics: Sequence[str]
+) -> list[str]:
     results, seeds = shown.results, len(shown.results.seeds)
     varied = [
-        f"{lower(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
+        f"{in_sentence(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
         for key in results.swept
     ]
     compared, runs = len(results.strategies) > 1, shown.seeds_in(results.comparison["runs"])
-    ratio = f"Ratios to {styles[shown.baseline].label} are geometric means of the paired ratios"
-    return [
-        f"Lifetime is the time until {s.either(lifetime, 'lifetime')}, censored at {s.text('horizon', 's')}",
-        f"We varied {listed(varied)}{' in all combinations' * (len(varied) > 1)}" if varied else "",
-        f"Each {'combination' if varied else 'strategy'} was run with {runs}"
-        + ", and for a given seed all strategies met the same network" * compared,
-        f"{ratio}, with Student's 95 % intervals on their logarithms" * (compared and seeds > 1),
+    sentences = [
+        f"Lifetime is the time until {s.either(lifetime, 'lifetime')}, censored at {s.text('horizon', 's')}"
     ]
+    if len(varied) > 1:
+        sentences.append(f"We varied {listed(varied)} in all combinations")
+    elif varied:
+        sentences.append(f"We varied {varied[0]}")
+    design = f"Each {'combination' if varied else 'strategy'} was run with {runs}"
+    if compared:
+        design += ", and for a given seed all strategies met the same network"
+    sentences.append(design)
+    if not compared or seeds == 1:
+        return sentences
+    baseline = styles[shown.baseline].label
+    sentences.append(
+        f"Ratios to {baseline} are geometric means of the paired ratios,"
+        " with Student's 95 % intervals on their logarithms"
+    )
+    if metrics:
+        titles = listed(in_sentence(results.about(metric).title) for metric in metrics)
+        sentences.append(
+            f"For {titles} we give the mean paired difference from {baseline}, with Student's 95 % interval"
+            " and a paired test, corrected by Holm's method over the strategies"
+        )
+    return sentences

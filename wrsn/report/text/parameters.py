@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from wrsn.experiment import Results
+from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
@@ -18,7 +19,7 @@ _IN_FILES = ("network.battery.capacity", "network.battery.initial", "network.tra
 _NO_EFFECT = {"network.traffic.scale": 1, "chargers.hover": 0}
 
 
-def parameter_table(results: Results) -> PaperTable:
+def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTable:
     """The values that the runs used. A swept key lists all of its own."""
     settings = StoredKeys.of(results)
 
@@ -44,12 +45,10 @@ def parameter_table(results: Results) -> PaperTable:
         ["Horizon", settings.text("horizon", "s")],
         ["Seeds", str(len(results.seeds))],
     ]
+    say = lettering.say
+    groups = [[[say(title), value] for title, value in group] for group in (network, rows("chargers"), study)]
     return PaperTable(
-        "parameters",
-        "Simulation parameters.",
-        ["Parameter", "Value"],
-        [network, rows("chargers"), study],
-        "ll",
+        "parameters", say("Simulation parameters."), [say("Parameter"), say("Value")], groups, "ll"
     )
 
 
@@ -62,4 +61,6 @@ def strategy_table(shown: Selection, styles: Mapping[str, StrategyStyle]) -> Pap
         ]
         for name in shown.strategies
     ]
-    return PaperTable("strategies", "The strategies compared.", ["Strategy", "Definition"], [rows], "ll")
+    say = shown.lettering.say
+    header = [say("Strategy"), say("Definition")]
+    return PaperTable("strategies", say("The strategies compared."), header, [rows], "ll")

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 
 from wrsn.experiment import Results
-from wrsn.report.labels.names import lower
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.strategies import StrategyKeys
 from wrsn.strategies.config.registry import models_in_results, rule_in_results
 from wrsn.values.declarations import declarations
+from wrsn.wording import in_sentence
 
 # Numbers that a paragraph can give once for all strategies: their names and units.
-TUNABLES = {key: (lower(title), unit) for key, title, unit in declarations(StrategyKeys) if title}
+TUNABLES = {key: (in_sentence(title), unit) for key, title, unit in declarations(StrategyKeys) if title}
 
 
 def options_of(results: Results, name: str) -> StoredKeys:

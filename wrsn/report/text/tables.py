@@ -6,49 +6,71 @@ from typing import Any
 
 import pandas as pd
 
-from wrsn.report.labels.names import key_name, metric_name, sustain_mean
-from wrsn.report.labels.scales import quantity, ratio_text, rounded, scale_of
+from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
 from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
 from wrsn.report.text.markup import PaperTable
+from wrsn.values.scales import PERCENT, at_least, quantity, ratio_text, rounded
 
-_NOTHING = "–"
+NOTHING = "–"
 Columns = dict[str, Callable[[Any], str]]
 
 
 def comparison_table(shown: Selection, styles: Mapping[str, StrategyStyle]) -> PaperTable:
     """Median lifetimes and paired ratios, with a group of rows for each sweep point."""
-    results = shown.results
-    rows = rows_at(results.comparison[results.comparison["strategy"].isin(shown.strategies)], shown.fixed)
-    scale = scale_of(rows["median_lifetime_s"], "s")
-    columns: Columns = {"Strategy": lambda row: styles[row.strategy].label}
+    results, say = shown.results, shown.lettering.say
+    rows = shown.among(results.comparison)
+    scale = shown.lettering.scale(rows["median_lifetime_s"], "s")
+    columns: Columns = {say("Strategy"): lambda row: styles[row.strategy].label}
     if rows["runs"].nunique() > 1:
-        columns["Runs"] = lambda row: str(row.runs)
-    columns[scale.title("Median")] = lambda row: (
-        f"{'≥ ' * bool(row.median_censored)}{rounded(row.median_lifetime_s / scale.size)}"
-        if row.runs
-        else _NOTHING
+        columns[say("Runs")] = lambda row: str(row.runs)
+    columns[scale.title(say("Median"))] = lambda row: (
+        at_least(rounded(row.median_lifetime_s / scale.size), row.median_censored) if row.runs else NOTHING
     )
-    caption = f"Network lifetime ({shown.seeds_in(rows['runs'])})."
+    caption = [say("Network lifetime ({seeds}).", seeds=shown.seeds_in(rows["runs"], say))]
     if rows["censored_runs"].any():
-        columns["Censored"] = lambda row: str(row.censored_runs)
-        horizon = "the horizon" if "horizon" in results.swept else quantity(results.horizon, "s")
-        caption += f" A censored run was still alive at {horizon}, which makes a figure one-sided (≥, ≤)."
+        columns[say("Censored")] = lambda row: str(row.censored_runs)
+        horizon = say("the horizon") if "horizon" in results.swept else quantity(results.horizon, "s")
+        caption.append(
+            say(
+                "A censored run was still alive at {horizon}, which makes a figure one-sided (≥, ≤).",
+                horizon=horizon,
+            )
+        )
     if (rows["strategy"] != rows["baseline"]).any():
-        columns |= _ratio_columns(rows)
-        columns["Wins–losses"] = lambda row: (
+        columns |= _ratio_columns(shown, rows)
+        baseline = styles[shown.baseline].label
+        caption.append(
+            say("Ratio: the geometric mean of the seed-paired ratios to {baseline}.", baseline=baseline)
+        )
+    tests, explanation = paired_columns(shown, rows)
+    columns |= tests
+    caption += explanation
+    if rows["bound_share"].notna().any():
+        columns[PERCENT.title(say("Of bound"))] = lambda row: (
+            NOTHING if math.isnan(row.bound_share) else f"{100 * row.bound_share:.1f}"
+        )
+        caption.append(say("Of bound: first death over the upper bound or the horizon, whichever is less."))
+    return paper_table("comparison", caption, shown, rows, columns)
+
+
+def paired_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, list[str]]:
+    """Wins, losses and p-values where there are any, and what the caption must say of them."""
+    say = shown.lettering.say
+    columns: Columns = {}
+    if (rows["strategy"] != rows["baseline"]).any():
+        columns[say("Wins–losses")] = lambda row: (
             "" if row.strategy == row.baseline else f"{row.wins}–{row.losses}"
         )
-        caption += f" Ratio: the geometric mean of the seed-paired ratios to {styles[shown.baseline].label}."
-    if rows["p_holm"].notna().any():
-        columns["p"] = lambda row: "" if row.strategy == row.baseline else _probability(row.p_holm)
-        caption += " p: a paired test with Holm's correction."
-    if rows["bound_share"].notna().any():
-        columns["Of bound (%)"] = lambda row: (
-            _NOTHING if math.isnan(row.bound_share) else f"{100 * row.bound_share:.1f}"
-        )
-        caption += " Of bound: first death over the upper bound or the horizon, whichever is less."
-    return _table("comparison", caption, shown, rows, columns)
+    if rows["p_holm"].isna().all():
+        return columns, []
+    columns["p"] = lambda row: "" if row.strategy == row.baseline else _probability(row.p_holm)
+    return columns, [say("p: a paired test with Holm's correction.")]
+
+
+def with_interval(shown: Selection, title: str, limits: pd.DataFrame) -> str:
+    """A heading that names the interval, if any of these limits is known."""
+    return shown.lettering.heading(title, limits.notna().any(axis=None))
 
 
 def sustain_tables(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[PaperTable]:
@@ -66,36 +88,50 @@ def sustain_tables(shown: Selection, styles: Mapping[str, StrategyStyle]) -> lis
 def _sustained(
     shown: Selection, styles: Mapping[str, StrategyStyle], find: str, rows: pd.DataFrame
 ) -> PaperTable:
-    intervals = " [95 % CI]" * bool(rows["low"].notna().any())
+    say = shown.lettering.say
+
+    def label(row: Any) -> str:
+        return (
+            bound_style(row.strategy, find, shown.lettering) if row.is_bound else styles[row.strategy]
+        ).label
+
     columns: Columns = {
-        "Strategy": lambda row: (
-            (bound_style(row.strategy, find) if row.is_bound else styles[row.strategy]).label
+        say("Strategy"): label,
+        with_interval(shown, "Mean", rows[["low"]]): lambda row: ratio_text(
+            row.value, row.low, row.high, row.kind
         ),
-        f"Mean{intervals}": lambda row: ratio_text(row.value, row.low, row.high, row.kind),
-        **_ratio_columns(rows),
+        **_ratio_columns(shown, rows),
     }
-    caption = (
-        f"{metric_name(f'sustain_{find}')[0]} for the network to outlive the horizon"
-        f" (the {sustain_mean(find)} over {shown.seeds_in(rows['runs'][rows['runs'] > 0])}),"
-        f" and the paired ratio to {styles[shown.baseline].label}."
+    caption = say(
+        "{title} for the network to outlive the horizon (the {mean} over {seeds}),"
+        " and the paired ratio to {baseline}.",
+        title=say(DERIVED_METRICS[f"sustain_{find}"].title),
+        mean=say(sustain_mean(find)),
+        seeds=shown.seeds_in(rows["runs"][rows["runs"] > 0], say),
+        baseline=styles[shown.baseline].label,
     )
-    return _table(f"sustain-{find}", caption, shown, rows, columns)
+    return paper_table(f"sustain-{find}", [caption], shown, rows, columns)
 
 
-def _ratio_columns(rows: pd.DataFrame) -> Columns:
+def _ratio_columns(shown: Selection, rows: pd.DataFrame) -> Columns:
     def cell(row: Any) -> str:
         if row.strategy == row.baseline and not row.get("is_bound"):
-            return "baseline"
-        return ratio_text(row.ratio, row.ratio_low, row.ratio_high, row.ratio_kind)
+            return shown.lettering.say("baseline")
+        return shown.lettering.say(ratio_text(row.ratio, row.ratio_low, row.ratio_high, row.ratio_kind))
 
-    return {"Ratio [95 % CI]" if rows[["ratio_low", "ratio_high"]].notna().any(axis=None) else "Ratio": cell}
+    return {with_interval(shown, "Ratio", rows[["ratio_low", "ratio_high"]]): cell}
 
 
 def _probability(p: float) -> str:
-    return _NOTHING if math.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
+    if math.isnan(p):
+        return NOTHING
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _table(name: str, caption: str, shown: Selection, rows: pd.DataFrame, columns: Columns) -> PaperTable:
+def paper_table(
+    name: str, caption: list[str], shown: Selection, rows: pd.DataFrame, columns: Columns
+) -> PaperTable:
+    """The swept keys and then `columns`, with a group of `rows` for each sweep point."""
     swept, groups = shown.results.swept, []
     order = {strategy: index for index, strategy in enumerate(shown.strategies)}
     by_point = (
@@ -105,12 +141,9 @@ def _table(name: str, caption: str, shown: Selection, rows: pd.DataFrame, column
         ordered = sorted(
             (row for _, row in group.iterrows()), key=lambda row: order.get(row.strategy, len(order))
         )
-        point = [shown.text(key, ordered[0][key]) for key in swept]
-        groups.append(
-            [
-                [*(text * (index == 0) for text in point), *(cell(row) for cell in columns.values())]
-                for index, row in enumerate(ordered)
-            ]
-        )
+        lines = [[*("" for _ in swept), *(cell(row) for cell in columns.values())] for row in ordered]
+        lines[0][: len(swept)] = [shown.text(key, ordered[0][key]) for key in swept]
+        groups.append(lines)
     align = "l" * (len(swept) + 1) + "r" * (len(columns) - 1)
-    return PaperTable(name, caption, [*map(key_name, swept), *columns], groups, align)
+    text = " ".join(caption).replace("。 ", "。")
+    return PaperTable(name, text, [*map(shown.title, swept), *columns], groups, align)

@@ -16,6 +16,7 @@ from pydantic import (
 from wrsn.errors import suggest
 from wrsn.scenario.sections.chargers import ChargersSection
 from wrsn.scenario.sections.network import NetworkSection
+from wrsn.scenario.sections.report import ReportSection
 from wrsn.values.limits import MAX_RUNS
 from wrsn.values.quantities import Duration, Section, Text, as_percent, read_count, read_share
 
@@ -62,6 +63,14 @@ def _strategies(value: Any) -> dict[str, Any]:
     return {str(name): {} if keys is None else keys for name, keys in value.items()}
 
 
+def _metrics(value: Any) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not names or not all(isinstance(name, str) for name in names):
+        raise ValueError("these are not metrics. Give columns of runs.csv, as [dead_nodes, mean_wait_s].")
+    _refuse_repeats(names)
+    return tuple(names)
+
+
 def _refuse_repeats(values: Any) -> None:
     value, times = next(iter(Counter(values).most_common(1)), (None, 0))
     if times > 1:
@@ -95,6 +104,15 @@ class Sections(Section):
     )
     baseline: Text | None = Field(None, description="By default the first strategy that charges")
     sweep: dict[str, list[Any]] = Field({}, description="Dotted keys, each with a list of values")
+    metrics: Annotated[
+        tuple[str, ...],
+        PlainValidator(_metrics),
+        PlainSerializer(list),
+        WithJsonSchema({"type": ["array", "string"], "description": "Columns of runs.csv to compare"}),
+    ] = ("lifetime_s",)
+    report: Annotated[ReportSection, BeforeValidator(lambda keys: {} if keys is None else keys)] = Field(
+        default_factory=ReportSection
+    )
     _document: Any = PrivateAttr()
 
     def remember(self, document: Any) -> None:

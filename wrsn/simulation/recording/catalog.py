@@ -6,6 +6,7 @@ from typing import Literal
 Better = Literal["higher", "lower"] | None
 
 LIFETIME = "lifetime_s"
+COLUMN_NAME = r"[A-Za-z][A-Za-z0-9_]{0,63}"  # it also names files, and labels in LaTeX
 _UNIT_OF_SUFFIX = {"s": "s", "m": "m", "j": "J", "w": "W", "share": "%"}
 
 

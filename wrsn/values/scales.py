@@ -1,6 +1,7 @@
 """SI values in the unit that a reader would choose: days for a lifetime, kilojoules for a battery."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,12 @@ _LADDERS = {
     },
 }
 
+# Units that are shown only when asked for: their SI unit, and their size in it.
+_ON_REQUEST = {"ms": ("s", 1e-3), "Wh": ("J", 3600.0), "kWh": ("J", 3.6e6), "fraction": ("%", 1.0)}
+UNITS_FOR_DISPLAY = {
+    name: (unit, size) for unit, ladder in _LADDERS.items() for name, size, _ in ladder
+} | _ON_REQUEST
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -36,9 +43,18 @@ class Scale:
         return f"{number(value / self.size, digits)} {self.name}".strip()
 
 
-def scale_of(values: ArrayLike, unit: str) -> Scale:
-    """The natural unit for SI `values`, by the largest. The unit "%" takes shares from 0 to 1."""
+PERCENT = Scale("%", 0.01)
+
+
+def scale_of(values: ArrayLike, unit: str, wanted: Collection[str] = ()) -> Scale:
+    """The first `wanted` unit that fits SI `values`, or else the natural one for the largest of them.
+
+    The unit "%" takes shares from 0 to 1.
+    """
     unit = unit.replace("^2", "²").replace("^4", "⁴")
+    for name in wanted:
+        if UNITS_FOR_DISPLAY[name][0] == unit:
+            return Scale("" if name == "fraction" else name, UNITS_FOR_DISPLAY[name][1])
     sizes = np.abs(np.asarray(values, dtype=float))
     largest = sizes[np.isfinite(sizes)].max(initial=0)
     ladder = _LADDERS.get(unit)
@@ -76,6 +92,11 @@ def rounded(value: float, digits: int = 3) -> str:
     return f"{value:.{max(0, digits - 1 - exponent)}f}".replace("-", "−")
 
 
+def at_least(text: str, censored: object) -> str:
+    """A value, marked as a lower limit if it is censored."""
+    return f"≥ {text}" if censored else text
+
+
 def ratio_text(ratio: float, low: float, high: float, kind: str) -> str:
     """An estimate with the limits that hold: "1.93 [1.80, 2.06]", "≥ 2.10 [1.85, ∞)" or "undecided"."""
     if math.isnan(ratio):
@@ -86,7 +107,7 @@ def ratio_text(ratio: float, low: float, high: float, kind: str) -> str:
         for x in (ratio, low, high)
     )
     if kind == "at_least":
-        return f"≥ {value}" + ("" if math.isnan(low) else f" [{least}, ∞)")
+        return f"≥ {value}" if math.isnan(low) else f"≥ {value} [{least}, ∞)"
     if kind == "at_most":
-        return f"≤ {value}" + ("" if math.isnan(high) else f" (0, {most}]")
+        return f"≤ {value}" if math.isnan(high) else f"≤ {value} (0, {most}]"
     return value if math.isnan(low) else f"{value} [{least}, {most}]"

@@ -1,0 +1,187 @@
+"""The comparison on a metric other than lifetime, in words."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from wrsn.analysis import holm
+from wrsn.analysis.paired import contrast
+from wrsn.experiment.results.metric_table import compare_on
+from wrsn.experiment.results.sample import Sample
+from wrsn.simulation.recording.catalog import MetricInfo
+from wrsn.values.scales import Scale, number, scale_of
+from wrsn.wording import counted, in_sentence, listed
+
+SIGNIFICANT = 0.05
+_SMALLEST_P = 0.001  # that is printed as a number
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Standing:
+    """One sweep point. `rows` are those of metrics.csv, by strategy, with the best mean first."""
+
+    rows: dict[str, Row]
+    tied: list[str]  # the best, and those that give the same value on every seed
+    close: list[str]  # the others that the seeds do not separate from the best
+
+    @property
+    def best(self) -> str:
+        return self.tied[0]
+
+    @property
+    def baseline(self) -> str:
+        return str(self.rows[self.best]["baseline"])
+
+    @property
+    def is_tie(self) -> bool:
+        return len(self.tied) == len(self.rows)
+
+    def mean(self, name: str) -> float:
+        return float(self.rows[name]["mean"])
+
+
+def metric_verdict(column: str, info: MetricInfo, points: list[list[Sample]]) -> str:
+    """Who does best, by how much, and how sure that is, from the samples of every sweep point."""
+    subject = in_sentence(info.title)
+    valued = [samples for samples in points if any(sample.seeds for sample in samples)]
+    if not valued:
+        return f"No run has a value for {subject}."
+    # The runs in which an event never came are the best ones, and a mean leaves just those out.
+    ranked = [samples for samples in valued if not (info.event and any(s.lacking for s in samples))]
+    if not ranked:
+        return f"The strategies cannot be ranked on {subject}, because some runs ended without one."
+    standings = [_standing(column, info, samples) for samples in ranked]
+    means = [row["mean"] for standing in standings for row in standing.rows.values()]
+    scale = scale_of(means, info.unit)
+
+    if all(len(standing.rows) == 1 for standing in standings):
+        values = _span([scale.text(min(means)), scale.text(max(means))])
+        return f"On {subject}, {standings[0].best} averages {values}, with nothing to compare it with."
+    if len(points) == 1:
+        return f"On {subject}, {_one_point(standings[0], info, scale)}"
+    text = f"On {subject}, {_sweep(standings, info, len(points))}"
+    if unranked := len(points) - len(ranked):
+        text += f" At {counted(unranked, 'point')}, runs without a value leave the order open."
+    return text
+
+
+def _standing(column: str, info: MetricInfo, samples: list[Sample]) -> _Standing:
+    rows = {row["strategy"]: row for row in compare_on(column, info, samples)}
+    valued = [sample for sample in samples if sample.seeds]
+    best, *others = sorted(valued, key=lambda sample: sample.values.mean(), reverse=info.better != "lower")
+    contrasts = [contrast(*best.against(other)) for other in others]
+    tied, close = [best.entry.name], []
+    for other, paired, p in zip(others, contrasts, holm([each.p_value for each in contrasts]), strict=True):
+        name = other.entry.name
+        # A pair that the table tests is judged as the table judges it.
+        if name == other.point.baseline:
+            p = rows[best.entry.name]["p_holm"]
+        elif best.entry.name == other.point.baseline:
+            p = rows[name]["p_holm"]
+        same_gap_on_every_seed = isnan(p) and paired.above + paired.below > 1
+        if paired.difference.mean == 0 and paired.above == paired.below == 0:
+            tied.append(name)
+        elif not (p < SIGNIFICANT or same_gap_on_every_seed):
+            close.append(name)
+    return _Standing({sample.entry.name: rows[sample.entry.name] for sample in (best, *others)}, tied, close)
+
+
+def _one_point(standing: _Standing, info: MetricInfo, scale: Scale) -> str:
+    best, names = standing.best, list(standing.rows)
+    value = scale.text(standing.mean(best))
+    if standing.is_tie:
+        return f"{listed(names)} tie on every seed, with a mean of {value}."
+    behind = [name for name in names if name not in standing.tied]
+    rival = standing.baseline if standing.baseline in behind else behind[0]
+    figures = f"{value} against {scale.text(standing.mean(rival))} for {rival}"
+    if all(row["runs"] == 1 for row in standing.rows.values()):
+        return f"{_leading(standing.tied, info)}: {figures}. One seed cannot show whether that is chance."
+    if standing.close == behind:
+        last = f"{scale.text(standing.mean(names[-1]))} for {names[-1]}"
+        return f"the seeds do not separate the strategies: the means run from {value} for {best} to {last}."
+
+    text = f"{_leading(standing.tied, info)}: {figures}"
+    if change := _change([standing], best, rival):
+        text += f", which is {change}"
+    if standing.baseline in (best, rival):
+        p = standing.rows[best if rival == standing.baseline else rival]["p_holm"]
+        if p < _SMALLEST_P:
+            text += f" (Holm-corrected p < {_SMALLEST_P})"
+        elif not isnan(p):
+            text += f" (Holm-corrected p = {p:.3f})"
+    if standing.close:
+        text += f". The seeds do not separate {best} from {listed(standing.close, 'or')}"
+    return f"{text}."
+
+
+def _sweep(standings: list[_Standing], info: MetricInfo, total: int) -> str:
+    decided = [standing for standing in standings if not standing.is_tie]
+    if not decided:
+        return f"{listed(standings[0].rows)} tie on every seed, at {_points(len(standings), total)}."
+    (leaders, count), *others = Counter(tuple(standing.tied) for standing in decided).most_common()
+    parts = [f"{_leading(list(leaders), info)} at {_points(count, total)}"]
+    parts += [f"{' with '.join(names)} at {times}" for names, times in others]
+    if ties := len(standings) - len(decided):
+        parts.append(f"all tie at {ties}")
+    sentences = [f"{listed(parts)}."]
+
+    leader = leaders[0]
+    led = [standing for standing in decided if leader in standing.tied]
+    rival = _rival(led)
+    if change := _change(led, leader, rival):
+        subject = "Its mean" if len(parts) == len(leaders) == 1 else f"Where {leader} leads, its mean"
+        sure = sum(rival in s.rows and rival not in (*s.tied, *s.close) for s in led)
+        sentences.append(f"{subject} is {change} than that of {rival}{_support(sure, len(led))}.")
+    everywhere = set.intersection(*(set(standing.close) for standing in led)) - {rival}
+    if close := [name for name in led[0].rows if name in everywhere]:
+        sentences.append(f"The seeds do not separate {leader} from {listed(close, 'or')}.")
+    return " ".join(sentences)
+
+
+def _rival(standings: list[_Standing]) -> str:
+    """The baseline, or where that leads, the strategy that is most often next."""
+    baseline = standings[0].baseline
+    if any(baseline in standing.rows and baseline not in standing.tied for standing in standings):
+        return baseline
+    seconds = (next(name for name in each.rows if name not in each.tied) for each in standings)
+    return Counter(seconds).most_common(1)[0][0]
+
+
+def _change(standings: list[_Standing], name: str, rival: str) -> str:
+    """Such as "27 % to 42 % lower", or nothing where the rival's mean gives no percentage."""
+    means = np.array([(each.mean(name), each.mean(rival)) for each in standings if rival in each.rows])
+    if not len(means) or (means[:, 0] < 0).any() or (means[:, 1] <= 0).any():
+        return ""
+    changes = 100 * (means[:, 0] / means[:, 1] - 1)
+    ends = [f"{number(end, 2)} %" for end in (np.abs(changes).min(), np.abs(changes).max())]
+    return f"{_span(ends)} {'lower' if changes.sum() < 0 else 'higher'}"
+
+
+def _support(sure: int, points: int) -> str:
+    test = f"Holm-corrected p < {SIGNIFICANT}"
+    if not sure:
+        return ", a gap that these seeds do not establish"
+    if points == 1:
+        return f", a significant gap ({test})"
+    return f", a gap that is significant at {'each' if sure == points else sure} of those points ({test})"
+
+
+def _leading(names: list[str], info: MetricInfo) -> str:
+    if info.better is None:
+        return f"{listed(names)} {'is' if len(names) == 1 else 'are'} highest"
+    return f"{listed(names)} {'does' if len(names) == 1 else 'do'} best"
+
+
+def _points(count: int, total: int) -> str:
+    if count < total:
+        return f"{count} of {total} sweep points"
+    return "both sweep points" if total == 2 else f"all {total} sweep points"
+
+
+def _span(ends: list[str]) -> str:
+    return " to ".join(dict.fromkeys(ends))

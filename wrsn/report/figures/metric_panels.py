@@ -1,0 +1,159 @@
+"""What the curves and the bars of a metric share: the panels, the y axis, the legend and the caption."""
+
+import math
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.transforms import Transform, offset_copy
+
+from wrsn.arrays import Floats
+from wrsn.report.figures.estimates import estimates
+from wrsn.report.labels.names import key_name
+from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.plotting.canvas import Canvas, Handle, mark_key
+from wrsn.report.plotting.plot import Plot
+from wrsn.report.plotting.ticks import log_axis, spans_decades
+from wrsn.report.selection import rows_at
+from wrsn.simulation.recording.catalog import LIFETIME
+from wrsn.wording import in_sentence
+
+MOST_PANELS = 12
+_NARROWEST_PANEL = 1.7  # inches
+_CARETS = {"at_least": (10, 2.8), "at_most": (11, -2.8)}  # matplotlib's marker, and its rise in points
+
+
+class MetricPanels:
+    """A metric across one swept key, or none, with a panel for each value of the other keys."""
+
+    def __init__(self, canvas: Canvas, metric: str, across: str | None) -> None:
+        self._canvas, self._metric, self._across = canvas, metric, across
+        shown = canvas.shown
+        self._fixed = {key: value for key, value in shown.fixed.items() if key != across}
+        others = [key for key in shown.results.swept if key != across and key not in self._fixed]
+        # Keys that would make too many panels stay at their first value.
+        while math.prod(len(shown.values(key)) for key in others) > MOST_PANELS:
+            key = others.pop()
+            self._fixed[key] = shown.point[key]
+        self.points = [
+            dict(zip(others, values, strict=True)) for values in product(*map(shown.values, others))
+        ]
+
+        self._found = estimates(canvas, metric)
+        table = self._found.table
+        self.data = rows_at(table[table["strategy"].isin(shown.strategies)], self._fixed)
+        valued = set(self.data.dropna(subset="value")["strategy"])
+        if not valued:
+            raise NothingToDraw(f"no run has a value for {metric}", "Choose another metric.")
+        self.names = [name for name in shown.strategies if name in valued]
+        self._scale = canvas.scale(self.data["value"], self._found.info.unit)
+        self._with_intervals = canvas.options.get("errors") != "none"
+
+        width = canvas.for_curves() if len(self.points) <= 2 else "double"
+        # As few rows as fit, filled evenly.
+        rows = math.ceil(len(self.points) / max(1, int(canvas.inches(width) / _NARROWEST_PANEL)))
+        columns = math.ceil(len(self.points) / rows)
+        height = canvas.zoom * (0.45 + rows * (1.65 if rows == 1 else 1.4))
+        self.axes = canvas.panels(
+            len(self.points), height, columns=columns, width=width, sharex=True, sharey=True
+        )
+        self.inches = canvas.inches(width) / columns
+
+    def rows(self, point: dict[str, Any], name: str) -> pd.DataFrame:
+        """Those of one strategy in one panel."""
+        return rows_at(self.data, {**point, "strategy": name})
+
+    def heights(self, rows: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
+        """Values and limits in the unit of the axis. A limit that is not known stands at its value."""
+        value, low, high = (
+            rows[column].fillna(rows["value"]).to_numpy(float) / self._scale.size
+            for column in ("value", "low", "high")
+        )
+        return value, low, high
+
+    def mark_one_sided(self, axes: Axes, x: Floats, rows: pd.DataFrame, color: str, where: Transform) -> None:
+        """A caret toward the true value, beside each that rests on censored runs."""
+        y = self.heights(rows)[0]
+        for kind, (caret, rise) in _CARETS.items():
+            these = (rows["kind"] == kind).to_numpy()
+            beside = offset_copy(where, self._canvas.figure, y=rise, units="points")
+            look: dict[str, Any] = {"marker": caret, "ms": 3, "ls": "", "color": color, "zorder": 3}
+            axes.plot(x[these], y[these], transform=beside, clip_on=False, in_layout=False, **look)
+
+    def finish(self, x_title: str, legend: list[tuple[Handle, str]], *, from_zero: bool = False) -> Plot:
+        """Sets up what is around the drawn values. With `from_zero`, only the user asks for a log scale."""
+        canvas, shown, kinds = self._canvas, self._canvas.shown, set(self.data["kind"])
+        values = self.data["value"].dropna()
+        suits_log = not from_zero and (self._metric == "ratio" or spans_decades(values))
+        logarithmic = canvas.is_logarithmic("y", suits_log, values)
+        horizon_is_swept = "horizon" in shown.results.swept and "horizon" not in self._fixed
+        with_horizon = self._metric == LIFETIME and "at_least" in kinds and not horizon_is_swept
+        for axes, point in zip(self.axes, self.points, strict=True):
+            self._y_axis(axes, logarithmic)
+            if with_horizon:
+                axes.axhline(shown.horizon / self._scale.size, color="0.55", lw=0.5, dashes=(3, 2), zorder=1)
+            if point:
+                text = canvas.where(point)
+                axes.set_title(canvas.wrap(text[0].upper() + text[1:], round(14 * self.inches)))
+        if self._fixed and x_title:
+            x_title = canvas.say("{title}; at {point}", title=x_title, point=canvas.where(self._fixed))
+        elif self._fixed:
+            x_title = canvas.say("At {point}", point=canvas.where(self._fixed))
+        canvas.titles(x_title, self._scale.title(self._found.axis_title))
+
+        if kinds & set(_CARETS):
+            legend = [*legend, (mark_key("o", "white"), canvas.say("Censored"))]
+        elif "partial" in kinds:
+            legend = [*legend, (mark_key("o", "white"), canvas.say("Missing in some runs"))]
+        canvas.legend(legend, length=1.5 if from_zero else 2.4)
+        nothing = "all its values are the same" if values.nunique() == 1 and len(values) > 1 else ""
+        caption = self._caption(logarithmic, with_horizon)
+        return canvas.finish(self.data, caption, one_point=False, says_nothing=nothing)
+
+    def _y_axis(self, axes: Axes, logarithmic: bool) -> None:
+        """The same limits for all panels."""
+        values, low, high = self.heights(self.data.dropna(subset="value"))
+        ends = np.concatenate([values, low, high]) if self._with_intervals else values
+        axes.grid(axis="y")
+        if self._metric == "ratio":
+            axes.axhline(1, color="0.3", linewidth=0.6, zorder=1.5)
+        # The wide interval of two or three seeds may run off the panel, but must not flatten the curves.
+        if logarithmic:
+            ends = ends.clip(values.min() / 3, values.max() * 3)
+            if self._metric == "ratio":
+                ends = np.append(ends, 1)
+            log_axis(axes.yaxis, ends.min(), ends.max())
+            return
+        top = max(min(ends.max(), 2 * values.max()), 0)
+        if self._found.info.unit == "%" and self.data["value"].max() <= 1:
+            top = min(top, 1 / self._scale.size)
+        bottom = max(ends.min(), 2 * values.min()) if values.min() < 0 else 0
+        axes.set_ylim(1.08 * bottom, 1.08 * top if top > bottom else 1)
+
+    def _caption(self, logarithmic: bool, with_horizon: bool) -> str:
+        shown, kinds, found = self._canvas.shown, set(self.data["kind"]), self._found
+        across = f"against {in_sentence(key_name(self._across))}" if self._across else "by strategy"
+        parts = [f"{found.info.title} {across}: {found.kind_of_mean}"]
+        if self._with_intervals and self.data[["low", "high"]].notna().any(axis=None):
+            parts.append("with its 95 % confidence interval")
+        if logarithmic:
+            parts.append("on a log scale")
+        sentences = [f"{', '.join(parts)}."]
+        if kinds & set(_CARETS):
+            sentences.append(
+                "A hollow marker rests on runs that outlived the horizon,"
+                " and the true value lies toward its arrow."
+            )
+        elif "partial" in kinds:
+            sentences.append("A hollow marker is the mean of only those runs in which there is a value.")
+        if with_horizon:
+            sentences.append("The dashed line is the horizon.")
+        if "undecided" in kinds:
+            sentences.append("No ratio is drawn where both strategies have runs that outlived the horizon.")
+        if found.info.total and shown.results.scenario["run_until"] != "horizon":
+            sentences.append("This is a total over each run, so it grows with the lifetime.")
+        if self._fixed:
+            sentences.append(f"Drawn at {shown.where(self._fixed)}.")
+        return " ".join(sentences)

@@ -1,0 +1,105 @@
+"""How a figure becomes a file that a journal accepts."""
+
+import io
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.report.plotting.style import FIXED_SETTINGS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMATS = ("pdf", "png", "svg", "eps", "tiff", "tif")
+DEFAULT_FORMATS = ("pdf", "png")
+
+# Dates and version stamps are left out, so that the same numbers give the same bytes.
+_METADATA: dict[str, dict[str, str | None]] = {
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None},
+    "eps": {"Creator": "wrsn"},
+}
+_PRINT_DPI = 600  # for what a printer gets as pixels
+_ABOVE_SHADING = 1.1  # a z-order: bands and charging ranges lie below it, and curves and text above
+
+
+def render(figure: "Figure", format: str, **options: Any) -> bytes:
+    """A figure as the bytes of a file, at exactly its own size."""
+    import matplotlib as mpl
+
+    from wrsn.report.plotting.fonts import outlined
+
+    # Saving would otherwise give a figure whose layout is settled a new layout engine.
+    settings: Any = FIXED_SETTINGS | {"figure.constrained_layout.use": False}
+    with mpl.rc_context(settings), outlined(figure, format), _quiet_subsetting():
+        if format == "eps":
+            return _eps(figure)
+        if format in ("tiff", "tif"):
+            return _tiff(figure)
+        return _saved(figure, format, **options)
+
+
+def figure_files(figure: "Figure", name: str, formats: Iterable[str]) -> dict[str, bytes]:
+    """`name`.pdf, `name`.png and so on. Call it inside `paper_style`, which sets the resolution."""
+    return {f"{name}.{format}": render(figure, format) for format in check_formats(formats)}
+
+
+def check_formats(formats: Iterable[str]) -> list[str]:
+    """The formats in lower case, each once."""
+    names = list(dict.fromkeys(format.lower().lstrip(".") for format in formats))
+    for name in names:
+        if name not in FORMATS:
+            raise InputError(Problem("format", f"'{name}' is not a figure format", suggest(name, FORMATS)))
+    return names
+
+
+@contextmanager
+def _quiet_subsetting() -> Iterator[None]:
+    """fontTools remarks on each table that it leaves out of an embedded font, which no reader can act on."""
+    logger = logging.getLogger("fontTools")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+def _saved(figure: "Figure", format: str, **options: Any) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=format, metadata=_METADATA[format], **options)
+    return buffer.getvalue()
+
+
+def _eps(figure: "Figure") -> bytes:
+    """PostScript has no transparency, so the shading behind the curves goes in as a picture."""
+    shaded = {
+        axes: axes.get_rasterization_zorder()
+        for axes in figure.axes
+        if any(each.get_alpha() not in (None, 1) for each in axes.collections)
+    }
+    for axes in shaded:
+        axes.set_rasterization_zorder(_ABOVE_SHADING)
+    try:
+        content = _saved(figure, "eps", dpi=_PRINT_DPI // 2)
+    finally:
+        for axes, zorder in shaded.items():
+            axes.set_rasterization_zorder(zorder)
+    return re.sub(rb"(?m)^%%CreationDate:.*\n", b"", content, count=1)
+
+
+def _tiff(figure: "Figure") -> bytes:
+    """Compressed without loss, and with no alpha channel."""
+    import matplotlib as mpl
+    from PIL import Image
+
+    styled = mpl.rcParams["savefig.dpi"]
+    dpi = _PRINT_DPI if styled == "figure" else max(styled, _PRINT_DPI)
+    buffer = io.BytesIO()
+    with Image.open(io.BytesIO(_saved(figure, "png", dpi=dpi, transparent=False))) as image:
+        image.convert("RGB").save(buffer, "TIFF", compression="tiff_lzw", dpi=(dpi, dpi))
+    return buffer.getvalue()

@@ -1,0 +1,64 @@
+"""A finished figure, as the figure functions return it."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wrsn.files import Folder, write_whole, writing
+from wrsn.report.plotting.fonts import quiet_about
+from wrsn.report.plotting.formats import DEFAULT_FORMATS, FORMATS, figure_files, render
+from wrsn.report.plotting.style import Style, paper_style, style_files
+from wrsn.tables import csv_bytes
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A drawn figure, the numbers in it (in SI units) and a caption that says how to read it."""
+
+    figure: Figure
+    axes: list[Axes] = field(repr=False)
+    data: pd.DataFrame = field(repr=False)
+    caption: str
+    style: Style = field(default=None, repr=False)
+    says_nothing: str = field(default="", repr=False)  # why a report leaves it out, unless it is named
+    lacking: str = field(default="", repr=False)  # its characters that no installed font has
+
+    def save(self, path: str | os.PathLike[str], formats: Iterable[str] = DEFAULT_FORMATS) -> list[Path]:
+        """Write the figure and its CSV. A suffix on `path` chooses that one format.
+
+        The figure replaces whatever has its name. The CSV replaces only an earlier figure's.
+        """
+        path = Path(path)
+        if path.suffix.lower().lstrip(".") in FORMATS:
+            path, formats = path.with_suffix(""), [path.suffix]
+        figures = self.files(path.name, formats)
+        folder = Folder(path.parent, "plots", style_files(self.style))
+        folder.check(filter(folder.is_input, figures))
+        table, numbers = f"{path.name}.csv", csv_bytes(self.data)
+        if folder.unknown([table]) and _is_beside_figure(path, numbers):
+            folder.adopt([table])
+        folder.write({table: numbers})
+        for name, content in figures.items():
+            write_whole(path.with_name(name), content)
+        return [path.with_name(name) for name in (*figures, table)]
+
+    def files(self, name: str, formats: Iterable[str]) -> dict[str, bytes]:
+        """The contents of `name`.pdf, `name`.png and so on."""
+        with paper_style(self.style), quiet_about(self.lacking):
+            return figure_files(self.figure, name, formats)
+
+    def _repr_png_(self) -> bytes:
+        with paper_style(self.style), quiet_about(self.lacking):
+            return render(self.figure, "png", dpi=170)
+
+
+def _is_beside_figure(path: Path, numbers: bytes) -> bool:
+    """Version 0.1.0 kept no record, so its CSV is known by having these columns and a figure beside it."""
+    with writing(path), path.with_name(f"{path.name}.csv").open("rb") as file:
+        has_columns = file.readline() == numbers.partition(b"\n")[0] + b"\n"
+    return has_columns and any(path.with_name(f"{path.name}.{format}").is_file() for format in FORMATS)
