@@ -14,7 +14,7 @@ _GROUPED = re.compile(
     r"(?:(?!(?P=group))(?P<mark>[.,])[0-9]+)?"
 )
 _TWO_WAYS = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}[.,][0-9]{{3}}")
-_GAPS = re.compile(r"n[./]?a\.?|<na>|nan|null|none|-?inf|[-–—]+|[/?.\\无]", re.IGNORECASE)
+_GAPS = re.compile(r"n[./]?a\.?|<na>|nan|null|none|-?inf|[-–—]+|[/?无]", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.*[0-9])\s*([%A-Za-zµμ][A-Za-z/]*)")
 UNSAVED = "#UNSAVED!"
 """Stands for a workbook's formula that has no saved value. It has the form of a spreadsheet's error."""

@@ -4,12 +4,15 @@ import math
 import re
 import struct
 import warnings
-from typing import Any, NamedTuple
+import zipfile
+import zlib
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
 from wrsn.errors import InputError, suggest
 from wrsn.tables.cells import Stored
+from wrsn.tables.limits import CHUNK, MAX_FILE_BYTES
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 from wrsn.wording import counted
 
@@ -32,6 +35,8 @@ _NAMES = {
     ".shp": "Shapefile",
 }
 _HEAD = 1 << 16
+# What each feature starts with, in the formats that GDAL reads through before it can count them.
+_FEATURE = {".geojson": b'"Feature"', ".kml": b"<Placemark", ".kmz": b"<Placemark", ".gpx": b"<wpt"}
 _GPX_PATHS = ("route_points", "track_points")
 # How a placemark is drawn. Its `id` is a handle for styles, and its `Name` is what people see.
 _KML_FIELDS = ("id", "altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon")
@@ -65,13 +70,38 @@ def read_geographic(source: TableFile) -> Grid:
     try:
         # GDAL remarks on versions and schemas. A geometry that it gives up on is refused below.
         with warnings.catch_warnings(action="ignore"):
+            _check_size(source, suffix)
             names = _wanted(source, pyogrio.list_layers(source.path.absolute())[:, 0].tolist(), kind)
             layers = {name: _read_layer(source, name, kind) for name in names}
     except InputError:
         raise
-    except (RuntimeError, ValueError, LookupError, struct.error) as error:
+    except (RuntimeError, ValueError, LookupError, struct.error, zipfile.BadZipFile, zlib.error) as error:
         raise unreadable from error
     return _grid(source, layers, kind)
+
+
+def _check_size(source: TableFile, suffix: str) -> None:
+    if suffix == ".kmz":
+        with zipfile.ZipFile(source.path) as archive:
+            parts = [part for part in archive.infolist() if part.filename.lower().endswith(".kml")]
+            if sum(part.file_size for part in parts) > MAX_FILE_BYTES:
+                cause = f"unpacked, the file is over the limit of {MAX_FILE_BYTES // 10**6} MB"
+                raise source.error(cause, "Export only the nodes.")
+            count = sum(_count(archive.open(part), _FEATURE[suffix]) for part in parts)
+    elif suffix in _FEATURE:
+        count = _count(source.path.open("rb"), _FEATURE[suffix])
+    else:
+        return
+    source.check_rows(count - source.skip_rows)
+
+
+def _count(file: IO[bytes], mark: bytes) -> int:
+    count, rest = 0, b""
+    with file:
+        while chunk := file.read(CHUNK):
+            count += (rest + chunk).count(mark)
+            rest = (rest + chunk)[1 - len(mark) :]
+    return count
 
 
 def _wanted(source: TableFile, names: list[str], kind: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Measuring a sheet's XML, which takes a hundredth of the time that parsing it would."""
+"""Measuring a sheet's XML, which is much quicker than parsing it."""
 
 import re
 from typing import IO
@@ -20,20 +20,18 @@ def check_sheet(source: TableFile, xml: IO[bytes]) -> bool:
     filled_row = re.compile(b"</%s(?:v|is)>" % prefix)
     row_end = b"</%srow>" % prefix
 
-    def cells_in(text: bytes) -> int:
-        return sum(map(text.count, cell_tags))
-
     cells, rows, has_formulas, open_row = 0, 0, False, b""
     while chunk:
         text = open_row + chunk
         *closed, open_row = text.split(row_end)
         # A cell takes at least four bytes, so only long rows need be counted.
-        long_rows = (row for row in (*closed, open_row) if len(row) > 4 * MAX_SHEET_COLUMNS)
-        if any(cells_in(row) > MAX_SHEET_COLUMNS for row in long_rows):
+        long_rows = [row for row in (*closed, open_row) if len(row) > 4 * MAX_SHEET_COLUMNS]
+        if any(sum(map(row.count, cell_tags)) > MAX_SHEET_COLUMNS for row in long_rows):
             cause = f"a row is over the limit of {MAX_SHEET_COLUMNS:,} cells"
             raise source.error(cause, "Copy the table to a new workbook, or save it as CSV.")
-        cells += cells_in(text) - cells_in(open_row)
-        rows += sum(1 for _ in filter(filled_row.search, closed))
+        # This also counts a few other tags, such as <col>, which is nothing beside the limit.
+        cells += chunk.count(b"<%sc" % prefix)
+        rows += len(list(filter(filled_row.search, closed)))
         source.check_cells(cells)
         source.check_lines(rows)
         has_formulas = has_formulas or formula.search(text) is not None

@@ -100,7 +100,8 @@ def test_an_unclear_column_is_asked_about(owner, header, cell, refused, quantity
 
 
 @pytest.mark.parametrize(
-    "header", ["humidity (%)", "Battery (V)", "tx_power_dbm", "w", "Site A", "x_error", "T (°C)"]
+    "header",
+    ["humidity (%)", "Battery (V)", "tx_power_dbm", "w", "Load (kg)", ".", "Site A", "x_error", "T (°C)"],
 )
 def test_other_columns_pass_quietly(owner, header):
     nodes = owner(f"x,y,{header}\n0,0,3\n").nodes
@@ -127,6 +128,17 @@ def test_no_line_reads_an_unknown_unit_as_another(owner, header):
     assert len(asked.lines) == 1
     nodes = asked.paste().nodes
     assert (nodes.energy, nodes.drain, nodes.rate) == (None, None, None)
+
+
+def test_a_fault_in_a_column_that_nobody_asked_for_brings_a_warning(owner):
+    text = "x,y,Load (mW)\n0,0,5\n5,0,high\n"
+    assert owner(text).told.startswith("Warning") and "row 3" in owner(text).told
+    assert owner(text).paste().nodes.drain is None
+    assert not owner(text, nodes={"columns": {"drain": 3}}).told.startswith("Warning")
+
+
+def test_targets_make_a_usual_name_for_the_rate_beside_the_point(owner):
+    assert owner("x,y,数据率\n0,0,5\n", targets={"count": 1, "sensing_range": 9}).nodes.rate is None
 
 
 def test_a_share_is_of_the_files_own_capacity(owner):

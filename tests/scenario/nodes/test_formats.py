@@ -80,6 +80,16 @@ def test_the_folders_of_kml_are_read_together_and_its_heights_count(owner):
     assert mine.paste().nodes.ids == ("a", "b")
 
 
+def test_a_packed_kml_file_and_the_limit_on_features(owner, tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "n.kmz", "w") as archive:
+        archive.write(owner("points.kml").folder / "points.kml", "doc.kml")
+    assert owner(tmp_path / "n.kmz").nodes.ids == ("a", "b")
+    monkeypatch.setattr("wrsn.scenario.nodes.reader.MAX_NODES", 1)
+    monkeypatch.delattr("pyogrio.list_layers")
+    for file in (tmp_path / "n.kmz", "points.kml", "points.gpx", "points.geojson"):
+        assert "over the limit" in owner(file).told
+
+
 def test_a_track_is_read_only_on_request(owner):
     track = '<gpx version="1.1"><trk><trkseg><trkpt lat="46" lon="7"/><trkpt lat="46" lon="7.001"/></trkseg></trk></gpx>'  # noqa: E501
     assert len(owner(track + "\n", "n.gpx").paste().nodes.ids) == 2

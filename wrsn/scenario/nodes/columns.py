@@ -203,7 +203,7 @@ class Assignment:
                 remedy += f" To leave it out, write {self.advice.line({said.quantity: None})}."
             faults.append(self.table.source.problem(cause, remedy, column=name))
         else:
-            self.found[said.quantity] = Column(name, unit)
+            self.found[said.quantity] = Column(name, unit, optional=faults is self.doubts)
 
     def _complain(self, column: str | None, cause: str, remedy: str) -> None:
         self.problems.append(self.table.source.problem(cause, remedy, column=column))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wrsn.scenario.nodes.headers import Meaning, Sureness, bracketed, meaning, resembles
 from wrsn.scenario.nodes.units import PERCENT, fits, is_in_degrees, unit_in, unit_of
-from wrsn.tables.cells import UNSAVED, is_gap, is_number, split_unit
+from wrsn.tables.cells import UNSAVED, is_number, split_unit
 
 MEASURED = ("rate", "energy", "capacity", "drain")
 
@@ -54,13 +54,11 @@ def _is_qualified(header: str, said: Meaning) -> bool:
 
 def _by_hints(header: str, cells: Sequence[str], said: Meaning | None, cell_unit: str) -> Meaning | None:
     """The unit says which quantity it may be, and failing that a word in the name."""
-    hint = resembles(header) or said
-    if hint is None:
-        sureness = Sureness.POSSIBLE
-    elif said and said.sureness == Sureness.NAMED:
+    hint = resembles(header)
+    if said and said.sureness == Sureness.NAMED:
         hint, sureness = said, Sureness.UNCLEAR
-    # The last row may be the sink's, with nothing but a position.
-    elif hint.sureness == Sureness.UNCLEAR and not all(map(is_gap, cells[-2:])):
+    # LEACH's scripts call the energy E, and leave it empty in the last row, which is the sink's.
+    elif hint and hint.sureness == Sureness.UNCLEAR and (header == "E" or any(map(str.isdigit, cells[-1]))):
         sureness = Sureness.UNCLEAR
     else:
         sureness = Sureness.POSSIBLE

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wrsn.arrays import Floats
-from wrsn.errors import Problem
+from wrsn.errors import InputError, Problem
 from wrsn.scenario.nodes.advice import POSITION
 from wrsn.scenario.nodes.columns import DEGREES, Assignment, wanted_quantities
 from wrsn.scenario.nodes.evidence import MEASURED
@@ -19,7 +19,7 @@ from wrsn.scenario.nodes.table import Heights, NodeTable
 from wrsn.scenario.nodes.units import PERCENT, SI_UNITS
 from wrsn.scenario.nodes.values import Column, angle_parts, id_problems, read_values, with_cell_unit
 from wrsn.tables import Table, read_table
-from wrsn.tables.source import capped, quoted
+from wrsn.tables.source import capped, column_label, quoted
 from wrsn.values.limits import LARGEST, MAX_NODES
 from wrsn.wording import listed
 
@@ -39,6 +39,7 @@ def read_nodes(
     capacity: float | None = None,
     projection: Projection | None = None,
     targets: bool = False,
+    rates_from_targets: bool = False,
 ) -> NodeTable:
     """Read a node file, or with `targets` a target file, which takes the node file's `projection`.
 
@@ -73,11 +74,9 @@ def read_nodes(
         raise table.source.error("every row is a sink, so there are no nodes", "Add a row for each node.")
     nodes = table.take(node_rows) if sink_rows else table
 
-    values, problems = _read_columns(assignment, nodes)
-    if problems and not targets:
-        asked = list(rows_without_values(table, found, ids, sink_rows))
-        problems = asked + [problem for problem in problems if problem.place not in {a.place for a in asked}]
-    table.source.refuse(problems)
+    if rates_from_targets and "rate" in found and found["rate"].optional:
+        del found["rate"]
+    values = _read_columns(assignment, nodes, ids, None if targets else sink_rows)
     if "energy" in found and found["energy"].unit.name == PERCENT:
         whole = values.get("capacity", capacity)
         assert whole is not None, "a scenario always has a capacity"
@@ -112,21 +111,40 @@ def _is_ours(name: str) -> bool:
     return said is not None and said.sureness <= Sureness.USUAL and said.quantity != "z"
 
 
-def _read_columns(assignment: Assignment, nodes: Table) -> tuple[dict[str, Floats], list[Problem]]:
-    """Positions for every row, and the other quantities for the `nodes`."""
+def _read_columns(
+    assignment: Assignment, nodes: Table, ids: list[str], sink_rows: list[int] | None
+) -> dict[str, Floats]:
+    """Positions for every row, and the other quantities for the `nodes`. Targets have no `sink_rows`."""
     table, found = assignment.table, assignment.found
-    values, problems = {}, []
+    values: dict[str, Floats] = {}
+    faults: dict[str, list[Problem]] = {}
     if "id" in found:
-        problems.append(id_problems(table, found["id"].name, assignment.advice))
-    for ours in list(found):
-        if ours in POSITION:
-            values[ours], faults = read_values(table, ours, found[ours])
-            problems.append(faults)
-        elif ours in MEASURED:
-            found[ours], cells = with_cell_unit(nodes, ours, found[ours], assignment.voltage)
-            values[ours], faults = read_values(nodes, ours, found[ours], cells)
-            problems.append(faults)
-    return values, capped(chain(*problems), str(table.source.path))
+        faults["id"] = capped(id_problems(table, found["id"].name, assignment.advice), str(table.source.path))
+    for ours in (name for name in list(found) if name in (*POSITION, *MEASURED)):
+        rows = table if ours in POSITION else nodes
+        try:
+            found[ours], cells = with_cell_unit(rows, ours, found[ours], assignment.voltage)
+            values[ours], problems = read_values(rows, ours, found[ours], cells)
+            table.source.refuse(problems)
+        except InputError as error:
+            faults[ours] = list(error.problems)
+
+    asked = []
+    if sink_rows is not None and faults.keys() & set(MEASURED):
+        asked = list(rows_without_values(table, found, ids, sink_rows))
+    for ours in [name for name in faults if found[name].optional]:
+        first = [*asked, *faults.pop(ours)][0]
+        cause = f"{first.cause}, so {column_label(found.pop(ours).name)} is not read as the nodes' {ours}"
+        remedy = f"{first.remedy} To leave the column out, write {assignment.advice.line({ours: None})}."
+        assignment.doubts.append(Problem(first.place, cause, remedy))
+        values.pop(ours, None)
+    if not faults.keys() & set(MEASURED):
+        asked = []
+    answered = {problem.place for problem in asked}
+    table.source.refuse(
+        [*asked, *(problem for problem in chain(*faults.values()) if problem.place not in answered)]
+    )
+    return values
 
 
 def _heights(assignment: Assignment, positions: Floats) -> Heights | None:

@@ -32,6 +32,8 @@ Reading = tuple[Floats, Iterator[Problem]]
 class Column(NamedTuple):
     name: str
     unit: Unit = Unit()
+    optional: bool = False
+    """Neither the scenario nor one of our own names asks for it, so a fault in it brings only a warning."""
 
 
 def id_problems(table: Table, name: str, advice: Advice) -> Iterator[Problem]:
@@ -61,7 +63,7 @@ def with_cell_unit(
     split = list(map(split_unit, cells))
     if column.unit not in (Unit(), unit) or any(own != typed and not is_gap(rest) for rest, own in split):
         return column, cells
-    return Column(column.name, unit), [number for number, _ in split]
+    return column._replace(unit=unit), [number for number, _ in split]
 
 
 def read_values(table: Table, quantity: str, column: Column, cells: list[str] | None = None) -> Reading:

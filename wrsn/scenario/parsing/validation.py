@@ -110,6 +110,7 @@ def _table(document: Document, part: str, about: FromFile, context: dict[str, An
     if part == "nodes":
         keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"]}
         keys["capacity"] = _capacity(document, context)
+        keys["rates_from_targets"] = document.get("network.targets") is not None
     else:
         keys |= {"targets": True, "projection": nodes and nodes.projection}
     how = repr((path, keys, id(nodes)))

@@ -36,6 +36,10 @@ class Placement(StrategyModel, ABC):
         super().__init__(keys)
         self._state, self._rng = state, rng
 
+    @classmethod
+    def periods(cls, keys: Keys) -> dict[str, float]:
+        return {"recluster_every": keys.recluster_every}
+
     @abstractmethod
     def place(self) -> Placed:
         """Stops for the chargeable nodes, as they are now."""
