@@ -15,6 +15,10 @@ class Purpose(IntEnum):
     TARGETS = 4
     HOT_SPOTS = 5
     ROUTING = 6
+    ADVANCED_NODES = 7
+    ELECTIONS = 8
+    HEADS = 9
+    HEAD_CLUSTERS = 10
 
 
 def stream(seed: int, purpose: Purpose) -> np.random.Generator:

@@ -53,11 +53,12 @@ class Network:
 
     _graphs: dict[tuple[bool, bool], LinkGraph] = field(default_factory=dict, repr=False)
 
-    def router(self, rule: RoutingRule | None = None) -> Router:
+    def router(self, rule: RoutingRule | None = None, relays_aggregate: bool = False) -> Router:
         """A new router for one run, under the scenario's rule unless another is given."""
         rule = rule or self.scenario.network.routing_rule()
         rng = stream(self.seed, Purpose.ROUTING)
-        return Router(rule, self.link_graph(type(rule)), self.positions, self.sinks, rng)
+        aggregation = self.scenario.network.aggregation if relays_aggregate else None
+        return Router(rule, self.link_graph(type(rule)), self.positions, self.sinks, rng, aggregation)
 
     def link_graph(self, rule: type[RoutingRule]) -> LinkGraph:
         radio = self.scenario.network.radio
@@ -112,10 +113,10 @@ class Network:
     def load(self, routes: Routes, rates: Floats, alive: Mask) -> tuple[Floats, Floats]:
         """Each node's traffic (own plus relayed, bit/s) and drain (W) while the sources run at `rates`."""
         radio, table = self.scenario.network.radio, self.scenario.network.nodes.table
-        sent, relayed = routes.carry(self.sources.own_rates(rates, len(self.ids)))
+        traffic, drain = routes.load(self.sources.own_rates(rates, len(self.ids)), radio)
         if table is not None and table.drain is not None:
-            return sent, table.drain * alive
-        return sent, (radio.idle + sent * routes.send_cost + relayed * radio.receive) * alive
+            drain = table.drain
+        return traffic, drain * alive
 
     def graph(self) -> "networkx.Graph":
         """The links as a graph. Vertices 0..n-1 are the nodes and n.. the sinks; edges have `length`."""
@@ -143,6 +144,9 @@ def deploy(scenario: Scenario, seed: int) -> Network:
         initial = battery.initial.draw(stream(seed, Purpose.ENERGY), capacity)
     else:
         initial = table.energy
+    if battery.advanced:
+        factors = battery.advanced.factors(stream(seed, Purpose.ADVANCED_NODES), count)
+        capacity, initial = capacity * factors, initial * factors
     ids = _ids(scenario)
     sources = place_sources(scenario, positions, seed)
     return Network(scenario, seed, ids, positions, sinks, links, sources, capacity, battery.floor, initial)

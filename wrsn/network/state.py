@@ -1,6 +1,7 @@
 """The network as a run changes it: who is alive, how data flows, and what that drains."""
 
 import math
+from typing import Protocol
 
 import numpy as np
 
@@ -10,10 +11,26 @@ from wrsn.network.batteries import Batteries
 from wrsn.network.deployment import Network
 from wrsn.network.traffic import Traffic
 from wrsn.routing.router import Router
+from wrsn.routing.routes import Routes
+
+
+class Heads(Protocol):
+    """Cluster heads, which a strategy elects. Data goes by way of them."""
+
+    next_change: float
+
+    def hold(self) -> None:
+        """The election that is due now."""
+
+    def routes(self, to_sinks: Routes) -> Routes: ...
+
+    def usual_drain(self, drain: Floats) -> Floats: ...
 
 
 class NetworkState:
     """Only this class writes its attributes. It changes arrays in place, so a view of one stays current."""
+
+    routes: Routes
 
     def __init__(self, network: Network, router: Router | None = None) -> None:
         scenario, count = network.scenario, len(network.ids)
@@ -36,11 +53,17 @@ class NetworkState:
 
         self._traffic = Traffic(scenario, network.sources, network.seed)
         self.router = router or network.router()
+        self._heads: Heads | None = None
         self._reroute()
         # What was cut off from the start cannot be lost.
         self._watched = network.sources.watched & network.sources.heard(self.routes.routed)
         self._update_drains()
         self._wind(routes_too=True)
+
+    def use_heads(self, heads: Heads) -> None:
+        """At time 0. Clusters are made from the drains that there would be without heads."""
+        self._heads = heads
+        self.apply_changes()
 
     def time_to_live(self) -> Floats:
         """Seconds left without charging: 0 for a node that awaits revival, infinite for one that is gone."""
@@ -90,6 +113,9 @@ class NetworkState:
             self._traffic.advance_to(self.now)
         if routes_are_due:
             self._reroute()
+        if self._heads and self._heads.next_change <= self.now:
+            self._heads.hold()
+            self.routes = self._heads.routes(self._to_sinks)
         self._update_drains()
         self._wind(routes_too=routes_are_due)
         same_rates = np.array_equal(rates, self._traffic.rates)
@@ -100,15 +126,21 @@ class NetworkState:
         if routes_too:
             self.router.wind(float(self.lives_of_the_living().min()))
         self.next_change = min(self._traffic.next_change, self.router.next_change)
+        if self._heads:
+            self.next_change = min(self.next_change, self._heads.next_change)
 
     def _reroute(self) -> None:
         own = self.network.sources.own_rates(self._traffic.rates, len(self.alive))
-        self.routes = self.router.route(self.now, self.alive, self.batteries.energy - self.network.floor, own)
+        usable = self.batteries.energy - self.network.floor
+        self._to_sinks = self.router.route(self.now, self.alive, usable, own)
+        self.routes = self._heads.routes(self._to_sinks) if self._heads else self._to_sinks
 
     def _update_drains(self) -> None:
         rates = self._traffic.rates
         self.traffic[:], drain = self.network.load(self.routes, rates, self.alive)
         self.batteries.set_drain(drain)
+        if self._heads:  # a head's drain lasts one round, and says little of how urgent the node is
+            drain = self._heads.usual_drain(drain)
         self.demand[:] = np.where(self.alive, drain, self.demand * self.chargeable)
 
         # Times to live are read at every decision, so all of them that holds until now is worked out here.

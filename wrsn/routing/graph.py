@@ -49,9 +49,8 @@ class LinkGraph:
         self.sender, self.receiver = read_only(links.sender[order]), read_only(links.receiver[order])
         self.length = read_only(links.length[order])
 
-        squared = self.length**2
-        amplifier = np.maximum(radio.free_space * squared, radio.multipath * squared**2)
-        self.send_cost: Floats = read_only(radio.transmit + amplifier)
+        self._radio = radio
+        self.send_cost: Floats = read_only(self.cost_to_send(self.length**2))
         self.receive_cost: Floats = read_only(
             np.where(self.receiver < nodes, radio.receive, 0.0)
         )  # sinks pay nothing
@@ -60,12 +59,15 @@ class LinkGraph:
         self._backward = np.argsort(self.receiver, kind="stable")
         self._starts = np.searchsorted(self.receiver[self._backward], np.arange(self.vertices + 1))
 
+    def cost_to_send(self, squared: Floats) -> Floats:
+        """J/bit over distances whose squares are given."""
+        radio = self._radio
+        return radio.transmit + np.maximum(radio.free_space * squared, radio.multipath * squared**2)
+
     def shortest_routes(self, costs: Floats, alive: Mask) -> Routes:
         """Routes of the least summed cost among the live nodes, each to whichever sink is best."""
         sender, receiver = self.sender, self.receiver
-        if not alive.all():
-            up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
-            costs = np.where(up[sender] & up[receiver], costs, np.inf)
+        costs = self._among(alive, costs)
         distance, toward_sink = self.search(costs)
 
         # Any link on a shortest path will do, and a sender's first is the preferred one. Among links
@@ -84,16 +86,32 @@ class LinkGraph:
 
     def search(self, costs: Floats) -> tuple[Floats, Indices]:
         """For each vertex, the least summed cost to a sink, and a next hop on such a path."""
+        sinks = np.arange(self.nodes, self.vertices)
+        distance, toward_sink, _ = dijkstra(
+            self._matrix(costs), indices=sinks, min_only=True, return_predecessors=True
+        )
+        return distance, toward_sink
+
+    def next_hops_to(self, goals: Indices, costs: Floats, alive: Mask) -> Indices:
+        """(goals, nodes): each node's next hop on a cheapest path to each goal, or below 0 if it has none."""
+        onward = dijkstra(self._matrix(self._among(alive, costs)), indices=goals, return_predecessors=True)[1]
+        return np.asarray(onward[:, : self.nodes], dtype=np.intp)
+
+    def _among(self, alive: Mask, costs: Floats) -> Floats:
+        if alive.all():
+            return costs
+        up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
+        return np.where(up[self.sender] & up[self.receiver], costs, np.inf)
+
+    def _matrix(self, costs: Floats) -> csr_array:
+        """The links, backward."""
         # Links of infinite cost are left out, since SciPy's search crosses them before version 1.16.
         working = costs[self._backward] < np.inf
-        if working.all():  # making a matrix takes longer than searching a small one
-            backward = copy.copy(self._all_backward)
-            backward.data = costs[self._backward]
-        else:
-            backward = self._backward_matrix(costs, working)
-        sinks = np.arange(self.nodes, self.vertices)
-        distance, toward_sink, _ = dijkstra(backward, indices=sinks, min_only=True, return_predecessors=True)
-        return distance, toward_sink
+        if not working.all():
+            return self._backward_matrix(costs, working)
+        matrix = copy.copy(self._all_backward)  # making one takes longer than searching a small one
+        matrix.data = costs[self._backward]
+        return matrix
 
     @cached_property
     def _all_backward(self) -> csr_array:

@@ -4,19 +4,27 @@ import math
 
 import numpy as np
 
-from wrsn.arrays import Floats, Mask, read_only
+from wrsn.arrays import Floats, Indices, Mask, read_only
+from wrsn.routing.aggregation import Aggregation, MergingRoutes
 from wrsn.routing.graph import LinkGraph
 from wrsn.routing.prices import Anchor
-from wrsn.routing.routes import Routes
+from wrsn.routing.routes import NO_ROUTE, Routes
 from wrsn.routing.rule import RoutingRule
 from wrsn.routing.view import RoutingView
 
 
 class Router:
     def __init__(
-        self, rule: RoutingRule, graph: LinkGraph, positions: Floats, sinks: Floats, rng: np.random.Generator
+        self,
+        rule: RoutingRule,
+        graph: LinkGraph,
+        positions: Floats,
+        sinks: Floats,
+        rng: np.random.Generator,
+        aggregation: Aggregation | None = None,
     ) -> None:
-        self._rule, self._graph, self._rng = rule, graph, rng
+        """With an `aggregation`, every relay shrinks what it gathers."""
+        self._rule, self._graph, self._rng, self._aggregation = rule, graph, rng, aggregation
         self._positions, self._sinks = read_only(positions), read_only(sinks)
         self._anchor: Anchor | None = None
         self.next_change = 0.0
@@ -33,7 +41,7 @@ class Router:
     def route(self, now: float, alive: Mask, usable: Floats, rate: Floats) -> Routes:
         """Routes among the live nodes, which hold `usable` joules and produce `rate` bit/s."""
         graph = self._graph
-        view = RoutingView(
+        self._view = RoutingView(
             now=now,
             rng=self._rng,
             positions=self._positions,
@@ -48,7 +56,27 @@ class Router:
             send_cost=graph.send_cost,
             receive_cost=graph.receive_cost,
         )
-        return self._rule.route(view, graph)
+        routes = self._rule.route(self._view, graph)
+        if self._aggregation is None:
+            return routes
+        return MergingRoutes(routes.next_hop, routes.send_cost, self._aggregation)
+
+    def trees_to(self, heads: Indices, alive: Mask, radio_range: float) -> Routes:
+        """The ways to each head, as the routes of one copy of the network for each, in which it is the last.
+
+        Node i of copy h is the row `h * n + i`. Paths are the cheapest by the costs of the latest routes.
+        """
+        count, rows = len(alive), np.arange(len(heads))
+        if self._rule.sends_direct(radio_range):
+            onward = np.where(alive, heads[:, None], NO_ROUTE)
+        else:
+            onward = self._graph.next_hops_to(heads, self._rule.costs_in_force(self._view), alive)
+        x, y = self._positions.T
+        ahead = np.maximum(onward, 0)
+        send_cost = self._graph.cost_to_send((x - x[ahead]) ** 2 + (y - y[ahead]) ** 2)
+        next_hop = np.where(onward < 0, NO_ROUTE, onward + count * rows[:, None])
+        next_hop[rows, heads], send_cost[rows, heads] = next_hop.size, 0.0
+        return Routes(next_hop.ravel(), send_cost.ravel())
 
     def wind(self, least_time_to_live: float) -> None:
         """Set `next_change`, once the routes that were due are built. A death does not move it."""

@@ -1,12 +1,22 @@
 """Each node's next hop, and the data that follows them."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from wrsn.arrays import Floats, Indices, Mask
 
 NO_ROUTE = -1
+
+
+class NodeCosts(Protocol):
+    """What a node pays besides sending: W, and J/bit."""
+
+    @property
+    def idle(self) -> float: ...
+    @property
+    def receive(self) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,11 @@ class Routes:
     @property
     def routed(self) -> Mask:
         return np.asarray(self.next_hop != NO_ROUTE)
+
+    def load(self, own: Floats, radio: NodeCosts) -> tuple[Floats, Floats]:
+        """Each node's traffic (own plus received, bit/s) and drain (W), when each produces `own`."""
+        sent, relayed = self.carry(own)
+        return sent, radio.idle + sent * self.send_cost + relayed * radio.receive
 
     def carry(self, own: Floats) -> tuple[Floats, Floats]:
         """The bit/s that each node sends and relays, when each produces `own`."""

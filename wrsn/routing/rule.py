@@ -31,6 +31,10 @@ class RoutingRule(Model, ABC):
     def route(self, view: RoutingView, graph: LinkGraph) -> Routes:
         return graph.shortest_routes(self.link_costs(view), view.alive)
 
+    def costs_in_force(self, view: RoutingView) -> Floats:
+        """The link costs that go with the routes that were last built, from this view."""
+        return self.link_costs(view)
+
     def lasts(self, least_time_to_live: float) -> float:
         """Seconds until the routes that were just built are built again."""
         return math.inf

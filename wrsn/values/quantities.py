@@ -58,7 +58,9 @@ class Measured:
         if self.infinite and isinstance(value, str) and value.strip().lower() == self.infinite:
             return math.inf
         try:
-            number = to_si(value, self.kind, (info.context or {}).get("voltage") if self.in_battery else None)
+            context = info.context or {}
+            voltage = context.get("voltage") if self.in_battery else None
+            number = to_si(value, self.kind, voltage, context.get("round"))
         except ValueError as error:
             raise ValueError(f"{error} Or write {self.infinite}." if self.infinite else str(error)) from None
         if number < 0 or (self.positive and number == 0):

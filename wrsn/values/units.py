@@ -59,6 +59,7 @@ KINDS = {
 _QUANTITY = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?)\s*(.*)", re.DOTALL)
 # Names with one-digit powers, multiplied and divided. pint would also work out arithmetic, such as 9^9^9.
 _UNIT = re.compile(r"(?:[A-Za-zµμ]+(?:\^-?[1-9])?|[ */()])+")
+_IN_ROUNDS = re.compile(r"(?:(\w+) ?(?:/|per ) ?)?rounds?")
 _SPELLINGS = str.maketrans({"²": "^2", "⁴": "^4", "·": "*", "⋅": "*", "−": "-"})
 
 
@@ -80,9 +81,17 @@ def split_quantity(value: Any, example: str) -> tuple[Decimal, str]:
     return Decimal(match[1]), match[2]
 
 
-def to_si(value: Any, kind: str, voltage: float | None = None) -> float:
-    """A bare number is already SI. With a `voltage`, an energy may be given as a charge, such as mAh."""
+def to_si(value: Any, kind: str, voltage: float | None = None, one_round: float | None = None) -> float:
+    """A bare number is already SI. With a `voltage`, an energy may be given as a charge, such as mAh.
+
+    With the seconds of `one_round`, a time may be given in rounds, and a rate or a power per round.
+    """
     number, unit = split_quantity(value, KINDS[kind][1])
+    if in_rounds := _IN_ROUNDS.fullmatch(unit):
+        if one_round is None:
+            raise ValueError("no length is set for a round. Add network.round, such as 1 s, in another unit.")
+        numerator, seconds = in_rounds[1], Decimal(repr(one_round))
+        number, unit = (number / seconds, f"{numerator}/s") if numerator else (number * seconds, "s")
     return in_bounds(number * _exact_factor(unit, kind, voltage) if unit else number)
 
 

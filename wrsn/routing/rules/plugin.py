@@ -19,6 +19,7 @@ class PluginRule(RenewedRule, Plugin):
     """
 
     delivers_all = True
+    _costs: Floats | None = None
 
     class Keys(PluginKeys, RenewedRule.Keys):
         pass
@@ -42,7 +43,12 @@ class PluginRule(RenewedRule, Plugin):
                 f"link_costs() gave {costs[link]} for the link from {view.sender[link]} to"
                 f" {view.receiver[link]}. Give 0 or more, or infinity for a link that is not to be used."
             )
+        self._costs = costs
         return costs
+
+    def costs_in_force(self, view: RoutingView) -> Floats:
+        """The user's code is not asked again. Next hops say nothing of the way to a node, so energy does."""
+        return view.send_cost + view.receive_cost if self._costs is None else self._costs
 
     def route(self, view: RoutingView, graph: LinkGraph) -> Routes:
         if hasattr(self._theirs, "link_costs"):

@@ -78,7 +78,7 @@ def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
 
 
 def _read_files(document: Document, problems: list[Problem]) -> dict[str, Any]:
-    """What the validators need to know beforehand: the voltage, and the node and target tables."""
+    """What the validators need to know beforehand: the voltage, the round, and the node and target tables."""
     context: dict[str, Any] = {
         "sink_ids": sink_ids(document.get("network.sink")),
         "voltage": None,
@@ -88,6 +88,10 @@ def _read_files(document: Document, problems: list[Problem]) -> dict[str, Any]:
         context["voltage"] = 1.0  # a faulty voltage is reported at its own key, not at each mAh
         with contextlib.suppress(ValueError):
             context["voltage"] = abs(to_si(document.get("network.battery.voltage"), "voltage")) or 1.0
+    if (one_round := document.get("network.round")) is not None:
+        context["round"] = 1.0  # likewise
+        with contextlib.suppress(ValueError):
+            context["round"] = abs(to_si(one_round, "duration")) or 1.0
     context["unreadable"] = False
     for part, model in (("nodes", Nodes), ("targets", Targets)):
         if document.get(("network", part, "file")) is not None and not context["unreadable"]:

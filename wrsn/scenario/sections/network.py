@@ -1,7 +1,9 @@
 """The `network` section. docs/scenario.md describes each key."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import (
     BeforeValidator,
     Field,
@@ -9,9 +11,12 @@ from pydantic import (
     StrictBool,
     StrictInt,
     ValidationInfo,
+    field_serializer,
     model_validator,
 )
 
+from wrsn.arrays import Floats
+from wrsn.routing.aggregation import Aggregation
 from wrsn.routing.rule import RoutingRule
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario.nodes.reader import NodeTable
@@ -20,7 +25,20 @@ from wrsn.traffic import TRAFFIC_PATTERNS, TrafficPattern
 from wrsn.values.distributions import Levels, Rates
 from wrsn.values.limits import MAX_NODES
 from wrsn.values.model import all_keys
-from wrsn.values.quantities import Count, Factor, Length, Level, Measured, Section, Text, one_of
+from wrsn.values.quantities import (
+    Count,
+    Duration,
+    Factor,
+    Length,
+    Level,
+    Measured,
+    Number,
+    Section,
+    Share,
+    Text,
+    as_percent,
+    one_of,
+)
 
 LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
 READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
@@ -84,6 +102,20 @@ class Targets(FromFile):
     sensing_range: Length = Field(title="Sensing range")
 
 
+class Advanced(Section):
+    """Two-level batteries: nodes drawn at random have a multiple of the capacity and initial energy."""
+
+    share: Share = Field(title="Share of advanced nodes")
+    factor: Annotated[Number, Field(ge=1, le=1000)] = Field(title="Energy factor of advanced nodes")
+
+    @field_serializer("share")
+    def _as_typed(self, share: float) -> str:
+        return as_percent(share)
+
+    def factors(self, rng: np.random.Generator, count: int) -> Floats:
+        return np.where(rng.permutation(count) < math.floor(self.share * count + 0.5), self.factor, 1.0)
+
+
 class Battery(Section):
     capacity: Annotated[float, Measured("energy", positive=True, in_battery=True)] = Field(
         default=10_800.0, title="Battery capacity"
@@ -92,6 +124,7 @@ class Battery(Section):
     initial: Levels = Field(default_factory=lambda: Levels.model_validate("100 %"), title="Initial energy")
     voltage: Annotated[float, Measured("voltage", positive=True)] | None = None
     revive_at: Level | None = Field(default=None, title="Revival level")
+    advanced: Advanced | None = None
 
 
 class _BaseRates(Section):
@@ -137,6 +170,8 @@ class _Deployment(Section):
     battery: Battery = Field(default_factory=Battery)
     traffic: TrafficSection = Field(default_factory=TrafficSection)
     radio: Radio = Field(default_factory=Radio)
+    aggregation: Aggregation | None = None
+    round: Duration | None = Field(default=None, title="Round", description="Makes `round` a unit of time")
     allow_disconnected: StrictBool = False
     routing: one_of(ROUTING_RULES) = "min_energy"  # type: ignore[valid-type]
 

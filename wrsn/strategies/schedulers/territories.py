@@ -1,18 +1,17 @@
 """How the chargers of a fleet share the nodes."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import Field
 
 from wrsn.arrays import Mask
 from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
-from wrsn.strategies.stops.cmeans import Fuzzifier, Restarts, cmeans
+from wrsn.strategies.stops.cmeans import Fuzzifier, MinMembership, Restarts, cmeans
 from wrsn.strategies.stops.methods.fuzzy import FuzzyCMeans
 from wrsn.strategies.view import View
 from wrsn.values.model import KeysInResults
-from wrsn.values.quantities import Number, Section
+from wrsn.values.quantities import Section
 
 
 class FleetKeys(Section):
@@ -20,9 +19,7 @@ class FleetKeys(Section):
     method: str | None = None
     restarts: Restarts = 1
     fuzzifier: Fuzzifier = 2.0
-    min_membership: Annotated[Number, Field(gt=0, le=1)] = Field(
-        default=0.3, title="Membership that lets a node count in a second cluster"
-    )
+    min_membership: MinMembership = 0.3
 
 
 class FleetScheduler(Scheduler):

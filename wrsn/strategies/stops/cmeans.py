@@ -13,6 +13,9 @@ from wrsn.values.quantities import Count, Number
 TOLERANCE = 1e-3
 
 Fuzzifier = Annotated[Number, Field(gt=1, le=100, title="Fuzzifier")]
+MinMembership = Annotated[
+    Number, Field(gt=0, le=1, title="Membership that lets a node count in a second cluster")
+]
 Restarts = Annotated[Count, Field(ge=1, le=1000)]
 
 
