@@ -11,6 +11,8 @@ from wrsn.strategies import Registry, Wait, resolve
 CONTACT = {"model": "contact", "received": 5}
 FRIIS = {"model": "friis", "alpha": 900, "beta": 15, "range": 25}
 RESONANT = {"model": "resonant", "power": 5, "least": 1}
+# For the `learned` preset, which has no policy of its own.
+POLICY = {"weights": {"urgency": 1, "beam_urgency": 0.3, "distance": -0.1}, "stay": "6 %"}
 
 
 def changed(data, changes):

@@ -47,7 +47,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("wrsn")
-    if name in ("analysis", "clustering", "report"):
+    if name in ("analysis", "clustering", "learning", "report"):
         return import_module(f"wrsn.{name}")
     for home, names in _HOMES.items():
         if name in names:

@@ -3,12 +3,12 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from wrsn import simulation
+from wrsn.arguments import whole_number
 from wrsn.errors import InputError, Problem, RunError, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.campaign import Campaign, Listener
@@ -19,9 +19,9 @@ from wrsn.experiment.plugins.discovery import Code, load_plugins
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES
 from wrsn.report.upkeep import check_report, refresh_report
-from wrsn.scenario import Scenario, file_warnings, load
+from wrsn.scenario import ScenarioLike, as_scenario, file_warnings, load
 from wrsn.simulation.recording.plugin_metrics import with_metrics
-from wrsn.strategies import resolve
+from wrsn.strategies import Action, View, resolve
 from wrsn.wording import counted
 
 __all__ = ["load", "run", "simulate", "sustain"]
@@ -29,9 +29,15 @@ __all__ = ["load", "run", "simulate", "sustain"]
 File = str | PathLike[str]
 
 
+class Decider(Protocol):
+    """A user's scheduler."""
+
+    def decide(self, view: View) -> Action: ...
+
+
 def simulate(
-    scenario: Scenario | File,
-    strategy: str | Code = "fcm",
+    scenario: ScenarioLike,
+    strategy: str | Code | Decider = "fcm",
     seed: int = 0,
     *,
     plugins: Iterable[File] | None = None,
@@ -39,28 +45,29 @@ def simulate(
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
+    trace: bool = False,
 ) -> simulation.Run:
     """Simulates one strategy on one seed, in this process. It writes no files and ignores a sweep.
 
-    `strategy` names one of the scenario's strategies or a preset, or is a scheduler's class or factory.
+    `strategy` names one of the scenario's strategies or a preset, or is a scheduler's class or factory,
+    or a scheduler itself, which keeps whatever the run leaves in it. With `trace`, the run has `decisions`.
     The other arguments are those of `run`.
     """
-    seed = _whole(seed, "seed", least=0)
-    if callable(strategy):
-        name = str(getattr(getattr(strategy, "func", strategy), "__name__", "custom"))
-        schedulers = {**(schedulers or {}), name: strategy}
-        strategy = name
-    scenario = _loaded(scenario)
+    seed = whole_number(seed, "seed", least=0)
+    if not isinstance(strategy, str):
+        strategy, factory = _named_factory(strategy)
+        schedulers = {**(schedulers or {}), strategy: factory}
+    scenario = as_scenario(scenario)
     loaded = load_plugins(plugins, schedulers, methods, routers, metrics)
     resolved = resolve(scenario, strategy, loaded.registry)
     for warning in (*file_warnings(scenario), *resolved.warnings):
         warnings.warn(str(warning), stacklevel=2)
     with one_thread():
-        return with_metrics(simulation.simulate(scenario, resolved, seed), loaded.measures)
+        return with_metrics(simulation.simulate(scenario, resolved, seed, trace=trace), loaded.measures)
 
 
 def run(
-    scenario: Scenario | File,
+    scenario: ScenarioLike,
     out: File | None = None,
     *,
     jobs: int | None = None,
@@ -75,7 +82,7 @@ def run(
     """Does the runs that `out` does not hold yet, and writes the tables and the report.
 
     Args:
-        scenario: a loaded scenario, or the path of one.
+        scenario: a loaded scenario, the path of one, or a mapping of its keys.
         out: the folder for results; by default results/NAME.
         jobs: processes to use; by default one for each core. With 1, runs happen in this process.
         executor: any `concurrent.futures.Executor` to use instead. It is not shut down.
@@ -90,12 +97,12 @@ def run(
         InputError: before any run, if the scenario, a plug-in or the folder is at fault.
         RunError: after all other runs are done and stored, if any failed.
     """
-    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
+    plan = make_plan(as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
 
 def sustain(
-    scenario: Scenario | File,
+    scenario: ScenarioLike,
     out: File | None = None,
     *,
     find: Literal["traffic", "chargers"] = "traffic",
@@ -114,7 +121,7 @@ def sustain(
     """
     if find not in QUANTITIES:
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
-    plan = make_plan(_loaded(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
+    plan = make_plan(as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
 
@@ -138,8 +145,13 @@ def _finish(campaign: Campaign, report: bool) -> Results:
     return results
 
 
-def _loaded(scenario: Scenario | File) -> Scenario:
-    return scenario if isinstance(scenario, Scenario) else load(Path(scenario))
+def _named_factory(scheduler: Code | Decider) -> tuple[str, Code]:
+    if callable(scheduler):
+        return str(getattr(getattr(scheduler, "func", scheduler), "__name__", "custom")), scheduler
+    if not callable(getattr(scheduler, "decide", None)):
+        remedy = "Give a strategy's name, or a class or an object with a method decide(view)."
+        raise InputError(Problem("strategy", f"{scheduler!r:.60} is not a strategy", remedy))
+    return type(scheduler).__name__, lambda: scheduler
 
 
 def _folder(out: File | None, name: str) -> Path:
@@ -152,10 +164,4 @@ def _workers(jobs: int | None, executor: Executor | None) -> tuple[int | None, E
     if executor is not None and not isinstance(executor, Executor):
         remedy = "Give a concurrent.futures.Executor; for Dask, that is client.get_executor()."
         raise InputError(Problem("executor", f"a {type(executor).__name__} is not an executor", remedy))
-    return None if jobs is None else _whole(jobs, "jobs", least=1), executor
-
-
-def _whole(value: object, name: str, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(Problem(name, f"{value!r} is not allowed", f"Give a whole number from {least} up."))
-    return int(value)
+    return None if jobs is None else whole_number(jobs, "jobs", least=1), executor

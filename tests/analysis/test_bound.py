@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
-from tests.worlds import CONTACT, FRIIS, RESONANT, by_hand, play, small
+from tests.worlds import CONTACT, FRIIS, POLICY, RESONANT, by_hand, play, small
 from wrsn.analysis.bound import Terms, terms_of, upper_bound
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import FixedDemand
@@ -78,6 +78,7 @@ def test_it_says_where_it_does_not_apply(changes, reason):
 def test_no_strategy_beats_it(seed, preset, transfer, chargers, routing):
     # Travel is all but free and the load heavy, so that good strategies come close.
     changes = {"chargers.transfer": transfer, "chargers.count": chargers, "chargers.speed": 1000}
+    changes["strategy_defaults.policy"] = POLICY
     changes |= {"network.routing": routing, "strategies": [preset]}
     if routing != "min_energy":
         changes["network.reroute_every"] = 30

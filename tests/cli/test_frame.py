@@ -12,7 +12,18 @@ def test_help_lists_the_commands_without_importing_the_simulator():
     command = [sys.executable, "-X", "importtime", "-m", "wrsn", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     listed = re.findall(r"^  (\w+)", done.stdout.split("Commands:")[1], re.MULTILINE)
-    assert listed == ["new", "check", "run", "report", "replay", "sustain", "cluster", "schema"]
+    assert listed == [
+        "new",
+        "check",
+        "run",
+        "report",
+        "replay",
+        "trace",
+        "train",
+        "sustain",
+        "cluster",
+        "schema",
+    ]
     assert "numpy" not in done.stderr and "pydantic" not in done.stderr
 
 

@@ -8,6 +8,7 @@ import math
 from pathlib import Path
 
 import wrsn
+from tests.worlds import POLICY
 from wrsn.strategies import PRESETS
 
 FILE = Path(__file__).with_name("summaries.json")
@@ -40,7 +41,7 @@ def summaries(name, changes=None):
     """{preset: summary} on the small form of a shipped scenario."""
     path = Path(__file__).parents[2] / "scenarios" / f"{name}.yaml"
     small = {**_EVERY_SCENARIO, **_SMALL[name], "strategies": list(PRESETS), "baseline": None}
-    scenario = wrsn.load(path, small | (changes or {}))
+    scenario = wrsn.load(path, small | {"strategy_defaults.policy": POLICY} | (changes or {}))
     found = {}
     for preset in PRESETS:
         summary = wrsn.simulate(scenario, preset, seed=0).summary

@@ -28,7 +28,9 @@ def drawn_texts(figure, monkeypatch):
 
 @pytest.fixture(scope="module")
 def fifteen(campaign):
-    return campaign(seeds=2, strategies=[name for name in PRESETS if name not in ("lp", "periodic-tsp")])
+    return campaign(
+        seeds=2, strategies=[name for name in PRESETS if name not in ("lp", "periodic-tsp", "learned")]
+    )
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.worlds import CONTACT, RESONANT, by_hand, play, small
+from tests.worlds import CONTACT, POLICY, RESONANT, by_hand, play, small
 from wrsn.simulation import simulate
 from wrsn.strategies import PRESETS, Charge, Move, Refill, Registry, Until, Wait, resolve
 
@@ -21,6 +21,10 @@ PLUGINS = Registry(
 )
 STRATEGIES = {
     **{name: {} for name in (*PRESETS, *PLUGINS.schedulers, *PLUGINS.methods)},
+    "learned": {"policy": POLICY},
+    "learned-stops": {"from": "fcm", "scheduler": "learned", "policy": POLICY},
+    "fixed-members": {"from": "fcm", "service": "members", "recluster_every": "never"},
+    "fixed-lp": {"from": "lp", "recluster_every": "never"},
     "members": {"from": "fcm", "service": "members"},
     "hard-members": {"from": "hcm", "service": "members"},
     "nearest-node": {"from": "fcm", "stop": "nearest_node"},

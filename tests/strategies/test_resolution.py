@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.worlds import small
+from tests.worlds import POLICY, small
 from wrsn.errors import InputError
 from wrsn.strategies import PRESETS, Registry, resolve, resolve_all
 
@@ -35,7 +35,8 @@ def test_an_unused_default_is_no_part_of_validation_or_identity():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_strategy_as_written_resolves_to_itself(preset):
-    strategy = resolve(small({"strategy_defaults": {"service": "members", "charge_to": "77.7 %"}}), preset)
+    defaults = {"service": "members", "charge_to": "77.7 %", "policy": POLICY}
+    strategy = resolve(small({"strategy_defaults": defaults}), preset)
     assert options(strategy.written()) == strategy.options
 
 

@@ -10,7 +10,7 @@ import wrsn
 from wrsn.cli.plain_symbols import spell_out_on_streams
 from wrsn.errors import InputError, RunError
 
-_COMMANDS = ("new", "check", "run", "report", "replay", "sustain", "cluster", "schema")
+_COMMANDS = ("new", "check", "run", "report", "replay", "trace", "train", "sustain", "cluster", "schema")
 
 app = typer.Typer(
     add_completion=False,

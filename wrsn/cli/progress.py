@@ -3,31 +3,37 @@
 import time
 from contextlib import AbstractContextManager, nullcontext
 
+from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
 from wrsn.cli.terminal import console, printable
 from wrsn.experiment.campaign import Campaign, Listener
 
-_LOG_EVERY = 15.0  # seconds
+LOG_EVERY = 15.0  # seconds
+
+
+def progress_bar(errors: Console) -> Progress:
+    """It is disabled where standard error is no terminal."""
+    return Progress(
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        "gone,",
+        TimeRemainingColumn(),
+        "to go",
+        console=errors,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        disable=not errors.is_terminal,
+    )
 
 
 class Display(Listener):
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._console = console(stderr=True)
-        self._bar = Progress(
-            BarColumn(),
-            MofNCompleteColumn(),
-            TimeElapsedColumn(),
-            "gone,",
-            TimeRemainingColumn(),
-            "to go",
-            console=self._console,
-            transient=True,
-            refresh_per_second=4,
-            redirect_stdout=False,
-            disable=not self._console.is_terminal,
-        )
+        self._bar = progress_bar(self._console)
         self._task = self._bar.add_task("", start=False)
         self._total = self._stored = 0
         self._logged = time.monotonic()
@@ -50,7 +56,7 @@ class Display(Listener):
     def advanced(self, stored: int, failed: int) -> None:
         self._stored += stored
         self._bar.advance(self._task, stored + failed)
-        if self._bar.disable and time.monotonic() > self._logged + _LOG_EVERY:
+        if self._bar.disable and time.monotonic() > self._logged + LOG_EVERY:
             self._logged = time.monotonic()
             self.say(f"{self._stored:,} of {self._total:,} stored")
 

@@ -15,22 +15,36 @@ from wrsn.scenario.sections.report import STYLE_SUFFIX, style_settings
 from wrsn.values.limits import MAX_SCENARIO_BYTES
 
 Check = Callable[[Scenario], object]
+ScenarioLike = Scenario | str | PathLike[str] | Mapping[str, Any]
 
 
 def load(
-    path: str | PathLike[str], overrides: Mapping[str, Any] | None = None, *, check: Check | None = None
+    path: str | PathLike[str] | Mapping[str, Any],
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    check: Check | None = None,
 ) -> Scenario:
-    """Read a scenario file, with dotted keys overridden.
+    """Read a scenario file, or a mapping with the keys of one, with dotted keys overridden.
 
     `check` is a later stage's validation. When the file has faults it is run on what is sound, so that
     its own problems are shown with the others.
     """
-    path = Path(path)
-    data, lines = parse_yaml(_read(path), str(path))
-    if not isinstance(data, dict):
-        raise InputError(Problem(str(path), "this file holds no keys", "Start from `wrsn new FILE`."))
-    source = Document({"name": path.stem, **data}, str(path), path.absolute().parent, lines)
-    return validate(Scenario, _with_style(source.with_changes(overrides or {})), check)
+    if isinstance(path, Mapping):
+        document = Document(plain(path), "scenario", Path.cwd())
+    elif isinstance(path, str | PathLike):
+        document = _document_in(Path(path))
+    else:
+        cause = f"a {type(path).__name__} cannot be loaded"
+        raise InputError(Problem("scenario", cause, "Give the path of a file, or a mapping of its keys."))
+    return validate(Scenario, _with_style(document.with_changes(overrides or {})), check)
+
+
+def as_scenario(given: ScenarioLike) -> Scenario:
+    """What a public function was given as its scenario."""
+    if not isinstance(given, Scenario):
+        return load(given)
+    given.check_loaded()
+    return given
 
 
 def from_mapping(data: Mapping[str, Any], folder: str | Path = ".") -> Scenario:
@@ -59,6 +73,13 @@ def _with_style(source: Document) -> Document:
             source.problem("report.style", cause, "Paths are relative to the scenario.")
         ) from None
     return replace(source, data={**source.data, "report": {**source.data["report"], "style": settings}})
+
+
+def _document_in(path: Path) -> Document:
+    data, lines = parse_yaml(_read(path), str(path))
+    if not isinstance(data, dict):
+        raise InputError(Problem(str(path), "this file holds no keys", "Start from `wrsn new FILE`."))
+    return Document({"name": path.stem, **data}, str(path), path.absolute().parent, lines)
 
 
 def _read(path: Path) -> str:

@@ -22,8 +22,15 @@ class Scenario(Sections):
 
     _document: Document = PrivateAttr()
 
+    def check_loaded(self) -> None:
+        """Refuses one that was built directly, and so lacks its files, its checks and some defaults."""
+        if not hasattr(self, "_document"):
+            remedy = "Give the same keys to wrsn.load, as a mapping."
+            raise InputError(Problem("scenario", "this was built directly, and is not complete", remedy))
+
     def with_changes(self, changes: Mapping[str, Any]) -> "Scenario":
         """A copy with dotted keys set, such as `{"chargers.speed": "2 m/s"}`, and validated again."""
+        self.check_loaded()
         return validate(Scenario, self._document.with_changes(changes))
 
     def problem(self, key: str | Key, cause: str, remedy: str) -> Problem:
@@ -35,13 +42,14 @@ class Scenario(Sections):
     ) -> _Model:
         """Validate keys that another package owns. `key_of` says where in the scenario each stands."""
         try:
-            return model.model_validate(keys)
+            return model.model_validate(keys, context={"path_of": self._document.path_of})
         except ValidationError as error:
             problems = problems_in(error, model, self._document, lambda key: (*key_of(key[0]), *key[1:]))
             raise InputError(*problems) from None
 
     def resolved(self) -> dict[str, Any]:
         """Plain values in SI with every default filled in, which load to the same scenario."""
+        self.check_loaded()
         return serialization.resolved(self, self._document)
 
     def inputs(self) -> tuple[Path, ...]:

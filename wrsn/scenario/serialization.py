@@ -1,6 +1,7 @@
 """A scenario as plain data again: to show, to run again, and to identify a run by."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator, Mapping
 from io import StringIO
 from pathlib import Path
@@ -21,6 +22,7 @@ from wrsn.values.quantities import BatteryLevel
 
 RESOLVED = "resolved.yaml"
 _FILE_KEYS = ("file", *READING_KEYS)
+_POLICY_KEY = re.compile(r"(strategy_defaults|strategies\.[^.]+)\.policy")
 
 
 def _in_force(scenario: Sections) -> dict[str, Any]:
@@ -108,13 +110,15 @@ def resolved_files(
 
 
 def renamed_files(data: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
-    """A resolved scenario with another name for each node file and target file, swept or not."""
+    """A resolved scenario with another name for each node file and target file, swept or not, and for
+    each swept policy file."""
 
     def renamed(value: Any, key: str) -> Any:
         if isinstance(value, dict):
             return {name: renamed(item, f"{key}.{name}") for name, item in value.items()}
         is_file = key in ("network.nodes.file", "network.targets.file") and value is not None
-        return rename(str(value)) if is_file else value
+        is_policy = isinstance(value, str) and _POLICY_KEY.fullmatch(key)
+        return rename(str(value)) if is_file or is_policy else value
 
     network = renamed(data["network"], "network")
     sweep = {key: [renamed(value, key) for value in values] for key, values in data["sweep"].items()}

@@ -7,6 +7,7 @@ MAX_NODES = 1_000_000
 MAX_LINKS = 40_000_000
 MAX_CHARGERS = 1000
 MAX_RUNS = 1_000_000
+SEED_LIMIT = 2**53  # a scenario's seeds are below this, so that a spreadsheet's floats hold them
 MAX_EVENTS = 20_000_000
 # Sizes of a nonzero quantity in SI. Products of a few of them still fit in a float.
 SMALLEST, LARGEST = 1e-30, 1e18

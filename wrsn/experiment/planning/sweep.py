@@ -39,6 +39,8 @@ def cell(point: Scenario, key: str, raw: Any) -> Any:
         if not inner:
             checked = point.validate_keys(StrategyKeys, {option: raw}, lambda _: ("sweep", key))
             value = checked.model_dump(mode="json", by_alias=True)[option]
+            if option == "policy" and isinstance(raw, str):  # a file goes by its name
+                value = raw
     else:
         value = raw
     if isinstance(value, str | int | float):

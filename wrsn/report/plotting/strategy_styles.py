@@ -19,6 +19,8 @@ _BRICK = ((-1, -0.45), (1, -0.45), (1, 0.45), (-1, 0.45), (-1, -0.45))
 _TOWER = ((-0.45, -1), (0.45, -1), (0.45, 1), (-0.45, 1), (-0.45, -1))
 _TENT = ((-1, -0.8), (1, -0.8), (0.45, 0.8), (-0.45, 0.8), (-1, -0.8))
 _CHEVRON = ((-1, 1), (0, 0.2), (1, 1), (1, -0.2), (0, -1), (-1, -0.2), (-1, 1))
+_KITE = ((0, 1), (0.8, 0.45), (0, -1), (-0.8, 0.45), (0, 1))
+_ARROWHEAD = ((0, 1), (1, -1), (0, -0.35), (-1, -1), (0, 1))
 _THREE_POINTS, _FOUR_POINTS, _SIX_POINTS, _SEVEN_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0), (7, 1, 0)
 # Thin shapes are enlarged and the square is reduced, so that all carry about the same ink.
 _SIZES: dict[Marker, float] = {
@@ -97,6 +99,8 @@ _PRESETS = {
     "inma": StrategyStyle("INMA", "#EE6677", _FOUR_POINTS, _LONG),
     "mts": StrategyStyle("MTS", "#117733", "h", _DOTTED),
     "periodic-tsp": StrategyStyle("Periodic TSP", "#6699CC", _BRICK, _DASHED),
+    "q-charging": StrategyStyle("Q-charging", "#7F7F00", _KITE, _MIXED),
+    "learned": StrategyStyle("Learned", "#E7298A", _ARROWHEAD, _LONG),
 }
 _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOUR_POINTS, _BRICK, _SIX_POINTS)
 

@@ -17,7 +17,7 @@ from wrsn.errors import suggest
 from wrsn.scenario.sections.chargers import ChargersSection
 from wrsn.scenario.sections.network import NetworkSection
 from wrsn.scenario.sections.report import ReportSection
-from wrsn.values.limits import MAX_RUNS
+from wrsn.values.limits import MAX_RUNS, SEED_LIMIT
 from wrsn.values.quantities import Duration, Section, Text, as_percent, read_count, read_share
 
 _MILESTONES = ("first_death", "coverage_lost")
@@ -45,7 +45,7 @@ def _seeds(value: Any) -> tuple[int, ...]:
             )
         return tuple(range(count))
     seeds = tuple(map(read_count, value))
-    if not seeds or not all(0 <= seed < 2**53 for seed in seeds):
+    if not seeds or not all(0 <= seed < SEED_LIMIT for seed in seeds):
         raise ValueError("these are not seeds. Give a count, or a list of whole numbers from 0 to 2^53.")
     _refuse_repeats(seeds)
     return seeds

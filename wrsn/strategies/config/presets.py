@@ -33,6 +33,14 @@ PRESETS: dict[str, dict[str, Any]] = {
     "hcm-joint": {**_JOINT, "method": "hard", "features": _POSITION, "weighting": "price"},
     "fcm-joint": {**_JOINT, "method": "fuzzy", "features": _POSITION, "weighting": "price"},
     "joint": {**_JOINT, "method": "flow_lp"},
+    "q-charging": {
+        "scheduler": "q-charging",
+        "method": "hard",
+        "features": _POSITION,
+        "weighting": "none",
+        "recluster_every": "never",
+    },
+    "learned": {"scheduler": "learned"},
     # A scheduler that goes to the nodes themselves is a whole strategy.
     **{name: {"scheduler": name} for name, model in SCHEDULERS.items() if model.visits_nodes},
 }

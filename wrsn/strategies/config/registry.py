@@ -12,7 +12,7 @@ from wrsn.strategies.config.presets import PRESETS
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.schedulers.base import Scheduler
 from wrsn.strategies.schedulers.members import Members
-from wrsn.strategies.schedulers.plugin import PluginScheduler
+from wrsn.strategies.schedulers.plugin import PluginScheduler, keys_of
 from wrsn.strategies.stops.methods import PLACEMENTS
 from wrsn.strategies.stops.methods.plugin import PluginMethod
 from wrsn.strategies.stops.placement import Placement
@@ -25,6 +25,8 @@ RESERVED = frozenset(
     fcfs edf njnp inma mts periodic-tsp urgent planned hard fuzzy nodes anywhere""".split()  # noqa: SIM905
 )
 RESERVED_RULES = frozenset(["min_hop", "min_energy", "direct", "energy_aware", "priced"])
+# A built-in scheduler with a threshold has one of these keys too, and a plug-in has neither.
+_BESIDE_A_THRESHOLD = frozenset(["charge_to", "safety_margin"])
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Registry:
         return {
             **PRESETS,
             **{name: {"method": name} for name in self.methods},
-            **{name: {"scheduler": name} for name in self.schedulers},
+            **{name: {**keys_of(code), "scheduler": name} for name, code in self.schedulers.items()},
         }
 
     def is_taken(self, name: str) -> bool:
@@ -95,7 +97,7 @@ def models_in_results(options: Mapping[str, Any]) -> tuple[type[Scheduler], type
     scheduler = SCHEDULERS.get(options.get("scheduler", ""), PluginScheduler)
     if options.get("service") == "members":
         scheduler = Members
-    elif "threshold" in options and "charge_to" not in options:  # a plug-in, whatever has its name by now
+    elif "threshold" in options and not _BESIDE_A_THRESHOLD & options.keys():  # whatever has its name by now
         scheduler = PluginScheduler
     if scheduler.stops == "unused" or options.get("method") is None:
         return scheduler, None

@@ -81,6 +81,8 @@ class _Resolution:
             routing = with_own_parameters(parts[rule])
 
         values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
+        if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
+            typed["policy"] = values["policy"]
         return Strategy(
             self._name,
             {key: values[key] for key in typed},

@@ -1,6 +1,7 @@
 """The schedulers, a file for each. Each sees the view and nothing else, as a plug-in does."""
 
 from wrsn.strategies.schedulers.base import Scheduler
+from wrsn.strategies.schedulers.learned.scheduler import Learned
 from wrsn.strategies.schedulers.no_charger import NoCharger
 from wrsn.strategies.schedulers.on_demand.edf import EarliestDeadline
 from wrsn.strategies.schedulers.on_demand.fcfs import FirstCome
@@ -10,6 +11,7 @@ from wrsn.strategies.schedulers.on_demand.njnp import NearestNext
 from wrsn.strategies.schedulers.periodic import PeriodicTour
 from wrsn.strategies.schedulers.planned import Planned
 from wrsn.strategies.schedulers.priced import PricedStops
+from wrsn.strategies.schedulers.q_charging import QCharging
 from wrsn.strategies.schedulers.urgent import Urgent
 from wrsn.values.model import by_name
 
@@ -23,5 +25,7 @@ SCHEDULERS: dict[str, type[Scheduler]] = by_name(
     FewestLost,
     MixedPriority,
     PeriodicTour,
+    QCharging,
+    Learned,
     NoCharger,
 )

@@ -1,7 +1,8 @@
 """A user's scheduler: any object with `decide(view)`, made by a class or a function."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from wrsn.errors import RunError
@@ -12,6 +13,22 @@ from wrsn.strategies.schedulers.requests import RequestKeys
 from wrsn.strategies.view import View
 from wrsn.values.model import Conflict, KeysInResults
 from wrsn.values.plugin import Code, Plugin, PluginKeys, describe_parameters
+
+
+@dataclass(frozen=True)
+class KeyedFactory:
+    """Makes a scheduler that needs certain strategy keys, such as a `method`. They are its preset."""
+
+    make: Callable[[], Any]
+    keys: Mapping[str, Any]
+    __name__ = "policy"  # what `simulate` calls the strategy
+
+    def __call__(self) -> Any:
+        return self.make()
+
+
+def keys_of(code: Code) -> Mapping[str, Any]:
+    return code.keys if isinstance(code, KeyedFactory) else {}
 
 
 class PluginScheduler(Scheduler, Plugin):

@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+
+from wrsn.cli import main
+
+# The node asks at 600 s. The charger's 250 J, less 200 J of driving, last 10 s, and the node gains 50 J.
+SCENARIO = """
+seeds: [4]
+horizon: 900 s
+network:
+  sink: [0, 0]
+  nodes: {file: nodes.csv}
+  battery: {capacity: 1 kJ, floor: 0}
+  radio: {range: unlimited}
+chargers: {speed: 1, capacity: 250, transfer: {model: contact, received: 5 W}}
+strategies: {edf: {}, learned: {policy: not-written-yet.json}}
+"""
+
+
+@pytest.fixture
+def trace(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("nodes.csv").write_text("id,x,y,drain\nfar,100,0,1\n")
+    Path("s.yaml").write_text(SCENARIO)
+
+    def trace(*options, status=0):
+        with pytest.raises(SystemExit) as caught:
+            main(["trace", "s.yaml", "--strategy", "edf", *options])
+        printed = capsys.readouterr()
+        assert caught.value.code == status, printed.err
+        return [" ".join(line.split()) for line in (printed.out + printed.err).splitlines()]
+
+    return trace
+
+
+def test_it_lists_the_decisions_of_the_first_seed(trace):
+    lines = trace()
+    assert lines[:4] == [
+        "time (s) charger took (s) did ended by asked",
+        "0.0 0 600.0 wait request Wait(until=Until(request=True, handover=True))",
+        "600.0 0 100.0 move arrival Move(to=(100, 0), node=0)",
+        "700.0 0 10.0 charge low_battery Charge(node=0, until=Until(above={0: 1000}))",
+    ]
+    assert lines[4].startswith("710.0 0 100.0 refill forced_refill Charge(")
+    assert lines[-1] == "edf, seed 4: 5 decisions. The network outlived the horizon of 900.0 s."
+
+
+def test_the_first_and_the_last(trace):
+    starts = [line.split()[0] for line in trace("--first", "1", "--last", "2")]
+    assert starts == ["time", "0.0", "...", "710.0", "810.0", "edf,"]
+
+
+def test_a_run_without_a_charger_has_only_its_end(trace):
+    assert trace("--strategy", "none", "--set", "horizon=1 h") == [
+        "none, seed 4: 0 decisions. The lifetime ended at 1000.0 s. Node far (row 0) died first."
+    ]
+
+
+def test_as_csv_but_never_over_a_users_file(trace):
+    trace("--out", "trace.csv")
+    assert Path("trace.csv").read_text().splitlines()[3].endswith("charge,710.0,low_battery,0.0,50.0,0.0")
+    assert "would overwrite this input" in trace("--out", "nodes.csv", status=2)[0]

@@ -1,0 +1,124 @@
+"""From views to observations, and from a policy's answers to the engine's actions.
+
+The environments and `as_scheduler` both go through here, which is why they give the same runs.
+"""
+
+import operator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wrsn.arrays import Indices, Mask, Point
+from wrsn.errors import RunError
+from wrsn.learning.options import LearningOptions
+from wrsn.strategies import Action, View
+from wrsn.strategies.schedulers.errands import place_of
+from wrsn.strategies.schedulers.learned.candidates import FEATURES, Candidates, Choices
+from wrsn.strategies.schedulers.learned.stay import USUAL_STAY
+from wrsn.strategies.schedulers.orders import Order, Orders
+
+# A continuous action's third number shortens or lengthens the stay by up to this factor.
+STAY_RANGE = 10.0
+_TIME_TO_LIVE = FEATURES.index("time_to_live")
+
+
+class Question(NamedTuple):
+    """What a policy is shown, and what its answer will mean."""
+
+    observation: Any
+    mask: Mask
+    choices: Choices
+    shown: Indices | None  # the rows of `choices` in the order shown, unless that is their own
+
+
+class Controls:
+    """One serves a whole run."""
+
+    def __init__(self, options: LearningOptions, view: View) -> None:
+        self._options = options
+        self._candidates, self._orders = Candidates(view), Orders()
+        self._stay = options.stay.seconds(view)
+        self._pass = Order(None, USUAL_STAY.seconds(view))  # what an action that is not allowed does
+        self._corner = view.positions.min(axis=0)
+        self._extent = view.positions.max(axis=0) - self._corner
+
+    def next_step(self, view: View) -> Action | Question:
+        """The charger's next action, if there is nothing to choose. Otherwise the question to answer."""
+        if action := self._orders.go_on(view):
+            return action
+        choices = self._candidates.choices(view)
+        if not (self._options.is_continuous or np.count_nonzero(choices.allowed)):
+            return self._candidates.rest(view)
+        return self._show(view, choices)
+
+    def question(self, view: View) -> Question:
+        """What the charger would be shown now, whether or not it has a choice to make."""
+        return self._show(view, self._candidates.choices(view))
+
+    def _show(self, view: View, choices: Choices) -> Question:
+        options, features, mask, shown = self._options, choices.features, choices.allowed, None
+        if options.is_continuous:
+            places = (choices.places - self._corner) / np.where(self._extent > 0, self._extent, 1)
+            features = np.hstack([features, places.clip(0, 1)], dtype=np.float32)
+        rows = view.stops.most if view.has_stops else None
+        if options.most_urgent:
+            rows = options.most_urgent
+            shown = np.lexsort([features[:, _TIME_TO_LIVE], ~mask])[:rows]
+            features, mask = features[shown], mask[shown]
+        if rows is not None and rows > len(mask):
+            missing = 0, rows - len(mask)
+            features, mask = np.pad(features, (missing, (0, 0))), np.pad(mask, missing)
+
+        if options.observation:
+            observation = options.observation(view)
+            if isinstance(observation, np.ndarray):  # one of the view's own would go on changing
+                observation = observation.copy()
+        else:
+            observation = features.ravel() if options.flat else features
+        return Question(observation, mask, choices, shown)
+
+    def order_for(self, view: View, question: Question, answer: Any) -> Order:
+        """It changes nothing, so an answer that is refused can be given again."""
+        if self._options.is_continuous:
+            return self._continuous_order(view, answer)
+        row = _checked_row(answer, len(question.mask))
+        if not question.mask[row]:
+            return self._pass
+        return question.choices.order(row if question.shown is None else question.shown.item(row), self._stay)
+
+    def begin(self, view: View, order: Order) -> Action:
+        return self._orders.give(view, order)
+
+    def _continuous_order(self, view: View, answer: Any) -> Order:
+        x, y, stretch = _checked_triple(answer)
+        spot = self._corner + self._extent * (np.array([x, y]) + 1) / 2
+        place: Point = spot.item(0), spot.item(1)
+        node = None
+        if view.serves_one:  # no policy could hit a node exactly
+            node = int(np.where(view.chargeable, np.hypot(*(view.positions - spot).T), np.inf).argmin())
+            place = place_of(view.positions, node)
+        if not view.within_trip(np.array([place])).item():
+            return self._pass
+        return Order(place, self._stay * STAY_RANGE**stretch, node)
+
+
+def _checked_row(answer: Any, rows: int) -> int:
+    try:
+        row = operator.index(answer)
+    except TypeError:
+        row = -1
+    if not 0 <= row < rows:
+        raise RunError(f"{answer!r:.60} is not an action. Give a whole number from 0 to {rows - 1}.")
+    return row
+
+
+def _checked_triple(answer: Any) -> list[float]:
+    """Numbers beyond -1 and 1 count as those, since policies add noise to theirs."""
+    try:
+        numbers = np.asarray(answer, dtype=float)
+    except (TypeError, ValueError):
+        numbers = np.empty(0)
+    if numbers.shape != (3,) or np.isnan(numbers).any():
+        raise RunError(f"{answer!r:.60} is not an action. Give x, y and a stay, each from -1 to 1.")
+    triple: list[float] = numbers.clip(-1, 1).tolist()
+    return triple

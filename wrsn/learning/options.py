@@ -1,0 +1,87 @@
+"""The options that the environments and `as_scheduler` share. docs/learning.md describes each."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from wrsn.arguments import whole_number
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.strategies import PRESETS, StrategyKeys, View
+from wrsn.strategies.schedulers.learned.stay import USUAL_STAY, Stay, read_stay
+
+_ACTIONS = ("discrete", "continuous")
+_FUNCTIONS = {"observation": "(view)", "reward": "(view, seconds)"}
+# The policy takes the place of these.
+_SCHEDULING_KEYS = ("scheduler", "service", "preset")
+
+
+@dataclass(frozen=True)
+class LearningOptions:
+    strategy: Mapping[str, Any]
+    action: str = "discrete"
+    stay: Stay = USUAL_STAY
+    most_urgent: int | None = None
+    flat: bool = False
+    observation: Callable[[View], Any] | None = None
+    # Only an environment uses the rest.
+    observation_space: Any = None
+    reward: Callable[[View, float], float] | None = None
+    plugins: Any = None
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.action == "continuous"
+
+
+def read_options(given: Mapping[str, Any]) -> LearningOptions:
+    values = {name: value for name, value in given.items() if value is not None}
+    if problems := list(_problems(values)):
+        raise InputError(*problems)
+    if "most_urgent" in values:
+        values["most_urgent"] = whole_number(values["most_urgent"], "most_urgent", least=1)
+    if "stay" in values:
+        try:
+            values["stay"] = read_stay(values["stay"])
+        except ValueError as error:
+            cause, _, remedy = str(error).rpartition(". ")
+            raise InputError(Problem("stay", cause, remedy)) from None
+    return LearningOptions(**{**values, "strategy": _strategy_keys(values.get("strategy", {}))})
+
+
+def _problems(values: Mapping[str, Any]) -> Iterator[Problem]:
+    known = [field.name for field in fields(LearningOptions)]
+    for name in values:
+        if name not in known:
+            yield Problem(name, "there is no such option", suggest(name, known))
+    if (action := values.get("action", "discrete")) not in _ACTIONS:
+        yield Problem("action", f"{action!r} is not a kind of action", suggest(str(action), _ACTIONS))
+    if action == "continuous" and values.get("stay") == "full":
+        yield Problem("stay", "a continuous action names no node to fill", "Give a time, or a share.")
+    for name, arguments in _FUNCTIONS.items():
+        if name in values and not callable(values[name]):
+            yield Problem(name, f"{values[name]!r:.60} cannot be called", f"Give a function of {arguments}.")
+    if "observation" in values:
+        for name in ("most_urgent", "flat"):
+            if values.get(name):
+                yield Problem(name, "this shapes only the built-in observation", "Leave one of the two out.")
+    elif "observation_space" in values:
+        yield Problem("observation_space", "this is for an observation of your own", "Add `observation`.")
+
+
+def _strategy_keys(strategy: Any) -> dict[str, Any]:
+    """With a preset's keys written out."""
+    if not isinstance(strategy, str | Mapping):
+        remedy = "Give a preset's name, or a mapping of strategy keys."
+        raise InputError(Problem("strategy", f"{strategy!r:.60} is not a strategy", remedy))
+    keys = {"from": strategy} if isinstance(strategy, str) else dict(strategy)
+    known = ["from", *(key for key in StrategyKeys.model_fields if key not in _SCHEDULING_KEYS)]
+    for key in keys:
+        if key not in known:
+            raise InputError(Problem("strategy", f"a policy has no key {key!r}", suggest(str(key), known)))
+    if (preset := keys.pop("from", None)) is None:
+        return keys
+    with_stops = [name for name, own in PRESETS.items() if "method" in own]
+    if preset not in with_stops:
+        cause = f"no preset with stops is called {preset!r}"
+        raise InputError(Problem("strategy", cause, suggest(str(preset), with_stops)))
+    return {key: value for key, value in PRESETS[preset].items() if key in known} | keys
