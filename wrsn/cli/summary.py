@@ -159,7 +159,7 @@ def _is_baseline(row: Row) -> bool:
 
 
 def _wins_and_losses(row: Row) -> str:
-    return "" if _is_baseline(row) else f"{row['wins']}-{row['losses']}"
+    return "" if _is_baseline(row) or not row["pairs"] else f"{row['wins']}-{row['losses']}"
 
 
 def _ratio(row: Row) -> str:

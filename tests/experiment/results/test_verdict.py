@@ -94,3 +94,21 @@ def test_a_network_that_needs_no_charger_gets_no_warning():
 def test_a_sure_lead_is_level_only_below_two_percent(lead, level):
     said = verdict([point(a=BASE, b=BASE * lead * [1, 1.0001, 0.9999, 1])])
     assert ("level" in said) == level
+
+
+def test_equal_lifetimes_are_not_given_as_a_ratio_of_one():
+    assert verdict([point(a=BASE, b=BASE)]) == (
+        "a and b are level with one another: on every seed they live exactly as long,"
+        " with a median of 13.5 s."
+    )
+    nearly = BASE * [1.001, 1.002, 1, 1.001]
+    assert verdict([point(a=BASE, b=nearly)]).endswith("they live about 13.5 s, within 1 % of each other.")
+    assert verdict([point(none=BASE / 2, a=BASE, b=nearly)]).endswith(", and about as long as a.")
+
+
+def test_a_sweep_that_separates_nothing_says_so_and_points_to_other_metrics():
+    said = verdict([point(a=BASE, b=BASE)] * 2)
+    assert said.startswith("Lifetime does not separate a and b at any of the 2 sweep points. Another metric")
+    assert verdict([point(a=BASE * 50, b=BASE * 50)] * 2).startswith(
+        "a and b outlive the horizon in every run"
+    )

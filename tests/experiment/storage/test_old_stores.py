@@ -43,3 +43,16 @@ def test_format_1_gives_its_report(results):
     from wrsn.report import write_report
 
     assert results.verdict in write_report(results, formats=["svg"]).read_text(encoding="utf-8")
+
+
+def test_format_1_gives_the_tables_of_the_metrics_that_it_holds(results):
+    from wrsn.report import write_report
+
+    table = results.compare("first_death_s")
+    assert table["difference"].tolist() == pytest.approx([0, 3800 - 1900], abs=0.01 * 3800)
+    assert results.metrics["metric"].tolist() == ["lifetime_s"] * 2
+    write_report(results, figures=["bars"], metrics=["first_death_s"], formats=[])
+    assert "| No charger | 31.7 |" in (results.folder / "tables/metrics.md").read_text("utf-8")
+    assert "first_death_s,fcm,none,2," in (results.folder / "metrics.csv").read_text("utf-8")
+    with pytest.raises(wrsn.InputError, match="stored before wrsn recorded deaths"):
+        results.compare("deaths")

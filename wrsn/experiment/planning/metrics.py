@@ -3,6 +3,7 @@
 from wrsn.errors import InputError, suggest
 from wrsn.experiment.storage.manifest import Manifest
 from wrsn.scenario import Scenario
+from wrsn.simulation.recording.catalog import BOUND_METRICS
 
 
 def check_metrics(scenario: Scenario, manifest: Manifest) -> None:
@@ -12,8 +13,8 @@ def check_metrics(scenario: Scenario, manifest: Manifest) -> None:
         if name in known:
             continue
         remedy = suggest(name, known)
-        if name.startswith("bound_"):
-            remedy = f"Set `bound: true` for bound_s and bound_share. {remedy}"
+        if name in BOUND_METRICS:
+            remedy = "It is one with `bound: true`."
         elif not remedy.startswith("Did you mean"):
             remedy += " For a metric of your own, load its plug-in."
         problems.append(scenario.problem("metrics", f"'{name}' is not a metric", remedy))

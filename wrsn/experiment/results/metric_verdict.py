@@ -133,10 +133,12 @@ def _sweep(standings: list[_Standing], info: MetricInfo, total: int) -> str:
     leader = leaders[0]
     led = [standing for standing in decided if leader in standing.tied]
     rival = _rival(led)
+    sure = sum(rival in each.rows and rival not in (*each.tied, *each.close) for each in led)
     if change := _change(led, leader, rival):
         subject = "Its mean" if len(parts) == len(leaders) == 1 else f"Where {leader} leads, its mean"
-        sure = sum(rival in s.rows and rival not in (*s.tied, *s.close) for s in led)
         sentences.append(f"{subject} is {change} than that of {rival}{_support(sure, len(led))}.")
+    else:
+        sentences.append(f"There {leader} is ahead of {rival}{_support(sure, len(led))}.")
     everywhere = set.intersection(*(set(standing.close) for standing in led)) - {rival}
     if close := [name for name in led[0].rows if name in everywhere]:
         sentences.append(f"The seeds do not separate {leader} from {listed(close, 'or')}.")
@@ -153,9 +155,9 @@ def _rival(standings: list[_Standing]) -> str:
 
 
 def _change(standings: list[_Standing], name: str, rival: str) -> str:
-    """Such as "27 % to 42 % lower", or nothing where the rival's mean gives no percentage."""
+    """Such as "27 % to 42 % lower", or nothing unless all the means are above zero."""
     means = np.array([(each.mean(name), each.mean(rival)) for each in standings if rival in each.rows])
-    if not len(means) or (means[:, 0] < 0).any() or (means[:, 1] <= 0).any():
+    if not len(means) or (means <= 0).any():
         return ""
     changes = 100 * (means[:, 0] / means[:, 1] - 1)
     ends = [f"{number(end, 2)} %" for end in (np.abs(changes).min(), np.abs(changes).max())]

@@ -214,7 +214,9 @@ def open_results(folder: str | PathLike[str]) -> Results:
 
 def _current(failures: dict[Address, str], manifest: Manifest) -> list[str]:
     keys = manifest.keys
-    seeds, kinds = set(manifest.seeds), {"run", *QUANTITIES, *["bound"] * manifest.bound}
+    seeds, kinds = set(manifest.seeds), {"run", *QUANTITIES}
+    if manifest.bound:
+        kinds.add("bound")
     return [
         message
         for address, message in failures.items()

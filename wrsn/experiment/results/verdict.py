@@ -50,10 +50,7 @@ def _one_point(samples: list[Sample]) -> str:
     best, *others = _ranked(samples)
     name, baseline = best.entry.name, baseline_of(samples)
     if outliving := [sample.entry.name for sample in (best, *others) if sample.censored.all()][1:]:
-        return (
-            f"{listed([name, *outliving])} outlive the horizon in every run, so these runs cannot rank them."
-            " Lengthen the horizon, or compare them with `wrsn sustain`."
-        )
+        return _outliving([name, *outliving])
     if not others:
         outlived = f"{best.censored.sum()} of {len(best.seeds)} runs"
         return f"There is nothing to compare {name} with. It outlives the horizon in {outlived}."
@@ -92,6 +89,10 @@ def _how_level(best: Sample, others: list[Sample]) -> str:
 
 
 def _sweep(points: list[list[Sample]]) -> str:
+    if len(points[0]) == 1:
+        return (
+            f"There is nothing to compare {points[0][0].entry.name} with at these {len(points)} sweep points."
+        )
     clear: Counter[str] = Counter()
     shared: Counter[str] = Counter()
     for samples in points:
@@ -107,20 +108,34 @@ def _sweep(points: list[list[Sample]]) -> str:
     sentences = [f"Of {total} sweep points, {listed(leads)}."] if leads else []
     if not open_points:
         return " ".join(sentences)
-    always = [name for name, count in shared.items() if count == open_points]
-    if not leads and len(always) == len(points[0]) and not any(s.censored.any() for p in points for s in p):
-        everyone = listed([sample.entry.name for sample in points[0]])
-        return f"Lifetime does not separate {everyone} at any of the {total} sweep points. {_OTHER_METRICS}"
-    where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
+    everyone = [sample.entry.name for sample in points[0]]
+    outlived = np.concatenate([sample.censored for samples in points for sample in samples])
+    if outlived.all():
+        return _outliving(everyone)
     groups: dict[int, list[str]] = {}
     for name, count in shared.most_common():
         groups.setdefault(count, []).append(name)
-    if list(groups) == [open_points]:
-        best_ones = f"{listed(always)}, which lead"
+    all_level = len(groups.get(open_points, ())) == len(everyone)
+    if all_level and not leads and not outlived.any():
+        answer = f"Lifetime does not separate {listed(everyone)} at any of the {total} sweep points."
+        return f"{answer} {_OTHER_METRICS}"
+
+    if all_level:
+        level = listed(everyone)
+    elif list(groups) == [open_points]:
+        level = f"{listed(groups[open_points])}, which lead"
     else:
         counts = [f"{listed(names)} at {count}" for count, names in groups.items()]
-        best_ones = f"the best, which include {'; '.join(counts)}"
-    return " ".join([*sentences, f"At {where} the seeds or the horizon do not separate {best_ones}."])
+        level = f"the best, which include {'; '.join(counts)}"
+    where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
+    return " ".join([*sentences, f"At {where} the seeds or the horizon do not separate {level}."])
+
+
+def _outliving(names: list[str]) -> str:
+    return (
+        f"{listed(names)} outlive the horizon in every run, so these runs cannot rank them."
+        " Lengthen the horizon, or compare them with `wrsn sustain`."
+    )
 
 
 def _ranked(samples: list[Sample]) -> list[Sample]:

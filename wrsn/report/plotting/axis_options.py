@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from wrsn.errors import InputError, Problem
@@ -68,5 +69,8 @@ def _set_limits(axes: Axes, side: str, limits: Sequence[float | None]) -> None:
 
 def _clip_markers(axes: Axes) -> None:
     """Markers may overhang the frame, but not where the user's axis leaves them outside."""
+    (left, right), (bottom, top) = sorted(axes.get_xlim()), sorted(axes.get_ylim())
     for line in axes.lines:
-        line.set_clip_on(True)
+        x, y = np.asarray(line.get_xydata()).T
+        if ((x < left) | (x > right) | (y < bottom) | (y > top)).any():
+            line.set_clip_on(True)

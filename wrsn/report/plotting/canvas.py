@@ -195,7 +195,7 @@ class Canvas:
         )
         set_scales_and_limits(self.axes, self.options, self.axes_of_names)
         if self.lettering.formulas:
-            own_fonts_first(self.figure, self.families)
+            own_fonts_first(self.figure, self.families, self.lettering.formulas)
         shown_text = "".join(text.get_text() for text in self.figure.findobj(Text)) if self.lacking else ""
         lacking = "".join(character for character in dict.fromkeys(shown_text) if character in self.lacking)
         warn_of(lacking)

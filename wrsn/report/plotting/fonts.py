@@ -67,11 +67,11 @@ def warn_of(lacking: str) -> None:
     warnings.warn(f"{cause}. {remedy}, and draw them again.", MissingFontWarning, stacklevel=2)
 
 
-def own_fonts_first(figure: Figure, families: list[str]) -> None:
+def own_fonts_first(figure: Figure, families: list[str], formulas: Iterable[str]) -> None:
     """Undoes `first` for the texts that hold no formula, and those that need no added font."""
     added = [family for family in mpl.rcParams["font.family"] if family not in families]
     for text in figure.findobj(Text) if added else ():
-        if "$" not in text.get_text() or text.get_text().isascii():
+        if text.get_text().isascii() or not any(formula in text.get_text() for formula in formulas):
             text.set_fontfamily(families + added)
 
 

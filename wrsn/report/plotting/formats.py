@@ -24,7 +24,6 @@ _METADATA: dict[str, dict[str, str | None]] = {
     "eps": {"Creator": "wrsn"},
 }
 _PRINT_DPI = 600  # for what a printer gets as pixels
-_ABOVE_SHADING = 1.1  # a z-order: bands and charging ranges lie below it, and curves and text above
 
 
 def render(figure: "Figure", format: str, **options: Any) -> bytes:
@@ -76,19 +75,10 @@ def _saved(figure: "Figure", format: str, **options: Any) -> bytes:
 
 
 def _eps(figure: "Figure") -> bytes:
-    """PostScript has no transparency, so the shading behind the curves goes in as a picture."""
-    shaded = {
-        axes: axes.get_rasterization_zorder()
-        for axes in figure.axes
-        if any(each.get_alpha() not in (None, 1) for each in axes.collections)
-    }
-    for axes in shaded:
-        axes.set_rasterization_zorder(_ABOVE_SHADING)
-    try:
-        content = _saved(figure, "eps", dpi=_PRINT_DPI // 2)
-    finally:
-        for axes, zorder in shaded.items():
-            axes.set_rasterization_zorder(zorder)
+    from wrsn.report.plotting.opaque import opaque
+
+    with opaque(figure):
+        content = _saved(figure, "eps", dpi=_PRINT_DPI)
     return re.sub(rb"(?m)^%%CreationDate:.*\n", b"", content, count=1)
 
 

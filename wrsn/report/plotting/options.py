@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict, cast
 
 from pydantic import ValidationError
 
-from wrsn.errors import InputError, Problem, suggest
+from wrsn.errors import InputError, Problem
 from wrsn.report.labels.lettering import Lettering, formulas_in
 from wrsn.report.plotting.style import WIDTHS, Style
 from wrsn.scenario.parsing.document import Document, plain
@@ -103,7 +103,7 @@ def lettering_of(options: Mapping[str, Any]) -> Lettering:
     units = tuple(options.get("units", ()))
     for unit in units:
         if unit not in UNITS_FOR_DISPLAY:
-            remedy = suggest(unit, UNITS_FOR_DISPLAY)
+            remedy = "Use such as s, min, h, d, km, kJ, Wh, mW or kbit/s, or fraction for a share."
             raise InputError(Problem("units", f"values cannot be shown in '{unit}'", remedy))
     formulas = formulas_in(typed_labels(options) if options.get("math") else ())
     return Lettering(options.get("language", "en"), units, formulas)

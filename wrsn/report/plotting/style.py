@@ -106,7 +106,7 @@ def _parameters(style: str | os.PathLike[str] | dict[str, Any]) -> Any:
             # A backend is a module to load, and no part of a figure's look.
             return mpl.RcParams({key: value for key, value in style.items() if key != "backend"})
         except (KeyError, ValueError) as error:
-            cause = f"matplotlib refuses a setting ({str(error.args[0]).partition(' (see')[0]})"
+            cause = f"matplotlib refuses a setting ({error.args[0]})"
             raise InputError(Problem("style", cause, "Give rcParams such as font.size: 9.")) from error
     if style in library:
         return library[str(style)]

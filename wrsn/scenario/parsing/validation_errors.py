@@ -73,7 +73,7 @@ def _for_unknown_key(model: type[BaseModel], path: Key) -> str:
     for before, part in zip(("", *path), path[:-1], strict=False):
         if before == "transfer":
             section = TRANSFER_MODELS[part].Keys
-        elif isinstance(part, str):
+        elif isinstance(part, str) and before != "per_figure":  # whose keys are the user's own names
             section = sections_of(section.model_fields[part])[0]
     known = [about.alias or name for name, about in section.model_fields.items() if name != "constant"]
     return suggest(str(path[-1]), known)

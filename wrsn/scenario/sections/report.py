@@ -20,6 +20,12 @@ def _one_or_more(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _color(value: Any) -> Any:
+    if value is None:
+        raise ValueError('there is no color here. YAML takes # for a comment, so write "#0072B2" in quotes.')
+    return value
+
+
 def _two_limits(limits: list[float | None]) -> list[float | None]:
     if len(limits) != 2:
         raise ValueError("these are not two limits. Give the lower and the upper, as [0, 100] or [0, null].")
@@ -51,7 +57,9 @@ class FigureKeys(Section):
     strategies: Names | None = None
     at: dict[str, Any] | None = Field(default=None, description="Values of swept keys")
     labels: dict[Text, Text] | None = Field(default=None, description="The text to show for each strategy")
-    colors: dict[Text, Text] | None = Field(default=None, description="A color for each strategy")
+    colors: dict[Text, Annotated[Text, BeforeValidator(_color)]] | None = Field(
+        default=None, description="A color for each strategy"
+    )
     math: StrictBool | None = Field(default=None, description="Whether $...$ in a label is a formula")
     width: Text | None = Field(default=None, description="single, double or inches")
     errors: Literal["auto", "bars", "bands", "none"] | None = None
