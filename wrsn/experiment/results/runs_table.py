@@ -13,6 +13,8 @@ from wrsn.experiment.storage.store import Store
 
 _SAMPLED = ("first_death_s", "uncharged_s", "reach_share", "bound_share")
 _TEXT = ("strategy", "first_dead_node")
+# Scripts count columns, so the bound's keep their place when metrics are added.
+_BOUND_FOLLOWS = "uncharged_s"
 _BATCH = 256  # rows held as Python objects at a time, which take ten times the room of arrays
 
 
@@ -67,10 +69,7 @@ class RunsTable:
                     # Strategies that differ only in name share their stored runs.
                     row = point.values | values["summary"] | {"strategy": entry.name}
                     if self._manifest.bound:
-                        row |= {
-                            "bound_s": bounds.get(seed),
-                            "bound_share": _share(row, bounds.get(seed), point),
-                        }
+                        row = _with_bound(row, bounds.get(seed), point)
                     yield row
 
     def _bounds(self, store: Store, key: str) -> dict[int, float | None]:
@@ -95,6 +94,13 @@ class RunsTable:
         if not parts:
             return pd.DataFrame(columns=[*self._manifest.swept, "strategy", "seed", "lifetime_s", "censored"])
         return pd.concat(parts, ignore_index=True).infer_objects()
+
+
+def _with_bound(row: dict[str, Any], bound: float | None, point: SweepPoint) -> dict[str, Any]:
+    columns = list(row.items())
+    place = list(row).index(_BOUND_FOLLOWS) + 1
+    columns[place:place] = [("bound_s", bound), ("bound_share", _share(row, bound, point))]
+    return dict(columns)
 
 
 def _share(row: dict[str, Any], bound: float | None, point: SweepPoint) -> float:
