@@ -126,3 +126,15 @@ def test_it_says_when_routing_is_the_limit(check, detour, hinted):
     text = check("--set", "chargers.transfer.received=1 W", nodes=nodes)
     assert "beyond 111.11 s" in text
     assert ("Routing limits this network" in text and "bound is 3.3333 min" in text) == hinted
+
+
+def test_routing_is_not_blamed_where_relaying_would_cut_a_node_off(check):
+    nodes = "Name;X;Y;Rate;note\nbs;0;0;;\na;10;0;1;\nfar;500;0;100;\n"
+    changes = [
+        "network.routing=direct",
+        "network.allow_disconnected=true",
+        "chargers.transfer.received=0.1 W",
+    ]
+    text = check(*(word for change in changes for word in ("--set", change)), nodes=nodes)
+    assert "Under direct routes, no schedule can" in text
+    assert "Routing limits" not in text

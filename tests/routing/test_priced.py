@@ -3,6 +3,7 @@ import pytest
 
 from tests.worlds import by_hand, play
 from wrsn.analysis.bound import Terms, upper_bound
+from wrsn.errors import InputError
 from wrsn.network import deploy
 from wrsn.routing.prices import Anchor, prices
 from wrsn.routing.rules.priced import PricedRoutes
@@ -55,3 +56,10 @@ def test_with_no_charger_it_comes_within_two_percent_of_the_best_routing(referen
 def test_where_one_node_must_carry_the_load_no_routing_helps(reference, name, seconds):
     scenario = load(reference / f"networks/{name}.yaml")
     assert upper_bound(scenario, deploy(scenario, 0), Terms(charges=False)).seconds == pytest.approx(seconds)
+
+
+def test_a_network_that_only_direct_routes_connect_is_bad_input_for_a_strategy_that_relays(tmp_path):
+    changes = {"network.routing": "direct", "network.radio.range": 11}
+    scenario = by_hand(tmp_path, {"x": [10, 50], "y": [0, 0], "rate": [1, 1]}, changes)
+    with pytest.raises(InputError, match=r"a strategy relays.*Raise the range to 40 m"):
+        play(scenario, "joint")

@@ -129,18 +129,19 @@ def _limits(network: Network) -> Iterator[str]:
     seconds = upper_bound(scenario, network).seconds
     if seconds is None:
         return
+    routes = f"{terms.rule} routes" if terms.rule else "any routes within radio range"
     if seconds >= scenario.horizon:
         yield "The upper bound does not rule out that every node outlives the horizon."
         return
-    yield f"No schedule can put off the first death beyond {_span(seconds)}."
-    if not (terms.rule and may_reroute):
+    yield f"Under {routes}, no schedule can put off the first death beyond {_span(seconds)}."
+    if not (terms.rule and may_reroute and _relaying_loses_no_node(network)):
         return
     free = upper_bound(scenario, network, Terms()).seconds
     if free is not None and free >= _WORTH_REROUTING * seconds:
         limit = _span(free) if free < scenario.horizon else "beyond the horizon"
         yield (
-            f"Routing limits this network: that holds for {terms.rule} routes, and over all routings the"
-            f" bound is {limit}. Try the strategy joint or fcm-joint, or give one `routing: priced`."
+            f"Routing limits this network: over all routings the bound is {limit}."
+            " Try the strategy joint or fcm-joint, or give one `routing: priced`."
         )
 
 
@@ -150,6 +151,11 @@ def _can_relay(network: Network) -> bool:
         return len(network.link_graph(MinEnergy).sender) <= _MOST_LINKS_FOR_BOUND
     except InputError:  # nodes that send direct need not be in range of each other
         return False
+
+
+def _relaying_loses_no_node(network: Network) -> bool:
+    """A node that sends direct may have no neighbor, and would live longer only by falling silent."""
+    return bool((network.routes_under(MinEnergy(MinEnergy.Keys())).routed >= network.routes.routed).all())
 
 
 def _work(plan: Plan) -> Iterator[str]:

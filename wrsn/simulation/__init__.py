@@ -22,7 +22,10 @@ def simulate(
     trace: bool = False,
 ) -> Run:
     """`network`, if given, is `deploy(scenario, seed)`, made once for several strategies."""
-    engine = Engine(network or deploy(scenario, seed), strategy, frames=frames, trace=trace)
+    network = network or deploy(scenario, seed)
+    if strategy.routing:  # a network that its rule cannot connect is bad input, and no failure of the run
+        network.link_graph(strategy.routing.model)
+    engine = Engine(network, strategy, frames=frames, trace=trace)
     with engine.naming_failures():
         scheduler = strategy.scheduler(engine.views[0]) if engine.views else None
         for view in engine.decisions():

@@ -112,3 +112,10 @@ def test_a_sweep_that_separates_nothing_says_so_and_points_to_other_metrics():
     assert verdict([point(a=BASE * 50, b=BASE * 50)] * 2).startswith(
         "a and b outlive the horizon in every run"
     )
+
+
+def test_a_charger_is_judged_against_no_charger_under_the_same_routing():
+    fixed, priced, none = point(fixed=BASE * 2, priced=BASE * 3.1, none=BASE * 3, uncharged=BASE)
+    priced.entry.options["routing"] = none.entry.options["routing"] = "priced"
+    (note,) = idle_charger_notes([[fixed, priced, none]])
+    assert note.startswith("priced hardly beats having no charger")

@@ -176,8 +176,9 @@ def _against(sample: Sample, other: Sample) -> str:
 
 
 def _gain(sample: Sample, samples: list[Sample]) -> float:
-    """Lifetime over that with no charger; NaN where the horizon hides it."""
-    if uncharged := [other for other in samples if not other.entry.charges and other.seeds]:
+    """Lifetime over that with no charger and the same routing; NaN where the horizon hides it."""
+    alike = [other for other in samples if _routing(other) == _routing(sample)]
+    if uncharged := [other for other in alike if not other.entry.charges and other.seeds]:
         paired = _ratio(sample, uncharged[0])
         return paired.ratio if paired.kind in ("exact", "at_most") else np.nan
     first_death, alone = sample.columns["first_death_s"], sample.columns["uncharged_s"]
@@ -185,6 +186,11 @@ def _gain(sample: Sample, samples: list[Sample]) -> float:
     if not np.array_equal(first_death, sample.values) or not (alone > 0).all():
         return np.nan
     return geometric_mean_interval(first_death / alone).mean
+
+
+def _routing(sample: Sample) -> tuple[object, object]:
+    """Both are None for a strategy that keeps to the scenario's."""
+    return sample.entry.options.get("routing"), sample.entry.options.get("reroute_every")
 
 
 def _remedy(samples: list[Sample]) -> str:
