@@ -5,6 +5,8 @@ import pytest
 import wrsn
 from tests.worlds import by_hand
 from wrsn import report
+from wrsn.report.labels.stored_keys import StoredKeys
+from wrsn.report.text.strategy_descriptions import routing
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +22,10 @@ def relays(tmp_path_factory):
 def test_the_energy_left_by_hand(relays):
     left = report.spread(relays).data.query("nodes_percent in (0, 50, 100)").left_percent
     assert left.tolist() == pytest.approx([0, 75, 75, 0, 0, 60], abs=1e-6)
+
+
+def test_a_strategy_that_sends_direct_is_said_to_ignore_the_range():
+    assert routing(StoredKeys([{"routing": "direct"}])).endswith("whatever the radio range")
 
 
 def test_the_methods_paragraph_names_each_routing(relays, tmp_path):

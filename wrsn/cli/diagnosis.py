@@ -140,7 +140,7 @@ def _limits(network: Network) -> Iterator[str]:
     if free is not None and free >= _WORTH_REROUTING * seconds:
         limit = _span(free) if free < scenario.horizon else "beyond the horizon"
         yield (
-            f"Routing limits this network: over all routings the bound is {limit}."
+            f"Routing limits this network: over all routings within radio range the bound is {limit}."
             " Try the strategy joint or fcm-joint, or give one `routing: priced`."
         )
 

@@ -59,7 +59,7 @@ def _routing(options: StoredKeys, omit: Collection[str]) -> str:
     if rule is None:
         return "data follows the network's own routes"
     if rule.ignores_range:
-        return "each node sends straight to a sink"
+        return "each node sends straight to a sink, whatever the radio range"
     aside = _aside(options, set(rule.Keys.model_fields) - set(omit))
     return f"data follows routes of {rule.describe(options)}{aside}"
 

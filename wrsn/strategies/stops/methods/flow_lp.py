@@ -69,7 +69,7 @@ class FlowLp(EveryNode):
     @classmethod
     def definitions(cls, keys: KeysInResults) -> list[str]:
         return [
-            "Where that program chooses the stops, each price is multiplied by the node's dual value in it,"
-            " and energies count as shares of those at which it was solved. It is solved again whenever the"
-            " least usable energy has halved, until the first death"
+            "Where the linear program over all routings chooses the stops, each price is multiplied by the"
+            " node's dual value in it, and energies count as shares of those at which it was solved. It is"
+            " solved again whenever the least usable energy has halved, until the first death"
         ]
