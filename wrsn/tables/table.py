@@ -13,6 +13,7 @@ from wrsn.errors import Problem, suggest
 from wrsn.tables.cells import (
     UNSAVED,
     decimal_marks,
+    is_gap,
     is_number,
     reads_two_ways,
     thousands_marks,
@@ -120,6 +121,8 @@ class Table:
         if is_number(cell):
             return Problem(place, f"{quoted(cell)} is too large", "Write a smaller number.")
         remedy = "Write a number alone; a unit belongs in the header."
+        if is_gap(cell):
+            remedy = "Fill it in, or delete the row."
         if index == 0 and self.header is None:
             remedy += f" If the row is not data, add {self.source.setting('skip_rows', self.rows[0])}."
         return Problem(place, f"{quoted(cell)} is not a number", remedy)

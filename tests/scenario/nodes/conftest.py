@@ -1,4 +1,5 @@
 import re
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ class Owner:
         self.folder = path.parent
         self.network = {"nodes": {"file": path.name, **nodes}, **network}
 
-    @property
+    @cached_property
     def scenario(self):
         return from_mapping({"network": self.network, "strategies": ["none"], "seeds": 1}, self.folder)
 
@@ -37,6 +38,7 @@ class Owner:
         line, section = self.lines[choice]
         keys = self.network if section == "network" else self.network[section]
         keys |= parse_yaml(line, "the pasted line")[0]
+        vars(self).pop("scenario", None)
         return self
 
     @property

@@ -112,6 +112,7 @@ def test_a_second_column_never_displaces_a_plainly_named_one(owner):
     text = "x,y,energy,Residual (J)\n0,0,900,800\n"
     assert owner(text).told.startswith("Warning")
     assert owner(text).paste(-1).nodes.energy.tolist() == [900]
+    assert owner(text).paste(0).nodes.energy.tolist() == [800]
     both = owner("x,y,energy,Akku (J)\n0,0,900,1000\n").paste().nodes
     assert (both.energy.tolist(), both.capacity.tolist()) == ([900], [1000])
 
@@ -122,7 +123,9 @@ def test_each_of_two_rivals_can_be_chosen(owner, header):
     assert [owner(text).paste(choice).nodes.drain.tolist() for choice in (0, 1)] == [[1], [2]]
 
 
-@pytest.mark.parametrize("header", ["energy_kcal", "rate (packets/s)", "drain (dBm)", "能耗(kcal)"])
+@pytest.mark.parametrize(
+    "header", ["energy_kcal", "rate (packets/s)", "drain (dBm)", "能耗(kcal)", "Load (M W)"]
+)
 def test_no_line_reads_an_unknown_unit_as_another(owner, header):
     asked = owner(f"x,y,{header}\n0,0,900\n")
     assert len(asked.lines) == 1

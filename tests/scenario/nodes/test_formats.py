@@ -49,9 +49,9 @@ def test_a_shapefile_in_web_mercator_gives_true_meters_and_is_copied_whole(owner
     assert copy.identity() == mine.scenario.identity()
 
     (tmp_path / "n.prj").unlink()
-    assert mine.nodes.positions.tolist() == list(map(list, places))
+    assert owner(tmp_path / "n.shp").nodes.positions.tolist() == list(map(list, places))
     (tmp_path / "n.shx").unlink()
-    assert "Keep its .shx" in mine.told
+    assert "Keep its .shx" in owner(tmp_path / "n.shp").told
 
 
 def test_each_layer_of_a_geopackage_can_be_chosen(owner, tmp_path):
@@ -88,6 +88,12 @@ def test_a_packed_kml_file_and_the_limit_on_features(owner, tmp_path, monkeypatc
     monkeypatch.delattr("pyogrio.list_layers")
     for file in (tmp_path / "n.kmz", "points.kml", "points.gpx", "points.geojson"):
         assert "over the limit" in owner(file).told
+
+
+def test_the_attributes_of_kml(owner):
+    data = '<ExtendedData><Data name="energy_kj"><value>2</value></Data></ExtendedData>'
+    mark = f"<Placemark>{data}<Point><coordinates>7,46</coordinates></Point></Placemark>"
+    assert owner(f"<kml><Document>{mark}</Document></kml>\n", "n.kml").nodes.energy.tolist() == [2000]
 
 
 def test_a_track_is_read_only_on_request(owner):

@@ -36,6 +36,7 @@ def test_samples_in_degrees(owner, name, lat, lon):
         "lat,NS,lon,EW\n48.5,S,9.25,W",
         "lat_deg,lat_min,lat_sec,lon_deg,lon_min,hemisphere\n-48,29,60,9,15,W",
         "纬度,经度\n南纬48度30分,西经9.25度",
+        "site_lat,Site Long\n-48.5,-9.25",
         "南纬,西经\n48.5,9.25",
         "decimalLatitude,decimalLongitude\n-48.5,-9.25",
         "X,Y,lat,lon\n-9.25,-48.5,-48.5,-9.25\n-9.251,-48.501,-48.501,-9.251",
@@ -106,7 +107,10 @@ def test_the_headerless_sample_keeps_its_ids(owner):
         "Nr.,Ost,Nord\n1,30,20\n2,10,40",
         "Punkt,Ost,Nord\n1,30,20\n2,10,40",
         'Ost_km,"N ""true"": a_km"\n0.03,0.02\n0.01,0.04',
-        "E,N\n30,20\n10,40",
+        "N,E\n20,30\n40,10",
+        'rssi,true_y,true_x,placed\n-70,20,30,"May 5, 2020"\n-80,40,10,"May 6, 2020"',
+        "7,30,20\n9,10,40",
+        "7,30.0,20\n3,10,40\n5,0.5,1",
         "a 30 20\nb 10 40",
         "30,20,5\n10,40,5",
         "Lab,3\n1,30,20\n2,10,40\n3,10,40",
@@ -119,6 +123,11 @@ def test_following_each_first_line_finds_x_and_y(owner, text):
         if asked.told:
             asked.paste()
     assert asked.nodes.positions[:2].tolist() == [[30, 20], [10, 40]]
+
+
+def test_whole_numbers_may_be_ids_or_x(owner):
+    text = "10,20,5\n30,40,5\n"
+    assert [owner(text).paste(choice).nodes.positions[0].tolist() for choice in (0, 1)] == [[20, 5], [10, 20]]
 
 
 def test_a_map_that_is_not_to_scale(owner):

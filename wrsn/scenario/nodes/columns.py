@@ -17,7 +17,7 @@ METERS, DEGREES = ("x", "y"), ("lon", "lat")
 
 _IGNORED = {"_", "", "ignore", "skip"}
 # A column in joules may be either.
-_ALTERNATIVES = {"energy": ("energy", "capacity"), "capacity": ("capacity", "energy")}
+_ALTERNATIVE = {"energy": "capacity", "capacity": "energy"}
 
 
 @dataclass
@@ -93,7 +93,7 @@ class Assignment:
         else:
             self._settled.add(said.quantity)
             if name is not None and said.unit:
-                self._take(name, said, self.problems, ours.isupper())
+                self._take(name, said, self.problems, ours)
             elif name is not None:
                 # Renaming 'Akku (kJ)' or 'akku_kj' to energy does not make it joules.
                 self._take(name, said._replace(unit=unit_in(name, said.quantity)), self.problems)
@@ -166,19 +166,23 @@ class Assignment:
         faults = self.doubts
         if not is_read and said.sureness in (Sureness.NAMED, Sureness.UNCLEAR):
             faults = self.problems
-        alternatives = [q for q in _ALTERNATIVES.get(said.quantity, (said.quantity,)) if q in self.wanted]
+        alternatives = [said.quantity]
+        if said.quantity in _ALTERNATIVE and said.sureness > Sureness.USUAL:
+            alternatives.append(_ALTERNATIVE[said.quantity])
         vacant = [quantity for quantity in alternatives if quantity not in self.found]
         offered = [quantity for quantity in vacant or alternatives if quantity not in self._settled]
+        # Of the quantities that have no column, the scenario may have declined the likeliest.
         if not offered or (vacant and vacant[0] in self._settled):
             return
         if not fits(said.quantity, said.unit):
-            self._take(name, said, faults)
+            if not is_read:
+                self._take(name, said, faults)  # which says what is wrong with the unit
             return
 
         keep = {vacant[0]: None} if vacant else {quantity: self.found[quantity].name for quantity in offered}
+        unit = "" if said.unit else f" in {SI_UNITS[said.quantity]}"
         offers = [
-            f"If it is the {quantity}{'' if said.unit else f' in {SI_UNITS[quantity]}'}, write"
-            f" {self.advice.line({quantity: name})}."
+            f"If it is the {quantity}{unit}, write {self.advice.line({quantity: name})}."
             for quantity in offered
             if fits(quantity, said.unit)
         ]
@@ -188,11 +192,10 @@ class Assignment:
         remedy = " ".join([*offers, f"To leave it out, write {self.advice.line(keep)}."])
         faults.append(self.table.source.problem(cause, remedy, column=name))
 
-    def _take(self, name: str, said: Meaning, faults: list[Problem], capitals: bool | None = None) -> None:
+    def _take(self, name: str, said: Meaning, faults: list[Problem], typed: str = "") -> None:
+        """`typed` is where the unit was stated, if not in the header."""
         try:
-            unit = unit_of(
-                said.quantity, said.unit, self.voltage, name.isupper() if capitals is None else capitals
-            )
+            unit = unit_of(said.quantity, said.unit, self.voltage, (typed or name).isupper())
         except ValueError as error:
             if said.quantity == "z":
                 return

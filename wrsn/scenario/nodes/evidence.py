@@ -11,8 +11,8 @@ MEASURED = ("rate", "energy", "capacity", "drain")
 
 # What follows one of our names and is no unit, as in energy_level.
 _QUALIFIER = re.compile(r"level|value|avg|average|mean|left|[0-9]+", re.IGNORECASE)
-# A battery's voltage and a radio's output are none of our quantities.
-_SOMETHING_ELSE = re.compile(r"(^|[\W_])(m?v|volts?|voltage|dbm|temp|temperature)($|[\W_])", re.IGNORECASE)
+# A battery's voltage, a radio's output and a load in kilograms are none of our quantities.
+_SOMETHING_ELSE = re.compile(r"(^|[\W_])(m?v|volts?|voltage|dbm|kg|temp|temperature)($|[\W_])", re.IGNORECASE)
 _CELLS_LOOKED_AT = 200
 
 
@@ -55,6 +55,8 @@ def _is_qualified(header: str, said: Meaning) -> bool:
 def _by_hints(header: str, cells: Sequence[str], said: Meaning | None, cell_unit: str) -> Meaning | None:
     """The unit says which quantity it may be, and failing that a word in the name."""
     hint = resembles(header)
+    if hint is None and bracketed(header):
+        hint = said  # a name of ours, in a unit that is not
     if said and said.sureness == Sureness.NAMED:
         hint, sureness = said, Sureness.UNCLEAR
     # LEACH's scripts call the energy E, and leave it empty in the last row, which is the sink's.

@@ -43,8 +43,8 @@ _USUAL = {
     "id": "传感器 节点号",
     "x": "utme utmeast utmeasting eastings pointx xcoor xutm 坐标x 东坐标",
     "y": "utmn utmnorth utmnorthing northings pointy ycoor yutm 坐标y 北坐标",
-    "lat": "decimallatitude 北纬 南纬",
-    "lon": "decimallongitude gpslng gpslong 东经 西经",
+    "lat": "北纬 南纬",
+    "lon": "gpslng gpslong 东经 西经",
     "rate": "数据率 数据速率 数据产生率 数据产生速率 数据生成率 数据生成速率",
     "energy": "eo 能量 剩余能量 当前能量 电池能量",
     "capacity": "最大能量 最大电量 最大容量",
@@ -60,6 +60,10 @@ _WITH_A_UNIT = {
 QUANTITIES = tuple(_NAMED)
 
 _OWNER = re.compile(r"^(node|sensor|mote|传感器节点|传感器|节点)的?")
+_DEGREES_AT_THE_END = {
+    "lat": re.compile(r"([\W_]lat|latitude|纬度)$", re.IGNORECASE),
+    "lon": re.compile(r"([\W_](lon|lng|long)|longitude|经度)$", re.IGNORECASE),
+}
 _UNCLEAR_WORDS = {"battery": "energy", "e": "energy", "power": "drain"}
 _UNCLEAR_WORDS |= {name: name for name in ("rate", "energy", "capacity", "drain")}
 _POSSIBLE_WORDS = {
@@ -112,7 +116,7 @@ def meaning(name: str) -> Meaning | None:
         # Punctuation does not count in a name, but a closing % is a unit.
         splits.insert(len(splits) if name.endswith("%") else 0, (name, ""))
     for head, rest in splits:
-        said = _look_up(re.sub(r"[\W_]", "", head.lower()) or head)
+        said = _look_up(head)
         if said is None or (said.quantity == "id" and rest and not in_brackets):
             continue
         if said.sureness == Sureness.POSSIBLE and rest:
@@ -121,9 +125,13 @@ def meaning(name: str) -> Meaning | None:
     return None
 
 
-def _look_up(name: str) -> Meaning | None:
+def _look_up(typed: str) -> Meaning | None:
+    name = re.sub(r"[\W_]", "", typed.lower()) or typed
     if name in _ALL_NAMES:
         return _ALL_NAMES[name]
+    for axis, ending in _DEGREES_AT_THE_END.items():
+        if ending.search(typed.strip()):
+            return Meaning(axis, "", Sureness.USUAL)
     said = _ALL_NAMES.get(_OWNER.sub("", name))
     return said and said._replace(sureness=max(said.sureness, Sureness.USUAL))
 

@@ -27,7 +27,15 @@ _WIDEST_REGION = 5.0
 _SCALE_TOLERANCE = 0.01
 _METERS_PER_DEGREE = 111_000
 _NUMBER = r"[-+]?[0-9]+(?:\.[0-9]+)?"
-_PACKED = re.compile(rf"[A-Za-z ]*[(\[]? ?{_NUMBER}(?:°? ?[NSEW]?[,; ] ?{_NUMBER}){{1,2}}°? ?[NSEW]? ?[)\]]?")
+_PACKED = re.compile(
+    r"(?i:(?:SRID=[0-9]+;)?POINT ?Z? ?)?"
+    rf"[(\[]? ?{_NUMBER}(?:°? ?[NSEW]?[,; ] ?{_NUMBER}){{1,2}}°? ?[NSEW]? ?[)\]]?"
+)
+_WHOLE = re.compile(r"[0-9]+(\.0*)?")
+_AXIS_WORDS = [
+    re.compile(rf"(?<![a-z])({words})(?![a-z])", re.IGNORECASE)
+    for words in ("x|e|east(ing)?", "y|n|north(ing)?")
+]
 
 
 def check_position(assignment: Assignment) -> None:
@@ -51,35 +59,46 @@ def _missing(assignment: Assignment) -> Problem:
         remedy = "Split it into two columns, headed x and y for meters, or lat and lon for degrees."
         return table.source.problem(cause, remedy, column=packed[0])
 
-    ids: dict[str, str] = {}
     if table.header is None:
         cause = f"there are {len(table.names)} columns and no header, so it is not known which are x and y"
-        if len(table.names) > 2 and _could_be_ids(table.text(table.names[0])):
-            ids = {"id": table.names[0]}
     else:
         cause += f", and the table has {', '.join(map(quoted, table.names[:20]))}"
-    if len(numeric) > 2 and numeric[0] == table.names[0] and _could_be_ids(table.text(numeric[0])):
-        numeric = numeric[1:]
     if len(numeric) < 2:
         return table.source.problem(cause, "Give the table two such columns of numbers.")
 
-    pairs = list(pairwise(numeric[:20]))
-    pair = next((pair for pair in pairs if _in_degrees(table, pair)), pairs[0])
-    remedy = _offers(assignment, pair, ids, _in_degrees(table, pair))
+    offers = []
+    for pair in _likely_pairs(table, numeric):
+        first = table.names[0]
+        has_ids = table.header is None and first not in pair and _could_be_ids(table.text(first))
+        offers.append(_offers(assignment, pair, {"id": first} if has_ids else {}, _in_degrees(table, pair)))
     if table.header is None and len(table.names) > 2:
-        remedy += f" A column called _ is ignored, and the names are {listed(assignment.wanted)}."
-    return table.source.problem(cause, remedy)
+        offers.append(f"A column called _ is ignored, and the names are {listed(assignment.wanted)}.")
+    return table.source.problem(cause, " ".join(offers))
+
+
+def _likely_pairs(table: Table, numeric: list[str]) -> list[tuple[str, str]]:
+    """The columns that may be the position, the likeliest first."""
+    xs, ys = ([name for name in numeric if word.search(name)] for word in _AXIS_WORDS)
+    if xs and ys and xs[0] != ys[0]:
+        return [(xs[0], ys[0])]
+    pairs = list(pairwise(numeric[:20]))
+    first = table.text(numeric[0])
+    ids_first = len(pairs) > 1 and numeric[0] == table.names[0] and all(map(_WHOLE.fullmatch, first))
+    ids_first = ids_first and _could_be_ids(first)
+    in_degrees = [pair for pair in (pairs[1:] if ids_first else pairs) if _in_degrees(table, pair)]
+    if in_degrees or not ids_first:
+        return [(in_degrees or pairs)[0]]
+    # Positions may be whole numbers too, but are seldom in order, or beside fractions.
+    numbers = list(map(float, first))
+    if numbers == sorted(numbers) or not all(map(_WHOLE.fullmatch, table.text(numeric[1]))):
+        return [pairs[1], pairs[0]]
+    return pairs[:2]
 
 
 def _could_be_ids(cells: list[str]) -> bool:
-    """Texts, or whole numbers that rise. Positions are often whole numbers too, but seldom in order."""
-    if not all(cells) or len(set(cells)) < len(cells):
-        return False
-    if not any(map(is_measurement, cells)):
-        return True
-    whole = [re.fullmatch(r"([0-9]{1,18})(\.0*)?", cell) for cell in cells]
-    numbers = [int(found[1]) for found in whole if found]
-    return len(numbers) == len(cells) and numbers == sorted(numbers)
+    """Distinct texts or whole numbers."""
+    distinct = all(cells) and len(set(cells)) == len(cells)
+    return distinct and all(_WHOLE.fullmatch(cell) or not is_measurement(cell) for cell in cells)
 
 
 def _says_degrees(table: Table, pair: tuple[str, str]) -> bool:
