@@ -6,6 +6,7 @@ import struct
 import warnings
 import zipfile
 import zlib
+from dataclasses import replace
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -35,8 +36,8 @@ _NAMES = {
     ".shp": "Shapefile",
 }
 _HEAD = 1 << 16
-# What each feature starts with, in the formats that GDAL reads through before it can count them.
-_FEATURE = {".geojson": b'"Feature"', ".kml": b"<Placemark", ".kmz": b"<Placemark", ".gpx": b"<wpt"}
+# What each feature has once, in the formats that GDAL reads through before it can count them.
+_FEATURE = {".geojson": b'"geometry"', ".kml": b"<Placemark", ".kmz": b"<Placemark", ".gpx": b"<wpt"}
 _GPX_PATHS = ("route_points", "track_points")
 # How a placemark is drawn. Its `id` is a handle for styles, and its `Name` is what people see.
 _KML_FIELDS = ("id", "altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon")
@@ -60,6 +61,10 @@ def read_geographic(source: TableFile) -> Grid:
     except ImportError:
         raise source.error(f"{kind} files need pyogrio", "Install it with pip install 'wrsn[geo]'.") from None
 
+    if "!" in str(source.path.absolute()):
+        raise source.error(
+            "pyogrio takes the ! in this path for an archive's", "Rename the file or its folder."
+        )
     remedy = "Export it again, or as CSV."
     if suffix == ".shp":
         remedy = "Keep its .shx, .dbf and .prj files beside it, or export it as CSV."
@@ -70,29 +75,33 @@ def read_geographic(source: TableFile) -> Grid:
     try:
         # GDAL remarks on versions and schemas. A geometry that it gives up on is refused below.
         with warnings.catch_warnings(action="ignore"):
-            _check_size(source, suffix)
+            features = _count_features(source, suffix)
+            source.check_rows(features - source.skip_rows)
             names = _wanted(source, pyogrio.list_layers(source.path.absolute())[:, 0].tolist(), kind)
             layers = {name: _read_layer(source, name, kind) for name in names}
     except InputError:
         raise
     except (RuntimeError, ValueError, LookupError, struct.error, zipfile.BadZipFile, zlib.error) as error:
         raise unreadable from error
-    return _grid(source, layers, kind)
+    grid = _grid(source, layers, kind)
+    # GDAL passes over an entry whose type is missing or misspelled, without a word.
+    lost = features - sum(len(layer.records) + layer.other_shapes for layer in layers.values())
+    if kind == "GeoJSON" and lost > 0:
+        cause = f"{counted(lost, 'entry', 'entries')} with a geometry cannot be read"
+        return replace(grid, doubts=(source.problem(cause, 'Give each "type": "Feature".'),))
+    return grid
 
 
-def _check_size(source: TableFile, suffix: str) -> None:
+def _count_features(source: TableFile, suffix: str) -> int:
+    """0 for a format that states the count itself."""
     if suffix == ".kmz":
         with zipfile.ZipFile(source.path) as archive:
             parts = [part for part in archive.infolist() if part.filename.lower().endswith(".kml")]
             if sum(part.file_size for part in parts) > MAX_FILE_BYTES:
                 cause = f"unpacked, the file is over the limit of {MAX_FILE_BYTES // 10**6} MB"
                 raise source.error(cause, "Export only the nodes.")
-            count = sum(_count(archive.open(part), _FEATURE[suffix]) for part in parts)
-    elif suffix in _FEATURE:
-        count = _count(source.path.open("rb"), _FEATURE[suffix])
-    else:
-        return
-    source.check_rows(count - source.skip_rows)
+            return sum(_count(archive.open(part), _FEATURE[suffix]) for part in parts)
+    return _count(source.path.open("rb"), _FEATURE[suffix]) if suffix in _FEATURE else 0
 
 
 def _count(file: IO[bytes], mark: bytes) -> int:

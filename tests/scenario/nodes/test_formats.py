@@ -90,6 +90,16 @@ def test_a_packed_kml_file_and_the_limit_on_features(owner, tmp_path, monkeypatc
         assert "over the limit" in owner(file).told
 
 
+def test_a_damaged_feature_is_not_lost_in_silence(owner):
+    text = collection(feature("Point", [7, 46]), feature("Point", [7, 46.001], type="Feture"))
+    assert "1 entry with a geometry cannot be read" in owner(text, "n.geojson").told
+
+
+@pytest.mark.parametrize("name", ["节点 1.geojson", "a#b?c;d.geojson"])
+def test_a_map_files_name_is_only_a_name(owner, name):
+    assert owner(collection(feature("Point", [7, 46])), name).nodes.ids == ("0",)
+
+
 def test_the_attributes_of_kml(owner):
     data = '<ExtendedData><Data name="energy_kj"><value>2</value></Data></ExtendedData>'
     mark = f"<Placemark>{data}<Point><coordinates>7,46</coordinates></Point></Placemark>"
@@ -141,6 +151,7 @@ def test_an_ns2_scene_is_known_by_its_lines(owner):
         (collection(feature("Point", [7, 46]), feature(None, None)), "n.geojson", "row 2, column 'lon'"),
         (collection(feature("MultiPoint", [[7, 46], [7, 47]])), "n.geojson", "has 2 points"),
         (collection(), "n.geojson", "no points"),
+        (collection(), "new!.geojson", "Rename the file"),
     ],
 )
 def test_refusals(owner, file, name, message):
