@@ -22,6 +22,7 @@ _NOT_PINNED = ("strategy", "seed", "ledger_error_j")  # the last is nothing but 
 # give rounding no time to grow into another decision.
 _EVERY_SCENARIO = {"network.nodes.count": 25, "strategy_defaults.clusters": 4, "run_until": "horizon"}
 _SMALL = {
+    "collector": {"network.field": [100, 100], "network.traffic.scale": 8, "horizon": "3 h"},
     "drone": {"network.field": [200, 200], "network.traffic.scale": 12, "horizon": "8 h"},
     "fcm_vs_kmeans": {
         "network.field": [100, 100],

@@ -30,6 +30,10 @@ STRATEGIES = {
     "nearest-node": {"from": "fcm", "stop": "nearest_node"},
     "planned-fcm": {"from": "fcm", "scheduler": "planned"},
     "greedy": {"from": "edf", "routing": "greedy", "reroute_every": 500},
+    "tour": {"from": "every-node", "scheduler": "tour", "tour_every": 700},
+    "live": {"from": "fcm", "collect": "live", "routing": "priced", "reroute_every": 600},
+    "buffered": {"from": "fcm", "stop": "neediest", "collect": "buffered", "tour_every": 300},
+    "buffered-neediest": {"method": "neediest_nodes", "collect": "buffered", "tour_every": 300},
     "cover": {"from": "kmeans", "clusters": "cover"},
     "by-index": {"from": "fcm", "clusters": "xie_beni", "features": ["position", "drain", "time_to_live"]},
 }
@@ -59,6 +63,9 @@ def check(run, scenario):
     assert summary["ledger_error_j"] <= 1e-9 * moved
     balance = nodes.initial_j.sum() + summary["stored_j"] - summary["consumed_j"]
     assert nodes.final_j.sum() == pytest.approx(balance, abs=1e-9 * moved)
+    if summary["made_bit"] is not None:
+        bits = [summary[f"{where}_bit"] for where in ("delivered", "lost", "waiting", "on_board")]
+        assert min(bits) >= 0 and sum(bits) == pytest.approx(summary["made_bit"], rel=1e-9)
     assert (nodes.final_j <= nodes.capacity_j).all()
     assert run.timeline.least_j.min() >= scenario.network.battery.floor
 

@@ -96,6 +96,8 @@ def _has_steady_traffic(scenario: Scenario) -> bool:
 
 
 def _obstacle(scenario: Scenario, strategy: Strategy | None) -> str | None:
+    if strategy and strategy.collection:
+        return "the bound needs data to flow to fixed sinks, and these chargers collect it"
     if not _has_steady_traffic(scenario):
         return "the bound needs fixed drains, and this traffic changes over time"
     transfer = scenario.chargers.transfer_model()

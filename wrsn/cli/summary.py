@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from math import isnan
+from math import isnan, nan
 from typing import Any
 
 from rich import box
@@ -13,7 +13,7 @@ from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import label
 from wrsn.simulation.recording.catalog import LIFETIME
-from wrsn.values.scales import at_least, scale_of
+from wrsn.values.scales import PERCENT, at_least, scale_of
 
 Row = dict[str, Any]
 Columns = dict[str, Callable[[Row], str]]
@@ -88,7 +88,28 @@ def _print_lifetimes(results: Results) -> None:
     }
     if not table["censored_runs"].any():
         del columns["outlive\nhorizon"]
-    _print_tables(results, table[table["runs"] > 0].to_dict("records"), columns)
+    rows = table[table["runs"] > 0].to_dict("records")
+    _print_tables(results, rows, columns)
+    _print_data_cost(results, rows)
+
+
+def _print_data_cost(results: Results, rows: list[Row]) -> None:
+    """Delay and loss, which the rows have only where chargers collect data."""
+    rows = [row for row in rows if not isnan(row.get("max_delay_s", nan))]
+
+    def time(seconds: float) -> str:
+        return "" if isnan(seconds) else scale_of(seconds, "s").text(seconds)
+
+    def share(value: float) -> str:
+        return "" if isnan(value) else PERCENT.text(value)
+
+    columns: Columns = {
+        "mean\ndelay": lambda row: time(row["mean_delay_s"]),
+        "longest\ndelay": lambda row: time(row["max_delay_s"]),
+        "data lost\nin buffers": lambda row: share(row["buffer_lost_share"]),
+        "data\ndelivered": lambda row: share(row["delivered_share"]),
+    }
+    _print_tables(results, rows, columns)
 
 
 def print_sustained(results: Results, quantity: str) -> None:
@@ -103,6 +124,7 @@ def print_sustained(results: Results, quantity: str) -> None:
         "its 95 %\ninterval": lambda row: _interval(row["ratio_low"], row["ratio_high"]),
     }
     _print_tables(results, rows, columns)
+    _print_data_cost(results, rows)
 
     owners: dict[str, dict[str, None]] = {}
     for row in rows:

@@ -27,6 +27,7 @@ FIGURES = {
     "energy": "The chargers' energy",
 }
 OF_A_METRIC = ("sweep", "bars")
+_OF_LIFETIMES = ("lifetime", "ratios", "ladder", "survival", "maps", "alive")
 _OF_A_SEED = ("maps", "residual", "alive", "coverage")
 
 
@@ -43,6 +44,10 @@ class Drawing:
             return self.figure
         subject = self.metric.removeprefix("sustain_") if self.figure == "sustain" else self.metric
         return f"{self.figure}-{subject}"
+
+    @property
+    def shows_lifetime(self) -> bool:
+        return self.figure in _OF_LIFETIMES or self.metric in (LIFETIME, *DERIVED_METRICS)
 
 
 class Contents:

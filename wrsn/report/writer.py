@@ -9,6 +9,7 @@ from typing import Any, Unpack
 from wrsn.errors import MissingFontWarning
 from wrsn.experiment import Results
 from wrsn.experiment.output_files import METRICS_TABLE, tables_folder
+from wrsn.experiment.results.data_cost import collects
 from wrsn.report import figures as drawn
 from wrsn.report.contents import FIGURES, Contents, Drawing
 from wrsn.report.html import Picture, render_page
@@ -172,9 +173,10 @@ class _Figures:
         self.files |= {f"figures/{file}": made[file] for file in kept}
         if with_page:
             width = plot.figure.get_figwidth()
-            self.pictures.append(
-                Picture(self._heading(drawing), plot.caption, width, made[f"{name}.png"], kept)
-            )
+            caption = plot.caption
+            if drawing.shows_lifetime and collects(self._results.points):
+                caption += " Chargers collect data here, so read this with the delay and loss in the tables."
+            self.pictures.append(Picture(self._heading(drawing), caption, width, made[f"{name}.png"], kept))
 
     def _heading(self, drawing: Drawing) -> str:
         if drawing.metric is None:

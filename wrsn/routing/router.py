@@ -34,6 +34,14 @@ class Router:
         """Whether the clock rebuilds the routes too, and not only a death."""
         return self.next_change < math.inf
 
+    @property
+    def rule(self) -> RoutingRule:
+        return self._rule
+
+    def aim_at(self, sinks: Floats, graph: LinkGraph) -> None:
+        """From the next routes on, data goes to these sinks, over the links of this graph."""
+        self._sinks, self._graph = read_only(sinks), graph
+
     def anchor_prices(self, anchor: Anchor | None) -> None:
         """From the next routes on."""
         self._anchor = anchor

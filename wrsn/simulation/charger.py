@@ -10,11 +10,13 @@ from wrsn.arrays import Point
 from wrsn.charging.beams import Beam
 from wrsn.charging.vehicle import Activity, Vehicle
 from wrsn.errors import RunError
+from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 from wrsn.simulation.conditions import NO_NEWS, Condition, checked_node, ending_of
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import Charge, Move, Refill, Until, Wait
+from wrsn.strategies.actions import BeginTour, Upload
 from wrsn.strategies.endings import Ending
 
 Steps = Generator[simpy.Event, Any, None]
@@ -81,6 +83,8 @@ class Charger:
                 elif isinstance(action, Refill):
                     self.did = "refill"
                     yield from self._refill(self._condition_for(action.until))
+                elif isinstance(action, BeginTour | Upload) and isinstance(self._state, BufferedState):
+                    self._collect(action, self._state)
                 else:
                     raise RunError(f"decide() returned {action!r}. Return a Move, Charge, Wait or Refill.")
             if self._state.now - started < STALL_SECONDS:
@@ -131,6 +135,14 @@ class Charger:
             yield self._stage_end()
             if self._state.now >= must_land:
                 yield from self._force_refill("wait, then refill")
+
+    def _collect(self, action: BeginTour | Upload, state: BufferedState) -> None:
+        self.did, self.ended_by = "collect", "at_once"
+        if isinstance(action, BeginTour):
+            self._log.close_span()
+            state.begin_tour(action.stops)
+        else:
+            state.begin_upload(self.number, self.vehicle.position, action.stop)
 
     def _force_refill(self, did: str) -> Steps:
         """In place of what was asked, which would leave the charger unable to get home."""

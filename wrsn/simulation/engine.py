@@ -18,10 +18,10 @@ from typing import Any
 import simpy
 
 from wrsn.charging.vehicle import Vehicle
-from wrsn.errors import RunError
+from wrsn.errors import InputError, RunError
 from wrsn.network import Network
+from wrsn.network.collection.base import CollectingState
 from wrsn.network.requests import Requests
-from wrsn.network.state import NetworkState
 from wrsn.random_streams import Purpose, stream
 from wrsn.simulation.charger import Charger
 from wrsn.simulation.conditions import HANDOVER, NO_NEWS, REQUEST, TRAFFIC_CHANGE, TURNOVER
@@ -45,8 +45,10 @@ class Engine:
         scenario = network.scenario
         self._strategy, self._seed, self._horizon = strategy, network.seed, scenario.horizon
         self._env = simpy.Environment()
+        if problem := strategy.problem_with(network):
+            raise InputError(problem)
         with naming_failures(strategy.name, network.seed, lambda: 0.0):
-            self._state = state = NetworkState(network, strategy.router(network))
+            self._state = state = strategy.network_state(network)
         self._requests = Requests(state, strategy.threshold)
         self._log = Log(state, self._requests)
 
@@ -121,6 +123,9 @@ class Engine:
     def _keep_time(self) -> Generator[simpy.Event, Any, None]:
         env, state, chargers = self._env, self._state, self._chargers
         yield env.timeout(0)  # lets the chargers' processes start
+        collects = isinstance(state, CollectingState)
+        if collects:
+            self._follow_chargers()
         news = self._settle(reviving=[])
         for _ in range(MAX_EVENTS):
             if state.now >= self._horizon or self._log.is_over:
@@ -139,6 +144,10 @@ class Engine:
                     self._asking = charger
                     yield charger.question  # over once the charger has begun the action
             news = self._handover(freed) if len(chargers) > 1 else NO_NEWS
+            if collects and freed:
+                self._follow_chargers()
+                if self._log.is_over:
+                    return
 
             # The next event: the end of an action, a change by the clock, a battery's alarm or a revival.
             time = state.now if news else min(state.next_change, self._horizon)
@@ -157,6 +166,14 @@ class Engine:
         raise RunError(
             f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or act less often."
         )
+
+    def _follow_chargers(self) -> None:
+        """Where chargers collect data, their coming and going changes drains, and can end coverage."""
+        assert isinstance(self._state, CollectingState)
+        self._log.close_span()
+        self._state.follow([charger.vehicle for charger in self._chargers])
+        if not self._state.covered:
+            self._log.note_deaths([])
 
     def _advance_to(self, time: float, to_alarm: bool) -> None:
         self._frames.capture_before(time)

@@ -54,4 +54,18 @@ class Refill:
     until: Until | None = None
 
 
-Action = Move | Charge | Wait | Refill
+@dataclass(slots=True)
+class BeginTour:
+    """Buffered data is to be collected at these (k, 2) stops. It takes no time, and is for `tour` alone."""
+
+    stops: Floats
+
+
+@dataclass(slots=True)
+class Upload:
+    """The nodes of this stop begin to send their buffers, and go on while the charger stays where it is."""
+
+    stop: int
+
+
+Action = Move | Charge | Wait | Refill | BeginTour | Upload

@@ -7,6 +7,7 @@ Ending = Literal[
     "arrival",
     "full",
     "refill",
+    "at_once",
     # Its `Until` held: the name of the field.
     "time",
     "above",

@@ -8,6 +8,8 @@ import numpy as np
 
 from wrsn.errors import Problem
 from wrsn.network import Network
+from wrsn.network.collection import COLLECTIONS
+from wrsn.network.collection.base import Collection
 from wrsn.network.state import NetworkState
 from wrsn.routing.router import Router
 from wrsn.routing.rule import RoutingRule
@@ -72,6 +74,19 @@ class Strategy:
     def threshold(self) -> float | None:
         """The share of capacity at which a node asks for charge, if nodes ask."""
         return self.options.get("threshold")
+
+    @property
+    def collection(self) -> type[Collection] | None:
+        """How its chargers collect data, if they do."""
+        return COLLECTIONS.get(self.options.get("collect", ""))
+
+    def problem_with(self, network: Network) -> Problem | None:
+        """Why it cannot run on this network, if it cannot."""
+        return self.collection.problem_with(network) if self.collection else None
+
+    def network_state(self, network: Network) -> NetworkState:
+        state = self.collection.state if self.collection else NetworkState
+        return state(network, self.router(network))
 
     def router(self, network: Network) -> Router:
         return network.router(self.routing.build() if self.routing else None)

@@ -10,8 +10,10 @@ from scipy.sparse import csr_array
 
 from wrsn.arrays import INCLUSIVE, Floats, Indices, Mask, Point, read_only
 from wrsn.charging.vehicle import Activity, Vehicle
+from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
+from wrsn.strategies.collection_view import CollectionView
 from wrsn.strategies.endings import Ending
 from wrsn.strategies.stops.keeper import StopKeeper, Stops
 
@@ -61,6 +63,7 @@ class View:
     chargeable: Mask = field(repr=False)  # alive, or able to be revived
     requests: Mapping[int, float] = field(repr=False)  # node -> when it asked, oldest first
     rng: np.random.Generator = field(repr=False)
+    collection: CollectionView | None = field(repr=False)  # for `tour`; a plug-in always finds None
 
     _state: NetworkState = field(repr=False)
     _charger: ChargerState = field(repr=False)
@@ -191,6 +194,7 @@ def make_views(
             chargeable=read_only(state.chargeable),
             requests=MappingProxyType(requests.open),
             rng=rng,
+            collection=CollectionView(state, index) if isinstance(state, BufferedState) else None,
             _state=state,
             _charger=chargers[index],
             _vehicle=vehicle,

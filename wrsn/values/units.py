@@ -47,6 +47,7 @@ KINDS = {
     "energy": ("J", "10.8 kJ"),
     "power": ("W", "3 W"),
     "rate": ("bit/s", "4 kbit/s"),
+    "data": ("bit", "8 MB"),
     "speed": ("m/s", "5 m/s"),
     "voltage": ("V", "3 V"),
     "energy per meter": ("J/m", "1 J/m"),

@@ -1,7 +1,8 @@
 """The most traffic, or the fewest chargers, with which one network outlives the horizon.
 
 Both searches double until the outcome flips and then bisect. They take a strategy, or the terms of an upper
-bound, and give {"value", "capped", "reason"}. `capped` means "at least `value`".
+bound, and give {"value", "capped", "reason"}. `capped` means "at least `value`". A strategy's result also
+has the delay and loss of its run at that value.
 """
 
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from wrsn.experiment.plugins.packing import pack, unpacked
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import simulate
+from wrsn.simulation.recording.catalog import DATA_COST
 from wrsn.strategies import Registry, Strategy, resolve_all
 
 TOLERANCE = 0.01
@@ -61,38 +63,49 @@ def fewest_chargers(outlives: Callable[[int], bool]) -> int:
 
 
 def _traffic(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[str, Any]:
-    scale = scenario.network.traffic.scale
+    scale, cost = scenario.network.traffic.scale, dict[str, Any]()
     try:
         low, high = most_traffic(
-            lambda factor: _outlives(scenario, {"network.traffic.scale": scale * factor}, subject, seed)
+            lambda factor: _outlives(scenario, {"network.traffic.scale": scale * factor}, subject, seed, cost)
         )
     except _NoBoundError as reason:
         return {"value": None, "capped": False, "reason": str(reason)}
     capped = high == float("inf")
     # Each side of the bracket is the safe one: a strategy has shown `low`, and nothing reaches `high`.
     value = high if isinstance(subject, Terms) and not capped else low
-    return {"value": value, "capped": capped, "reason": None}
+    return {"value": value, "capped": capped, "reason": None, **cost}
 
 
 def _chargers(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[str, Any]:
+    cost: dict[str, Any] = {}
+
     def outlives(count: int) -> bool:
         tried = subject.alone if count == 1 and isinstance(subject, FleetStrategy) else subject
-        return _outlives(scenario, {"chargers.count": count}, tried, seed)
+        return _outlives(scenario, {"chargers.count": count}, tried, seed, cost)
 
     try:
         count = fewest_chargers(outlives)
     except _NoBoundError as reason:
         return {"value": None, "capped": False, "reason": str(reason)}
-    return {"value": count, "capped": count > MOST_CHARGERS, "reason": None}
+    return {"value": count, "capped": count > MOST_CHARGERS, "reason": None, **cost}
 
 
-def _outlives(scenario: Scenario, changes: dict[str, Any], subject: Strategy | Terms, seed: int) -> bool:
+def _outlives(
+    scenario: Scenario, changes: dict[str, Any], subject: Strategy | Terms, seed: int, cost: dict[str, Any]
+) -> bool:
+    """`cost` gets the delay and loss of a run that does. A search ends on the last such run."""
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
     if isinstance(subject, Strategy):
         # Each trial gets its own copy of a plug-in.
         with unpacked(pack(trial, subject)) as (_, fresh, _):
             assert fresh is not None
-            return bool(simulate(trial, fresh, seed).summary["censored"])
+            network = deploy(trial, seed)
+            if fresh.problem_with(network):  # more data than these chargers can collect
+                return False
+            summary = simulate(trial, fresh, seed, network).summary
+        if summary["censored"]:
+            cost.update({name: summary[name] for name in DATA_COST})
+        return bool(summary["censored"])
     if scenario.lifetime != "first_death":
         raise _NoBoundError("the bound is on the first death, and this lifetime can go on after it")
     bound = upper_bound(trial, deploy(trial, seed), subject)

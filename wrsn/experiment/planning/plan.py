@@ -54,12 +54,17 @@ class Plan:
         checked = set()
         for index, scenario in enumerate(self.scenarios):
             rules = {strategy.routing.model for strategy in self.strategies[index] if strategy.routing}
-            network = _digest(scenario.identity()["network"]), frozenset(rules)
+            collecting = [strategy for strategy in self.strategies[index] if strategy.collection]
+            collectors = frozenset((strategy.collection, scenario.chargers.count) for strategy in collecting)
+            network = _digest(scenario.identity()["network"]), frozenset(rules), collectors
             for seed in self.manifest.seeds if seeds is None else sorted(seeds[index]):
                 if (network, seed) not in checked:
                     deployed = deploy(scenario, seed)
                     for rule in rules:  # one may need links that the scenario's own does not
                         deployed.link_graph(rule)
+                    for strategy in collecting:
+                        if problem := strategy.problem_with(deployed):
+                            raise InputError(problem)
                     checked.add((network, seed))
 
     def resolved_files(self) -> dict[str, bytes]:

@@ -13,15 +13,18 @@ from wrsn.analysis import (
     paired_difference,
     paired_ratio,
 )
+from wrsn.experiment.results.data_cost import data_cost
 from wrsn.experiment.results.sample import Sample, baseline_of
 
 
-def compare(samples: list[Sample]) -> list[dict[str, Any]]:
+def compare(samples: list[Sample], with_data_cost: bool = False) -> list[dict[str, Any]]:
     """A row for each strategy of one sweep point. Their tests are one family for Holm's correction."""
     baseline = baseline_of(samples)
     rows = [_row(sample, baseline) for sample in samples]
     for row, adjusted in zip(rows, holm([row["p_value"] for row in rows]), strict=True):
         row["p_holm"] = adjusted
+    if with_data_cost:
+        return [row | data_cost(sample) for row, sample in zip(rows, samples, strict=True)]
     return rows
 
 

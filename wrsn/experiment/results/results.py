@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment.results.caveats import caveats
 from wrsn.experiment.results.comparison import compare
+from wrsn.experiment.results.data_cost import collects, data_cost_note
 from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.metric_verdict import metric_verdict
 from wrsn.experiment.results.runs_table import RunsTable
@@ -80,7 +81,8 @@ class Results:
         """comparison.csv: a row for each sweep point and strategy."""
         import pandas as pd
 
-        return pd.DataFrame([row for samples in self._samples for row in compare(samples)])
+        with_data_cost = collects(self.points)
+        return pd.DataFrame([row for samples in self._samples for row in compare(samples, with_data_cost)])
 
     @cached_property
     def metrics(self) -> "pd.DataFrame":
@@ -155,6 +157,8 @@ class Results:
             )
         for column in self.compared:
             notes += self.notes_on(column)
+        if waiting := data_cost_note(samples):
+            notes.append(waiting)
         on_lifetime = LIFETIME in self.compared
         if on_lifetime:
             notes += idle_charger_notes(self._samples)

@@ -10,8 +10,9 @@ import numpy as np
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
+from wrsn.simulation.recording.catalog import DATA_COST
 
-_SAMPLED = ("first_death_s", "uncharged_s", "reach_share", "bound_share")
+_SAMPLED = ("first_death_s", "uncharged_s", "reach_share", "bound_share", *DATA_COST)
 _TEXT = ("strategy", "first_dead_node")
 # Scripts count columns, so the bound's keep their place when metrics are added.
 _BOUND_FOLLOWS = "uncharged_s"

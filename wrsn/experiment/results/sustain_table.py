@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 
 from wrsn.analysis import Estimate, geometric_mean_interval, mean_interval, paired_ratio
+from wrsn.experiment.results.data_cost import collects, data_cost
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
+from wrsn.simulation.recording.catalog import DATA_COST
 
 QUANTITIES = ("traffic", "chargers")
 
 
 def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
     """A row for each quantity, sweep point and strategy that was searched, and one for each bound."""
+    with_data_cost = collects(manifest.points)
     for quantity in QUANTITIES:
         for point in manifest.points:
             bounds = {bound.key: bound for bound in map(point.bound_of, point.entries)}
@@ -31,6 +34,7 @@ def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
                         "is_bound": sample.entry.key in bounds,
                         "quantity": quantity,
                         **_statistics(sample, baseline, _mean(sample, quantity), reason),
+                        **(data_cost(sample) if with_data_cost else {}),
                     }
 
 
@@ -46,7 +50,9 @@ def _read(
         list(found),
         np.array([values["value"] for values in found.values()], dtype=float),
         np.array([values["capped"] for values in found.values()], dtype=bool),
-        columns={},
+        columns={
+            name: np.array([values.get(name) for values in found.values()], float) for name in DATA_COST
+        },
     )
     return sample, next((values["reason"] for seed, values in stored.items() if seed not in found), "")
 

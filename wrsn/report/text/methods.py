@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from wrsn.charging.transfer import TRANSFER_MODELS
+from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.names import key_name
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
 from wrsn.report.plotting.strategy_styles import StrategyStyle
@@ -27,6 +28,7 @@ def methods_paragraph(
     """Plain text, to be escaped for wherever it goes. `metrics` are those whose differences are tabled."""
     settings = StoredKeys.of(shown.results)
     sentences = [*_network(settings, shown), *_chargers(settings), *_strategies(shown, styles)]
+    sentences += _collection(settings, shown, styles)
     sentences += _study(settings, shown, styles, metrics)
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
@@ -179,6 +181,22 @@ def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[s
             sentence for each in options.values() for sentence in strategy_descriptions.definitions(each)
         ),
         f"Where they apply, {listed(numbers)}" if numbers else "",
+    ]
+
+
+def _collection(s: StoredKeys, shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
+    """How chargers collect data, and then what the ways that are used need to have said of the network."""
+    ways: dict[str, list[str]] = {}
+    names = []
+    for name in shown.strategies:
+        options = strategy_descriptions.options_of(shown.results, name)
+        if how := strategy_descriptions.collection(options):
+            ways.setdefault(how, []).append(styles[name].label)
+            names += options.values("collect")
+    used = [model for name, model in COLLECTIONS.items() if name in names]
+    return [
+        *(f"Under {listed(labels)}, {how}" for how, labels in ways.items()),
+        *(sentence for model in used for sentence in model.definitions(s.within("network"))),
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from wrsn.experiment import Results
+from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.strategies import StrategyKeys
 from wrsn.strategies.config.registry import models_in_results, rule_in_results
@@ -37,9 +38,20 @@ def routing(options: StoredKeys, omit: Collection[str] = ()) -> str:
     return options.either(lambda group: _routing(group, omit), *options.names())
 
 
+def collection(options: StoredKeys) -> str:
+    """How chargers collect data, or "" if they do not."""
+    if not options.has("collect"):
+        return ""
+    return options.either(_collection, "collect")
+
+
 def describe(options: StoredKeys) -> str:
-    """All three, as one entry of a table."""
-    text = "; ".join(filter(None, [routing(options), placement(options), f"chargers {service(options)}"]))
+    """All four, as one entry of a table."""
+    text = "; ".join(
+        filter(
+            None, [routing(options), placement(options), f"chargers {service(options)}", collection(options)]
+        )
+    )
     return text[0].upper() + text[1:]
 
 
@@ -62,6 +74,11 @@ def _routing(options: StoredKeys, omit: Collection[str]) -> str:
         return "each node sends straight to a sink, whatever the radio range"
     aside = _aside(options, set(rule.Keys.model_fields) - set(omit))
     return f"data follows routes of {rule.describe(options)}{aside}"
+
+
+def _collection(options: StoredKeys) -> str:
+    model = COLLECTIONS.get(options.value("collect"))
+    return model.describe(options) if model else "chargers collect no data"
 
 
 def _placement(options: StoredKeys, omit: Collection[str]) -> str:

@@ -10,7 +10,7 @@ from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
 from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
 from wrsn.report.text.markup import PaperTable
-from wrsn.values.scales import PERCENT, at_least, quantity, ratio_text, rounded
+from wrsn.values.scales import PERCENT, at_least, number, quantity, ratio_text, rounded
 
 NOTHING = "–"
 Columns = dict[str, Callable[[Any], str]]
@@ -51,6 +51,9 @@ def comparison_table(shown: Selection, styles: Mapping[str, StrategyStyle]) -> P
             NOTHING if math.isnan(row.bound_share) else f"{100 * row.bound_share:.1f}"
         )
         caption.append(say("Of bound: first death over the upper bound or the horizon, whichever is less."))
+    cost, explanation = _data_cost_columns(shown, rows)
+    columns |= cost
+    caption += explanation
     return paper_table("comparison", caption, shown, rows, columns)
 
 
@@ -66,6 +69,25 @@ def paired_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, list[
         return columns, []
     columns["p"] = lambda row: "" if row.strategy == row.baseline else _probability(row.p_holm)
     return columns, [say("p: a paired test with Holm's correction.")]
+
+
+def _data_cost_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, list[str]]:
+    """Delay and loss, which the rows have only where chargers collect data."""
+    if "mean_delay_s" not in rows:
+        return {}, []
+    say, time = shown.lettering.say, shown.lettering.scale(rows["mean_delay_s"], "s")
+
+    def cell(column: str, size: float) -> Callable[[Any], str]:
+        return lambda row: NOTHING if math.isnan(row[column]) else number(row[column] / size)
+
+    columns = {
+        time.title(say("Delay")): cell("mean_delay_s", time.size),
+        PERCENT.title(say("Lost")): cell("buffer_lost_share", PERCENT.size),
+        PERCENT.title(say("Delivered")): cell("delivered_share", PERCENT.size),
+    }
+    return columns, [
+        say("Delay: the mean time from sensing to a sink. Lost: in full buffers, or with nodes.")
+    ]
 
 
 def with_interval(shown: Selection, title: str, limits: pd.DataFrame) -> str:
@@ -110,7 +132,8 @@ def _sustained(
         seeds=shown.seeds_in(rows["runs"][rows["runs"] > 0], say),
         baseline=styles[shown.baseline].label,
     )
-    return paper_table(f"sustain-{find}", [caption], shown, rows, columns)
+    cost, explanation = _data_cost_columns(shown, rows)
+    return paper_table(f"sustain-{find}", [caption, *explanation], shown, rows, columns | cost)
 
 
 def _ratio_columns(shown: Selection, rows: pd.DataFrame) -> Columns:

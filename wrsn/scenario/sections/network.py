@@ -42,6 +42,8 @@ from wrsn.values.quantities import (
 
 LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
 READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
+# In bit/s. It is kept out of the key, so that a scenario in which nothing is collected does not list it.
+DEFAULT_UPLOAD = 20e6
 NodeCount = Annotated[Count, Field(ge=1, le=MAX_NODES)]
 
 
@@ -158,6 +160,15 @@ class Radio(Section):
         default=0.0013e-12, title="Multipath amplifier"
     )
     idle: Annotated[float, Measured("power")] = Field(default=0.2e-3, title="Idle power")
+    upload: Annotated[float, Measured("rate", positive=True)] | None = Field(
+        default=None,
+        title="Upload rate",
+        description="To a charger that collects buffers; 20 Mbit/s by default",
+    )
+
+    @property
+    def upload_rate(self) -> float:
+        return self.upload or DEFAULT_UPLOAD
 
 
 class _Deployment(Section):
@@ -172,6 +183,9 @@ class _Deployment(Section):
     radio: Radio = Field(default_factory=Radio)
     aggregation: Aggregation | None = None
     round: Duration | None = Field(default=None, title="Round", description="Makes `round` a unit of time")
+    buffer: Annotated[float, Measured("data", positive=True, infinite="unlimited")] | None = Field(
+        default=None, title="Buffer", description="What a node can keep for a charger; unlimited by default"
+    )
     allow_disconnected: StrictBool = False
     routing: one_of(ROUTING_RULES) = "min_energy"  # type: ignore[valid-type]
 
@@ -181,6 +195,10 @@ RoutingKeys = all_keys("RoutingKeys", __name__, ROUTING_RULES.values())
 
 class NetworkSection(RoutingKeys, _Deployment):  # type: ignore[misc, valid-type]
     """The keys of every routing rule stand beside `routing`. Those of the other rules have no effect."""
+
+    @property
+    def buffer_size(self) -> float:
+        return self.buffer or math.inf
 
     def routing_rule(self) -> RoutingRule:
         rule = ROUTING_RULES[self.routing]

@@ -6,6 +6,8 @@ from typing import Literal
 Better = Literal["higher", "lower"] | None
 
 LIFETIME = "lifetime_s"
+# What goes with every lifetime where chargers collect data, since data that is held back costs no energy.
+DATA_COST = ("mean_delay_s", "max_delay_s", "buffer_lost_share", "delivered_share")
 COLUMN_NAME = r"[A-Za-z][A-Za-z0-9_]{0,63}"  # it also names files, and labels in LaTeX
 _UNIT_OF_SUFFIX = {"s": "s", "m": "m", "j": "J", "w": "W", "share": "%"}
 
@@ -55,6 +57,14 @@ BUILT_IN_METRICS = {
     "never_died_share": MetricInfo("Nodes that never died", "%", "higher"),
     "mean_wait_to_end_s": MetricInfo("Mean wait to the end of a charge", "s", "lower"),
     "covered_share": MetricInfo("Mean coverage", "%", "higher"),
+    "mean_delay_s": MetricInfo("Mean delay", "s", "lower"),
+    "max_delay_s": MetricInfo("Longest delay", "s", "lower"),
+    "buffer_lost_share": MetricInfo("Data lost in buffers", "%", "lower"),
+    "made_bit": MetricInfo("Data made", "bit", total=True),
+    "delivered_bit": MetricInfo("Data that reached a sink", "bit", "higher", total=True),
+    "lost_bit": MetricInfo("Data lost", "bit", "lower", total=True),
+    "waiting_bit": MetricInfo("Data left in nodes", "bit", "lower"),
+    "on_board_bit": MetricInfo("Data left on board", "bit", "lower"),
 }
 # These are columns only with `bound: true`.
 BOUND_METRICS = {

@@ -11,6 +11,7 @@ import numpy as np
 from wrsn.charging.vehicle import Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
+from wrsn.simulation.recording.bit_ledger import data_metrics
 from wrsn.simulation.recording.ledger import balance
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import Strategy
@@ -72,6 +73,7 @@ def summarize(
         "never_died_share": int(np.isnan(log.died).sum()) / count,
         "mean_wait_to_end_s": _ratio(waited_to_end, requests.served),
         "covered_share": _ratio(totals.covered, state.now),
+        **data_metrics(state),
     }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wrsn.charging.vehicle import Vehicle
-from wrsn.strategies import Action, Charge, Move, Refill, Until, Wait
+from wrsn.strategies import Action, Until
 from wrsn.strategies.endings import Ending
 
 
@@ -78,7 +78,7 @@ class Trace:
 
 def as_text(value: object) -> str:
     """An action much as it was typed, without the arguments that were left out."""
-    if isinstance(value, Move | Charge | Wait | Refill | Until):
+    if isinstance(value, Action | Until):
         given = [(field.name, getattr(value, field.name)) for field in fields(value)]
         arguments = [f"{name}={as_text(item)}" for name, item in given if not _is_left_out(item)]
         return f"{type(value).__name__}({', '.join(arguments)})"

@@ -4,13 +4,15 @@ from typing import Literal
 
 from pydantic import Field
 
+from wrsn.network.collection import COLLECTIONS
 from wrsn.routing.rules import ROUTING_RULES
+from wrsn.strategies.config.collecting import NO_COLLECTION
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler
 from wrsn.strategies.stops.methods import PLACEMENTS
 from wrsn.values.model import Model, all_keys
-from wrsn.values.quantities import Section
+from wrsn.values.quantities import Section, one_of
 
 
 class Choices(Model):
@@ -22,6 +24,7 @@ class Choices(Model):
         scheduler: str = "urgent"
         service: Literal["center", "members"] = "center"
         routing: str | None = Field(default=None, description="By default the network's")
+        collect: one_of([NO_COLLECTION, *COLLECTIONS]) = NO_COLLECTION  # type: ignore[valid-type]
 
 
 StrategyKeys = all_keys(

@@ -7,6 +7,7 @@ from wrsn.errors import InputError, Problem, suggest
 from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
 from wrsn.scenario.sections.network import RoutingKeys
+from wrsn.strategies.config.collecting import NO_COLLECTION, collection_conflicts, implied_scheduler
 from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
 from wrsn.strategies.config.registry import Registry, has_service
@@ -48,13 +49,12 @@ class _Resolution:
         scenario, registry = self._scenario, self._registry
         _refuse(self._unknown_keys())
         preset = self._preset()
-        given = {
-            **_CHOICES,
-            **scenario.strategy_defaults,
-            **registry.presets.get(preset or "", {}),
-            **self._own,
-        }
+        chosen = {**registry.presets.get(preset or "", {}), **self._own}
+        given = {**_CHOICES, **scenario.strategy_defaults, **chosen}
+        given |= implied_scheduler(given, chosen)
         _refuse(self._unknown_names(given))
+        if registry.scheduler_models[given["scheduler"]].charges:
+            _refuse(self._problem(*conflict) for conflict in collection_conflicts(given))
         _refuse(self._idle_keys(given))
 
         complete, used = self._complete(given), self._used(given, fleet=scenario.chargers.count > 1)
@@ -135,6 +135,8 @@ class _Resolution:
             used.add("method")
         if has_service(scheduler, placement):
             used.add("service")
+        if scheduler.charges and given["collect"] != NO_COLLECTION:
+            used.add("collect")
         return used
 
     def _validated(
@@ -189,6 +191,10 @@ class _Resolution:
             self._scenario.sweep
         ):
             might_use |= RoutingKeys.model_fields.keys()
+        if given["collect"] == NO_COLLECTION:  # which overrules a default
+            might_use.add("collect")
+        if {"strategy_defaults.collect", f"strategies.{self._name}.collect"} & set(self._scenario.sweep):
+            might_use.add("tour_every")
         for key in self._own:
             if key not in might_use:
                 yield self._problem(key, f"{key} has no effect on this strategy", "Remove it.")
@@ -210,7 +216,12 @@ class _Resolution:
             yield self._problem("scheduler", cause, "Remove it, or set `service: center`.")
         other = "members" if given["service"] == "center" else "center"
         for key in self._own:
-            if key not in used and key not in ("scheduler", *RoutingKeys.model_fields):
+            if key not in used and key not in (
+                "scheduler",
+                "collect",
+                "tour_every",
+                *RoutingKeys.model_fields,
+            ):
                 with_other = key in self._used({**given, "service": other}, fleet=True)
                 needed = f"service: {other}" if with_other else "fleet: territory"
                 yield self._problem(key, f"{key} has no effect without `{needed}`", "Remove it, or set that.")

@@ -12,6 +12,7 @@ from wrsn.strategies.schedulers.periodic import PeriodicTour
 from wrsn.strategies.schedulers.planned import Planned
 from wrsn.strategies.schedulers.priced import PricedStops
 from wrsn.strategies.schedulers.q_charging import QCharging
+from wrsn.strategies.schedulers.tour.scheduler import Tour
 from wrsn.strategies.schedulers.urgent import Urgent
 from wrsn.values.model import by_name
 
@@ -19,6 +20,7 @@ SCHEDULERS: dict[str, type[Scheduler]] = by_name(
     Urgent,
     Planned,
     PricedStops,
+    Tour,
     FirstCome,
     EarliestDeadline,
     NearestNext,

@@ -1,0 +1,61 @@
+"""Where chargers collect data, a lifetime comes with its delay and loss."""
+
+import pytest
+
+import wrsn
+from tests.worlds import by_hand
+from wrsn.cli.summary import print_comparison, print_sustained
+from wrsn.errors import InputError
+from wrsn.report import write_report
+
+# The case of a full buffer in tests/simulation/test_collection.py: 1700 of 3000 bits are lost.
+NODES = {"x": [100], "y": [0], "rate": [1]}
+WORLD = {
+    "horizon": 3000,
+    "bound": True,
+    "network.buffer": "50 B",
+    "network.radio.upload": 100,
+    "strategies": {"edf": {}, "mule": {"method": "nodes", "collect": "buffered", "tour_every": 1000}},
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("collection")
+    return wrsn.sustain(by_hand(folder, NODES, WORLD), folder / "out", jobs=1, report=False)
+
+
+def test_the_comparison_and_its_notes(results, capsys):
+    mule = results.comparison.set_index("strategy").loc["mule"]
+    assert [mule.max_delay_s, mule.buffer_lost_share] == pytest.approx([1104, 17 / 30])
+    print_comparison(results)
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "edf 0 s 0 s 0 % 100 % mule 13.7 min 18.4 min 56.7 % 30 %" in printed
+    assert "its delay is up to 18.4 min, and up to 56.7 % of it is lost" in printed
+    assert "No upper bound for 1 network: the bound needs data to flow to fixed sinks" in printed
+
+
+def test_traffic_that_is_sustained_by_dropping_it_shows_as_lost(results, capsys):
+    # The buffer caps what the node sends, so only the upload rate ends the search.
+    mule = results.sustain.set_index("strategy").loc["mule"]
+    assert mule.value == pytest.approx(100, rel=0.01)
+    assert mule.buffer_lost_share == pytest.approx(1 - 1600 / (3000 * mule.value))
+    print_sustained(results, "traffic")
+    assert "99.5 %" in capsys.readouterr().out
+
+
+def test_tables_and_the_methods_paragraph(results, tmp_path):
+    write_report(results, tmp_path, figures=["lifetime"], formats=["png"])
+    for name in ("comparison", "sustain-traffic"):
+        assert "Delay (min)" in (tmp_path / f"tables/{name}.md").read_text("utf-8")
+    assert "13.7|56.7|30|" in (tmp_path / "tables/comparison.md").read_text("utf-8").replace(" ", "")
+    methods = (tmp_path / "tables/methods.md").read_text("utf-8")
+    for words in ("Under mule, data waits in the nodes", "buffer holds 400 bit", "upload of 100 bit/s"):
+        assert words in methods
+
+
+def test_an_upload_that_is_too_slow_is_refused_before_any_run(tmp_path):
+    scenario = by_hand(tmp_path, NODES, {**WORLD, "sweep": {"network.traffic.scale": [1, 200]}})
+    with pytest.raises(InputError, match="make 200 bit/s"):
+        wrsn.run(scenario, tmp_path / "out", jobs=1, report=False)
+    assert not (tmp_path / "out/runs.csv").exists()

@@ -1,0 +1,42 @@
+"""What a longer life costs in delay and loss, where chargers collect data. Neither is shown alone."""
+
+from collections.abc import Iterable
+from math import nan
+
+import numpy as np
+
+from wrsn.experiment.results.sample import Sample
+from wrsn.experiment.storage.manifest import SweepPoint
+from wrsn.simulation.recording.catalog import DATA_COST
+from wrsn.values.scales import PERCENT, scale_of
+from wrsn.wording import listed
+
+
+def collects(points: Iterable[SweepPoint]) -> bool:
+    """Whether the chargers of any strategy collect data."""
+    return any("collect" in entry.options for point in points for entry in point.entries)
+
+
+def data_cost(sample: Sample) -> dict[str, float]:
+    """Means over the seeds that have a value, but the longest delay of all."""
+    cost = {}
+    for name in DATA_COST:
+        values = sample.columns[name][~np.isnan(sample.columns[name])]
+        combine = np.max if name == "max_delay_s" else np.mean
+        cost[name] = float(combine(values)) if len(values) else nan
+    return cost
+
+
+def data_cost_note(samples: Iterable[Sample]) -> str:
+    """The worst over these strategies and sweep points, or "" if none of them keeps data waiting."""
+    buffered = [each for each in samples if each.entry.options.get("collect") == "buffered" and each.seeds]
+    if not buffered:
+        return ""
+    costs = [data_cost(sample) for sample in buffered]
+    longest = max(cost["max_delay_s"] for cost in costs)
+    lost = max(cost["buffer_lost_share"] for cost in costs)
+    loss = f"up to {PERCENT.text(lost)} of it is lost" if lost else "none of it is lost"
+    return (
+        f"Under {listed(sample.entry.name for sample in buffered)}, data waits for a charger: its delay is up"
+        f" to {scale_of(longest, 's').text(longest)}, and {loss}."
+    )

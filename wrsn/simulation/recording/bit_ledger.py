@@ -1,0 +1,51 @@
+"""Where every bit went under buffered collection, and how long it took."""
+
+import math
+from typing import NamedTuple
+
+from wrsn.network.collection.buffered import BufferedState
+from wrsn.network.state import NetworkState
+
+
+class BitLedger(NamedTuple):
+    """What was made is counted apart from the other four, so that their sum is a check."""
+
+    made_bit: float
+    delivered_bit: float
+    lost_bit: float  # to full buffers, and with nodes that died
+    waiting_bit: float  # in the nodes
+    on_board_bit: float
+
+
+def data_metrics(state: NetworkState) -> dict[str, float | None]:
+    """The columns of runs.csv on delay and loss. Data that is not buffered arrives at once, or never."""
+    if not isinstance(state, BufferedState):
+        at_once = dict.fromkeys(["mean_delay_s", "max_delay_s", "buffer_lost_share"], 0.0)
+        return {**at_once, **dict.fromkeys(BitLedger._fields)}
+    ledger, arrived = _balance(state), state.deliveries
+    return {
+        "delivered_share": arrived.bits / state.expected if state.expected else None,
+        "mean_delay_s": arrived.waited / arrived.bits if arrived.bits else None,
+        # Data that is still under way counts too, or leaving a node out would hide its wait.
+        "max_delay_s": max(arrived.longest_wait, state.now - _oldest_under_way(state)),
+        "buffer_lost_share": ledger.lost_bit / ledger.made_bit if ledger.made_bit else 0.0,
+        **ledger._asdict(),
+    }
+
+
+def _balance(state: BufferedState) -> BitLedger:
+    now = state.now
+    waiting = float(state.buffers.held(now).bits.sum())
+    on_board = math.fsum(cargo.bits for cargo in state.cargo.values())
+    for upload in state.uploads.values():
+        bits, progress = float(upload.batch.bits.sum()), upload.progress(now)
+        on_board += bits * progress
+        waiting += bits * (1 - progress)
+    lost = state.buffers.dropped(now) + state.lost_with_nodes
+    return BitLedger(state.made, state.deliveries.bits, lost, waiting, on_board)
+
+
+def _oldest_under_way(state: BufferedState) -> float:
+    batches = [state.buffers.held(state.now), *(upload.batch for upload in state.uploads.values())]
+    in_nodes = [float(batch.oldest.min(initial=math.inf)) for batch in batches]
+    return min(in_nodes + [cargo.oldest for cargo in state.cargo.values()])

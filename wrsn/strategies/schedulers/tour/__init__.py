@@ -1,0 +1,1 @@
+"""A tour of all stops under a deadline, as collecting buffered data needs."""

@@ -1,0 +1,176 @@
+"""Visit every stop once in each period, and give the time that is left to the neediest nodes."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from wrsn.arrays import Floats, Indices, Point
+from wrsn.charging.transfer.base import TOUCHING
+from wrsn.charging.vehicle import CRUMB, Vehicle
+from wrsn.scenario import Scenario
+from wrsn.strategies.actions import Action, BeginTour, Charge, Refill, Until, Upload, Wait
+from wrsn.strategies.schedulers.errands import RUNNING_LOW, idle, set_out
+from wrsn.strategies.schedulers.territories import FleetKeys, FleetScheduler
+from wrsn.strategies.schedulers.tour.timetable import Call, timetable
+from wrsn.strategies.schedulers.tours import short_path, shortest_tour
+from wrsn.strategies.view import View
+from wrsn.values.model import Conflict
+from wrsn.values.quantities import Duration
+
+# Up to this many stops, 2-opt gives about the shortest tour, in a hundredth of the solver's time.
+FEW_STOPS = 25
+# A charger that waits for a late one looks again after this share of the period.
+GLANCE = 0.01
+# Nodes at one place that are this full are not served again, or they would take turns ever faster.
+FULL_ENOUGH = 0.99
+
+
+@dataclass
+class _Progress:
+    """How far one charger has got with the present tour."""
+
+    stage: Literal["refill", "plan", "drive", "stay"] = "drive"
+    calls: deque[Call] = field(default_factory=deque)
+    leaves: float | None = None  # when the present stay ends, once that is known
+    owes_sink: bool = False  # whether it has called at a stop since it was last at the sink
+
+
+class Tour(FleetScheduler):
+    """Tours begin every `tour_every`, or as soon as the last one is over, and end at a sink.
+
+    A tour keeps the stops that it began with. A fleet divides them by territory, and sets out together.
+    """
+
+    name = "tour"
+    sentence = (
+        "tour {stops} from the sink once every {tour_every}, and give the spare time to the nodes with the"
+        " least time to live"
+    )
+    fixed_drains = True
+    stops = "needed"
+    always_divides = True
+
+    class Keys(FleetKeys):
+        tour_every: Duration = 3600.0
+
+    keys: Keys
+
+    def __init__(self, keys: Keys, view: View) -> None:
+        super().__init__(keys, view)
+        self._territories = self.territories(view)[0]
+        self._home = _nearest_sink(view.sinks.tolist(), view.depot)
+        self._progress = [_Progress() for _ in range(view.chargers)]
+        self._deadline = 0.0
+        self._stops = np.empty((0, 2))
+        self._routes: dict[tuple[int, Point], tuple[Indices, Floats]] = {}  # by charger and starting place
+
+    def decide(self, view: View) -> Action:
+        mine = self._progress[view.charger]
+        if mine.stage == "refill":
+            mine.stage = "plan"
+            if self._should_refill(view):
+                return Refill()
+        if mine.stage == "plan":
+            mine.stage, mine.calls = "drive", deque(self._plan(view))
+        while mine.calls:
+            if action := self._at_call(view, mine):
+                return action
+            mine.stage = "drive"
+            mine.calls.popleft()
+        return self._between_tours(view)
+
+    def _at_call(self, view: View, mine: _Progress) -> Action | None:
+        """The next step of the first call, or None once that is done."""
+        call, collection = mine.calls[0], view.collection
+        if mine.stage == "drive":
+            if view.position != call.place:
+                return set_out(view, call.place, None)
+            mine.stage, mine.leaves, mine.owes_sink = "stay", None, True
+            if collection:
+                return Upload(call.stop)
+        uploaded = collection.upload_ends if collection else view.now
+        if mine.leaves is None:
+            mine.leaves = max(uploaded, min(uploaded + call.extra, call.leave_by))
+        if view.now >= mine.leaves or view.position != call.place:
+            return None
+        if view.charger_capacity == math.inf or view.spare_at(call.place) > CRUMB * view.charger_capacity:
+            return _charge(view, mine.leaves)
+        # It has nothing left to charge with. An upload costs it nothing, unless it has to hover.
+        return Wait(Until(time=uploaded)) if view.now < uploaded and not view.hover else None
+
+    def _between_tours(self, view: View) -> Action:
+        mine = self._progress[view.charger]
+        if mine.owes_sink:
+            if view.position != self._home:
+                return set_out(view, self._home, None)
+            mine.owes_sink = False
+        if view.now < self._deadline:
+            return idle(view, Until(time=self._deadline))
+        if any(other.calls or other.stage != "drive" for other in self._progress):
+            return idle(view, Until(time=view.now + GLANCE * self.keys.tour_every))
+
+        self._deadline = view.now + self.keys.tour_every
+        for progress in self._progress:
+            progress.stage = "refill"
+        stops = view.stops.positions[view.within_trip(view.stops.positions)]
+        if not np.array_equal(stops, self._stops):
+            self._stops, self._routes = stops, {}
+        return BeginTour(self._stops) if view.collection and len(stops) else self.decide(view)
+
+    def _should_refill(self, view: View) -> bool:
+        """Before each tour if the depot is at hand, and otherwise when the battery runs low."""
+        share = 1.0 if view.position == view.depot else RUNNING_LOW
+        return view.charger_energy < share * view.charger_capacity
+
+    def _plan(self, view: View) -> list[Call]:
+        if not len(self._stops):
+            return []
+        key = view.charger, view.position
+        if key not in self._routes:
+            order = self._order(view)
+            self._routes[key] = order, view.gains(self._stops[order]).toarray()
+        order, gains = self._routes[key]
+        mine = self._territories[view.charger]
+        return timetable(view, self._stops, order, gains, mine, self._home, self._deadline)
+
+    def _order(self, view: View) -> Indices:
+        """The stops whose nearest node is in this charger's territory, as it is to drive them."""
+        nearest = KDTree(view.positions).query(self._stops)[1]
+        own = np.flatnonzero(self._territories[view.charger][nearest])
+        if len(own) > FEW_STOPS:
+            order = shortest_tour(np.vstack([self._home, self._stops[own]]))
+        else:
+            order = short_path(np.vstack([view.position, self._stops[own]]), np.array(self._home))
+        return own[order[1:] - 1]
+
+    @classmethod
+    def periods(cls, keys: Keys) -> dict[str, float]:
+        return {"tour_every": keys.tour_every}
+
+    @classmethod
+    def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
+        sink = _nearest_sink(scenario.network.sinks, scenario.chargers.depot)
+        if not Vehicle(scenario.chargers).within_trip(np.array([sink]))[0]:
+            cause = "a tour ends at a sink, and a full charger cannot get to one and back"
+            yield Conflict("scheduler", cause, "Move chargers.depot, or raise chargers.capacity.")
+
+
+def _charge(view: View, until: float) -> Charge:
+    """A charger that serves one node at a time takes those at the stop in turn, the neediest first."""
+    if view.serves_one:
+        here = np.hypot(*(view.positions - view.position).T) <= TOUCHING
+        wanting = np.flatnonzero(here & view.chargeable & (view.energy < FULL_ENOUGH * view.capacity))
+        if len(wanting) and np.count_nonzero(here) > 1:
+            node = wanting.item(view.time_to_live[wanting].argmin())
+            return Charge(node, Until(time=until, above={node: view.capacity.item(node)}))
+    return Charge(until=Until(time=until))
+
+
+def _nearest_sink(sinks: Sequence[Sequence[float]], depot: Point) -> Point:
+    x, y = min(sinks, key=lambda sink: math.dist(sink, depot))
+    return x, y

@@ -1,0 +1,43 @@
+"""A stop at each of the nodes with the least time to live: the rival of clusters that needs none."""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from wrsn.scenario import Scenario
+from wrsn.strategies.stops.placement import Placed, Placement
+from wrsn.values.model import KeysInResults
+from wrsn.values.quantities import Count
+
+
+class NeediestNodes(Placement):
+    name = "neediest_nodes"
+    fixed_drains = True
+
+    class Keys(Placement.Keys):
+        # The key of the clustering methods, so that one default gives all strategies as many stops.
+        clusters: Annotated[Count, Field(ge=1)] = 1
+
+    keys: Keys
+
+    def place(self) -> Placed:
+        state = self._state
+        nodes = np.flatnonzero(state.chargeable)
+        ranked = nodes[np.lexsort([state.batteries.energy[nodes], state.time_to_live()[nodes]])]
+        return Placed(np.unique(state.network.positions[ranked[: self.keys.clusters]], axis=0))
+
+    @property
+    def most_stops(self) -> int:
+        return self.keys.clusters
+
+    @classmethod
+    def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
+        return {"clusters": math.isqrt(scenario.network.nodes.count)}
+
+    @classmethod
+    def describe(cls, keys: KeysInResults) -> str:
+        count = keys.text("clusters")
+        nodes = "node" if count == "1" else f"{count} nodes"
+        return f"the {nodes} with the least time to live, {cls.describe_renewal(keys)},"
