@@ -191,7 +191,6 @@ def test_an_observation_of_ones_own_does_not_change_afterward(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"most_urgnet": 3}, "Did you mean 'most_urgent'"),
         ({"most_urgent": 0}, "most_urgent: 0 is not allowed"),
         ({"stay": "3 m"}, "stay: '3 m' is not a stay. Give a time"),
         ({"action": "continous"}, "Did you mean 'continuous'"),
@@ -207,6 +206,19 @@ def test_an_observation_of_ones_own_does_not_change_afterward(tmp_path):
 def test_bad_options_are_named(options, message):
     with pytest.raises(wrsn.InputError, match=message):
         ChargingEnv(small(), **options)
+
+
+def test_an_unknown_option_is_a_type_error():
+    with pytest.raises(TypeError, match="Did you mean 'most_urgent'"):
+        ChargingEnv(small(), most_urgnet=3)
+
+
+def test_several_environments_run_side_by_side():
+    envs = gymnasium.make_vec("wrsn/Charging-v0", num_envs=2, scenario=small(BUSY))
+    seeds = set(envs.reset(seed=0)[1]["seed"])
+    for _ in range(150):
+        seeds.update(envs.step([0, 1])[4]["seed"])
+    assert len(seeds) > 2
 
 
 @pytest.mark.parametrize("action", [-1, 2, 0.5, None, [0, 1]])

@@ -42,6 +42,13 @@ def test_a_stay_goes_on_after_a_refill(tmp_path):
     assert stays.to_numpy().ravel() == pytest.approx([start, start + 10, start + 210, start + 215])
 
 
+def test_a_fleet_works_out_the_nodes_gains_once(monkeypatch):
+    calls, gains = [], wrsn.View.gains
+    monkeypatch.setattr(wrsn.View, "gains", lambda *given: calls.append(1) or gains(*given))
+    assert decisions_under(small({"chargers.count": 2}), POLICY).charger.nunique() == 2
+    assert len(calls) == 1
+
+
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "s.yaml").write_text(

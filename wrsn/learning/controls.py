@@ -47,7 +47,7 @@ class Controls:
         if action := self._orders.go_on(view):
             return action
         choices = self._candidates.choices(view)
-        if not (self._options.is_continuous or np.count_nonzero(choices.allowed)):
+        if not (np.count_nonzero(choices.allowed) or self._options.is_continuous):
             return self._candidates.rest(view)
         return self._show(view, choices)
 

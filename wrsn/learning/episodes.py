@@ -41,7 +41,8 @@ class Episode:
         self._rewarded_until = 0.0
         self._summary: Mapping[str, Any] | None = None  # once the run is over
         self.terminated = self.truncated = False
-        with self._engine.naming_failures():
+        self._naming_failures = self._engine.naming_failures()
+        with self._naming_failures:
             self.question = self._next_question()
 
     def step(self, answer: Any) -> float:
@@ -51,7 +52,7 @@ class Episode:
         # A run can end with nothing ever to choose. Its one step then only tells of that.
         if self._summary is None:
             order = self.controls.order_for(self.view, self.question, answer)
-            with self._engine.naming_failures():
+            with self._naming_failures:
                 self._engine.act(self.controls.begin(self.view, order))
                 self.question = self._next_question()
         if self._summary is not None:

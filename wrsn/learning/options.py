@@ -35,6 +35,10 @@ class LearningOptions:
 
 def read_options(given: Mapping[str, Any]) -> LearningOptions:
     values = {name: value for name, value in given.items() if value is not None}
+    known = [field.name for field in fields(LearningOptions)]
+    for name in values:
+        if name not in known:  # a TypeError, on which Stable-Baselines3 tries again without its render_mode
+            raise TypeError(f"there is no option '{name}'. {suggest(name, known)}")
     if problems := list(_problems(values)):
         raise InputError(*problems)
     if "most_urgent" in values:
@@ -49,10 +53,6 @@ def read_options(given: Mapping[str, Any]) -> LearningOptions:
 
 
 def _problems(values: Mapping[str, Any]) -> Iterator[Problem]:
-    known = [field.name for field in fields(LearningOptions)]
-    for name in values:
-        if name not in known:
-            yield Problem(name, "there is no such option", suggest(name, known))
     if (action := values.get("action", "discrete")) not in _ACTIONS:
         yield Problem("action", f"{action!r} is not a kind of action", suggest(str(action), _ACTIONS))
     if action == "continuous" and values.get("stay") == "full":

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, PrivateAttr, ValidationError
 
+from wrsn import notebook
 from wrsn.errors import InputError, Problem
 from wrsn.files import Folder
 from wrsn.scenario import serialization
@@ -13,6 +14,8 @@ from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.top import Sections
+from wrsn.values.scales import quantity
+from wrsn.wording import counted
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -21,6 +24,26 @@ class Scenario(Sections):
     """docs/scenario.md describes each key. Strategies' keys are kept as typed, for `wrsn.strategies`."""
 
     _document: Document = PrivateAttr()
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name}: {self._outline()}>"
+
+    def _repr_html_(self) -> str:
+        self.check_loaded()
+        rows = [("Strategies", ", ".join(self.strategies))]
+        rows += [(f"Sweep of {key}", "; ".join(map(str, values))) for key, values in self.sweep.items()]
+        keys = notebook.folded("Every key, in SI", serialization.yaml_bytes(self.resolved()).decode())
+        return notebook.card(
+            f"Scenario {self.name}", notebook.paragraph(self._outline()), notebook.table(rows), keys
+        )
+
+    def _outline(self) -> str:
+        sizes = (
+            (self.network.nodes.count, "node"),
+            (self.chargers.count, "charger"),
+            (len(self.seeds), "seed"),
+        )
+        return f"{', '.join(counted(*size) for size in sizes)}, horizon {quantity(self.horizon, 's')}"
 
     def check_loaded(self) -> None:
         """Refuses one that was built directly, and so lacks its files, its checks and some defaults."""

@@ -1,8 +1,7 @@
 """One line that says why a run failed."""
 
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from wrsn.errors import RunError
@@ -10,12 +9,18 @@ from wrsn.errors import RunError
 _PACKAGE = Path(__file__).parent.parent
 
 
-@contextmanager
-def naming_failures(strategy: str, seed: int, now: Callable[[], float]) -> Iterator[None]:
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise RunError(f"strategy '{strategy}', seed {seed}, at {now():.10g} s: {_explain(error)}") from error
+class naming_failures:
+    """A context that can be entered again and again, and cheaply, as an environment does at each step."""
+
+    def __init__(self, strategy: str, seed: int, now: Callable[[], float]) -> None:
+        self._run, self._now = f"strategy '{strategy}', seed {seed}", now
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error is not None and isinstance(error, Exception | SystemExit):
+            raise RunError(f"{self._run}, at {self._now():.10g} s: {_explain(error)}") from error
 
 
 def _explain(error: BaseException) -> str:

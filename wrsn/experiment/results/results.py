@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
+from wrsn import notebook
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment.results.caveats import caveats
 from wrsn.experiment.results.comparison import compare
 from wrsn.experiment.results.data_cost import collects, data_cost_note
 from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.metric_verdict import metric_verdict
+from wrsn.experiment.results.notebook_table import comparison_html
 from wrsn.experiment.results.runs_table import RunsTable
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.similar_messages import tally
@@ -75,6 +77,11 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results of {self.name}: {len(self.runs)} runs in {self.folder}>"
+
+    def _repr_html_(self) -> str:
+        table = comparison_html(self.comparison, list(self.swept), self.baseline)
+        notes = [notebook.paragraph(f"Note: {note}") for note in self.notes]
+        return notebook.card(f"Results of {self.name}", notebook.paragraph(self.verdict), table, *notes)
 
     @cached_property
     def comparison(self) -> "pd.DataFrame":

@@ -11,6 +11,7 @@ from wrsn.report.plotting.canvas import Target, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.selection import Selection
+from wrsn.simulation import Run
 from wrsn.values.scales import PERCENT
 
 _PERCENTS = np.arange(101.0)
@@ -19,7 +20,7 @@ _MARKED_EVERY = 20  # percent
 _MOST_SEEDS = 100
 
 
-def spread(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
+def spread(results: Results | Run, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
     """The energy that nodes have left at the end, from the emptiest to the fullest."""
     with open_canvas(results, ax, options) as canvas:
         shown, parts = canvas.shown, []

@@ -31,7 +31,7 @@ def bars(
     """`metric` as bars. `metric` and `x` are those of `sweep`; with no swept key there is one group."""
     with open_canvas(results, ax, options) as canvas:
         key = canvas.shown.across(x)
-        panels = MetricPanels(canvas, metric or results.compared[0], key)
+        panels = MetricPanels(canvas, metric or canvas.shown.results.compared[0], key)
         if key is None:
             (axes,) = panels.axes
             name_ticks(canvas, axes, [canvas.styles[name].label for name in panels.names], panels.inches)

@@ -34,7 +34,7 @@ def ratios(
     """Each strategy's lifetime over that of `baseline`, which is the scenario's unless given."""
     with open_canvas(results, ax, options) as canvas:
         base = canvas.shown.baseline if baseline is None else baseline
-        check_strategy(base, results.strategies, "baseline")
+        check_strategy(base, canvas.shown.results.strategies, "baseline")
         names = [name for name in canvas.shown.names if name != base]
         if not names or base not in set(canvas.shown.runs["strategy"]):
             raise NothingToDraw(

@@ -10,6 +10,7 @@ from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.report.plotting.canvas import Target, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
+from wrsn.simulation import Run
 from wrsn.values.scales import PERCENT, rounded
 
 # Neutral shades and hatches, because color stands for a strategy.
@@ -22,7 +23,7 @@ _USES = {
 }
 
 
-def energy(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
+def energy(results: Results | Run, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
     """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew."""
     with open_canvas(results, ax, options) as canvas:
         shown, columns = canvas.shown, [f"{use}_j" for use in _USES]

@@ -20,7 +20,7 @@ def sustain(
 ) -> Plot:
     """What `wrsn sustain` found: `find` is "traffic" or "chargers", by default the first searched."""
     with open_canvas(results, ax, options) as canvas:
-        shown, table = canvas.shown, results.sustain
+        shown, table = canvas.shown, canvas.shown.results.sustain
         if table is not None:
             find = find or table["quantity"].iloc[0]
             table = rows_at(table[table["quantity"] == find], shown.point).dropna(subset="value")

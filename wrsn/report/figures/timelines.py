@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from wrsn.analysis import mean_interval
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
+from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
@@ -16,6 +17,7 @@ from wrsn.report.plotting.error_marks import error_bars, errors_as
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.ticks import whole_ticks
+from wrsn.simulation import Run
 
 _ENERGIES = {"mean": ("mean_j", "Mean energy"), "least": ("least_j", "Least energy")}
 _COUNTED = ("alive", "covered_share")  # they change in steps, and have a ceiling
@@ -23,7 +25,7 @@ _MANY_NODES = 20  # among which one death makes no figure
 
 
 def alive(
-    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
+    results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
 ) -> Plot:
     """The number of live nodes over time: see `residual` for which runs are shown."""
     with open_canvas(results, ax, options) as canvas:
@@ -49,12 +51,13 @@ def alive(
 
 
 def coverage(
-    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
+    results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
 ) -> Plot:
     """The share of targets whose data reaches a sink, over time: see `residual` for which runs are shown.
 
     Without targets it is the share of the nodes that have data.
     """
+    results = as_results(results)
     if "covered_share" not in results.runs:
         raise NothingToDraw("these runs were stored before wrsn recorded coverage", "Run the scenario again.")
     with open_canvas(results, ax, options) as canvas:
@@ -81,7 +84,7 @@ def coverage(
 
 
 def residual(
-    results: Results,
+    results: Results | Run,
     ax: Target = None,
     *,
     of: str | None = None,

@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
+from wrsn.experiment.results.single_run import as_results
 from wrsn.report.plotting.axis_options import set_labels, set_scales_and_limits
 from wrsn.report.plotting.fonts import fonts_for, own_fonts_first, warn_of
 from wrsn.report.plotting.options import FigureOptions, figure_options, inches, lettering_of, typed_labels
@@ -26,6 +27,7 @@ from wrsn.report.plotting.strategy_styles import StrategyStyle, styles_of
 from wrsn.report.plotting.style import palette_of, paper_style
 from wrsn.report.plotting.wrapping import wrap
 from wrsn.report.selection import Selection
+from wrsn.simulation import Run
 
 _TALLEST_MAP = 4.5  # inches
 
@@ -228,8 +230,9 @@ class Canvas:
 
 
 @contextmanager
-def open_canvas(results: Results, ax: Target, keywords: FigureOptions) -> Iterator[Canvas]:
+def open_canvas(results: Results | Run, ax: Target, keywords: FigureOptions) -> Iterator[Canvas]:
     """A Canvas, with its style in force. On the user's Axes that is the user's own, unless one is named."""
+    results = as_results(results)
     if ax is not None:  # the scenario's style is for wrsn's own canvases
         options = cast(
             FigureOptions, {**figure_options(results.scenario, keywords), "style": keywords.get("style")}

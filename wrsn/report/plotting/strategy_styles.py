@@ -29,6 +29,8 @@ _SIZES: dict[Marker, float] = {
     _FOUR_POINTS: 1.5,
     _SIX_POINTS: 1.4,
     _SEVEN_POINTS: 1.4,
+    _KITE: 1.25,
+    _ARROWHEAD: 1.25,
     "s": 0.9,
     "D": 0.85,
 }

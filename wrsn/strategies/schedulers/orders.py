@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wrsn.arrays import Point
-from wrsn.strategies.actions import Action, Charge, Until
+from wrsn.strategies.actions import Action, Charge, Refill, Until
 from wrsn.strategies.schedulers.errands import idle, set_out
 from wrsn.strategies.view import View
 
@@ -53,7 +53,10 @@ class Orders:
         if end is not None and not was_replaced:
             if end <= view.now or view.ended_by not in _OWN_BATTERY:
                 return None
-            order = order._replace(stay=end - view.now)
+            order = Order(order.place, end - view.now, order.node, order.until_full)
         if order.node is not None and not view.chargeable.item(order.node):
             return None
+        if view.ended_by == "low_battery":
+            self._open[view.charger] = order
+            return Refill()
         return self.give(view, order)

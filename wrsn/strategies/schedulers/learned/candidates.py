@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wrsn.arrays import Floats, Indices, Mask, seconds_to_use
+from wrsn.arrays import Floats, Indices, Mask, Point, seconds_to_use
 from wrsn.strategies.actions import Action, Until
 from wrsn.strategies.schedulers.errands import idle, place_of
 from wrsn.strategies.schedulers.from_stops import REST_MARGIN
@@ -25,9 +25,11 @@ FEATURES = (
     "claimed",
     "charger_energy",
 )
+_OF_A_NODE = 4  # the first features are a node's own, and the rest those of the place
 # Times to live are told apart between these two, in usual stays.
 _SHORTEST_LIFE, _LONGEST_LIFE = 1e-3, 1e7
-_LOG_SPAN = math.log(_LONGEST_LIFE / _SHORTEST_LIFE)
+# Up to this many pairs of a place and a node, a dense product is quicker than a sparse one.
+_MOST_DENSE = 40_000
 
 
 class Choices(NamedTuple):
@@ -45,57 +47,68 @@ class Choices(NamedTuple):
 class Candidates:
     """One serves a whole run. Its candidates are the strategy's stops if it has any, and else the nodes.
 
-    This is a third of the cost of an environment's step, so columns are worked out in place.
+    This is much of the cost of an environment's step. So columns are worked out in place, and constants are
+    kept as arrays, which NumPy need not convert at each use.
     """
 
     def __init__(self, view: View) -> None:
-        self._usable = view.capacity - view.floor
+        self._floor, self._usable = np.array(view.floor), view.capacity - view.floor
+        self._peak_power = np.array(view.peak_power)
         self._roomy = view.capacity - USUAL_DOSE * self._usable  # a node at or below this is worth a visit
-        self._shortest_life = _SHORTEST_LIFE * USUAL_STAY.seconds(view)
-        self._longest_life = _LONGEST_LIFE * USUAL_STAY.seconds(view)
+        self._shortest_life = np.array(_SHORTEST_LIFE * USUAL_STAY.seconds(view))
+        self._longest_life = np.array(_LONGEST_LIFE * USUAL_STAY.seconds(view))
+        self._log_span = np.array(math.log(_LONGEST_LIFE / _SHORTEST_LIFE))
         extent = np.ptp(np.vstack([view.positions, view.depot]), axis=0)
         self._diagonal = math.hypot(*extent) or 1.0
+        self._positions = view.positions  # each charger's view has an array of its own
         self._every_node = np.arange(len(view.positions))
+        self._has_stops = view.has_stops
         self._places: Floats | None = None
+        self._measured_from: Point | None = None  # the position that the distances hold for
+        self._of_nodes: tuple[Floats, ...] = ()
+        self._of_places: tuple[Floats, ...] = ()
 
     def choices(self, view: View) -> Choices:
-        places = self._prepared_places(view)
-        life, wanting = self._describe_nodes(view)
-        nodes, allowed, claims = self._every_node, wanting, view.claimed
-        if view.has_stops:
-            nodes, served = self._most_urgent(view, life, wanting)
-            self._table[: len(self._of_nodes)] = [column[nodes] * served for column in self._of_nodes]
-            allowed, claims = wanting[nodes] & served, view.stops.nearest[claims].tolist()
+        places = view.stops.positions if self._has_stops else self._positions
+        if places is not self._places:
+            self._prepare(view, places)
+        life, allowed = self._describe_nodes(view)
+        nodes = self._every_node
+        if self._has_stops:
+            nodes, served = self._most_urgent(view, life, allowed)
+            self._table[:, :_OF_A_NODE] = np.transpose(self._of_nodes)[nodes] * served[:, None]
+            allowed = allowed[nodes] & served
 
         distance, beam_urgency, claimed, charger_energy = self._of_places
-        np.abs(self._points - complex(*view.position) / self._diagonal, out=distance)
-        urgency, gains = self._of_nodes[-1], self._gains
-        in_beam = np.bincount(self._gain_places, gains * urgency[self._gain_nodes], len(places))
+        if view.position != self._measured_from:
+            self._measured_from = view.position
+            np.abs(self._points - complex(*view.position) / self._diagonal, out=distance)
+        in_beam = self._gains.dot(self._of_nodes[-1])
         np.divide(in_beam, in_beam.item(in_beam.argmax()) or 1.0, out=beam_urgency)
-        claimed.fill(0)
-        if claims:
+        if view.chargers > 1:
+            claims = view.stops.nearest[view.claimed] if self._has_stops else view.claimed
+            claimed.fill(0.0)
             claimed[claims], allowed[claims] = 1, False
-        is_limited = view.charger_capacity < math.inf
-        charger_energy.fill(view.charger_energy / view.charger_capacity if is_limited else 1)
+        if view.charger_capacity < math.inf:
+            charger_energy.fill(max(view.charger_energy, 0.0) / view.charger_capacity)
 
-        features = self._table.T.astype(np.float32, order="C")
-        return Choices(features.clip(0, 1, out=features), allowed, places, nodes)
+        features = self._table.astype(np.float32)
+        return Choices(np.minimum(features, self._ones, out=features), allowed, places, nodes)
 
     def _describe_nodes(self, view: View) -> tuple[Floats, Mask]:
         """Fills the nodes' own columns. Gives their times to live, and which are worth a visit."""
         charge, drain, log_life, urgency = self._of_nodes
-        np.divide(view.energy - view.floor, self._usable, out=charge)
-        np.divide(view.drain, view.peak_power, out=drain)
+        np.divide(view.energy - self._floor, self._usable, out=charge)
+        np.divide(view.drain, self._peak_power, out=drain)
         life = np.minimum(np.maximum(view.time_to_live, self._shortest_life), self._longest_life)
-        np.divide(np.log(life / self._shortest_life), _LOG_SPAN, out=log_life)
-        wanting = view.energy <= self._roomy
+        np.divide(np.log(life / self._shortest_life), self._log_span, out=log_life)
+        wanting = view.energy <= self._served_below
         if np.count_nonzero(view.alive) == len(life):
             np.divide(life.item(life.argmin()), life, out=urgency)
-        else:
-            least = life.min(where=view.alive, initial=self._longest_life)
-            np.minimum(least / life, view.chargeable, out=urgency)
-            wanting = (wanting | ~view.alive) & view.chargeable
-        return life, wanting & self._servable
+            return life, wanting
+        least = life.min(where=view.alive, initial=self._longest_life.item())
+        np.minimum(least / life, view.chargeable, out=urgency)
+        return life, (wanting | ~view.alive) & view.chargeable & self._servable
 
     def rest(self, view: View) -> Action:
         """For when nothing is allowed: wait until a node has room, or another charger lets go of one."""
@@ -106,22 +119,24 @@ class Candidates:
             time = min(time, view.stops.expires)
         return idle(view, Until(time=time, death=True, traffic_change=True, handover=True))
 
-    def _prepared_places(self, view: View) -> Floats:
-        """The candidates' places, having worked out all that holds until they change."""
-        places = view.stops.positions if view.has_stops else view.positions
-        if places is not self._places:
-            self._places, self._points = places, (places[:, 0] + 1j * places[:, 1]) / self._diagonal
-            gains = view.gains(places).tocoo()
-            self._gain_nodes, self._gain_places = gains.row.astype(np.intp), gains.col.astype(np.intp)
-            self._gains = gains.data
-            # The first four features are a node's own. Where the nodes are the places, they are written once.
-            self._table = np.zeros((len(FEATURES), len(places)))
-            self._of_nodes = tuple(np.zeros((4, len(view.alive))) if view.has_stops else self._table[:4])
-            self._of_places = tuple(self._table[4:])
-            self._servable = view.within_trip(places)
-            if view.has_stops:
-                self._servable = self._servable[view.stops.nearest] & view.stops.reachable
-        return places
+    def _prepare(self, view: View, places: Floats) -> None:
+        """Work out all that holds until the places change."""
+        self._places, self._points = places, (places[:, 0] + 1j * places[:, 1]) / self._diagonal
+        gains = view.gains(places).T
+        self._gains = gains.toarray() if math.prod(gains.shape) <= _MOST_DENSE else gains
+        self._servable = view.within_trip(places)
+        if self._has_stops:
+            self._servable = self._servable[view.stops.nearest] & view.stops.reachable
+        self._served_below = np.where(self._servable, self._roomy, -math.inf)
+
+        self._table = np.zeros((len(places), len(FEATURES)))
+        self._table[:, FEATURES.index("charger_energy")] = 1  # stays so if its battery is unlimited
+        self._ones = np.ones(self._table.shape, np.float32)
+        self._measured_from = None
+        columns = tuple(self._table.T)
+        self._of_nodes, self._of_places = columns[:_OF_A_NODE], columns[_OF_A_NODE:]
+        if self._has_stops:
+            self._of_nodes = tuple(np.zeros((_OF_A_NODE, len(view.alive))))
 
     def _most_urgent(self, view: View, life: Floats, wanting: Mask) -> tuple[Indices, Mask]:
         """For each stop a node, by choice one with room; and whether it has any to serve."""
