@@ -23,6 +23,6 @@ metrics: [dead_nodes, mean_wait_s, energy_effectiveness]
 report:
   figures: [sweep]
   units: [min]
-  xlabel: Number of nodes
+  colors: {njnp: black}
   per_figure:
-    energy_effectiveness: {ylabel: Energy efficiency (%), ylim: [20, 50]}
+    energy_effectiveness: {ylim: [20, 50]}
