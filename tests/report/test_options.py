@@ -172,7 +172,9 @@ def test_keywords_go_before_the_scenario_and_axis_options_stay_with_their_figure
         "per_figure": {"deaths": {"errors": "none"}, "sweep-deaths": {"ylim": [0, 1]}, "maps": {"seed": 3}},
     }
     scenario = {"strategies": ["a", "b"], "sweep": {"k": [1, 2]}, "metrics": ["deaths"], "report": section}
-    contents = Contents(scenario, keywords={"metrics": ["visits"], "labels": {"b": "Ours"}})
+    contents = Contents(
+        {"network": {}, **scenario}, keywords={"metrics": ["visits"], "labels": {"b": "Ours"}}
+    )
     shared = {"labels": {"a": "A", "b": "Ours"}}
     sweep = shared | {"x": None, "xlabel": "Size"}
     assert contents.columns == ["visits", "deaths"]

@@ -25,6 +25,12 @@ def tables_folder(path: Path, inputs: tuple[Path, ...]) -> Folder:
     return Folder(path, "tables", inputs)
 
 
+def leaves_metrics_table(results: Results, folder: Folder) -> bool:
+    """Whether a user's own file has the name of that table, and the scenario does not need it."""
+    owners = (folder, tables_folder(folder.path, folder.inputs))
+    return results.compared == [LIFETIME] and all(each.foreign([METRICS_TABLE]) for each in owners)
+
+
 class Outputs:
     def __init__(self, plan: Plan, folder: Path, search: str | None) -> None:
         self._plan, self._folder, self._search = plan, folder, search
@@ -61,8 +67,7 @@ class Outputs:
 
     def write_tables(self, results: Results) -> None:
         files = _contents(results)
-        # A scenario that names no metrics does not need this table, so a user's own file may have its name.
-        if results.compared == [LIFETIME] and self._tables.foreign([METRICS_TABLE]):
+        if leaves_metrics_table(results, self._tables):
             del files[METRICS_TABLE]
         self._tables.write(files, remove=_TABLES)
 

@@ -77,6 +77,7 @@ class Contents:
         self._searches = [f"sustain_{quantity}" for quantity in searched]
         self._has_sweep = len(scenario["sweep"]) > len(self.options.get("at", ()))
         self._has_sweep |= bool(scenario["sweep"]) and "x" in self.options
+        self._has_targets = any("targets" in key for key in (*scenario["network"], *scenario["sweep"]))
         self._compared: list[str] = scenario.get("metrics", [LIFETIME])
         named = self.options.get("metrics", [])
         self._only_named = any(
@@ -112,7 +113,7 @@ class Contents:
                 yield from self._bars()
             elif figure == "sustain" and self._searches:
                 yield from (Drawing(figure, search) for search in self._searches)
-            else:
+            elif figure != "coverage" or self._chosen or self._has_targets:
                 yield Drawing(figure)
 
     def keywords(self, drawing: Drawing) -> dict[str, Any]:

@@ -39,8 +39,6 @@ def expected_names(manifest: Manifest, search: str | None) -> list[str]:
     impossible = {"sustain"}  # with no search to name
     if len(manifest.points[0].entries) == 1:
         impossible |= {"ratios", "ladder"}
-    if "targets" not in manifest.scenario["network"]:
-        impossible.add("coverage")
     figures = [drawing.name for drawing in contents.drawings() if drawing.name not in impossible]
     tables = ["comparison", "parameters", "strategies", "methods"]
     if contents.columns:

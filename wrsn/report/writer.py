@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from wrsn.errors import MissingFontWarning
 from wrsn.experiment import Results
-from wrsn.experiment.output_files import METRICS_TABLE, tables_folder
+from wrsn.experiment.output_files import METRICS_TABLE, leaves_metrics_table, tables_folder
 from wrsn.experiment.results.data_cost import collects
 from wrsn.report import figures as drawn
 from wrsn.report.contents import FIGURES, Contents, Drawing
@@ -70,7 +70,7 @@ def write_report(
     # All is made before anything is written, so bad input leaves the folder as it was.
     files = report_files(results, contents)
     numbers = {}
-    if contents.columns:
+    if contents.columns and not leaves_metrics_table(results, folder):
         numbers[METRICS_TABLE] = csv_bytes(results.compare(*contents.columns, *results.compared))
     if folder.path.resolve() == results.folder.resolve():
         adopt_cut_files(folder, files)

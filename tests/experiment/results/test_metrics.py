@@ -176,7 +176,8 @@ def test_metrics_and_the_report_section_are_no_part_of_a_runs_key(tiny, run, sim
 def test_a_users_own_metrics_csv_stops_only_a_scenario_that_needs_the_name(tiny, run):
     Path("out").mkdir()
     Path("out/metrics.csv").write_text("mine")
-    run(tiny(strategies=["none"]))
+    results = run(tiny(strategies=["none"]))
+    wrsn.report.write_report(results, figures=["bars"], metrics=["deaths"], formats=[])
     with pytest.raises(wrsn.InputError, match=r"metrics\.csv"):
         run(tiny(strategies=["none"], metrics=["deaths"]))
     assert Path("out/metrics.csv").read_text() == "mine"
