@@ -14,6 +14,7 @@ from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.top import Sections
+from wrsn.tables import companions
 from wrsn.values.scales import quantity
 from wrsn.wording import counted
 
@@ -79,7 +80,7 @@ class Scenario(Sections):
         """The files that it was read from."""
         parts = (self.network.nodes, self.network.targets)
         tables = [self._document.path_of(str(part.file)) for part in parts if part and part.file is not None]
-        return self._document.file, *tables
+        return self._document.file, *tables, *(part for table in tables for part in companions(table))
 
     def resolved_files(self, strategies: Mapping[str, Any] | None = None) -> dict[str, bytes]:
         """resolved.yaml and copies of the files that it names, by their names."""

@@ -45,6 +45,7 @@ def test_a_shapefile_in_web_mercator_gives_true_meters_and_is_copied_whole(owner
     mine = owner(write_points(tmp_path / "n.shp", places, "EPSG:3857"))
     assert np.ptp(mine.nodes.positions, axis=0) == pytest.approx([27.9, 33.42], rel=1e-3)
     assert (mine.nodes.ids, mine.nodes.energy.tolist()) == (("a", "b"), [1500, 2500])
+    assert tmp_path / "n.dbf" in mine.scenario.inputs()
     copy = wrsn.load(mine.scenario.write_resolved(tmp_path / "out"))
     assert copy.identity() == mine.scenario.identity()
 
