@@ -73,7 +73,7 @@ def train(
     strategy: str = "learned",
     seed: int = 0,
     *,
-    generations: int = 8,
+    generations: int = 6,
     population: int = 12,
     networks: int = 2,
     plugins: Iterable[str | PathLike[str]] | None = None,

@@ -14,7 +14,7 @@ def train(
     strategy: Annotated[
         str, typer.Option(metavar="NAME", help="The learned strategy whose stops and routes apply.")
     ] = "learned",
-    generations: Annotated[int, typer.Option(metavar="N", min=1, help="Rounds of training.")] = 8,
+    generations: Annotated[int, typer.Option(metavar="N", min=1, help="Rounds of training.")] = 6,
     population: Annotated[int, typer.Option(metavar="N", min=4, help="Candidates in each round.")] = 12,
     networks: Annotated[int, typer.Option(metavar="N", min=1, help="New networks in each round.")] = 2,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides networks and candidates.")] = 0,
