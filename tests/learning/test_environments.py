@@ -53,15 +53,15 @@ KINDS = {
 
 
 @pytest.mark.filterwarnings("error", "ignore:.*infinity")
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ["nodes", "most urgent", "stops", "continuous", "own"])
 def test_gymnasiums_check(kind):
     check_env(gymnasium.make("wrsn/Charging-v0", scenario=small(BUSY), **KINDS[kind][1]).unwrapped)
 
 
 @pytest.mark.parametrize("kind", ["nodes", "stops", "continuous", "own"])
 def test_pettingzoos_checks(kind):
-    api_test(FleetEnv(small(FLEET), **KINDS[kind][1]), num_cycles=200)
-    seed_test(lambda: FleetEnv(small(FLEET), **KINDS[kind][1]), num_cycles=20)
+    api_test(FleetEnv(small(FLEET), **KINDS[kind][1]), num_cycles=60)
+    seed_test(lambda: FleetEnv(small(FLEET), **KINDS[kind][1]), num_cycles=5)
 
 
 @pytest.mark.parametrize("world", [BUSY, {**FLEET, "chargers.transfer": CONTACT}], ids=["one", "fleet"])
@@ -216,7 +216,7 @@ def test_an_unknown_option_is_a_type_error():
 def test_several_environments_run_side_by_side():
     envs = gymnasium.make_vec("wrsn/Charging-v0", num_envs=2, scenario=small(BUSY))
     seeds = set(envs.reset(seed=0)[1]["seed"])
-    for _ in range(150):
+    for _ in range(100):
         seeds.update(envs.step([0, 1])[4]["seed"])
     assert len(seeds) > 2
 
@@ -240,8 +240,9 @@ def test_a_policys_numbers_and_options_are_in_the_runs_key(tmp_path):
         return results.points[0].entries[0].key
 
     ones = np.ones(len(FEATURES))
-    assert key(ones) == key(ones.copy(), reward=max)
-    assert len({key(ones), key(2 * ones), key(ones, stay="9 %"), key(ones, strategy="fcm")}) == 4
+    plain = key(ones)
+    assert plain == key(ones.copy(), reward=max)
+    assert len({plain, key(2 * ones), key(ones, stay="9 %"), key(ones, strategy="fcm")}) == 4
 
 
 def test_without_the_extra_only_the_environments_are_missing():

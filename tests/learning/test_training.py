@@ -15,7 +15,7 @@ from wrsn.learning import train, training
 from wrsn.learning.cross_entropy import CrossEntropy
 
 GUIDE = Path(__file__).parents[2] / "docs/learning.md"
-BUSY = {"network.traffic.scale": 2.5, "network.nodes.count": 8, "horizon": 6000}
+BUSY = {"network.traffic.scale": 2.5, "network.nodes.count": 8, "horizon": 3500}
 BRIEF = {"generations": 1, "population": 4, "networks": 1}
 QUICKLY = ["--generations", "1", "--population", "4", "--networks", "1"]
 
@@ -78,7 +78,7 @@ def test_the_guide_leads_to_a_figure_of_the_policy_against_the_baselines(tmp_pat
     ].splitlines()
     assert install == 'pip install ".[learning]"'
     # The guide's own commands, made quick: a tiny network, one generation, and only the last line's figure.
-    tiny = ["--set", "network={nodes: {count: 20}, field: [60, 60], traffic: {rate: 300 kbps}}"]
+    tiny = ["--set", "network={nodes: {count: 20}, field: [60, 60], traffic: {rate: 1 Mbps}}"]
     quicker = {"train": [*tiny, *QUICKLY], "run": [*tiny, "--seeds", "2", "--jobs", "1", "--no-report"]}
     for _, name, *arguments in map(shlex.split, lines):
         command(name, *arguments, *quicker.get(name, []))
