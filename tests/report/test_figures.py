@@ -117,6 +117,13 @@ def test_the_ladder_goes_by_options_and_not_by_names(campaign):
     assert data[["strategy", "baseline"]].to_numpy().tolist() == [["fcm", "mine"]]
 
 
+def test_the_ladder_pairs_every_two_routings_once(campaign):
+    strategies = {name: {"from": "none", "routing": name} for name in ("direct", "priced")} | {"none": {}}
+    data = report.ladder(campaign(seeds=1, horizon="1 d", strategies=strategies)).data
+    pairs = [["direct", "none"], ["priced", "direct"], ["priced", "none"]]
+    assert data[["strategy", "baseline"]].to_numpy().tolist() == pairs
+
+
 def test_survival_steps_down_at_each_death_and_not_at_the_horizon(cut_short):
     (ax,) = report.survival(cut_short).axes
     for line, name in zip(curves(ax), cut_short.strategies, strict=True):

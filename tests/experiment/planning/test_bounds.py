@@ -38,6 +38,7 @@ def test_runs_and_their_figure(relays, tmp_path):
     assert steps[["ingredient", "strategy", "baseline"]].to_numpy().tolist() == [
         ["Routing", "aware", "edf"],
         ["Routing", "priced", "edf"],
+        ["Routing", "priced", "aware"],
     ]
 
 

@@ -59,11 +59,7 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
         labels: list[str] = []
         rows: dict[int, tuple[dict[str, Any], StrategyStyle]] = {}
         for ingredient, (option, companions) in _INGREDIENTS.items():
-            steps = [
-                (name, base)
-                for name, base in permutations(shown.names, 2)
-                if _adds(option, companions, shown.options[name], shown.options[base])
-            ]
+            steps = _steps(shown, option, companions)
             if steps:
                 labels.append(canvas.say(ingredient))
             for name, base in steps:
@@ -81,6 +77,17 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
         return canvas.finish(pd.DataFrame([row for row, _ in rows.values()]), caption)
 
 
+def _steps(shown: Selection, option: str, companions: set[str]) -> list[tuple[str, str]]:
+    """Each (strategy, base) for one ingredient. Where either could be the base, the earlier one is."""
+    steps = [
+        (name, base)
+        for name, base in permutations(shown.names, 2)
+        if _adds(option, companions, shown.options[name], shown.options[base])
+    ]
+    place = shown.names.index
+    return [(name, base) for name, base in steps if (base, name) not in steps or place(base) < place(name)]
+
+
 def _adds(option: str, companions: set[str], ours: dict[str, Any], base: dict[str, Any]) -> bool:
     """Whether `ours` is `base` with this one ingredient added."""
     differing = {key for key in ours.keys() | base.keys() if ours.get(key) != base.get(key)}
@@ -89,7 +96,7 @@ def _adds(option: str, companions: set[str], ours: dict[str, Any], base: dict[st
     if any(key in ours and key in base for key in differing & companions if key != "feature_weights"):
         return False
     if option == "routing":  # a strategy that keeps to the scenario's routing does not have the key
-        return option not in base
+        return option in ours
     if option not in ours or option not in base:
         return False
     if option == "features":
