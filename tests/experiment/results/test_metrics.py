@@ -181,3 +181,9 @@ def test_a_users_own_metrics_csv_stops_only_a_scenario_that_needs_the_name(tiny,
     with pytest.raises(wrsn.InputError, match=r"metrics\.csv"):
         run(tiny(strategies=["none"], metrics=["deaths"]))
     assert Path("out/metrics.csv").read_text() == "mine"
+
+
+def test_a_notebook_shows_the_table_of_the_metric_that_the_verdict_is_on(tiny, run):
+    html = run(tiny(strategies=["none"], metrics=["deaths"]))._repr_html_()
+    assert "<th>Deaths [95 %]</th>" in html and "lifetime" not in html
+    assert "<td>none</td><td>3</td><td>1.00</td><td>baseline</td>" in html  # a run ends at its first death

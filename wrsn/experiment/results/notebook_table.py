@@ -1,8 +1,10 @@
 """The comparison as a notebook shows it."""
 
+from math import isnan
 from typing import TYPE_CHECKING
 
 from wrsn import notebook
+from wrsn.simulation.recording.catalog import MetricInfo
 from wrsn.values.scales import ratio_text, rounded, scale_of
 
 if TYPE_CHECKING:
@@ -29,7 +31,38 @@ def comparison_html(comparison: "pd.DataFrame", swept: list[str], baseline: str)
             ]
         )
     header = [*swept, "Strategy", "Runs", time.title("Median lifetime"), f"Ratio to {baseline} [95 %]"]
-    html = notebook.table(rows, header)
-    if len(finished) > _MOST_ROWS:
-        html += notebook.paragraph(f"These are {_MOST_ROWS} of the {len(finished):,} rows of .comparison.")
-    return html
+    return notebook.table(rows, header) + _cut(len(finished), ".comparison")
+
+
+def metric_html(table: "pd.DataFrame", info: MetricInfo, swept: list[str], baseline: str) -> str:
+    """One metric's rows of metrics.csv."""
+    valued = table[table["runs"] > 0]
+    if valued.empty:
+        return ""
+    scale, rows = scale_of(valued["mean"], info.unit), []
+
+    def estimate(value: float, low: float, high: float) -> str:
+        if isnan(value):
+            return ""
+        text = rounded(value / scale.size)
+        return text if isnan(low) else f"{text} [{rounded(low / scale.size)}, {rounded(high / scale.size)}]"
+
+    for row in valued.head(_MOST_ROWS).to_dict("records"):
+        difference = estimate(row["difference"], row["difference_low"], row["difference_high"])
+        rows.append(
+            [
+                *(row[key] for key in swept),
+                row["strategy"],
+                row["runs"],
+                estimate(row["mean"], row["mean_low"], row["mean_high"]),
+                "baseline" if row["strategy"] == row["baseline"] else difference,
+            ]
+        )
+    estimates = [f"{scale.title(info.title)} [95 %]", f"Difference from {baseline} [95 %]"]
+    return notebook.table(rows, [*swept, "Strategy", "Runs", *estimates]) + _cut(len(valued), ".metrics")
+
+
+def _cut(rows: int, attribute: str) -> str:
+    if rows <= _MOST_ROWS:
+        return ""
+    return notebook.paragraph(f"These are {_MOST_ROWS} of the {rows:,} rows of {attribute}.")

@@ -16,7 +16,7 @@ from wrsn.experiment.results.comparison import compare
 from wrsn.experiment.results.data_cost import collects, data_cost_note
 from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.metric_verdict import metric_verdict
-from wrsn.experiment.results.notebook_table import comparison_html
+from wrsn.experiment.results.notebook_table import comparison_html, metric_html
 from wrsn.experiment.results.runs_table import RunsTable
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.similar_messages import tally
@@ -79,9 +79,14 @@ class Results:
         return f"<Results of {self.name}: {len(self.runs)} runs in {self.folder}>"
 
     def _repr_html_(self) -> str:
-        table = comparison_html(self.comparison, list(self.swept), self.baseline)
+        table = self._html_on(self.compared[0])
         notes = [notebook.paragraph(f"Note: {note}") for note in self.notes]
         return notebook.card(f"Results of {self.name}", notebook.paragraph(self.verdict), table, *notes)
+
+    def _html_on(self, column: str) -> str:
+        if column == LIFETIME:
+            return comparison_html(self.comparison, list(self.swept), self.baseline)
+        return metric_html(self.compare(column), self.about(column), list(self.swept), self.baseline)
 
     @cached_property
     def comparison(self) -> "pd.DataFrame":
