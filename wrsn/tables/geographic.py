@@ -2,6 +2,7 @@
 
 import math
 import re
+import sqlite3
 import struct
 import warnings
 import zipfile
@@ -14,16 +15,17 @@ import numpy as np
 from wrsn.errors import InputError, suggest
 from wrsn.tables.cells import Stored
 from wrsn.tables.limits import CHUNK, MAX_FILE_BYTES
+from wrsn.tables.references import refers_elsewhere
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 from wrsn.wording import counted
 
-# GDAL picks a driver by content, and some of its drivers open whatever other file or address they name.
+# GDAL picks a driver by content, so the content has to be what the suffix says.
 SIGNATURES = {
-    ".geojson": re.compile(rb'\s*\{\s*(?!.*"gdal_streamed_alg")', re.DOTALL),
-    ".kml": re.compile(rb"\s*<(?!.*<OGRVRT).*kml", re.DOTALL),
-    ".gpx": re.compile(rb"\s*<(?!.*<OGRVRT).*gpx", re.DOTALL),
-    ".kmz": re.compile(rb"PK"),
-    ".gpkg": re.compile(rb"SQLite format 3"),
+    ".geojson": re.compile(rb"\s*\{"),
+    ".kml": re.compile(rb"\s*<.*kml", re.DOTALL),
+    ".gpx": re.compile(rb"\s*<.*gpx", re.DOTALL),
+    ".kmz": re.compile(rb"PK\x03\x04.\0", re.DOTALL),
+    ".gpkg": re.compile(rb"SQLite format 3\0"),
     ".shp": re.compile(rb"\0\0\x27\x0a"),
 }
 SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
@@ -43,6 +45,7 @@ _GPX_PATHS = ("route_points", "track_points")
 _KML_FIELDS = ("id", "altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon")
 _POINT, _MULTIPOINT = 1, 4  # in well-known binary
 _HAS_HEIGHT = 0x80000000
+_DAMAGE = (RuntimeError, ValueError, LookupError, struct.error, sqlite3.Error, zipfile.BadZipFile, zlib.error)
 
 
 class _Layer(NamedTuple):
@@ -70,18 +73,22 @@ def read_geographic(source: TableFile) -> Grid:
         remedy = "Keep its .shx, .dbf and .prj files beside it, or export it as CSV."
     unreadable = source.error(f"the file cannot be read as {kind}", remedy)
     with source.path.open("rb") as file:
-        if not SIGNATURES[suffix].match(file.read(_HEAD).removeprefix(b"\xef\xbb\xbf")):
-            raise unreadable
+        head = file.read(_HEAD).removeprefix(b"\xef\xbb\xbf")
+    if not SIGNATURES[suffix].match(head):
+        raise unreadable
     try:
         # GDAL remarks on versions and schemas. A geometry that it gives up on is refused below.
         with warnings.catch_warnings(action="ignore"):
             features = _count_features(source, suffix)
             source.check_rows(features - source.skip_rows)
-            names = _wanted(source, pyogrio.list_layers(source.path.absolute())[:, 0].tolist(), kind)
+            if refers_elsewhere(source.path, kind, head):
+                cause = "the file refers to another file or an address, which wrsn does not open"
+                raise source.error(cause, "Export the points again in WGS 84 (EPSG:4326), or as CSV.")
+            names = _wanted(source, pyogrio.list_layers(_address(source, kind))[:, 0].tolist(), kind)
             layers = {name: _read_layer(source, name, kind) for name in names}
     except InputError:
         raise
-    except (RuntimeError, ValueError, LookupError, struct.error, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise unreadable from error
     grid = _grid(source, layers, kind)
     # GDAL passes over an entry whose type is missing or misspelled, without a word.
@@ -90,6 +97,12 @@ def read_geographic(source: TableFile) -> Grid:
         cause = f"{counted(lost, 'entry', 'entries')} with a geometry cannot be read"
         return replace(grid, doubts=(source.problem(cause, 'Give each "type": "Feature".'),))
     return grid
+
+
+def _address(source: TableFile, kind: str) -> str:
+    """With its driver's name before it, no other driver can claim a GeoJSON file."""
+    path = str(source.path.absolute())
+    return f"GeoJSON:{path}" if kind == "GeoJSON" else path
 
 
 def _count_features(source: TableFile, suffix: str) -> int:
@@ -150,7 +163,7 @@ def _grid(source: TableFile, layers: dict[str, _Layer], kind: str) -> Grid:
 def _read_layer(source: TableFile, name: str, kind: str) -> _Layer:
     from pyogrio import raw, read_info
 
-    path = source.path.absolute()
+    path = _address(source, kind)
     about = read_info(path, layer=name, encoding=source.encoding)
     source.check_rows(about["features"] - source.skip_rows)
     source.check_cells(about["features"] * len(about["fields"]))
@@ -199,12 +212,18 @@ def _point(source: TableFile, shape: bytes | None, index: int) -> tuple[float, .
 
 def _located(places: Any, system: str | None) -> tuple[tuple[str, ...], Any]:
     """The axes' names, and the places. A map's own units need not be true meters, so they become degrees."""
-    from pyproj import CRS, Transformer
+    from pyproj import CRS, Transformer, network
 
     if system is None or CRS(system).is_engineering:
         return ("x", "y", "z"), places
-    to_degrees = Transformer.from_crs(system, "EPSG:4326", always_xy=True)
-    places[:, 0], places[:, 1] = to_degrees.transform(places[:, 0].tolist(), places[:, 1].tolist())
+    # With PROJ_NETWORK=ON in the environment, PROJ would download grids for the change of datum.
+    was_online = network.is_network_enabled()
+    network.set_network_enabled(False)
+    try:
+        to_degrees = Transformer.from_crs(system, "EPSG:4326", always_xy=True)
+        places[:, 0], places[:, 1] = to_degrees.transform(places[:, 0].tolist(), places[:, 1].tolist())
+    finally:
+        network.set_network_enabled(was_online)
     return ("lon", "lat", "z"), places
 
 

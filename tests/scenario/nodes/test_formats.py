@@ -2,12 +2,15 @@
 
 import json
 import re
+import sqlite3
 import struct
 import sys
 import zipfile
+from contextlib import closing
 
 import numpy as np
 import openpyxl
+import pyproj
 import pytest
 from pyogrio import raw
 from scipy.io import savemat
@@ -112,6 +115,58 @@ def test_a_track_is_read_only_on_request(owner):
     assert len(owner(track + "\n", "n.gpx").paste().nodes.ids) == 2
 
 
+LINK = {"type": "link", "properties": {"href": "n.crs", "type": "proj4"}}
+POINT = feature("Point", [7, 46])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("n.geojson", json.dumps({"type": "FeatureCollection", "features": [POINT], "crs": LINK})),
+        ("n.json", collection(POINT | {"geometry": POINT["geometry"] | {"CRS": LINK}})),
+        ("n.geojson", json.dumps(POINT | {"crs": LINK}).replace("link", "\\u004cink")),
+        ("n.geojson", json.dumps(POINT | {"crs": {"type": "name", "properties": {"name": "+init=./n:1"}}})),
+        ("n.kml", '<OGRVRTDataSource><OGRVRTLayer name="kml"/></OGRVRTDataSource>'),
+        ("n.kml", "<OGRWFSDataSource><!-- kml --></OGRWFSDataSource>"),
+        ("n.gpx", '<gpx xmlns:gml="http://www.opengis.net/gml"/>'),
+    ],
+)
+def test_gdal_never_sees_a_file_that_refers_to_another(owner, monkeypatch, name, text):
+    monkeypatch.delattr("pyogrio.list_layers")
+    assert "refers to another file" in owner(text + "\n", name).told
+
+
+def test_nor_a_grid_file_or_a_virtual_table(owner, tmp_path, monkeypatch):
+    monkeypatch.delattr("pyogrio.list_layers")
+    write_points(tmp_path / "n.shp", [(7, 46)], "EPSG:4326")
+    system = (tmp_path / "n.prj").read_text()
+    (tmp_path / "n.prj").write_text(system.replace("]]", '],EXTENSION["PROJ4_GRIDS","n.gsb"]]', 1))
+    with closing(sqlite3.connect(write_points(tmp_path / "n.gpkg", [(7, 46)], "EPSG:4326"))) as package:
+        package.execute("CREATE VIRTUAL TABLE other USING fts5(text)")
+    for name in ("n.shp", "n.gpkg"):
+        assert "refers to another file" in owner(tmp_path / name).told
+
+
+def test_links_that_are_only_text_or_are_not_followed(owner, tmp_path):
+    text = collection(feature("Point", [7, 46], {"type": "link", "name": "model=Z1"}))
+    assert owner(text, "n.geojson").nodes.ids == ("model=Z1",)
+    mark = "<Placemark><name>{}</name><Point><coordinates>7,46</coordinates></Point></Placemark>"
+    (tmp_path / "other.kml").write_text(f"<kml><Document>{mark.format('b')}</Document></kml>")
+    link = "<NetworkLink><Link><href>other.kml</href></Link></NetworkLink>"
+    assert owner(f"<kml><Document>{link}{mark.format('a')}</Document></kml>\n", "n.kml").nodes.ids == ("a",)
+
+
+def test_proj_is_offline_while_it_converts(owner, monkeypatch):
+    online, seen, convert = [True], [], pyproj.Transformer.from_crs
+    monkeypatch.setattr("pyproj.network.is_network_enabled", lambda: online[-1])
+    monkeypatch.setattr("pyproj.network.set_network_enabled", online.append)
+    monkeypatch.setattr(
+        "pyproj.Transformer.from_crs", lambda *ends, **keys: seen.append(online[-1]) or convert(*ends, **keys)
+    )
+    assert owner("points.geojson").nodes.ids == ("a", "b")
+    assert (seen, online[-1]) == ([False], True)
+
+
 def test_without_the_extra(owner, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyogrio", None)
     assert "wrsn[geo]" in owner("points.kml").told
@@ -180,6 +235,16 @@ def test_formulas_count_once_they_have_values(owner, tmp_path):
     assert "no saved value" in owner(workbook(tmp_path / "n.xlsx", rows, value="<v>0</v>")).told
     unused = workbook(tmp_path / "n.xlsx", [["x", "y", "distance"], [1, 2, "=A2+B2"]])
     assert owner(unused).nodes.positions.tolist() == [[1, 2]]
+
+
+def test_each_sheet_can_be_chosen(owner, tmp_path):
+    book = openpyxl.Workbook()
+    for x, title in enumerate(["Bob's #1", "2020", "1", "no"]):
+        sheet = book.create_sheet(title)
+        sheet.append(["x", "y"])
+        sheet.append([x, 5])
+    book.save(tmp_path / "n.xlsx")
+    assert [owner(tmp_path / "n.xlsx").paste(x).nodes.positions[0, 0] for x in range(4)] == [0, 1, 2, 3]
 
 
 def test_a_matlab_vector_beside_the_matrix_is_not_lost_in_silence(owner, tmp_path):
