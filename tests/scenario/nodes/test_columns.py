@@ -62,6 +62,9 @@ def test_leach_structures(owner):
         ("能耗mW", "2", "drain", 0.002),
         ("功耗(毫瓦)", "2", "drain", 0.002),
         ("consumption (mAh/d)", "24", "drain", 0.003),
+        ("能耗（焦/秒）", "2", "drain", 2),
+        ("耗电量(mAh/天)", "24", "drain", 0.003),
+        ("consumption_j_per_day", "864", "drain", 0.01),
         ("Load (J/h)", "36", "drain", 0.01),
         ("数据率(kbps)", "2", "rate", 2000),
     ],
@@ -106,6 +109,10 @@ def test_an_unclear_column_is_asked_about(owner, header, cell, refused, quantity
 def test_other_columns_pass_quietly(owner, header):
     nodes = owner(f"x,y,{header}\n0,0,3\n").nodes
     assert (nodes.energy, nodes.drain, nodes.rate) == (None, None, None)
+
+
+def test_a_room_number_is_no_current(owner):
+    assert owner("x,y,room\n0,0,12A\n").nodes.drain is None
 
 
 def test_a_second_column_never_displaces_a_plainly_named_one(owner):

@@ -34,6 +34,10 @@ def test_samples_in_degrees(owner, name, lat, lon):
         "Latitude (°S),Longitude (degrees_west)\n48.5,9.25",
         "lat_S,Lon W\n48.5,9.25",
         "lat,NS,lon,EW\n48.5,S,9.25,W",
+        "lat,lon,N/S,E/W\n48.5,9.25,S,W",
+        "lat_ref,lat,lon_ref,lon\nS,48.5,W,9.25",
+        "lat,NS,lon,EW\n48.5S,S,9.25W,W",
+        "South latitude,West longitude\n48.5,9.25",
         "lat_deg,lat_min,lat_sec,lon_deg,lon_min,hemisphere\n-48,29,60,9,15,W",
         "纬度,经度\n南纬48度30分,西经9.25度",
         "site_lat,Site Long\n-48.5,-9.25",
@@ -61,6 +65,23 @@ def test_degrees_as_people_write_them(owner, text):
 )
 def test_degrees_that_contradict_themselves(owner, text, message):
     assert message in owner(text + "\n").told
+
+
+def test_letters_beside_degrees_are_hemispheres_only_where_they_can_be(owner):
+    assert first_is_at(owner("lon,lat,type\n9,48,S\n9,48.001,N\n").nodes, 48, 9)
+    assert first_is_at(owner("lat,lon,side\n51,0.001,W\n51,0.001,E\n").nodes, 51, -0.001)
+
+
+def test_degrees_minutes_and_seconds_under_their_initials(owner):
+    text = "lat_d,lat_m,lat_s,lon_d,lon_m,lon_s\n48,30,36,9,15,0\n"
+    assert first_is_at(owner(text).paste().nodes, 48.51, 9.25)
+
+
+def test_each_of_two_positions_can_be_chosen_whole(owner):
+    text = "X,Y,Easting,Northing\n1,2,30,40\n"
+    assert [owner(text).paste(i).nodes.positions.tolist() for i in (0, 1)] == [[[1, 2]], [[30, 40]]]
+    one_axis = owner("x,pos_x,b\n1,2,3\n", nodes={"columns": {"y": "b"}})
+    assert one_axis.paste(1).nodes.positions.tolist() == [[2, 3]]
 
 
 def test_a_sink_in_minutes_and_seconds(owner):

@@ -9,6 +9,7 @@ from wrsn.scenario.nodes.headers import LONGEST_NAME, meaning
 from wrsn.tables import Table
 
 POSITION = ("x", "y", "lat", "lon")
+METERS, DEGREES = ("x", "y"), ("lon", "lat")
 
 Given = Sequence[str] | Mapping[str, str] | None
 
@@ -21,8 +22,10 @@ class Advice:
     def line(self, changes: Mapping[str, str | None]) -> str:
         """`changes` maps our names, perhaps with units, to the table's columns, or to None for none."""
         changed = set(map(quantity_of, changes))
-        if changed & set(POSITION):
-            changed |= set(POSITION)
+        if changed & set(METERS):
+            changed |= set(DEGREES)
+        elif changed & set(DEGREES):
+            changed |= set(METERS)
         if isinstance(self.given, Mapping) or (self.given is None and self.table.header):
             value = self._mapping(self.given or {}, changes, changed)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wrsn.errors import Problem, suggest
-from wrsn.scenario.nodes.advice import POSITION, Advice, Given, find_column
+from wrsn.scenario.nodes.advice import DEGREES, METERS, POSITION, Advice, Given, find_column
 from wrsn.scenario.nodes.evidence import MEASURED, weigh
 from wrsn.scenario.nodes.headers import QUANTITIES, Meaning, Sureness, meaning
 from wrsn.scenario.nodes.units import SI_UNITS, fits, unit_in, unit_of
@@ -12,8 +12,6 @@ from wrsn.scenario.nodes.values import Column
 from wrsn.tables import Table
 from wrsn.tables.source import quoted
 from wrsn.wording import listed
-
-METERS, DEGREES = ("x", "y"), ("lon", "lat")
 
 _IGNORED = {"_", "", "ignore", "skip"}
 # A column in joules may be either.
@@ -111,7 +109,9 @@ class Assignment:
             return len(self.found.keys() & set(pair)), named, len(firsts)
 
         pairs = (DEGREES, METERS) if self.degrees_first else (METERS, DEGREES)
-        _, unused = sorted(pairs, key=strength, reverse=True)
+        used, unused = sorted(pairs, key=strength, reverse=True)
+        if not self._settled & set(used):
+            self._refuse_rival_positions(used, *(surest[axis] for axis in used))
         if not self._settled & set(POSITION) and all(len(surest[axis]) == 1 for axis in unused):
             for axis in unused:
                 [name] = surest[axis]
@@ -129,6 +129,16 @@ class Assignment:
         for name, said in claims.items():
             if said.quantity in MEASURED:
                 self._ask(name, said)
+
+    def _refuse_rival_positions(self, axes: tuple[str, str], firsts: list[str], seconds: list[str]) -> None:
+        """They are offered in pairs, so that no line mixes the axes of two systems."""
+        if len(firsts) == len(seconds) > 1:
+            pairs = list(zip(firsts, seconds, strict=True))
+            shown = listed(f"{quoted(first)} with {quoted(second)}" for first, second in pairs)
+            choices = listed((self.advice.line(dict(zip(axes, pair, strict=True))) for pair in pairs), "or")
+            raise self.table.source.error(
+                f"{shown} may each be the position", f"Choose one: write {choices}."
+            )
 
     def _choose(self, claims: dict[str, Meaning]) -> None:
         """Read the one of equally sure columns, or say why none is read."""

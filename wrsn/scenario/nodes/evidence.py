@@ -65,6 +65,8 @@ def _by_hints(header: str, cells: Sequence[str], said: Meaning | None, cell_unit
     else:
         sureness = Sureness.POSSIBLE
 
+    if hint is None and cell_unit in ("a", "A"):
+        cell_unit = ""  # room 12A is not in amperes
     for quantity in (hint.quantity, *MEASURED) if hint else MEASURED:
         unit = unit_in(header, quantity) or cell_unit
         # A column called w or j is no unit, and any share may be in percent.

@@ -8,8 +8,8 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.errors import InputError, Problem
-from wrsn.scenario.nodes.advice import POSITION
-from wrsn.scenario.nodes.columns import DEGREES, METERS, Assignment
+from wrsn.scenario.nodes.advice import DEGREES, METERS, POSITION
+from wrsn.scenario.nodes.columns import Assignment
 from wrsn.scenario.nodes.projection import MAX_RADIUS, Projection
 from wrsn.scenario.nodes.units import Unit, fits, is_in_degrees, unit_in, unit_of
 from wrsn.scenario.nodes.values import Column, read_if_sound

@@ -8,8 +8,8 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.errors import InputError, Problem
-from wrsn.scenario.nodes.advice import POSITION
-from wrsn.scenario.nodes.columns import DEGREES, Assignment, wanted_quantities
+from wrsn.scenario.nodes.advice import DEGREES, POSITION
+from wrsn.scenario.nodes.columns import Assignment, wanted_quantities
 from wrsn.scenario.nodes.evidence import MEASURED
 from wrsn.scenario.nodes.headers import Sureness, meaning
 from wrsn.scenario.nodes.positions import check_position, place_rows, settle_position

@@ -24,7 +24,8 @@ PERCENT = "% of the capacity"
 _KINDS = {"m": "length", "bit/s": "rate", "J": "energy", "W": "power"}
 _EXAMPLES = {"length": "m, km or ft", "rate": "bps or kB/s", "energy": "J, Wh or mAh", "power": "W, mW or mA"}
 _PERCENT_WORDS = ("%", "pct", "percent", "percentage")
-_DEGREE_WORDS = re.compile(r"[°º˚度/_,\s]|wgs ?84|decimal|degrees?|deg|dms|dd", re.IGNORECASE)
+_DEGREE_WORDS = re.compile(r"[°º˚度/_,\s]|wgs ?84|decimal|degrees?|deg|dms|dd?", re.IGNORECASE)
+_SIDE_FIRST = re.compile(r"[南西][纬经]|^(south|west)(?=[\W_]*(lat|lon))", re.IGNORECASE)
 _SAYS_DEGREES = re.compile(r"[°º˚]|[\W_]deg(rees?)?\b", re.IGNORECASE)
 # Headers are often all in one case. Of these, the other reading (a megawatt, a millibit) fits no sensor.
 _SPELLINGS = "J kJ uJ Wh mWh kWh Ah mAh W mW uW kW J/s A mA uA mA/h mAh/h mAh/d bit/s kbit/s Mbit/s"
@@ -38,7 +39,7 @@ _CHINESE = {
     "瓦": "W",
     "毫瓦": "mW",
 }
-_CHINESE |= {"毫安": "mA", "毫安时": "mAh"}
+_CHINESE |= {"毫安": "mA", "毫安时": "mAh", "比特": "bit", "秒": "s", "小时": "h", "天": "d"}
 _CASELESS = {unit.lower(): unit for unit in _SPELLINGS.split()} | _CHINESE
 _BY_CASE = {"BPS": "bps", "KBPS": "kbps", "MBPS": "Mbps", "mbps": "Mbps", "mj": "mJ"}
 # mA/h is a common slip for mAh/h. Nobody's drain is a current that grows by the hour.
@@ -67,7 +68,7 @@ def unit_of(quantity: str, typed: str, voltage: float | None, capitals: bool = F
     kind, unit = _KINDS[SI_UNITS[quantity]], re.sub(r"[ _]per[ _]|_", "/", typed)
     if kind == "length" or (unit.isalpha() and len(unit) > 4):
         unit = unit.lower()
-    unit = _CASELESS.get(unit.lower()) or _BY_CASE.get(unit, unit)
+    unit = _CASELESS.get(unit.lower()) or "/".join(map(_spelled, unit.split("/")))
     current = _CURRENT.fullmatch(unit) if kind == "power" else None
     try:
         factor = unit_factor(f"{current[1]}W{current[2] or ''}" if current else unit, kind, voltage or 1.0)
@@ -84,6 +85,10 @@ def unit_of(quantity: str, typed: str, voltage: float | None, capitals: bool = F
     if current:
         return Unit(f"{current[1]}A{current[2] or ''} at {voltage:g} V", factor * voltage)
     return Unit(f"{unit} at {voltage:g} V", factor)
+
+
+def _spelled(unit: str) -> str:
+    return _CASELESS.get(unit.lower()) or _BY_CASE.get(unit, unit)
 
 
 def _degrees(axis: str, typed: str) -> Unit:
@@ -115,8 +120,8 @@ def is_in_degrees(header: str) -> bool:
 
 def unit_in(header: str, quantity: str) -> str:
     """What a header has in brackets, or else the unit of the quantity that it ends in, if any."""
-    if quantity in ("lat", "lon") and (chinese := re.search("[南西][纬经]", header)):
-        return chinese[0]
+    if quantity in ("lat", "lon") and (side := _SIDE_FIRST.search(header)):
+        return side[0]
     if header.endswith(tuple(")]）】")) and (start := max(map(header.rfind, "([（【"))) > 0:
         return header[start + 1 : -1].strip()
     # 'Site A' is not in amperes.

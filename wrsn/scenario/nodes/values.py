@@ -21,8 +21,10 @@ from wrsn.values.limits import LARGEST, SMALLEST
 
 _ANY_LENGTH = (-LARGEST, LARGEST)
 _RANGES = {"x": _ANY_LENGTH, "y": _ANY_LENGTH, "z": _ANY_LENGTH, "lat": (-90, 90), "lon": (-180, 360)}
-_MINUTES = re.compile(r"(\b|_)(min|minutes?)\W*$|分|′", re.IGNORECASE)
-_SECONDS = re.compile(r"(\b|_)(sec|seconds?)\W*$|秒|″", re.IGNORECASE)
+_MINUTES = re.compile(r"(\b|_)(min|minutes?)\W*$|^(lat|lon)[a-z]*[ _]m$|分|′", re.IGNORECASE)
+_SECONDS = re.compile(r"(\b|_)(sec|seconds?)\W*$|^(lat|lon)[a-z]*[ _]s$|秒|″", re.IGNORECASE)
+_HEMISPHERE = re.compile(r"hem|^(n[\W_]?s|e[\W_]?w)(\b|_)|(^|_|gps)(lat|lon)|半球", re.IGNORECASE)
+_UNDER_A_DEGREE = re.compile(r"0+(?![0-9])")
 _WHOLE = re.compile(r"[-+−]?[0-9]+")
 
 Reading = tuple[Floats, Iterator[Problem]]
@@ -133,15 +135,25 @@ def _degrees(table: Table, axis: str, column: Column) -> Reading:
 
 
 def angle_parts(table: Table, axis: str, name: str) -> list[str]:
-    """The columns after `name` that hold its minutes, seconds and hemisphere, where there are such."""
+    """The columns that hold the minutes, seconds and hemisphere of `name`, where there are such."""
     following, parts = list(table.names[table.names.index(name) + 1 :]), []
     cells = table.text(name)
     for header in (_MINUTES, _SECONDS):
         if following and header.search(following[0]) and all(map(_WHOLE.fullmatch, cells)):
             parts.append(following.pop(0))
             cells = table.text(parts[-1])
+    return [*parts, *_hemisphere(table, axis, table.text(name), following[:1])]
+
+
+def _hemisphere(table: Table, axis: str, cells: list[str], following: list[str]) -> list[str]:
+    """A column of the axis's letters that is named for them, or that follows and may well mean them."""
+    if any(cell.startswith(("-", "−")) or cell.lower().strip("nsew") != cell.lower() for cell in cells):
+        return []
     sides = {word for word, side in HEMISPHERES.items() if side.axis == axis}
-    signed = any(cell.startswith(("-", "−")) for cell in table.text(name))
-    if following and not signed and all(cell.lower() in sides for cell in table.text(following[0])):
-        parts.append(following[0])
-    return parts
+    for name in (*following, *filter(_HEMISPHERE.search, table.names)):
+        letters = {cell.lower() for cell in table.text(name)}
+        # Far from the equator, N and S in one network are something else, such as node and sink.
+        plausible = len(letters) == 1 or any(map(_UNDER_A_DEGREE.match, cells))
+        if letters <= sides and (plausible or _HEMISPHERE.search(name)):
+            return [name]
+    return []
