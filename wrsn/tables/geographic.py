@@ -15,7 +15,7 @@ import numpy as np
 from wrsn.errors import InputError, suggest
 from wrsn.tables.cells import Stored
 from wrsn.tables.limits import CHUNK, MAX_FILE_BYTES
-from wrsn.tables.references import refers_elsewhere
+from wrsn.tables.references import only_the_file, refers_elsewhere
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 from wrsn.wording import counted
 
@@ -78,7 +78,7 @@ def read_geographic(source: TableFile) -> Grid:
         raise unreadable
     try:
         # GDAL remarks on versions and schemas. A geometry that it gives up on is refused below.
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), only_the_file():
             features = _count_features(source, suffix)
             source.check_rows(features - source.skip_rows)
             if refers_elsewhere(source.path, kind, head):
@@ -212,18 +212,12 @@ def _point(source: TableFile, shape: bytes | None, index: int) -> tuple[float, .
 
 def _located(places: Any, system: str | None) -> tuple[tuple[str, ...], Any]:
     """The axes' names, and the places. A map's own units need not be true meters, so they become degrees."""
-    from pyproj import CRS, Transformer, network
+    from pyproj import CRS, Transformer
 
     if system is None or CRS(system).is_engineering:
         return ("x", "y", "z"), places
-    # With PROJ_NETWORK=ON in the environment, PROJ would download grids for the change of datum.
-    was_online = network.is_network_enabled()
-    network.set_network_enabled(False)
-    try:
-        to_degrees = Transformer.from_crs(system, "EPSG:4326", always_xy=True)
-        places[:, 0], places[:, 1] = to_degrees.transform(places[:, 0].tolist(), places[:, 1].tolist())
-    finally:
-        network.set_network_enabled(was_online)
+    to_degrees = Transformer.from_crs(system, "EPSG:4326", always_xy=True)
+    places[:, 0], places[:, 1] = to_degrees.transform(places[:, 0].tolist(), places[:, 1].tolist())
     return ("lon", "lat", "z"), places
 
 

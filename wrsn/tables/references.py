@@ -1,9 +1,10 @@
-"""Finding the other files or addresses that a map file names, before GDAL or PROJ can open them."""
+"""Keeping GDAL and PROJ from other files and addresses than the map file itself."""
 
 import json
 import re
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +19,22 @@ _SYSTEM_FILE = re.compile(
     r"PARAMETERFILE|PROJ4_GRIDS|(grids|init|file|model)\s*=(?!@null[\s\"])", re.IGNORECASE
 )
 _SPATIAL_INDEX = re.compile(r'CREATE VIRTUAL TABLE ("[^"]+"|\w+) USING rtree ?\(', re.IGNORECASE)
+
+
+@contextmanager
+def only_the_file() -> Iterator[None]:
+    """GDAL would read an .aux.xml file beside it, and with PROJ_NETWORK=ON, PROJ would download grids."""
+    from pyogrio import get_gdal_config_option, set_gdal_config_options
+    from pyproj.network import is_network_enabled, set_network_enabled  # type: ignore[attr-defined]
+
+    side_files, online = get_gdal_config_option("GDAL_PAM_ENABLED"), is_network_enabled()
+    set_gdal_config_options({"GDAL_PAM_ENABLED": False})
+    set_network_enabled(False)
+    try:
+        yield
+    finally:
+        set_gdal_config_options({"GDAL_PAM_ENABLED": side_files})
+        set_network_enabled(online)
 
 
 def refers_elsewhere(path: Path, kind: str, head: bytes) -> bool:

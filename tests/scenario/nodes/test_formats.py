@@ -10,7 +10,7 @@ from contextlib import closing
 
 import numpy as np
 import openpyxl
-import pyproj
+import pyogrio
 import pytest
 from pyogrio import raw
 from scipy.io import savemat
@@ -156,15 +156,18 @@ def test_links_that_are_only_text_or_are_not_followed(owner, tmp_path):
     assert owner(f"<kml><Document>{link}{mark.format('a')}</Document></kml>\n", "n.kml").nodes.ids == ("a",)
 
 
-def test_proj_is_offline_while_it_converts(owner, monkeypatch):
-    online, seen, convert = [True], [], pyproj.Transformer.from_crs
+def test_downloads_and_side_files_are_off_only_while_a_map_is_read(owner, monkeypatch):
+    online, seen, list_layers = [True], [], pyogrio.list_layers
     monkeypatch.setattr("pyproj.network.is_network_enabled", lambda: online[-1])
     monkeypatch.setattr("pyproj.network.set_network_enabled", online.append)
-    monkeypatch.setattr(
-        "pyproj.Transformer.from_crs", lambda *ends, **keys: seen.append(online[-1]) or convert(*ends, **keys)
-    )
+
+    def note():
+        seen.append((online[-1], pyogrio.get_gdal_config_option("GDAL_PAM_ENABLED")))
+
+    monkeypatch.setattr("pyogrio.list_layers", lambda path: note() or list_layers(path))
     assert owner("points.geojson").nodes.ids == ("a", "b")
-    assert (seen, online[-1]) == ([False], True)
+    note()
+    assert seen == [(False, False), (True, None)]
 
 
 def test_without_the_extra(owner, monkeypatch):
