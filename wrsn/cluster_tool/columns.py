@@ -19,6 +19,8 @@ from wrsn.tables.source import quoted
 # What loggers and map programs write for a missing value.
 _FILLERS = (-9999, -999, -99999, -999.9, -9999.9, -32768)
 _CELLS_LOOKED_AT = 200
+# Fractions under these names are a sensor's readings or nitric oxide, and not ids.
+_MAY_MEASURE = re.compile(r"(?i:sensor)|传感器|NO")
 # Fewer rows than this may well have a measurement that rises by one.
 _FEWEST_COUNTED = 5
 
@@ -90,14 +92,15 @@ def _names_rows(table: Table, name: str) -> bool:
     cells = table.text(name)
     if is_id_name(name) and not _holds_numbers(table, name):
         return True
-    return (unnamed or is_id_name(name)) and all(re.fullmatch(r"[0-9]*(\.0)?", cell) for cell in cells)
+    return (unnamed or is_id_name(name)) and all(re.fullmatch(r"-?[0-9]*(\.0)?", cell) for cell in cells)
 
 
 def _id_column(table: Table, names: list[str]) -> str | None:
     """A column that is named like an id, or else the first text that tells all rows apart, or the index."""
     distinct = (name for name in names if len(set(table.text(name))) == len(table.rows))
+    named = filter(is_id_name, names)
     candidates = chain(
-        filter(is_id_name, names),
+        (name for name in named if not _MAY_MEASURE.fullmatch(name) or _names_rows(table, name)),
         (name for name in distinct if not _holds_numbers(table, name)),
         (name for name in names if _names_rows(table, name)),
     )

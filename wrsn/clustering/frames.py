@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 
 Names: TypeAlias = tuple[Hashable, ...] | None
 
+_THING = "node|mote|sensor|device|station|site|serial|object"
 _ID_NAME = re.compile(
-    r"(?i:(node|mote|sensor|device|station|site|.*[ _.-])?id|id[ _.-].*|index|idx|node|n[or]\.?|#|unnamed: 0)"
-    r"|.*[a-z]I[dD]|.*(编号|序号|[^\x00-\x7f]ID)"
+    rf"(?i:({_THING}|u|uu|f|.*[ _.-])?id|id[ _.#-].*|({_THING})[ _.-]?(n[or]\.?|num|number|code|#)?"
+    r"|index|idx|n[or]\.?|#|unnamed: 0[.0-9]*)"
+    r"|.*[a-z]I[dD]|.*(编号|序号|[^\x00-\x7f]ID)|节点号?|传感器"
 )
 
 
