@@ -43,7 +43,8 @@ _FEATURE = {".geojson": b'"geometry"', ".kml": b"<Placemark", ".kmz": b"<Placema
 _GPX_PATHS = ("route_points", "track_points")
 # How a placemark is drawn. Its `id` is a handle for styles, and its `Name` is what people see.
 _KML_FIELDS = ("id", "altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon")
-_POINT, _MULTIPOINT = 1, 4  # in well-known binary
+_POINT, _MULTIPOINT, _COLLECTION = 1, 4, 7  # in well-known binary
+_START_OF_POINT = re.compile(rb"\x01\x01\0\0[\0\x80]")
 _HAS_HEIGHT = 0x80000000
 _DAMAGE = (RuntimeError, ValueError, LookupError, struct.error, sqlite3.Error, zipfile.BadZipFile, zlib.error)
 
@@ -201,9 +202,11 @@ def _point(source: TableFile, shape: bytes | None, index: int) -> tuple[float, .
         return math.nan, math.nan, math.nan
     order = "<" if shape[0] else ">"
     kind, count = struct.unpack_from(f"{order}II", shape, 1)
-    if kind & ~_HAS_HEIGHT == _MULTIPOINT:
+    plain = kind & ~_HAS_HEIGHT
+    if plain == _MULTIPOINT or (plain == _COLLECTION and _START_OF_POINT.search(shape, 9)):
         if count != 1:
-            raise source.error(f"this feature has {count} points", "Give each its own feature.", index + 1)
+            cause = f"this feature has {count} {'points' if plain == _MULTIPOINT else 'shapes'}"
+            raise source.error(cause, "Give each its own feature.", index + 1)
         return _point(source, shape[9:], index)
     if kind == _POINT:
         return *struct.unpack_from(f"{order}2d", shape, 5), math.nan

@@ -75,6 +75,16 @@ def test_geojson_with_a_boundary_numbered_features_and_repeated_coordinates(owne
     assert np.ptp(nodes.positions[:, 0]) == pytest.approx(23.24, abs=0.01)
 
 
+def test_a_point_in_a_collection_is_not_passed_over_as_a_line(owner):
+    def mixed(*shapes):
+        grouped = {"type": "GeometryCollection", "geometries": [shape["geometry"] for shape in shapes]}
+        return owner(collection(POINT, POINT | {"geometry": grouped}), "n.geojson")
+
+    line = feature("LineString", [[7, 46], [8, 46]])
+    assert [len(mixed(*shapes).nodes.ids) for shapes in ([POINT], [line, line])] == [2, 1]
+    assert "row 2: this feature has 2 shapes" in mixed(line, POINT).told
+
+
 def test_the_folders_of_kml_are_read_together_and_its_heights_count(owner):
     folder = "<Folder><name>{0}</name><Placemark><name>{0}</name><Point><coordinates>7,46,{1}</coordinates></Point></Placemark></Folder>"  # noqa: E501
     mine = owner(
