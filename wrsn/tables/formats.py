@@ -47,6 +47,7 @@ _NOT_READ = {
     )
     for suffix in suffixes.split()
 }
+_ALSO_FOR_TABLES = (".ini", ".xml")  # without a tag or a setting, such a file is plain text
 _HEAD = 1 << 16  # bytes in which a format is looked for where the suffix does not tell it
 
 
@@ -58,7 +59,8 @@ def reader_for(source: TableFile) -> Reader:
         head = file.read(_HEAD)
     if suffix == ".json" and b'"Feature' in head:
         return read_geographic
-    if suffix in _NOT_READ:
+    only_a_table = suffix in _ALSO_FOR_TABLES and not (b"<" in head or b"=" in head)
+    if suffix in _NOT_READ and not only_a_table:
         name, remedy = _NOT_READ[suffix]
         raise source.error(f"{name} are not read", remedy)
     # The scenes of ns-2 have no suffix of their own, and TSPLIB's relatives have many.

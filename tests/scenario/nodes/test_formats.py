@@ -185,6 +185,11 @@ def test_without_the_extra(owner, monkeypatch):
     assert "wrsn[geo]" in owner("points.kml").told
 
 
+@pytest.mark.parametrize("name", ["n.ini", "n.xml"])
+def test_a_plain_table_under_another_formats_suffix(owner, name):
+    assert owner("10 20\n30 20\n10 40\n", name).nodes.positions.tolist() == THREE
+
+
 def test_other_simulators(owner):
     assert owner("cooja.csc").nodes.positions.tolist() == owner("ns2.tcl").nodes.positions.tolist() == THREE
     assert (owner("cooja.csc").nodes.ids, owner("ns2.tcl").nodes.ids) == (("1", "2", "3"), ("0", "1", "2"))
