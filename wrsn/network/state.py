@@ -5,11 +5,12 @@ from typing import Protocol
 
 import numpy as np
 
-from wrsn.arrays import NEGLIGIBLE, Floats
+from wrsn.arrays import NEGLIGIBLE, Floats, Indices
 from wrsn.charging.beams import Beams
 from wrsn.network.batteries import Batteries
 from wrsn.network.deployment import Network
 from wrsn.network.traffic import Traffic
+from wrsn.routing.head_routes import NO_HEAD, HeadRoutes
 from wrsn.routing.router import Router
 from wrsn.routing.routes import Routes
 
@@ -64,6 +65,12 @@ class NetworkState:
         """At time 0. Clusters are made from the drains that there would be without heads."""
         self._heads = heads
         self.apply_changes()
+
+    def head_of(self) -> Indices | None:
+        """Each node's head now, which for a head is itself, or NO_HEAD. None if the strategy elects none."""
+        if isinstance(self.routes, HeadRoutes):
+            return self.routes.head_of
+        return np.full(len(self.alive), NO_HEAD) if self._heads else None
 
     def time_to_live(self) -> Floats:
         """Seconds left without charging: 0 for a node that awaits revival, infinite for one that is gone."""

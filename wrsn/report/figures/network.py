@@ -89,7 +89,9 @@ def maps(
 
         data = pd.concat(parts)
         caption = f"The network of seed {chosen} at the start, with the first node to die."
-        if (data["feature"] == "stop").any():
+        if (data["feature"] == "head").any():
+            caption += " Nodes have the color of their cluster. A star is a head of the first round."
+        elif (data["feature"] == "stop").any():
             caption += " Nodes have the color of their cluster, whose center is a diamond."
         if (data["membership"] < 1).any():
             caption += " The filled share of a node is its membership in that cluster."
@@ -112,8 +114,14 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         return pd.DataFrame({"feature": feature, "x_m": at[:, 0], "y_m": at[:, 1], **target, **more})
 
     own = {key: nodes[key] for key in ("id", "cluster", "membership")}
+    heads = np.empty(0, int)
+    if "head" in nodes:  # then the clusters that are shown are those of the heads
+        heads = np.flatnonzero(nodes["head"] == np.arange(len(site.nodes)))
+        own["cluster"] = np.where(nodes["head"] < 0, -1, np.searchsorted(heads, nodes["head"]))
+        own["membership"] = np.full(len(site.nodes), np.nan)
     parts = [
         rows("node", site.nodes, hops, **own, first_dead=nodes["id"] == first_dead),
+        rows("head", site.nodes[heads], id=nodes["id"][heads], cluster=np.arange(len(heads))),
         rows("sink", site.sinks),
         rows("target", site.targets),
         rows("depot", site.depot[None]),
@@ -127,8 +135,10 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
     """Draw one panel, where chargers stop at the centers if `parks`. Returns its legend entries."""
     nodes, stops, legs = (features[features["feature"] == kind] for kind in ("node", "stop", "leg"))
     centers, heavy = stops[["x_m", "y_m"]].to_numpy(), len(nodes) > _MANY
-    palette = np.vstack([_cluster_colors(centers), to_rgba_array("0.35")])
+    heads = features[features["feature"] == "head"][["x_m", "y_m"]].to_numpy()
+    palette = np.vstack([_cluster_colors(heads if len(heads) else centers), to_rgba_array("0.35")])
     colors, membership = palette[nodes["cluster"].to_numpy(int)], nodes["membership"].fillna(1).to_numpy()
+    stop_colors = "0.35" if len(heads) else palette[:-1]
 
     entries: dict[str, Handle] = {"Node": mark_key("o", size=1.1)}
     dots = partial(axes.scatter, nodes["x_m"], nodes["y_m"], zorder=4, rasterized=heavy)
@@ -139,14 +149,19 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
     route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
     axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))
     entries["Route"] = Line2D([], [], **_ROUTE)
+    if len(heads):
+        axes.scatter(
+            *heads.T, (2.2 * size + 2) ** 2, palette[:-1], marker="*", ec="black", lw=0.4, zorder=5.5
+        )
+        entries["Cluster head"] = mark_key("*", size=1.9)
     if len(stops):
         # Open, and wider than a node, because a weighted center often sits right on one.
-        frame = {"marker": MarkerStyle("D", joinstyle="miter"), "ec": palette[:-1], "lw": 0.4 + size / 7}
+        frame = {"marker": MarkerStyle("D", joinstyle="miter"), "ec": stop_colors, "lw": 0.4 + size / 7}
         axes.scatter(stops["x_m"], stops["y_m"], max(size + 2, 4) ** 2, "none", zorder=5, **cast(Any, frame))
         entries["Stop" if parks else "Cluster center"] = mark_key("D", "white", 1.2, mew=1)
     if len(stops) and site.range and parks:
         site.ranges(axes, centers, fc=_COVERED, ec="none", zorder=0.5)
-        site.ranges(axes, centers, fc="none", ec=palette[:-1], lw=0.35, alpha=0.45, zorder=1)
+        site.ranges(axes, centers, fc="none", ec=stop_colors, lw=0.35, alpha=0.45, zorder=1)
         entries["Charging range"] = Line2D([], [], marker="o", ms=9, ls="", mfc=_COVERED, mec="0.6", mew=0.4)
     if len(legs):
         # A drive made both ways would fill in its own dashes.

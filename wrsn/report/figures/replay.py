@@ -31,6 +31,8 @@ _NAME = "replay.gif"
 _DPI = 140
 _LAST_FRAME_MS = 2500
 _CHARGER: dict[str, Any] = {"marker": "*", "ms": 10, "mfc": "#009E73", "mec": "black", "mew": 0.5, "ls": ""}
+_HEAD: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": "black", "mew": 1.2, "ls": "none"}
+_TO_HEAD: dict[str, Any] = {"color": "0.7", "linewidth": 0.5}
 _DEAD: dict[str, Any] = {"marker": "x", "color": "black", "mew": 1.4, "ls": "none"}
 _STOP: dict[str, Any] = {"marker": "D", "mfc": "none", "mec": "0.5", "mew": 0.6, "ls": "none"}
 _TRAIL: dict[str, Any] = {"color": "#009E73", "linewidth": 0.9}
@@ -174,6 +176,9 @@ class Panel:
         self.trail = LineCollection([], **_TRAIL)
         axes.add_collection(self.trail, autolim=False)
         (self.stops,) = axes.plot([], [], ms=size + 1.5, **_STOP)
+        self.to_heads = LineCollection([], **_TO_HEAD)
+        axes.add_collection(self.to_heads, autolim=False)
+        (self.heads,) = axes.plot([], [], ms=size + 4, **_HEAD)
         self.nodes = axes.scatter(
             [], [], size**2, [], cmap="RdYlBu", vmin=0, vmax=100, ec="0.2", lw=size / 16
         )
@@ -189,6 +194,8 @@ class Panel:
             ]
         if len(detail["stops"]["time_s"]):
             self.entries.append((Line2D([], [], ms=5, **_STOP), "Cluster center"))
+        if "head" in detail["frames"]:
+            self.entries.append((Line2D([], [], ms=7, **_HEAD), "Cluster head"))
         self.entries.append((Line2D([], [], ms=5, **_DEAD), "Dead node"))
 
     def show(self, before: float, time: float) -> list[Artist]:
@@ -209,6 +216,10 @@ class Panel:
         self.trail.set_segments(list(self._driven(times[earlier], times[frame], places[[earlier, frame]])))
         placed = stops["time_s"][stops["time_s"] <= times[frame]].max(initial=-1)
         self.stops.set_data(*positions(stops)[stops["time_s"] == placed].T)
+        if "head" in frames:
+            head_of, nodes = frames["head"][frame], self._site.nodes
+            self.heads.set_data(*nodes[head_of == np.arange(len(nodes))].T)
+            self.to_heads.set_segments(list(np.stack([nodes, nodes[head_of]], axis=1)[head_of >= 0]))
 
         say, lifetime = self._site.lettering.say, self._run["lifetime_s"]
         status = say("{alive} of {nodes} alive", alive=np.count_nonzero(charge), nodes=len(charge))
@@ -221,6 +232,8 @@ class Panel:
             self.beams,
             self.trail,
             self.stops,
+            self.to_heads,
+            self.heads,
             self.nodes,
             *self._landmarks,
             self.chargers,

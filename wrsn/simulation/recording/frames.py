@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from wrsn.arrays import Floats, Mask, Point
+from wrsn.arrays import Floats, Indices, Mask, Point
 from wrsn.charging.vehicle import Vehicle
 from wrsn.network.state import NetworkState
 from wrsn.strategies.stops.keeper import StopKeeper
@@ -22,6 +22,7 @@ class Frame(NamedTuple):
     chargers: list[Point]
     transmitting: list[bool]
     stops: tuple[float, Floats] | None  # when they were placed, and where
+    head_of: Indices | None
 
 
 class Frames:
@@ -65,5 +66,6 @@ class Frames:
                 [vehicle.position_at(time) for vehicle in self._vehicles],
                 [vehicle.beam is not None for vehicle in self._vehicles],
                 (stops.placed, stops.positions) if stops else None,
+                state.head_of(),
             )
         )

@@ -39,6 +39,7 @@ class Log:
     def __init__(self, state: NetworkState, requests: Requests) -> None:
         self._state, self._requests = state, requests
         self.initial_drain, self.initial_next_hop = state.batteries.drain.copy(), state.routes.next_hop.copy()
+        self.initial_heads = state.head_of()
         self.uncharged = float(state.time_to_live().min())  # the first death, if the drains stayed
 
         self.died = np.full(len(state.alive), math.nan)  # each node's first death

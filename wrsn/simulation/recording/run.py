@@ -103,7 +103,7 @@ def _nodes(state: NetworkState, stops: StopKeeper | None, log: Log) -> Columns:
     if stops and (first := stops.first) and first.memberships is not None:
         cluster[first.nodes] = first.memberships.argmax(axis=1)
         membership[first.nodes] = first.memberships.max(axis=1)
-    return {
+    columns = {
         "id": np.array(network.ids, dtype=str),
         "x_m": network.positions[:, 0].copy(),
         "y_m": network.positions[:, 1].copy(),
@@ -116,6 +116,7 @@ def _nodes(state: NetworkState, stops: StopKeeper | None, log: Log) -> Columns:
         "cluster": cluster,
         "membership": membership,
     }
+    return columns if log.initial_heads is None else columns | {"head": log.initial_heads}
 
 
 def _over_time(network: Network, frames: Frames) -> dict[str, Columns]:
@@ -139,6 +140,8 @@ def _over_time(network: Network, frames: Frames) -> dict[str, Columns]:
         "charger_y_m": chargers[:, :, 1],
         "transmitting": transmitting,
     }
+    if frames.taken[0].head_of is not None:
+        pictures["head"] = np.array([frame.head_of for frame in frames.taken], dtype=np.int32)
     return {"timeline": timeline, "frames": pictures}
 
 
