@@ -40,4 +40,6 @@ strategies:
   # ... or at any node, or anywhere
   joint-nodes: {from: joint, method: nodes}
   joint: {}
+  # All of those keep to the radio range. Radios that could reach the sink from anywhere would not need to relay
+  fcm-direct: {from: fcm, routing: direct}
 baseline: fcm

@@ -44,6 +44,7 @@ def simulate(
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
+    heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
     trace: bool = False,
 ) -> simulation.Run:
@@ -58,7 +59,7 @@ def simulate(
         strategy, factory = _named_factory(strategy)
         schedulers = {**(schedulers or {}), strategy: factory}
     scenario = as_scenario(scenario)
-    loaded = load_plugins(plugins, schedulers, methods, routers, metrics)
+    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads)
     resolved = resolve(scenario, strategy, loaded.registry)
     for warning in (*file_warnings(scenario), *resolved.warnings):
         warnings.warn(str(warning), stacklevel=2)
@@ -76,6 +77,7 @@ def run(
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
+    heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
@@ -90,6 +92,7 @@ def run(
         schedulers: your own schedulers' classes or factories, by the names that the scenario uses.
         methods: your own clustering methods, likewise.
         routers: your own routing rules, likewise.
+        heads: your own rules for cluster heads, likewise.
         metrics: your own functions of a `Run`, by the names of the columns that they add to runs.csv.
         report: whether to write figures/, tables/ and report.html.
 
@@ -97,7 +100,9 @@ def run(
         InputError: before any run, if the scenario, a plug-in or the folder is at fault.
         RunError: after all other runs are done and stored, if any failed.
     """
-    plan = make_plan(as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
+    plan = make_plan(
+        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads)
+    )
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
 
@@ -112,6 +117,7 @@ def sustain(
     schedulers: Mapping[str, Code] | None = None,
     methods: Mapping[str, Code] | None = None,
     routers: Mapping[str, Code] | None = None,
+    heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
@@ -121,7 +127,9 @@ def sustain(
     """
     if find not in QUANTITIES:
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
-    plan = make_plan(as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics))
+    plan = make_plan(
+        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads)
+    )
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
 

@@ -34,6 +34,9 @@ STRATEGIES = {
     "live": {"from": "fcm", "collect": "live", "routing": "priced", "reroute_every": 600},
     "buffered": {"from": "fcm", "stop": "neediest", "collect": "buffered", "tour_every": 300},
     "buffered-neediest": {"method": "neediest_nodes", "collect": "buffered", "tour_every": 300},
+    **{name: {"round": 150} for name, keys in PRESETS.items() if "heads" in keys},
+    "split-heads": {"from": "fcm", "heads": "richest", "join": "split", "round": 200},
+    "leach-edf": {"from": "edf", "heads": "leach", "round": 200, "routing": "spanning_tree"},
     "cover": {"from": "kmeans", "clusters": "cover"},
     "by-index": {"from": "fcm", "clusters": "xie_beni", "features": ["position", "drain", "time_to_live"]},
 }
@@ -112,7 +115,7 @@ def test_conformance(name, world):
     # A center reaches a node by contact or resonance only by luck. Any other stop is at a node.
     at_centers = "features" in strategy.options and strategy.options.get("stop") == "center"
     if not (at_centers and "chargers.transfer" in WORLDS[world]):
-        assert (run.summary["visits"] > 0) == (name != "none")
+        assert (run.summary["visits"] > 0) == strategy.charges
 
     object.__setattr__(strategy, "scheduler", watched(strategy.scheduler))
     again = simulate(scenario, strategy, 1)
@@ -136,7 +139,9 @@ def test_degenerate_networks(tmp_path, nodes, chargers):
     scenario = by_hand(tmp_path, nodes, {**changes, "strategies": STRATEGIES})
     for name in STRATEGIES:
         summary = simulate(scenario, resolve(scenario, name, PLUGINS), 0).summary
-        assert summary["censored"] == (name != "none" or not any(nodes["rate"])), name
+        assert summary["censored"] == (resolve(scenario, name, PLUGINS).charges or not any(nodes["rate"])), (
+            name
+        )
 
 
 class Reckless:

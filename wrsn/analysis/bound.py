@@ -41,7 +41,7 @@ class Terms:
         """What tells this bound from the others of an experiment."""
         if self.obstacle:
             return "not known"
-        routes = f"{self.rule or 'any'} routes"
+        routes = f"{self.rule} routes" if self.rule else "any routes in range"
         return routes if self.charges else f"{routes}, no charger"
 
 
@@ -98,6 +98,8 @@ def _has_steady_traffic(scenario: Scenario) -> bool:
 def _obstacle(scenario: Scenario, strategy: Strategy | None) -> str | None:
     if strategy and strategy.collection:
         return "the bound needs data to flow to fixed sinks, and these chargers collect it"
+    if strategy and strategy.aggregates:
+        return "the bound does not hold for cluster heads, or for relays that shrink data"
     if not _has_steady_traffic(scenario):
         return "the bound needs fixed drains, and this traffic changes over time"
     transfer = scenario.chargers.transfer_model()

@@ -66,7 +66,8 @@ class Scenario(Sections):
     ) -> _Model:
         """Validate keys that another package owns. `key_of` says where in the scenario each stands."""
         try:
-            return model.model_validate(keys, context={"path_of": self._document.path_of})
+            context = {"path_of": self._document.path_of, "round": self.network.round}
+            return model.model_validate(keys, context=context)
         except ValidationError as error:
             problems = problems_in(error, model, self._document, lambda key: (*key_of(key[0]), *key[1:]))
             raise InputError(*problems) from None

@@ -1,7 +1,7 @@
 """The clock. Between two events every battery is a straight line, so it sleeps from one to the next.
 
-At one instant things happen in this order: deaths and revivals, requests, changes of traffic and routes,
-the ends of all actions that are over, and then decisions, by charger number.
+At one instant things happen in this order: deaths and revivals, requests, changes of traffic, routes and
+heads, the ends of all actions that are over, and then decisions, by charger number.
 
 The engine decides nothing itself. Whoever runs it answers its questions:
 
@@ -47,13 +47,14 @@ class Engine:
         self._env = simpy.Environment()
         if problem := strategy.problem_with(network):
             raise InputError(problem)
+        rng = stream(network.seed, Purpose.STRATEGY)
         with naming_failures(strategy.name, network.seed, lambda: 0.0):
             self._state = state = strategy.network_state(network)
+            self._stops = strategy.stop_keeper(state, rng)
+            strategy.elect_heads(state, self._stops)
         self._requests = Requests(state, strategy.threshold)
         self._log = Log(state, self._requests)
 
-        rng = stream(network.seed, Purpose.STRATEGY)
-        self._stops = strategy.stop_keeper(state, rng)
         fleet = scenario.chargers.count if strategy.charges else 0
         vehicles = [Vehicle(scenario.chargers) for _ in range(fleet)]
         self._chargers = [

@@ -11,8 +11,12 @@ from wrsn.network import Network
 from wrsn.network.collection import COLLECTIONS
 from wrsn.network.collection.base import Collection
 from wrsn.network.state import NetworkState
+from wrsn.random_streams import Purpose, stream
 from wrsn.routing.router import Router
 from wrsn.routing.rule import RoutingRule
+from wrsn.strategies.heads.clusters import ChargersClusters, OwnClusters
+from wrsn.strategies.heads.elections import Elections
+from wrsn.strategies.heads.rule import HeadRule
 from wrsn.strategies.schedulers.base import Scheduler
 from wrsn.strategies.stops.keeper import StopKeeper
 from wrsn.strategies.stops.placement import Placement
@@ -46,6 +50,8 @@ class Strategy:
     _scheduler: Part[Scheduler] = field(repr=False)
     _placement: Part[Placement] | None = field(repr=False)
     routing: Part[RoutingRule] | None = field(repr=False)  # unless it is the scenario's own
+    _heads: Part[HeadRule] | None = field(repr=False)
+    _heads_placement: Part[Placement] | None = field(repr=False)  # where the chargers' makes no clusters
 
     def written(self) -> dict[str, Any]:
         """Keys that, as a strategy's own, give this strategy again."""
@@ -58,9 +64,13 @@ class Strategy:
     @property
     def code(self) -> tuple[Code, ...]:
         """The user's own callables that it runs."""
-        return tuple(
-            part.code for part in (*self.charging_parts, self.routing) if part and part.code is not None
-        )
+        parts = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
+        return tuple(part.code for part in parts if part and part.code is not None)
+
+    @property
+    def aggregates(self) -> bool:
+        """Whether data goes through heads, or through relays that shrink it."""
+        return self._heads is not None or self.options.get("aggregate") == "relays"
 
     @property
     def charges(self) -> bool:
@@ -89,7 +99,20 @@ class Strategy:
         return state(network, self.router(network))
 
     def router(self, network: Network) -> Router:
-        return network.router(self.routing.build() if self.routing else None)
+        rule = self.routing.build() if self.routing else None
+        return network.router(rule, relays_aggregate=self.options.get("aggregate") == "relays")
+
+    def elect_heads(self, state: NetworkState, stops: StopKeeper | None) -> None:
+        """Holds the first election, if it has heads. The state then asks for the others."""
+        if self._heads is None:
+            return
+        clusters: ChargersClusters | OwnClusters | None = None
+        if self._heads_placement:
+            rng = stream(state.network.seed, Purpose.HEAD_CLUSTERS)
+            clusters = OwnClusters(state, self._heads_placement.build(state, rng))
+        elif stops and self._heads.model.needs_clusters:
+            clusters = ChargersClusters(state, stops, parks=self.options.get("service") != "members")
+        state.use_heads(Elections(self._heads.build(), state, clusters))
 
     def stop_keeper(self, state: NetworkState, rng: np.random.Generator) -> StopKeeper | None:
         return None if self._placement is None else StopKeeper(self._placement.build(state, rng), state)

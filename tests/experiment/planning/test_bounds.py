@@ -16,7 +16,7 @@ STRATEGIES = {
     "priced": {"from": "edf", "routing": "priced", "reroute_every": 10},
     "alone": {"from": "none", "routing": "priced", "reroute_every": 10},
 }
-NAMES = ["bound, min_hop routes", "bound, any routes", "bound, any routes, no charger"]
+NAMES = ["bound, min_hop routes", "bound, any routes in range", "bound, any routes in range, no charger"]
 
 
 @pytest.fixture

@@ -21,6 +21,10 @@ _TENT = ((-1, -0.8), (1, -0.8), (0.45, 0.8), (-0.45, 0.8), (-1, -0.8))
 _CHEVRON = ((-1, 1), (0, 0.2), (1, 1), (1, -0.2), (0, -1), (-1, -0.2), (-1, 1))
 _KITE = ((0, 1), (0.8, 0.45), (0, -1), (-0.8, 0.45), (0, 1))
 _ARROWHEAD = ((0, 1), (1, -1), (0, -0.35), (-1, -1), (0, 1))
+_HOUSE = ((0, 1), (0.85, 0.15), (0.85, -0.9), (-0.85, -0.9), (-0.85, 0.15), (0, 1))
+_SLANT = ((-1, -0.7), (0.35, -0.7), (1, 0.7), (-0.35, 0.7), (-1, -0.7))
+_CUP = ((-1, 0.8), (1, 0.8), (0.45, -0.8), (-0.45, -0.8), (-1, 0.8))
+_RAMP = ((-0.9, -0.7), (0.9, -0.7), (0.9, 1), (-0.9, -0.7))
 _THREE_POINTS, _FOUR_POINTS, _SIX_POINTS, _SEVEN_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0), (7, 1, 0)
 # Thin shapes are enlarged and the square is reduced, so that all carry about the same ink.
 _SIZES: dict[Marker, float] = {
@@ -101,6 +105,11 @@ _PRESETS = {
     "inma": StrategyStyle("INMA", "#EE6677", _FOUR_POINTS, _LONG),
     "mts": StrategyStyle("MTS", "#117733", "h", _DOTTED),
     "periodic-tsp": StrategyStyle("Periodic TSP", "#6699CC", _BRICK, _DASHED),
+    "leach": StrategyStyle("LEACH", "#C51B7D", _RAMP, _DASHED),
+    "sep": StrategyStyle("SEP", "#BF812D", _SLANT, _MIXED),
+    "leach-c": StrategyStyle("LEACH-C", "#1B9E77", _HOUSE, _LONG),
+    "kmeans-heads": StrategyStyle("K-means heads", "#F16913", _CUP, _DOTTED),
+    "fcm-heads": StrategyStyle("FCM heads", "#2171B5", "8"),
     "q-charging": StrategyStyle("Q-charging", "#7F7F00", _KITE, _MIXED),
     "learned": StrategyStyle("Learned", "#E7298A", _ARROWHEAD, _LONG),
 }
@@ -108,7 +117,7 @@ _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOU
 
 
 def bound_style(name: str, quantity: str = "lifetime", lettering: Lettering = ENGLISH) -> StrategyStyle:
-    """The style of a proven limit, such as "bound, any routes". For the chargers it is a lower one."""
+    """The style of a proven limit, such as "bound, any routes in range". For the chargers it is a lower one."""
     side = "Lower" if quantity == "chargers" else "Upper"
     label = ", ".join(map(lettering.say, f"{side} {name}".split(", ")))
     return StrategyStyle(label, "#444444", _SIX_POINTS, _DASHED)

@@ -6,7 +6,8 @@ from wrsn.experiment import Results
 from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.strategies import StrategyKeys
-from wrsn.strategies.config.registry import models_in_results, rule_in_results
+from wrsn.strategies.config.registry import heads_in_results, models_in_results, rule_in_results
+from wrsn.strategies.stops.clustered import Clustered
 from wrsn.values.declarations import declarations
 from wrsn.wording import in_sentence
 
@@ -33,9 +34,9 @@ def service(options: StoredKeys, omit: Collection[str] = ()) -> str:
 
 def routing(options: StoredKeys, omit: Collection[str] = ()) -> str:
     """How data flows, or "" for a strategy that keeps to the scenario's routing."""
-    if not options.has("routing"):
+    if not any(map(options.has, ("routing", "heads", "aggregate"))):
         return ""
-    return options.either(lambda group: _routing(group, omit), *options.names())
+    return options.either(lambda group: _data_path(group, omit), *options.names())
 
 
 def collection(options: StoredKeys) -> str:
@@ -66,6 +67,21 @@ def definitions(options: StoredKeys) -> list[str]:
     ]
 
 
+def _data_path(options: StoredKeys, omit: Collection[str]) -> str:
+    rule = heads_in_results(options.variants[0])[0]
+    if rule is None:
+        text = _routing(options, omit)
+    else:
+        text = rule.describe(options) + _aside(options, set(rule.Keys.model_fields) - set(omit))
+        if options.value("routing") == "direct":
+            text += ", with one hop to a head and one to a sink"
+        elif options.value("routing"):
+            text += f", and on the way to a head and on to a sink {_routing(options, omit)}"
+    if options.value("aggregate") == "relays":
+        text += ", and every relay on the way to a sink aggregates"
+    return text
+
+
 def _routing(options: StoredKeys, omit: Collection[str]) -> str:
     rule = rule_in_results(options.variants[0])
     if rule is None:
@@ -82,10 +98,15 @@ def _collection(options: StoredKeys) -> str:
 
 
 def _placement(options: StoredKeys, omit: Collection[str]) -> str:
-    model = models_in_results(options.variants[0])[1]
-    if model is None or not model.makes_clusters:
+    stops, for_heads = models_in_results(options.variants[0])[1], heads_in_results(options.variants[0])[1]
+    if for_heads and not stops:
+        assert issubclass(for_heads, Clustered)
+        aside = _aside(options, set(for_heads.Keys.model_fields) - set(omit))
+        made = f"{for_heads.describe_count(options)}, {for_heads.describe_renewal(options)}"
+        return f"{for_heads.describe_clustering(options)}{aside}, for {made}"
+    if stops is None or not stops.makes_clusters:
         return ""
-    return model.describe_clustering(options) + _aside(options, set(model.Keys.model_fields) - set(omit))
+    return stops.describe_clustering(options) + _aside(options, set(stops.Keys.model_fields) - set(omit))
 
 
 def _service(options: StoredKeys, omit: Collection[str]) -> str:

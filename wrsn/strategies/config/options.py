@@ -7,6 +7,7 @@ from pydantic import Field
 from wrsn.network.collection import COLLECTIONS
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.strategies.config.collecting import NO_COLLECTION
+from wrsn.strategies.heads import HEAD_RULES
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler
@@ -25,10 +26,20 @@ class Choices(Model):
         service: Literal["center", "members"] = "center"
         routing: str | None = Field(default=None, description="By default the network's")
         collect: one_of([NO_COLLECTION, *COLLECTIONS]) = NO_COLLECTION  # type: ignore[valid-type]
+        heads: str | None = Field(default=None, description="The rule that elects cluster heads")
+        aggregate: Literal["heads", "relays"] = "heads"
 
 
 StrategyKeys = all_keys(
     "StrategyKeys",
     __name__,
-    [Choices, *PLACEMENTS.values(), *SCHEDULERS.values(), Members, PluginScheduler, *ROUTING_RULES.values()],
+    [
+        Choices,
+        *PLACEMENTS.values(),
+        *SCHEDULERS.values(),
+        Members,
+        PluginScheduler,
+        *ROUTING_RULES.values(),
+        *HEAD_RULES.values(),
+    ],
 )

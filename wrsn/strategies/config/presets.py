@@ -5,6 +5,7 @@ from typing import Any
 from wrsn.strategies.schedulers import SCHEDULERS
 
 _POSITION, _ALL = ["position"], ["position", "energy", "traffic"]
+_RICHEST = {"scheduler": "none", "heads": "richest", "features": _POSITION, "weighting": "none"}
 _JOINT = {"routing": "priced", "scheduler": "priced"}
 
 # From `kmeans` to `fcm`, each differs from a neighbor in one thing, so a gain can be credited to its cause.
@@ -41,6 +42,12 @@ PRESETS: dict[str, dict[str, Any]] = {
         "recluster_every": "never",
     },
     "learned": {"scheduler": "learned"},
+    # Cluster heads, with no charger.
+    "leach": {"scheduler": "none", "heads": "leach"},
+    "sep": {"scheduler": "none", "heads": "sep"},
+    "leach-c": {"scheduler": "none", "heads": "leach_c"},
+    "kmeans-heads": {**_RICHEST, "method": "hard"},
+    "fcm-heads": {**_RICHEST, "method": "fuzzy"},
     # A scheduler that goes to the nodes themselves is a whole strategy.
     **{name: {"scheduler": name} for name, model in SCHEDULERS.items() if model.visits_nodes},
 }

@@ -9,6 +9,9 @@ from wrsn.routing.rule import RoutingRule
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.routing.rules.plugin import PluginRule
 from wrsn.strategies.config.presets import PRESETS
+from wrsn.strategies.heads import HEAD_RULES
+from wrsn.strategies.heads.plugin import PluginHeads
+from wrsn.strategies.heads.rule import HeadRule
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.schedulers.base import Scheduler
 from wrsn.strategies.schedulers.members import Members
@@ -24,7 +27,8 @@ RESERVED = frozenset(
     """none kmeans fcm-position fcm-unweighted kmeans-weighted hcm fcm-weighted fcm equivalence every-node lp
     fcfs edf njnp inma mts periodic-tsp urgent planned hard fuzzy nodes anywhere""".split()  # noqa: SIM905
 )
-RESERVED_RULES = frozenset(["min_hop", "min_energy", "direct", "energy_aware", "priced"])
+RESERVED_RULES = frozenset(["min_hop", "min_energy", "direct", "energy_aware", "priced", "spanning_tree"])
+RESERVED_HEADS = frozenset(["leach", "sep", "leach_c", "richest"])
 # A built-in scheduler with a threshold has one of these keys too, and a plug-in has neither.
 _BESIDE_A_THRESHOLD = frozenset(["charge_to", "safety_margin"])
 
@@ -36,11 +40,13 @@ class Registry:
     schedulers: Mapping[str, Code] = field(default_factory=dict)
     methods: Mapping[str, Code] = field(default_factory=dict)
     routers: Mapping[str, Code] = field(default_factory=dict)
+    heads: Mapping[str, Code] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         problems = []
         entries = [(name, code, RESERVED) for name, code in (*self.schedulers.items(), *self.methods.items())]
         entries += [(name, code, RESERVED_RULES) for name, code in self.routers.items()]
+        entries += [(name, code, RESERVED_HEADS) for name, code in self.heads.items()]
         for name, code, reserved in entries:
             place = f"plug-in {name!r}"
             if name in reserved:
@@ -62,6 +68,10 @@ class Registry:
     @property
     def routing_models(self) -> dict[str, type[RoutingRule]]:
         return ROUTING_RULES | dict.fromkeys(self.routers, PluginRule)
+
+    @property
+    def head_models(self) -> dict[str, type[HeadRule]]:
+        return HEAD_RULES | dict.fromkeys(self.heads, PluginHeads)
 
     @property
     def presets(self) -> dict[str, Mapping[str, Any]]:
@@ -86,6 +96,13 @@ class Registry:
             return Members, placement
         return scheduler, placement
 
+    def choose_heads(self, keys: Mapping[str, Any]) -> tuple[type[HeadRule] | None, type[Placement] | None]:
+        """The rule for heads, and the placement that makes its clusters where the chargers' does not."""
+        rule = self.head_models.get(keys["heads"])
+        if rule is None or not rule.needs_clusters or self.choose(keys)[1]:
+            return rule, None
+        return rule, self.placement_models.get(keys["method"])
+
 
 def has_service(scheduler: type[Scheduler], placement: type[Placement] | None) -> bool:
     """Whether there are clusters that can be served either from their stops or member by member."""
@@ -107,3 +124,11 @@ def models_in_results(options: Mapping[str, Any]) -> tuple[type[Scheduler], type
 def rule_in_results(options: Mapping[str, Any]) -> type[RoutingRule] | None:
     """The routing rule of a stored strategy, unless it is the scenario's own."""
     return ROUTING_RULES.get(options["routing"], PluginRule) if "routing" in options else None
+
+
+def heads_in_results(options: Mapping[str, Any]) -> tuple[type[HeadRule] | None, type[Placement] | None]:
+    """The rule for heads of a stored strategy, and the placement that makes its clusters."""
+    if "heads" not in options:
+        return None, None
+    rule = HEAD_RULES.get(options["heads"], PluginHeads)
+    return rule, PLACEMENTS.get(options["method"], PluginMethod) if rule.needs_clusters else None

@@ -8,6 +8,7 @@ from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
 from wrsn.scenario.sections.network import RoutingKeys
 from wrsn.strategies.config.collecting import NO_COLLECTION, collection_conflicts, implied_scheduler
+from wrsn.strategies.config.heads import HEAD_KEYS, head_conflicts, head_keys, head_warnings, implied_by_heads
 from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
 from wrsn.strategies.config.registry import Registry, has_service
@@ -20,6 +21,8 @@ from wrsn.values.plugin import Code
 
 _KEYS = [key for key in StrategyKeys.model_fields if key != "preset"]
 _CHOICES = defaults_as_typed(Choices.Keys)
+# These are unused only where they overrule a default, or where a sweep turns their model off.
+_NEVER_WARNED_OF = {"scheduler", "collect", "tour_every", *HEAD_KEYS, *RoutingKeys.model_fields}
 _PLUGIN_HINT = " A plug-in's names are known once it is loaded with --plugin FILE."
 
 
@@ -55,6 +58,8 @@ class _Resolution:
         _refuse(self._unknown_names(given))
         if registry.scheduler_models[given["scheduler"]].charges:
             _refuse(self._problem(*conflict) for conflict in collection_conflicts(given))
+        _refuse(self._problem(*conflict) for conflict in head_conflicts(given, scenario, registry))
+        given |= implied_by_heads(given, scenario, registry)
         _refuse(self._idle_keys(given))
 
         complete, used = self._complete(given), self._used(given, fleet=scenario.chargers.count > 1)
@@ -64,8 +69,11 @@ class _Resolution:
             Choices: None,
             scheduler: registry.schedulers.get(given["scheduler"]),
         }
-        if placement:
-            codes[placement] = registry.methods.get(given["method"])
+        heads, heads_placement = registry.choose_heads(given)
+        if method := placement or heads_placement:
+            codes[method] = registry.methods.get(given["method"])
+        if heads:
+            codes[heads] = registry.heads.get(given["heads"])
         rule = self._rule(given)
         codes[rule] = registry.routers.get(complete["routing"])
         parts = self._validated(codes, typed)
@@ -75,7 +83,7 @@ class _Resolution:
         own_rule = scenario.network.routing_rule()
         routing = None
         if rule is type(own_rule) and parts[rule].keys.model_dump() == own_rule.keys.model_dump():
-            others = self._charging_keys(given, fleet=scenario.chargers.count > 1)
+            others = self._other_keys(given, fleet=scenario.chargers.count > 1)
             typed = {key: value for key, value in typed.items() if key in others}
         else:
             routing = with_own_parameters(parts[rule])
@@ -83,14 +91,17 @@ class _Resolution:
         values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
         if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
             typed["policy"] = values["policy"]
+        warnings = [self._problem(*conflict) for conflict in head_warnings(given, scenario)]
         return Strategy(
             self._name,
             {key: values[key] for key in typed},
-            tuple(self._ignored_keys(given)),
+            (*self._ignored_keys(given), *warnings),
             {"from": preset, **typed} if preset else typed,
             with_own_parameters(parts[scheduler]),
             with_own_parameters(parts[placement]) if placement else None,
             routing,
+            with_own_parameters(parts[heads]) if heads else None,
+            with_own_parameters(parts[heads_placement]) if heads_placement else None,
         )
 
     def _preset(self) -> str | None:
@@ -112,10 +123,11 @@ class _Resolution:
         """With the defaults of the models that they pick, and those that the network sets for routing."""
         network = self._scenario.network
         defaults = dict(defaults_as_typed(self._rule(given).Keys))
-        for model in self._registry.choose(given):
+        for model in (*self._registry.choose(given), *self._registry.choose_heads(given)):
             if model:
                 defaults |= {**defaults_as_typed(model.Keys), **model.defaults_in(self._scenario)}
-        defaults |= {key: getattr(network, key) for key in network.model_fields_set & defaults.keys()}
+        for key in network.model_fields_set & defaults.keys():
+            defaults[key] = getattr(network, key) or defaults[key]
         return {**defaults, **given, "routing": given["routing"] or network.routing}
 
     def _used(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
@@ -123,10 +135,11 @@ class _Resolution:
         return {
             "routing",
             *self._rule(given).used_keys(self._complete(given)),
-            *self._charging_keys(given, fleet),
+            *self._other_keys(given, fleet),
         }
 
-    def _charging_keys(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
+    def _other_keys(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
+        """Those that have an effect on anything but routing."""
         scheduler, placement = self._registry.choose(given)
         used = scheduler.used_keys(self._complete(given), placement, fleet)
         if scheduler is not Members:
@@ -137,7 +150,7 @@ class _Resolution:
             used.add("service")
         if scheduler.charges and given["collect"] != NO_COLLECTION:
             used.add("collect")
-        return used
+        return used | head_keys(self._complete(given), self._registry)
 
     def _validated(
         self, codes: Mapping[type[Model], Code | None], typed: Mapping[str, Any]
@@ -177,6 +190,11 @@ class _Resolution:
             yield self._unknown_name("method", method, placements)
         if given["routing"] not in [None, *self._registry.routing_models]:
             yield self._unknown_name("routing", given["routing"], self._registry.routing_models)
+        if given["heads"] not in [None, *self._registry.head_models]:
+            cause = f"no rule for heads is called {given['heads']!r}"
+            yield self._problem(
+                "heads", cause, suggest(str(given["heads"]), self._registry.head_models) + _PLUGIN_HINT
+            )
 
     def _unknown_name(self, key: str, name: object, known: Iterable[str]) -> Problem:
         return self._problem(key, f"no {key} is called {name!r}", suggest(str(name), known) + _PLUGIN_HINT)
@@ -195,13 +213,16 @@ class _Resolution:
             might_use.add("collect")
         if {"strategy_defaults.collect", f"strategies.{self._name}.collect"} & set(self._scenario.sweep):
             might_use.add("tour_every")
+        might_use |= {"heads", "aggregate"}  # which may overrule a default
+        if {"strategy_defaults.heads", f"strategies.{self._name}.heads"} & set(self._scenario.sweep):
+            might_use |= HEAD_KEYS
         for key in self._own:
             if key not in might_use:
                 yield self._problem(key, f"{key} has no effect on this strategy", "Remove it.")
 
         scheduler = self._registry.scheduler_models[given["scheduler"]]
         from_preset = given["method"] and "method" not in {*self._own, *self._scenario.strategy_defaults}
-        if scheduler.visits_nodes and from_preset:
+        if scheduler.visits_nodes and from_preset and not self._registry.choose_heads(given)[1]:
             cause = f"{given['scheduler']} visits nodes, so '{self._name}' would never use its clusters"
             yield self._problem("scheduler", cause, "Use urgent or planned, or `service: members`.")
 
@@ -216,12 +237,7 @@ class _Resolution:
             yield self._problem("scheduler", cause, "Remove it, or set `service: center`.")
         other = "members" if given["service"] == "center" else "center"
         for key in self._own:
-            if key not in used and key not in (
-                "scheduler",
-                "collect",
-                "tour_every",
-                *RoutingKeys.model_fields,
-            ):
+            if key not in used and key not in _NEVER_WARNED_OF:
                 with_other = key in self._used({**given, "service": other}, fleet=True)
                 needed = f"service: {other}" if with_other else "fleet: territory"
                 yield self._problem(key, f"{key} has no effect without `{needed}`", "Remove it, or set that.")

@@ -8,6 +8,7 @@ from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.options import StrategyKeys
 from wrsn.strategies.config.presets import PRESETS
+from wrsn.strategies.heads import HEAD_RULES
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.stops.methods import PLACEMENTS
 
@@ -37,6 +38,7 @@ def scenario_schema() -> dict[str, Any]:
         ("method", PLACEMENTS),
         ("scheduler", SCHEDULERS),
         ("routing", ROUTING_RULES),
+        ("heads", HEAD_RULES),
     ):
         keys[key] = {"type": "string", "examples": list(names)}
     by_name = {"type": "object", "additionalProperties": {"anyOf": [options, {"type": "null"}]}}

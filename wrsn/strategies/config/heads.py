@@ -1,0 +1,54 @@
+"""How a strategy's `heads` and `aggregate` go with its other keys."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from wrsn.scenario import Scenario
+from wrsn.strategies.config.collecting import NO_COLLECTION
+from wrsn.strategies.config.registry import Registry
+from wrsn.strategies.heads.rule import HeadRule
+from wrsn.values.model import Conflict
+
+HEAD_KEYS = frozenset(["heads", "aggregate", *HeadRule.Keys.model_fields])
+_ADD_AGGREGATION = "Add network.aggregation, such as {output: 10 %, cost: 5 nJ/bit}."
+
+
+def implied_by_heads(given: Mapping[str, Any], scenario: Scenario, registry: Registry) -> dict[str, Any]:
+    """The defaults that heads change."""
+    rule, placement = registry.choose_heads(given)
+    implied: dict[str, Any] = {}
+    if rule and given["routing"] is None and scenario.network.radio.range == math.inf:
+        implied["routing"] = "direct"
+    if placement and "recluster_every" not in given:
+        implied["recluster_every"] = given.get("round", scenario.network.round or HeadRule.Keys().round)
+    return implied
+
+
+def head_keys(complete: Mapping[str, Any], registry: Registry) -> set[str]:
+    """Those that have an effect."""
+    rule, placement = registry.choose_heads(complete)
+    used = set() if complete["aggregate"] == "heads" else {"aggregate"}
+    if rule:
+        used |= {"heads", *rule.used_keys(complete)}
+    if placement:
+        used |= {"method", *placement.used_keys(complete)} - {"stop"}
+    return used
+
+
+def head_conflicts(given: Mapping[str, Any], scenario: Scenario, registry: Registry) -> Iterator[Conflict]:
+    rule = registry.choose_heads(given)[0]
+    method = registry.placement_models.get(given["method"])
+    if rule and rule.needs_clusters and not (method and method.makes_clusters):
+        yield Conflict("heads", f"{given['heads']} needs clusters", "Add `method: hard` or `method: fuzzy`.")
+    if given["aggregate"] == "relays" and scenario.network.aggregation is None:
+        yield Conflict("aggregate", "the scenario does not say how data shrinks", _ADD_AGGREGATION)
+    collects = given["collect"] != NO_COLLECTION and registry.choose(given)[0].charges
+    if collects and (rule or given["aggregate"] == "relays"):
+        cause = "heads and aggregation do not go with chargers that collect data"
+        yield Conflict("collect", cause, "Set `collect: none`, or leave out `heads` and `aggregate`.")
+
+
+def head_warnings(given: Mapping[str, Any], scenario: Scenario) -> Iterator[Conflict]:
+    if given["heads"] and scenario.network.aggregation is None:
+        yield Conflict("heads", "heads pass on all that they get, so they only add detours", _ADD_AGGREGATION)
