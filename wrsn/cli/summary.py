@@ -11,9 +11,9 @@ from rich.table import Table
 
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
-from wrsn.experiment.storage.manifest import label
+from wrsn.experiment.storage.manifest import label, shared_round
 from wrsn.simulation.recording.catalog import LIFETIME
-from wrsn.values.scales import PERCENT, at_least, scale_of
+from wrsn.values.scales import PERCENT, ROUNDS, at_least, scale_of
 
 Row = dict[str, Any]
 Columns = dict[str, Callable[[Row], str]]
@@ -45,7 +45,7 @@ def _print_metrics(results: Results, columns: Sequence[str], notes: list[str]) -
 
 def _print_differences(results: Results, column: str) -> None:
     info, table = results.about(column), results.compare(column)
-    scale = scale_of(table["mean"], info.unit)
+    scale = scale_of(table["mean"], info.unit, one_round=shared_round(results.points))
 
     def write(value: float) -> str:
         return _number(value / scale.size)
@@ -72,7 +72,8 @@ def _print_heading(text: str) -> None:
 def _print_lifetimes(results: Results) -> None:
     table = results.comparison
     typical = table["median_lifetime_s"].median()
-    unit, seconds = time_unit(typical)
+    one_round = shared_round(results.points)
+    unit, seconds = (ROUNDS, one_round) if one_round else time_unit(typical)
     columns: Columns = {
         "median\nlifetime": lambda row: at_least(
             _number(row["median_lifetime_s"] / seconds, after=f" {unit}"), row["median_censored"]

@@ -10,6 +10,7 @@ from wrsn.errors import MissingFontWarning
 from wrsn.experiment import Results
 from wrsn.experiment.output_files import METRICS_TABLE, leaves_metrics_table, tables_folder
 from wrsn.experiment.results.data_cost import collects
+from wrsn.experiment.storage.manifest import shared_round
 from wrsn.report import figures as drawn
 from wrsn.report.contents import FIGURES, Contents, Drawing
 from wrsn.report.html import Picture, render_page
@@ -97,7 +98,12 @@ def report_files(results: Results, contents: Contents | None = None) -> dict[str
     """The files of `write_report`, by their relative paths."""
     contents = contents or contents_of(results)
     options = contents.options
-    shown = Selection(results, options.get("strategies"), options.get("at"), lettering_of(options))
+    shown = Selection(
+        results,
+        options.get("strategies"),
+        options.get("at"),
+        lettering_of(options, shared_round(results.points)),
+    )
     figures = _Figures(results, contents)
 
     in_english = Selection(results, options.get("strategies"), options.get("at"))

@@ -44,18 +44,23 @@ class Scale:
         return f"{number(value / self.size, digits)} {self.name}".strip()
 
 
+ROUNDS = "rounds"
 PERCENT = Scale("%", 0.01)
 
 
-def scale_of(values: ArrayLike, unit: str, wanted: Collection[str] = ()) -> Scale:
+def scale_of(
+    values: ArrayLike, unit: str, wanted: Collection[str] = (), one_round: float | None = None
+) -> Scale:
     """The first `wanted` unit that fits SI `values`, or else the natural one for the largest of them.
 
-    The unit "%" takes shares from 0 to 1.
+    The unit "%" takes shares from 0 to 1. Given the seconds of `one_round`, rounds are natural for a time.
     """
     unit = unit.replace("^2", "²").replace("^4", "⁴")
     for name in wanted:
         if UNITS_FOR_DISPLAY[name][0] == unit:
             return Scale("" if name == "fraction" else name, UNITS_FOR_DISPLAY[name][1])
+    if unit == "s" and one_round:
+        return Scale(ROUNDS, one_round)
     sizes = np.abs(np.asarray(values, dtype=float))
     largest = sizes[np.isfinite(sizes)].max(initial=0)
     ladder = _LADDERS.get(unit)

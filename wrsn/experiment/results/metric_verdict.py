@@ -11,6 +11,7 @@ from wrsn.analysis import holm
 from wrsn.analysis.paired import contrast
 from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.sample import Sample
+from wrsn.experiment.storage.manifest import shared_round
 from wrsn.simulation.recording.catalog import MetricInfo
 from wrsn.values.scales import Scale, number, scale_of
 from wrsn.wording import counted, in_sentence, listed
@@ -57,7 +58,7 @@ def metric_verdict(column: str, info: MetricInfo, points: list[list[Sample]]) ->
         return f"The strategies cannot be ranked on {subject}, because some runs ended without one."
     standings = [_standing(column, info, samples) for samples in ranked]
     means = [row["mean"] for standing in standings for row in standing.rows.values()]
-    scale = scale_of(means, info.unit)
+    scale = scale_of(means, info.unit, one_round=shared_round(samples[0].point for samples in ranked))
 
     if all(len(standing.rows) == 1 for standing in standings):
         values = _span([scale.text(min(means)), scale.text(max(means))])

@@ -7,6 +7,7 @@ import numpy as np
 
 from wrsn.analysis import Paired, geometric_mean_interval, paired_ratio
 from wrsn.experiment.results.sample import Sample, baseline_of
+from wrsn.experiment.storage.manifest import shared_round
 from wrsn.values.scales import scale_of
 from wrsn.wording import listed
 
@@ -80,7 +81,7 @@ def _one_point(samples: list[Sample]) -> str:
 
 def _how_level(best: Sample, others: list[Sample]) -> str:
     middle = float(np.median(best.values))
-    lifetime = scale_of(middle, "s").text(middle)
+    lifetime = scale_of(middle, "s", one_round=shared_round([best.point])).text(middle)
     ratios = [_ratio(best, other) for other in others]
     if all(ratio.wins == ratio.losses == 0 for ratio in ratios):
         return f"on every seed they live exactly as long, with a median of {lifetime}"

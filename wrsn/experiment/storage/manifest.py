@@ -1,6 +1,7 @@
 """What a folder's store is currently about: which of its runs belong together, and under what names."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -92,6 +93,12 @@ class Manifest:
         ]
         own_metrics = {name: MetricInfo(**info) for name, info in data.get("own_metrics", {}).items()}
         return cls(**data | {"points": points, "own_metrics": own_metrics})
+
+
+def shared_round(points: Iterable[SweepPoint]) -> float | None:
+    """The seconds of `network.round`, if all these points set the same. Times are then shown in rounds."""
+    first, *others = {point.world.get("network", {}).get("round") for point in points}
+    return None if others else first
 
 
 def label(values: dict[str, Any], units: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ from importlib.resources import files
 from numpy.typing import ArrayLike
 
 from wrsn.errors import InputError, Problem
-from wrsn.values.scales import Scale, scale_of
+from wrsn.values.scales import ROUNDS, Scale, scale_of
 
 _FORMULA = re.compile(r"\$[^$]+\$")
 # matplotlib takes what stands in \text{...} as it is, and LaTeX would run it.
@@ -24,6 +24,7 @@ class Lettering:
     language: str = "en"
     units: tuple[str, ...] = ()
     formulas: frozenset[str] = frozenset()
+    one_round: float | None = None  # seconds, where times are shown in rounds
 
     def say(self, english: str, **values: object) -> str:
         """A phrase in this language, with its `{blanks}` filled. One with no translation stays English."""
@@ -39,7 +40,8 @@ class Lettering:
 
     def scale(self, values: ArrayLike, unit: str) -> Scale:
         """The unit in which to show these SI values."""
-        return scale_of(values, unit, self.units)
+        scale = scale_of(values, unit, self.units, self.one_round)
+        return Scale(self.say(ROUNDS), scale.size) if scale.name == ROUNDS else scale
 
 
 ENGLISH = Lettering()

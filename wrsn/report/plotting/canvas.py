@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
+from wrsn.experiment.storage.manifest import shared_round
 from wrsn.report.plotting.axis_options import set_labels, set_scales_and_limits
 from wrsn.report.plotting.fonts import fonts_for, own_fonts_first, warn_of
 from wrsn.report.plotting.options import FigureOptions, figure_options, inches, lettering_of, typed_labels
@@ -39,7 +40,7 @@ class Canvas:
     """One figure in the making, on a canvas of its own or on the user's Axes."""
 
     def __init__(self, results: Results, ax: Target, options: FigureOptions) -> None:
-        self.options, self.lettering = options, lettering_of(options)
+        self.options, self.lettering = options, lettering_of(options, shared_round(results.points))
         self.say, self.scale = self.lettering.say, self.lettering.scale
         self.shown = Selection(results, options.get("strategies"), options.get("at"), self.lettering)
         palette = palette_of(options.get("style"))

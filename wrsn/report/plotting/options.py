@@ -99,14 +99,14 @@ def typed_labels(options: Mapping[str, Any]) -> list[str]:
     return list(map(one_line, [*options.get("labels", {}).values(), *titles, *options.get("xticks", ())]))
 
 
-def lettering_of(options: Mapping[str, Any]) -> Lettering:
+def lettering_of(options: Mapping[str, Any], one_round: float | None = None) -> Lettering:
     units = tuple(options.get("units", ()))
     for unit in units:
         if unit not in UNITS_FOR_DISPLAY:
             remedy = "Use such as s, min, h, d, km, kJ, Wh, mW or kbit/s, or fraction for a share."
             raise InputError(Problem("units", f"values cannot be shown in '{unit}'", remedy))
     formulas = formulas_in(typed_labels(options) if options.get("math") else ())
-    return Lettering(options.get("language", "en"), units, formulas)
+    return Lettering(options.get("language", "en"), units, formulas, one_round)
 
 
 def inches(width: str | float) -> float:

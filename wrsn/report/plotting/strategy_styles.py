@@ -117,7 +117,7 @@ _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOU
 
 
 def bound_style(name: str, quantity: str = "lifetime", lettering: Lettering = ENGLISH) -> StrategyStyle:
-    """The style of a proven limit, such as "bound, any routes in range". For the chargers it is a lower one."""
+    """The style of a proven limit, by its name in the results. For the chargers it is a lower one."""
     side = "Lower" if quantity == "chargers" else "Upper"
     label = ", ".join(map(lettering.say, f"{side} {name}".split(", ")))
     return StrategyStyle(label, "#444444", _SIX_POINTS, _DASHED)

@@ -27,7 +27,10 @@ def methods_paragraph(
 ) -> str:
     """Plain text, to be escaped for wherever it goes. `metrics` are those whose differences are tabled."""
     settings = StoredKeys.of(shown.results)
-    sentences = [*_network(settings, shown), *_chargers(settings), *_strategies(shown, styles)]
+    sentences = _network(settings, shown)
+    if any(entry.charges for point in shown.results.points for entry in point.entries):
+        sentences += _chargers(settings)
+    sentences += _strategies(shown, styles)
     sentences += _collection(settings, shown, styles)
     sentences += _study(settings, shown, styles, metrics)
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
@@ -78,14 +81,45 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
     return [
         f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
         f"Each battery holds {capacity}, and its initial energy is {initial}",
+        _advanced(s),
         f"A node dies at {s.text('network.battery.floor', 'J')} and {revival}",
         sensing,
         f"A {source} data rate is {rate}",
         *(_pattern(s, name) for name in TRAFFIC_PATTERNS),
         _routes(s, shown),
         radios,
+        _aggregation(s, shown),
         "Medium access, collisions and packet loss are not modeled",
     ]
+
+
+def _advanced(s: StoredKeys) -> str:
+    if not s.has("network.battery.advanced"):
+        return ""
+    share, factor = (s.text(f"network.battery.advanced.{key}", unset="none") for key in ("share", "factor"))
+    return f"A random {share} of the nodes have {factor} times that capacity and energy"
+
+
+def _aggregation(s: StoredKeys, shown: Selection) -> str:
+    if not _any_strategy_has(shown, "heads", "aggregate"):
+        return ""
+    if not s.has("network.aggregation"):
+        return "Heads pass on all the data that they gather"
+    output = s.either(_aggregated, "network.aggregation.output")
+    cost = s.text("network.aggregation.cost", "J/bit", "nothing")
+    return (
+        f"A node that aggregates pays {cost} for what it gathers, its own data included, and sends {output}"
+    )
+
+
+def _aggregated(s: StoredKeys) -> str:
+    output = s.value("network.aggregation.output")
+    return "at the rate of its fastest input" if output == "max" else f"{output or 'all'} of it"
+
+
+def _any_strategy_has(shown: Selection, *keys: str) -> bool:
+    options = [strategy_descriptions.options_of(shown.results, name) for name in shown.strategies]
+    return any(each.has(key) for each in options for key in keys)
 
 
 def _nodes(s: StoredKeys) -> str:
@@ -98,9 +132,7 @@ def _nodes(s: StoredKeys) -> str:
 
 
 def _routes(s: StoredKeys, shown: Selection) -> str:
-    overruled = any(
-        strategy_descriptions.options_of(shown.results, name).has("routing") for name in shown.strategies
-    )
+    overruled = _any_strategy_has(shown, "routing", "heads")
     direct = all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing"))
     if direct and not overruled:
         return "Each node sends straight to a sink"
@@ -159,14 +191,14 @@ def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[s
     for name, each in options.items():
         if how := strategy_descriptions.routing(each, omit=shared):
             routings.setdefault(how, []).append(styles[name].label)
+        if how := strategy_descriptions.placement(each, omit=shared):
+            placements.setdefault(how, []).append(styles[name].label)
         if not any(
             entry.charges for point in shown.results.points for entry in point.entries if entry.name == name
         ):
             idle.append(name)
             continue
         services.setdefault(strategy_descriptions.service(each, omit=shared), []).append(styles[name].label)
-        if how := strategy_descriptions.placement(each, omit=shared):
-            placements.setdefault(how, []).append(styles[name].label)
     uses = [
         f"{listed(labels)} {'uses' if len(labels) == 1 else 'use'} {how}"
         for how, labels in placements.items()
@@ -175,13 +207,21 @@ def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[s
     return [
         *(f"Under {listed(labels)}, {how}" for how, labels in routings.items()),
         *(f"Under {listed(labels)}, chargers {how}" for how, labels in services.items()),
-        "A network without chargers is the control" if idle and services else "",
+        _without_chargers(idle, options, styles) if idle and services else "",
         f"To form clusters, {'; '.join(uses)}" if uses else "",
         *dict.fromkeys(
             sentence for each in options.values() for sentence in strategy_descriptions.definitions(each)
         ),
         f"Where they apply, {listed(numbers)}" if numbers else "",
     ]
+
+
+def _without_chargers(
+    names: list[str], options: Mapping[str, StoredKeys], styles: Mapping[str, StrategyStyle]
+) -> str:
+    if not any(strategy_descriptions.routing(options[name]) for name in names):
+        return "A network without chargers is the control"
+    return f"Under {listed(styles[name].label for name in names)}, there are no chargers"
 
 
 def _collection(s: StoredKeys, shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:

@@ -88,7 +88,7 @@ def _read_files(document: Document, problems: list[Problem]) -> dict[str, Any]:
         context["voltage"] = 1.0  # a faulty voltage is reported at its own key, not at each mAh
         with contextlib.suppress(ValueError):
             context["voltage"] = abs(to_si(document.get("network.battery.voltage"), "voltage")) or 1.0
-    if (one_round := document.get("network.round")) is not None:
+    if (one_round := document.get("network.round")) is not None and "round" not in str(one_round):
         context["round"] = 1.0  # likewise
         with contextlib.suppress(ValueError):
             context["round"] = abs(to_si(one_round, "duration")) or 1.0
