@@ -36,7 +36,7 @@ class Owner:
 
     def paste(self, choice=0):
         line, section = self.lines[choice]
-        keys = self.network if section == "network" else self.network[section]
+        keys = self.network if section == "network" else self.network.setdefault(section, {})
         keys |= parse_yaml(line, "the pasted line")[0]
         vars(self).pop("scenario", None)
         return self

@@ -41,7 +41,7 @@ def test_a_current_without_a_voltage_still_runs_but_warns(owner):
 def test_leach_structures(owner):
     radio = {"idle": "1 mW", "transmit": 0, "receive": 0, "free_space": 0, "multipath": 0}
     asked = owner("leach_sink_last.mat", battery={"capacity": "1 J", "floor": 0}, radio=radio)
-    assert not asked.told.startswith("Warning")
+    assert asked.told.startswith("Warning") and "column 'E': this is not read" in asked.told
     nodes = asked.paste().paste().nodes
     assert (nodes.energy.tolist(), nodes.sinks, lifetime(asked)) == ([0.5, 0.5, 1], ((50, 50),), 500)
     nested = owner("leach_nested.mat", battery={"capacity": "1 J", "floor": 0}).nodes
@@ -145,6 +145,30 @@ def test_a_fault_in_a_column_that_nobody_asked_for_brings_a_warning(owner):
     assert owner(text).told.startswith("Warning") and "row 3" in owner(text).told
     assert owner(text).paste().nodes.drain is None
     assert not owner(text, nodes={"columns": {"drain": 3}}).told.startswith("Warning")
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "joules"), [("Eo", 0.5, 0.5), ("Residual (kJ)", 20, 20_000), ("SoC (%)", 3, 324)]
+)
+def test_a_loosely_named_energy_that_the_battery_cannot_hold_brings_a_warning(owner, header, cell, joules):
+    text = f"x,y,{header}\n0,0,{cell}\n"
+    assert owner(text).told.startswith("Warning") and owner(text).scenario.network.nodes.table.energy is None
+    assert owner(text).paste(0).nodes.energy.tolist() == pytest.approx([joules])
+    assert owner(text).paste(-1).nodes.energy is None
+    assert not owner(text, nodes={"columns": {"energy": 3}}).told.startswith("Warning")
+
+
+@pytest.mark.parametrize(
+    ("text", "battery"),
+    [
+        ("x,y,最大能量\n0,0,2\n", {}),
+        ("x,y,最大能量\n0,0,1000\n", {"initial": "5 kJ"}),
+        ("x,y,energy,最大能量\n0,0,900,800\n", {}),
+    ],
+)
+def test_so_does_a_loosely_named_capacity(owner, text, battery):
+    assert owner(text, battery=battery).told.startswith("Warning")
+    assert owner(text, battery=battery).paste(-1).nodes.capacity is None
 
 
 def test_targets_make_a_usual_name_for_the_rate_beside_the_point(owner):

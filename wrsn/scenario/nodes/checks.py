@@ -24,14 +24,17 @@ def check_batteries(table: NodeTable, capacity: float, floor: float) -> list[Pro
             for row in np.flatnonzero(joules <= floor).tolist():
                 cause = f"{joules[row]:.12g} J is not above the floor of {floor:.12g} J, at which a node dies"
                 remedy = (
-                    "Lower network.battery.floor, or if the column is not in J, put its unit in the header."
+                    "Lower the floor, as with `floor: 0` under `battery`, or if the column is not in J, put"
+                    " its unit in the header."
                 )
                 yield Problem(table.place(row, ours), cause, remedy)
         if table.energy is not None:
-            where = "network.battery.capacity" if table.capacity is None else "the capacity"
+            remedy = "Lower it, or raise the capacity."
+            if table.capacity is None:
+                remedy = f"Lower it, or write `capacity: {table.energy.max():.17g} J` under `battery`."
             for row in np.flatnonzero(table.energy > capacities).tolist():
                 cause = f"{table.energy[row]:.12g} J is above the capacity of {capacities[row]:.12g} J"
-                yield Problem(table.place(row, "energy"), cause, f"Lower it, or raise {where}.")
+                yield Problem(table.place(row, "energy"), cause, remedy)
 
     return capped(problems(), table.source)
 

@@ -59,8 +59,7 @@ def _by_hints(header: str, cells: Sequence[str], said: Meaning | None, cell_unit
         hint = said  # a name of ours, in a unit that is not
     if said and said.sureness == Sureness.NAMED:
         hint, sureness = said, Sureness.UNCLEAR
-    # LEACH's scripts call the energy E, and leave it empty in the last row, which is the sink's.
-    elif hint and hint.sureness == Sureness.UNCLEAR and (header == "E" or any(map(str.isdigit, cells[-1]))):
+    elif hint and hint.sureness == Sureness.UNCLEAR and any(map(str.isdigit, cells[-1])):
         sureness = Sureness.UNCLEAR
     else:
         sureness = Sureness.POSSIBLE

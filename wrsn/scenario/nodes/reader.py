@@ -40,12 +40,14 @@ def read_nodes(
     projection: Projection | None = None,
     targets: bool = False,
     rates_from_targets: bool = False,
+    misfit: Problem | None = None,
 ) -> NodeTable:
     """Read a node file, or with `targets` a target file, which takes the node file's `projection`.
 
     `columns` is our name for each column in order, or a mapping from our names to the file's. The rows with
     `sink_ids` become sinks, and only their position is read. Without a column of ids, rows count from 0.
     An energy in percent is a share of the file's capacities, or else of `capacity` in J.
+    `misfit` is a conflict with the scenario's battery, for which optional battery columns are left out.
     """
     theirs = {str(name).casefold() for name in columns.values()} if isinstance(columns, Mapping) else set()
     table = read_table(
@@ -76,7 +78,7 @@ def read_nodes(
 
     if rates_from_targets and "rate" in found and found["rate"].optional:
         del found["rate"]
-    values = _read_columns(assignment, nodes, ids, None if targets else sink_rows)
+    values = _read_columns(assignment, nodes, ids, None if targets else sink_rows, misfit)
     if "energy" in found and found["energy"].unit.name == PERCENT:
         whole = values.get("capacity", capacity)
         assert whole is not None, "a scenario always has a capacity"
@@ -112,7 +114,7 @@ def _is_ours(name: str) -> bool:
 
 
 def _read_columns(
-    assignment: Assignment, nodes: Table, ids: list[str], sink_rows: list[int] | None
+    assignment: Assignment, nodes: Table, ids: list[str], sink_rows: list[int] | None, misfit: Problem | None
 ) -> dict[str, Floats]:
     """Positions for every row, and the other quantities for the `nodes`. Targets have no `sink_rows`."""
     table, found = assignment.table, assignment.found
@@ -128,6 +130,8 @@ def _read_columns(
             table.source.refuse(problems)
         except InputError as error:
             faults[ours] = list(error.problems)
+        if misfit and ours in ("energy", "capacity") and found[ours].optional:
+            faults.setdefault(ours, [misfit])
 
     asked = []
     if sink_rows is not None and faults.keys() & set(MEASURED):

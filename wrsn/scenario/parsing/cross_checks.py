@@ -20,7 +20,7 @@ _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list[Problem]:
     """A check is left out if it would judge a default that stands in for a `faulty` key."""
     checks: dict[Callable[[Sections, Document], Iterator[Problem]], list[Key]] = {
-        _batteries: [("network", "battery")],
+        battery_conflicts: [("network", "battery")],
         _traffic: [("network", "traffic"), ("horizon",)],
         _layout: [("network", "nodes")],
         _power: [("chargers", "transfer")],
@@ -42,7 +42,7 @@ def file_warnings(scenario: Sections) -> list[Problem]:
     return [doubt for table in tables if table is not None for doubt in doubts_about(table, reach)]
 
 
-def _batteries(scenario: Sections, document: Document) -> Iterator[Problem]:
+def battery_conflicts(scenario: Sections, document: Document) -> Iterator[Problem]:
     battery, table = scenario.network.battery, scenario.network.nodes.table
     capacity = np.array([battery.capacity]) if table is None or table.capacity is None else table.capacity
     if battery.floor >= capacity.max():

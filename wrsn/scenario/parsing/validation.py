@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario.nodes.reader import NodeTable, read_nodes
-from wrsn.scenario.parsing.cross_checks import conflicts
+from wrsn.scenario.parsing.cross_checks import battery_conflicts, conflicts
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.network import READING_KEYS, Battery, FromFile, Nodes, Targets
@@ -39,6 +39,11 @@ def validate(top: type[_Top], document: Document, check: Callable[[_Top], object
             raise InputError(*problems) from None
         problems += conflicts(scenario, document, faulty)
     else:
+        # A column that nobody asked for must not stop the run, so it is left out with a warning.
+        if context["nodes"] is not None and (misfit := next(battery_conflicts(scenario, document), None)):
+            problems = []
+            context = _read_files(document, problems, misfit)
+            scenario = attempt(data)
         problems += conflicts(scenario, document, [])
     if not problems:
         return scenario
@@ -77,12 +82,13 @@ def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
     return data
 
 
-def _read_files(document: Document, problems: list[Problem]) -> dict[str, Any]:
+def _read_files(document: Document, problems: list[Problem], misfit: Problem | None = None) -> dict[str, Any]:
     """What the validators need to know beforehand: the voltage, the round, and the node and target tables."""
     context: dict[str, Any] = {
         "sink_ids": sink_ids(document.get("network.sink")),
         "voltage": None,
         "nodes": None,
+        "misfit": misfit,
     }
     if document.get("network.battery.voltage") is not None:
         context["voltage"] = 1.0  # a faulty voltage is reported at its own key, not at each mAh
@@ -112,7 +118,7 @@ def _table(document: Document, part: str, about: FromFile, context: dict[str, An
     keys = about.model_dump(include=set(READING_KEYS))
     nodes = context["nodes"]
     if part == "nodes":
-        keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"]}
+        keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"], "misfit": context["misfit"]}
         keys["capacity"] = _capacity(document, context)
         keys["rates_from_targets"] = document.get("network.targets") is not None
     else:
