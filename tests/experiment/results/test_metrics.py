@@ -141,6 +141,8 @@ def test_a_strategy_is_not_ranked_by_the_few_runs_in_which_a_node_died():
         ("mean_wait_s", {"ended_s": [60, 90]}, None),
         ("mean_wait_s", {"requests_served": [80, 3]}, "that were served: 3 of 160 under b. Leaving"),
         ("mean_wait_s", {"mean_wait_s": [np.nan, 1]}, "has no value in 1 of 2 runs (under a)"),
+        ("deaths", {"dead_nodes": 1}, None),
+        ("deaths", {"deaths": [4, 7], "dead_nodes": [4, 2]}, "In 1 of 2 runs nodes were revived"),
         ("last_death_s", {"alive_share": [0, 0.5]}, "In 1 of 2 runs some nodes were alive at the end"),
     ],
 )

@@ -28,6 +28,8 @@ def caveats(column: str, info: MetricInfo, runs: "pd.DataFrame", swept: list[str
         found.append(_few_served(column, runs, swept))
     if column == "last_death_s":
         found.append(_survivors(runs))
+    if column == "deaths":
+        found.append(_revivals(runs))
     return [note for note in found if note]
 
 
@@ -81,4 +83,14 @@ def _survivors(runs: "pd.DataFrame") -> str:
     return (
         f"In {count} of {counted(len(runs), 'run')} some nodes were alive at the end, so last_death_s is only"
         " the latest death until then, and not the end of the network."
+    )
+
+
+def _revivals(runs: "pd.DataFrame") -> str:
+    count = int((runs["deaths"] > runs["dead_nodes"]).sum())
+    if not count:
+        return ""
+    return (
+        f"In {count} of {counted(len(runs), 'run')} nodes were revived, and only those can die again. So a"
+        " strategy that leaves nodes dead can have fewer deaths: read it with dead_nodes or downtime_s."
     )
