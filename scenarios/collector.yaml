@@ -35,8 +35,8 @@ strategies:
   live: {from: fcm, routing: energy_aware, collect: live}
   # Data waits for the tour, which stops at every node
   every-node: {collect: buffered}
-  # ... or at the ten with the least time to live, which needs no clusters
-  neediest: {method: neediest_nodes, collect: buffered}
+  # ... or at the ten with the least time to live, chosen anew for each tour, which needs no clusters
+  neediest: {method: neediest_nodes, collect: buffered, recluster_every: 1 h}
   # ... or at the centers of ten hard or fuzzy clusters
   hcm: {collect: buffered}
   fcm: {collect: buffered}

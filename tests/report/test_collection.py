@@ -4,8 +4,10 @@ import pytest
 
 import wrsn
 from tests.worlds import by_hand
+from wrsn.cli.diagnosis import print_diagnosis
 from wrsn.cli.summary import print_comparison, print_sustained
 from wrsn.errors import InputError
+from wrsn.experiment.planning.plan import make_plan
 from wrsn.report import write_report
 
 # The case of a full buffer in tests/simulation/test_collection.py: 1700 of 3000 bits are lost.
@@ -59,3 +61,10 @@ def test_an_upload_that_is_too_slow_is_refused_before_any_run(tmp_path):
     with pytest.raises(InputError, match="make 200 bit/s"):
         wrsn.run(scenario, tmp_path / "out", jobs=1, report=False)
     assert not (tmp_path / "out/runs.csv").exists()
+
+
+def test_check_says_that_its_bound_does_not_hold_and_which_buffers_are_too_small(tmp_path, capsys):
+    print_diagnosis(make_plan(by_hand(tmp_path, NODES, WORLD)))
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "They do not hold for mule. Uploads take 1 % of the chargers' time" in printed
+    assert "A buffer is too small for what node" in printed

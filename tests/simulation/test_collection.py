@@ -165,3 +165,11 @@ def test_coverage_is_lost_when_the_charger_that_kept_it_leaves(tmp_path):
     scenario = by_hand(tmp_path, nodes, {"network.radio.range": 15, "lifetime": "coverage_lost"})
     summary = play(scenario, script, collect="live").summary
     assert (summary["first_death_s"], summary["lifetime_s"], summary["ended_s"]) == (50, 300, 300)
+
+
+def test_stops_are_placed_again_before_the_relay_that_they_make_runs_out(tmp_path):
+    # The emptier end gets the one stop, so the middle node relays 20 bit/s for 0.6 W, and has 1667 s to live.
+    nodes = {"x": [10, 20, 30], "y": [0] * 3, "rate": [1, 0, 20], "energy": [20, 1000, 1000]}
+    world = {**FAR, "horizon": 700, "network.radio.upload": 1000}
+    run = collect(tmp_path, nodes, world, method="neediest_nodes", clusters=1, tour_every=100)
+    assert run.visits.groupby("x_m").arrived_s.min().to_dict() == pytest.approx({10: 10, 20: 520})

@@ -13,8 +13,10 @@ from wrsn.errors import InputError
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.storage.manifest import label
 from wrsn.network import Network, deploy
+from wrsn.network.collection.buffered import Buffered
 from wrsn.routing.rules.min_energy import MinEnergy
-from wrsn.wording import counted, name_some
+from wrsn.strategies import Strategy
+from wrsn.wording import counted, listed, name_some
 
 _POWERS = (("W", 1), ("mW", 1e-3), ("µW", 1e-6))
 _MOST_NAMED = 5
@@ -40,6 +42,8 @@ def print_diagnosis(plan: Plan) -> None:
     _section(f"Network of seed {seed}{point}", _topology(network, diagnosis))
     _section("Energy", _energy(network, diagnosis))
     _section("Charging", _charging(network, diagnosis))
+    if collecting := [strategy for strategy in plan.strategies[0] if strategy.collection]:
+        _section("Collection", _collection(network, collecting))
     _section("Work", _work(plan))
     if plan.warnings:
         _section("Warnings", map(str, plan.warnings))
@@ -156,6 +160,21 @@ def _can_relay(network: Network) -> bool:
 def _relaying_loses_no_node(network: Network) -> bool:
     """A node that sends direct may have no neighbor, and would live longer only by falling silent."""
     return bool((network.routes_under(MinEnergy(MinEnergy.Keys())).routed >= network.routes.routed).all())
+
+
+def _collection(network: Network, strategies: list[Strategy]) -> Iterator[str]:
+    names = listed(strategy.name for strategy in strategies)
+    yield f"The drains and bounds above are for fixed sinks. They do not hold for {names}."
+    touring = [strategy for strategy in strategies if strategy.collection is Buffered]
+    if not touring:
+        return
+    about, rates = network.scenario.network, network.own_rates
+    share = float(rates.sum()) / about.radio.upload_rate / network.scenario.chargers.count
+    yield f"Uploads take {100 * share:.3g} % of the chargers' time, if no data is dropped."
+    period = max(strategy.options["tour_every"] for strategy in touring)
+    if len(overflowing := np.flatnonzero(rates * period > about.buffer_size)):
+        nodes = name_some("node", network.ids, overflowing)
+        yield f"A buffer is too small for what {nodes} can sense in a tour of {_span(period)}."
 
 
 def _work(plan: Plan) -> Iterator[str]:

@@ -11,6 +11,7 @@ from rich.table import Table
 
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
+from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.storage.manifest import label, shared_round
 from wrsn.simulation.recording.catalog import LIFETIME
 from wrsn.values.scales import PERCENT, ROUNDS, at_least, scale_of
@@ -138,6 +139,10 @@ def print_sustained(results: Results, quantity: str) -> None:
         " No schedule needs fewer than the bound.",
     }
     notes = [f"Note: {', '.join(names)}: {note.rstrip('.')}." for note, names in owners.items()]
+    if collects(results.points):
+        notes.append(
+            "Note: no bound holds where chargers collect data. Delay and loss are those at the value found."
+        )
     _print_prose([meaning[quantity], *notes])
 
 

@@ -43,6 +43,7 @@ class Buffers:
         self._since = np.zeros(count)  # when each row of `_held` was true
         self._rates = np.zeros(count)
         self._dropped = 0.0
+        self._fullest = np.zeros(count)
         self._everyone = np.arange(count)
 
     @property
@@ -51,6 +52,10 @@ class Buffers:
 
     def held(self, now: float) -> Batch:
         return self._filled(self._everyone, now)[0]
+
+    def fullest(self, now: float) -> Floats:
+        """The most bits that each has held."""
+        return np.maximum(self._fullest, self.held(now).bits)
 
     def dropped(self, now: float) -> float:
         """The bits that have found their buffer full."""
@@ -82,6 +87,7 @@ class Buffers:
         self._held.bits[nodes], self._held.born[nodes], self._held.oldest[nodes] = batch
         self._since[nodes] = now
         self._dropped += dropped
+        self._fullest[nodes] = np.maximum(self._fullest[nodes], batch.bits)
         return batch
 
     def _filled(self, nodes: Indices, now: float) -> tuple[Batch, float]:

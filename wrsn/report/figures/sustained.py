@@ -5,6 +5,7 @@ from typing import Unpack
 import numpy as np
 
 from wrsn.experiment import Results
+from wrsn.experiment.results.data_cost import collects
 from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
 from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.report.plotting.canvas import Target, open_canvas
@@ -59,7 +60,9 @@ def sustain(
         caption = f"The {most} with which the network outlives {quantity(shown.horizon, 's')}:"
         caption += f" the {sustain_mean(str(find))} over seeds"
         caption += ", with its 95 % confidence interval." if intervals else "."
-        if data["is_bound"].sum() == 1:
+        if data["is_bound"].any() and collects(results.points):
+            caption += " A bound is for fixed sinks, and chargers that collect data can beat it."
+        elif data["is_bound"].sum() == 1:
             caption += " No schedule can beat the bound."
         elif data["is_bound"].any():
             caption += " No schedule can beat the bound for its routes."

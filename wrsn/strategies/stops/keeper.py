@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from wrsn.arrays import Floats, Indices, Mask
+from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
 from wrsn.routing.prices import Anchor
 from wrsn.strategies.stops.placement import Placement
@@ -52,11 +53,14 @@ class StopKeeper:
         self._every: float = placement.keys.recluster_every
         self._shortest = shortest_stay(state.network.capacity - state.network.floor, state.transfer.peak)
         self._turnover = 0
+        self._stops_set_drains, self._routes = isinstance(state, BufferedState), state.routes
         self.latest: Stops | None = None
         self.first: Stops | None = None
         self.reach_shares: list[float] = []
 
     def refresh(self) -> None:
+        if self._stops_set_drains:
+            self._expire_by_new_drains()
         state, stops = self._state, self.latest
         if stops is not None and state.turnover == self._turnover:
             if state.now < stops.expires:
@@ -68,11 +72,19 @@ class StopKeeper:
         self.first = self.first or self.latest
         self._turnover = state.turnover
 
+    def _expire_by_new_drains(self) -> None:
+        """Stops were given their time by the drains before them, and can make a node far more urgent."""
+        if self.latest and self._routes is not self._state.routes:
+            expires = min(self.latest.expires, self._expiry(self.latest.placed))
+            self.latest, self._routes = replace(self.latest, expires=expires), self._state.routes
+
     def _may_keep(self, stops: Stops) -> bool:
         """Stops that expire before `recluster_every` has passed are kept while need has not shifted."""
         state = self._state
         if self._every == math.inf:
             return True
+        if self._stops_set_drains:  # a stop beside the most urgent node may be what drains it
+            return False
         if not self._placement.thrifty or state.now >= stops.placed + self._every:
             return False
         most_urgent = state.lives_of_the_living().argmin()

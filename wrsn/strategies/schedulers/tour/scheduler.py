@@ -48,8 +48,8 @@ class Tour(FleetScheduler):
 
     name = "tour"
     sentence = (
-        "tour {stops} from the sink once every {tour_every}, and give the spare time to the nodes with the"
-        " least time to live"
+        "visit {stops} on a tour from the sink every {tour_every}, and give the spare time to the nodes with"
+        " the least time to live"
     )
     fixed_drains = True
     stops = "needed"
