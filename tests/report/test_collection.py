@@ -8,7 +8,9 @@ from wrsn.cli.diagnosis import print_diagnosis
 from wrsn.cli.summary import print_comparison, print_sustained
 from wrsn.errors import InputError
 from wrsn.experiment.planning.plan import make_plan
-from wrsn.report import write_report
+from wrsn.report import figures, write_report
+from wrsn.report.figures.replay import Film
+from wrsn.report.plotting.canvas import open_canvas
 
 # The case of a full buffer in tests/simulation/test_collection.py: 1700 of 3000 bits are lost.
 NODES = {"x": [100], "y": [0], "rate": [1]}
@@ -68,3 +70,20 @@ def test_check_says_that_its_bound_does_not_hold_and_which_buffers_are_too_small
     printed = " ".join(capsys.readouterr().out.split())
     assert "They do not hold for mule. Uploads take 1 % of the chargers' time" in printed
     assert "A buffer is too small for what node" in printed
+
+
+def test_the_map_shows_the_route_to_the_stop_and_the_fullest_buffer(results):
+    plot = figures.maps(results, strategies=["mule"])
+    node = plot.data.set_index("feature").loc["node"]
+    assert (node.to_x_m, node.fullest_bit) == (100, 400)
+    assert "Buffer, 100 bit" in [text.get_text() for text in plot.figure.legends[0].get_texts()]
+
+
+def test_the_replay_shows_a_buffer_filling(results):
+    with open_canvas(results, None, {"strategies": ["mule"]}) as canvas:
+        film = Film(canvas, 0)
+        areas = []
+        for time in (375, 750):  # 275 s after the first upload began, and when the buffer is full
+            film.show(time)
+            areas.append(film.panels[0].buffers.squares.get_sizes()[0])
+    assert areas[0] / areas[1] == pytest.approx(275 / 400)

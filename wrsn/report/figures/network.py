@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
+from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
 from wrsn.report.plotting.canvas import Handle, Target, mark_key, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.options import FigureOptions
@@ -56,13 +57,18 @@ def maps(
         panels = canvas.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
 
         entries: dict[str, Handle] = {}
-        parts = []
+        parts, fullest = [], most_buffered(detail for _, detail in runs)
         time = canvas.scale([run["lifetime_s"] for run, _ in runs], "s")
         for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
             features = _features(site, detail, run["first_dead_node"])
             parts.append(features.assign(strategy=name, seed=chosen))
             parks = shown.options[name].get("service") != "members"
             entries |= _draw(axes, site, features, site.node_size(side), parks)
+            if "buffers" in detail:
+                marks = BufferMarks(axes, site.nodes, site.node_size(side), fullest)
+                marks.show(detail["buffers"]["fullest_bit"])
+                handle, label = marks.entry(canvas.lettering)
+                entries[label] = handle
             lifetime = at_least(f"{rounded(run['lifetime_s'] / time.size)} {time.name}", run["censored"])
             outcome = canvas.say("Lifetime {time}", time=lifetime)
             if not pd.isna(dead := run["first_dead_node"]):
@@ -95,6 +101,11 @@ def maps(
             caption += " Nodes have the color of their cluster, whose center is a diamond."
         if (data["membership"] < 1).any():
             caption += " The filled share of a node is its membership in that cluster."
+        if "fullest_bit" in data:
+            caption += (
+                " Where data is buffered, routes lead to the stops of the first tour, and a square's area is"
+                " the most that a node held during the run."
+            )
         if (data["feature"] == "leg").any():
             caption += f" The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer."
             if "Stop" in entries:
@@ -114,6 +125,8 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         return pd.DataFrame({"feature": feature, "x_m": at[:, 0], "y_m": at[:, 1], **target, **more})
 
     own = {key: nodes[key] for key in ("id", "cluster", "membership")}
+    if "buffers" in detail:
+        hops, own["fullest_bit"] = positions(detail["buffers"], "to_"), detail["buffers"]["fullest_bit"]
     heads = np.empty(0, int)
     if "head" in nodes:  # then the clusters that are shown are those of the heads
         heads = np.flatnonzero(nodes["head"] == np.arange(len(site.nodes)))

@@ -21,6 +21,7 @@ from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.files import Folder, write_whole
+from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
 from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.options import FigureOptions
@@ -104,8 +105,9 @@ class Film:
         grid = canvas.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
         self.figure, self._say = canvas.figure, canvas.say
         self.figure.set_dpi(_DPI)
+        fullest = most_buffered(detail for _, detail in runs)
         self.panels = [
-            Panel(axes, site, run, detail, site.node_size(side) * 1.15, self.unit)
+            Panel(axes, site, run, detail, site.node_size(side) * 1.15, self.unit, fullest)
             for axes, (run, detail) in zip(grid, runs, strict=True)
         ]
         for axes, name in zip(grid, names, strict=True):
@@ -168,7 +170,7 @@ class Panel:
     """One run. After its end it keeps its last picture."""
 
     def __init__(
-        self, axes: Axes, site: Site, run: pd.Series, detail: Tables, size: float, unit: Scale
+        self, axes: Axes, site: Site, run: pd.Series, detail: Tables, size: float, unit: Scale, fullest: float
     ) -> None:
         self._site, self._run, self._detail, self._unit = site, run, detail, unit
         none = np.empty((0, 2))
@@ -196,6 +198,10 @@ class Panel:
             self.entries.append((Line2D([], [], ms=5, **_STOP), "Cluster center"))
         if "head" in detail["frames"]:
             self.entries.append((Line2D([], [], ms=7, **_HEAD), "Cluster head"))
+        self.buffers = None
+        if "buffers" in detail:
+            self.buffers = BufferMarks(axes, site.nodes, size, fullest)
+            self.entries.append(self.buffers.entry(site.lettering))
         self.entries.append((Line2D([], [], ms=5, **_DEAD), "Dead node"))
 
     def show(self, before: float, time: float) -> list[Artist]:
@@ -220,6 +226,8 @@ class Panel:
             head_of, nodes = frames["head"][frame], self._site.nodes
             self.heads.set_data(*nodes[head_of == np.arange(len(nodes))].T)
             self.to_heads.set_segments(list(np.stack([nodes, nodes[head_of]], axis=1)[head_of >= 0]))
+        if self.buffers:
+            self.buffers.show(frames["buffered_bit"][frame])
 
         say, lifetime = self._site.lettering.say, self._run["lifetime_s"]
         status = say("{alive} of {nodes} alive", alive=np.count_nonzero(charge), nodes=len(charge))
@@ -229,6 +237,7 @@ class Panel:
             status = say("{status} (run ended)", status=status)
         self.status.set(text=status, color="#CC3311" if over else "black")
         return [
+            *([self.buffers.squares] if self.buffers else []),
             self.beams,
             self.trail,
             self.stops,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wrsn.arrays import Floats, Indices, Mask, Point
 from wrsn.charging.vehicle import Vehicle
+from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
 from wrsn.strategies.stops.keeper import StopKeeper
 
@@ -23,6 +24,7 @@ class Frame(NamedTuple):
     transmitting: list[bool]
     stops: tuple[float, Floats] | None  # when they were placed, and where
     head_of: Indices | None
+    buffered: Floats | None  # bits
 
 
 class Frames:
@@ -67,5 +69,6 @@ class Frames:
                 [vehicle.beam is not None for vehicle in self._vehicles],
                 (stops.placed, stops.positions) if stops else None,
                 state.head_of(),
+                state.buffers.held(time).bits if isinstance(state, BufferedState) else None,
             )
         )

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from wrsn.errors import InputError, Problem
 from wrsn.network import Network
+from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
+from wrsn.simulation.recording.buffer_table import buffer_table
 from wrsn.simulation.recording.frames import Frames
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies.stops.keeper import StopKeeper
@@ -86,6 +88,7 @@ def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Fr
         "legs": _table(log.legs, "charger", "start_s", "end_s", "from_x_m", "from_y_m", "to_x_m", "to_y_m"),
         **_over_time(network, frames),
         "stops": _stops(stops, frames),
+        **({"buffers": buffer_table(state)} if isinstance(state, BufferedState) else {}),
     }
 
 
@@ -142,6 +145,8 @@ def _over_time(network: Network, frames: Frames) -> dict[str, Columns]:
     }
     if frames.taken[0].head_of is not None:
         pictures["head"] = np.array([frame.head_of for frame in frames.taken], dtype=np.int32)
+    if frames.taken[0].buffered is not None:
+        pictures["buffered_bit"] = np.array([frame.buffered for frame in frames.taken], dtype=np.float32)
     return {"timeline": timeline, "frames": pictures}
 
 
