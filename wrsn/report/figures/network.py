@@ -164,7 +164,14 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
     entries["Route"] = Line2D([], [], **_ROUTE)
     if len(heads):
         axes.scatter(
-            *heads.T, (2.2 * size + 2) ** 2, palette[:-1], marker="*", ec="black", lw=0.4, zorder=5.5
+            heads[:, 0],
+            heads[:, 1],
+            (2.2 * size + 2) ** 2,
+            palette[:-1],
+            marker="*",
+            ec="black",
+            lw=0.4,
+            zorder=5.5,
         )
         entries["Cluster head"] = mark_key("*", size=1.9)
     if len(stops):
