@@ -119,3 +119,26 @@ def test_a_charger_is_judged_against_no_charger_under_the_same_routing():
     priced.entry.options["routing"] = none.entry.options["routing"] = "priced"
     (note,) = idle_charger_notes([[fixed, priced, none]])
     assert note.startswith("priced hardly beats having no charger")
+
+
+def test_a_wide_interval_does_not_put_the_worst_strategy_among_the_leaders():
+    samples = point(worst=[1, 8], second=[40, 41], best=[80, 81])
+    said = verdict([samples])
+    assert said.startswith("best lives 28.46 times as long as worst")  # √(80 / 1 × 81 / 8)
+    assert said.endswith("These runs do not separate best from worst.") and "longest" not in said
+    assert verdict([samples] * 2) == (
+        "At each of the 2 sweep points the seeds or the horizon leave open who lives longest."
+    )
+
+
+@pytest.mark.parametrize(
+    "lifetimes",
+    [
+        {"a": [500, 500, 500, 40], "b": [90, 91, 92, 93]},  # a may live far longer than the horizon shows
+        {"a": [50, 60, 70, 80], "b": [500, 500, 20, 95]},  # b is ahead by 3 %, and lost a seed badly
+    ],
+)
+def test_censored_runs_that_leave_the_order_open_give_no_winner(lifetimes):
+    said = verdict([point(**lifetimes)])
+    assert said.endswith("These runs do not separate b from a.") and "longest" not in said
+    assert "lives longest" not in verdict([point(**lifetimes)] * 2)

@@ -1,6 +1,7 @@
 """The comparison in words: who lives longest, who is level with it, and what deserves a warning."""
 
 from collections import Counter
+from itertools import takewhile
 from math import ceil, isnan
 
 import numpy as np
@@ -56,7 +57,10 @@ def _one_point(samples: list[Sample]) -> str:
         outlived = f"{best.censored.sum()} of {len(best.seeds)} runs"
         return f"There is nothing to compare {name} with. It outlives the horizon in {outlived}."
 
-    level = [other for other in others if _level(_ratio(best, other))]
+    # A strategy that ranks below one that is surely behind is no leader, however wide its interval.
+    level = list(takewhile(lambda other: _level(_ratio(best, other)), others))
+    unsettled = [other.entry.name for other in others[len(level) :] if _is_open(_ratio(best, other))]
+    doubt = f" These runs do not separate {name} from {listed(unsettled, 'or')}." if unsettled else ""
     rival = others[0] if best is baseline or not baseline.seeds else baseline
     unsure = any(_ratio(best, other).high > TOO_WIDE for other in level)
     tie = "cannot be told apart without more seeds" if unsure else "are level with one another"
@@ -69,14 +73,13 @@ def _one_point(samples: list[Sample]) -> str:
         leaders = listed([sample.entry.name for sample in (best, *level)])
         rivals = [rival] if rival is level[0] else [rival, level[0]]
         measures = ", and ".join(_against(best, other) for other in rivals)
-        return f"{leaders} live longest and {tie}. {name} lives {measures}."
-    measure = _against(best, rival)
-    if rival is others[0]:
-        if _ratio(best, rival).kind == "undecided":
-            return f"{name} lives {measure}."
-        return f"{name} lives longest: {measure}."
-    lead = "is ahead" if _ratio(best, others[0]).kind == "undecided" else "lives longest"
-    return f"{name} {lead}: {measure}, and {_against(best, others[0])}."
+        lead = "are ahead" if unsettled else "live longest"
+        return f"{leaders} {lead} and {tie}. {name} lives {measures}.{doubt}"
+    rivals = [rival] if rival is others[0] else [rival, others[0]]
+    measures = ", and ".join(_against(best, other) for other in rivals)
+    if unsettled:
+        return f"{name} lives {measures}.{doubt}"
+    return f"{name} lives longest: {measures}."
 
 
 def _how_level(best: Sample, others: list[Sample]) -> str:
@@ -96,11 +99,12 @@ def _sweep(points: list[list[Sample]]) -> str:
         )
     clear: Counter[str] = Counter()
     shared: Counter[str] = Counter()
+    out_of_order = False  # whether a strategy is not separated from the best although a better one is
     for samples in points:
         best, *others = _ranked(samples)
-        ratios = [(other, _ratio(best, other)) for other in others]
-        close = [other for other, ratio in ratios if _level(ratio) or ratio.kind == "undecided"]
+        close = [other for other in others if _is_open(_ratio(best, other))]
         if close:
+            out_of_order |= close[-1] is not others[len(close) - 1]
             shared.update(sample.entry.name for sample in (best, *close))
         else:
             clear[best.entry.name] += 1
@@ -121,6 +125,9 @@ def _sweep(points: list[list[Sample]]) -> str:
         answer = f"Lifetime does not separate {listed(everyone)} at any of the {total} sweep points."
         return f"{answer} {_OTHER_METRICS}"
 
+    where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
+    if out_of_order:
+        return " ".join([*sentences, f"At {where} the seeds or the horizon leave open who lives longest."])
     if all_level:
         level = listed(everyone)
     elif list(groups) == [open_points]:
@@ -128,7 +135,6 @@ def _sweep(points: list[list[Sample]]) -> str:
     else:
         counts = [f"{listed(names)} at {count}" for count, names in groups.items()]
         level = f"the best, which include {'; '.join(counts)}"
-    where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
     return " ".join([*sentences, f"At {where} the seeds or the horizon do not separate {level}."])
 
 
@@ -154,6 +160,13 @@ def _level(paired: Paired) -> bool:
     if paired.kind != "exact":
         return False
     return paired.low <= 1 or paired.ratio < LEVEL_WITHIN or paired.wins == paired.losses == 0
+
+
+def _is_open(paired: Paired) -> bool:
+    """Whether the runs fail to show that the strategy which ranks higher lives longer."""
+    if paired.kind == "exact":
+        return _level(paired)
+    return paired.kind != "at_least" or paired.low <= 1
 
 
 def _against(sample: Sample, other: Sample) -> str:
