@@ -45,7 +45,14 @@ def test_runs_and_their_figure(relays, tmp_path):
 def test_searches(relays, tmp_path):
     relays = relays.with_changes({"horizon": 12_500})  # over which a battery gives 0.08 W
     relays = relays.with_changes({f"strategies.{name}.reroute_every": 1000 for name in list(STRATEGIES)[1:]})
-    wrsn.sustain(relays, tmp_path / "out", jobs=1, report=False)
+    results = wrsn.sustain(relays, tmp_path / "out", jobs=1, report=False)
+    # Each row has the line of its own bound, and a bound whose strategies are hidden is left out.
+    plot = report.sustain(results, strategies=["edf", "aware", "priced"])
+    assert plot.data.strategy.tolist()[3:] == NAMES[:2]
+    dashed = [line.get_xydata().mean(axis=0) for line in plot.axes[0].lines if line.is_dashed()]
+    assert [x for x, _ in dashed] == pytest.approx([0.18 / 0.4, 0.13 / 0.25, 0.13 / 0.25], rel=0.011)
+    assert [y for _, y in dashed] == pytest.approx([0, 1, 2])
+
     table = wrsn.sustain(relays, tmp_path / "out", find="chargers", jobs=1, report=False).sustain
     bounds = table[table.is_bound]
     assert bounds.strategy.tolist() == [*NAMES, *NAMES[:2]]

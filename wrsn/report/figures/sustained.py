@@ -1,8 +1,11 @@
 """What each strategy sustains to the horizon, against the bound."""
 
-from typing import Unpack
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 
 from wrsn.experiment import Results
 from wrsn.experiment.results.data_cost import collects
@@ -14,6 +17,8 @@ from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
 from wrsn.report.selection import rows_at
 from wrsn.values.scales import quantity, ratio_text
+
+_HALF_ROW = 0.45  # a little short of the next row
 
 
 def sustain(
@@ -29,7 +34,8 @@ def sustain(
             raise NothingToDraw(f"no search for {find or 'traffic'} is stored", "Run wrsn sustain first.")
         own = table[~table["is_bound"]]
         order = [row for name in shown.strategies for row in own.index[own["strategy"] == name]]
-        data = table.loc[[*order, *table.index[table["is_bound"]]]]
+        hidden = set(shown.bound_names.values()) - {shown.bound_names[name] for name in shown.strategies}
+        data = table.loc[[*order, *table.index[table["is_bound"] & ~table["strategy"].isin(hidden)]]]
         data = data[["strategy", "is_bound", "quantity", "runs", "value", "low", "high", "kind"]]
         styles = [
             bound_style(row.strategy, str(find), canvas.lettering)
@@ -41,8 +47,6 @@ def sustain(
         axes = canvas.rows([style.label for style in styles])
         right = np.nanmax(data[["value", "high"]].clip(upper=2 * data["value"].max())) or 1
         for y, (row, style) in enumerate(zip(data.itertuples(), styles, strict=True)):
-            if row.is_bound:
-                axes.axvline(row.value, linewidth=0.6, zorder=1.5, **style.line())
             canvas.interval(
                 y,
                 style,
@@ -50,6 +54,7 @@ def sustain(
                 (row.low, row.high),
                 row.value + 0.11 * right if row.kind != "exact" else None,
             )
+        _mark_bounds(axes, data, shown.bound_names)
         axes.set_xlim(0, right * (1.05 if (data["kind"] == "exact").all() else 1.14))
         intervals = data["low"].notna().any()
         texts = [ratio_text(row.value, row.low, row.high, row.kind) for row in data.itertuples()]
@@ -65,7 +70,19 @@ def sustain(
         elif data["is_bound"].sum() == 1:
             caption += " No schedule can beat the bound."
         elif data["is_bound"].any():
-            caption += " No schedule can beat the bound for its routes."
+            caption += " No schedule can beat the bound for its routes, which is the dashed line in its row."
         if (data["kind"] != "exact").any():
             caption += " A hollow marker is a lower limit: the search stopped at its largest value."
         return canvas.finish(data, caption)
+
+
+def _mark_bounds(axes: Axes, data: pd.DataFrame, bound_names: Mapping[str, str]) -> None:
+    """A lone bound runs through all rows. Of several, each stands in the rows of the strategies it limits."""
+    bounds = data[data["is_bound"]].set_index("strategy")["value"]
+    look: dict[str, Any] = {"linewidth": 0.6, "zorder": 1.5, **bound_style("bound").line()}
+    if len(bounds) == 1:
+        axes.axvline(bounds.iloc[0], **look)
+        return
+    for y, row in enumerate(data.itertuples()):
+        if not row.is_bound and (name := bound_names[row.strategy]) in bounds:
+            axes.plot([bounds[name]] * 2, [y - _HALF_ROW, y + _HALF_ROW], scaley=False, **look)
