@@ -107,7 +107,8 @@ def test_the_verdict_gives_the_leader_its_margin_and_who_is_close():
             {"a": BASE, "b": BASE - 1 + 9 * NOISE},
             "do not separate the strategies: the means run from 59 for b",
         ),
-        ({"a": BASE, "b": BASE - 6}, "b does best: 54 against 60 for a, which is 10 % lower."),
+        ({"a": BASE, "b": BASE - 6}, "54 against 60 for a, which is 10 % lower (the same gap on every seed"),
+        ({"a": [4], "none": [0]}, "the strategy none does best"),
         ({"a": [4], "b": [2]}, "One seed cannot show whether that is chance."),
         ({"a": BASE}, "a averages 60, with nothing to compare it with."),
         ({"a": [np.nan], "b": [np.nan]}, "No run has a value for dead nodes."),
@@ -125,6 +126,27 @@ def test_the_verdict_of_a_sweep_counts_its_points():
     )
     mixed = said(clear, clear, point(a=BASE, b=BASE + 9), point(a=BASE, b=BASE))
     assert mixed.startswith("On dead nodes, b does best at 2 of 4 sweep points, a at 1 and all tie at 1.")
+
+
+def test_a_gap_that_has_no_test_is_not_called_significant():
+    by_one, clear = point(a=[5, 9], b=[4, 8]), point(a=BASE, b=BASE - 30 + NOISE)
+    assert said(by_one, by_one).endswith(
+        "a gap that is the same on every seed at each of those points (so there is no test)."
+    )
+    assert "significant at 1 of those points" in said(by_one, clear)
+
+
+def test_a_sweep_that_separates_nothing_names_no_leader():
+    unsure, alone = point(a=BASE, b=BASE - 6 + 20 * NOISE), point(a=[4], b=[2])
+    assert said(unsure, unsure) == (
+        "On dead nodes, the seeds do not separate the strategies at any of the 2 sweep points."
+    )
+    assert said(alone, alone).endswith("at both sweep points. One seed cannot show whether that is chance.")
+
+
+def test_a_mean_that_is_best_only_by_lacking_the_hard_seed_does_not_win():
+    samples = point(a=[10, 20, 30, 400], b=[20, 31, 39, np.nan])  # b waits longer on every shared seed
+    assert "cannot be ranked" in said(samples, column="mean_wait_s")
 
 
 def test_a_strategy_is_not_ranked_by_the_few_runs_in_which_a_node_died():

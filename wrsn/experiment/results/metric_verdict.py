@@ -18,6 +18,7 @@ from wrsn.wording import counted, in_sentence, listed
 
 SIGNIFICANT = 0.05
 _SMALLEST_P = 0.001  # that is printed as a number
+_ONE_SEED = "One seed cannot show whether that is chance."
 
 Row = dict[str, Any]
 
@@ -29,6 +30,7 @@ class _Standing:
     rows: dict[str, Row]
     tied: list[str]  # the best, and those that give the same value on every seed
     close: list[str]  # the others that the seeds do not separate from the best
+    untested: list[str]  # those behind by the same gap on every seed, which leaves nothing to test
 
     @property
     def best(self) -> str:
@@ -41,6 +43,15 @@ class _Standing:
     @property
     def is_tie(self) -> bool:
         return len(self.tied) == len(self.rows)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the seeds separate the best from no other."""
+        return len(self.tied) + len(self.close) == len(self.rows)
+
+    @property
+    def has_one_seed(self) -> bool:
+        return all(row["runs"] == 1 for row in self.rows.values())
 
     def mean(self, name: str) -> float:
         return float(self.rows[name]["mean"])
@@ -56,6 +67,12 @@ def metric_verdict(column: str, info: MetricInfo, points: list[list[Sample]]) ->
     ranked = [samples for samples in valued if not (info.event and any(s.lacking for s in samples))]
     if not ranked:
         return f"The strategies cannot be ranked on {subject}, because some runs ended without one."
+    ranked = [samples for samples in ranked if _pairs_agree(samples, info)]
+    if not ranked:
+        return (
+            f"The strategies cannot be ranked on {subject}: their means rest on different seeds,"
+            " and the seeds that they share give another order."
+        )
     standings = [_standing(column, info, samples) for samples in ranked]
     means = [row["mean"] for standing in standings for row in standing.rows.values()]
     scale = scale_of(means, info.unit, one_round=shared_round(samples[0].point for samples in ranked))
@@ -71,12 +88,24 @@ def metric_verdict(column: str, info: MetricInfo, points: list[list[Sample]]) ->
     return text
 
 
+def _best_first(samples: list[Sample], info: MetricInfo) -> list[Sample]:
+    valued = [sample for sample in samples if sample.seeds]
+    return sorted(valued, key=lambda sample: sample.values.mean(), reverse=info.better != "lower")
+
+
+def _pairs_agree(samples: list[Sample], info: MetricInfo) -> bool:
+    """Whether the best mean is no worse than any other on the seeds that the two share."""
+    best, *others = _best_first(samples, info)
+    sign = -1 if info.better == "lower" else 1
+    uneven = [other for other in others if other.seeds != best.seeds]
+    return not any(sign * contrast(*best.against(other)).difference.mean < 0 for other in uneven)
+
+
 def _standing(column: str, info: MetricInfo, samples: list[Sample]) -> _Standing:
     rows = {row["strategy"]: row for row in compare_on(column, info, samples)}
-    valued = [sample for sample in samples if sample.seeds]
-    best, *others = sorted(valued, key=lambda sample: sample.values.mean(), reverse=info.better != "lower")
+    best, *others = _best_first(samples, info)
     contrasts = [contrast(*best.against(other)) for other in others]
-    tied, close = [best.entry.name], []
+    tied, close, untested = [best.entry.name], [], []
     for other, paired, p in zip(others, contrasts, holm([each.p_value for each in contrasts]), strict=True):
         name = other.entry.name
         # A pair that the table tests is judged as the table judges it.
@@ -87,9 +116,12 @@ def _standing(column: str, info: MetricInfo, samples: list[Sample]) -> _Standing
         same_gap_on_every_seed = isnan(p) and paired.above + paired.below > 1
         if paired.difference.mean == 0 and paired.above == paired.below == 0:
             tied.append(name)
-        elif not (p < SIGNIFICANT or same_gap_on_every_seed):
+        elif same_gap_on_every_seed:
+            untested.append(name)
+        elif not p < SIGNIFICANT:
             close.append(name)
-    return _Standing({sample.entry.name: rows[sample.entry.name] for sample in (best, *others)}, tied, close)
+    in_order = {sample.entry.name: rows[sample.entry.name] for sample in (best, *others)}
+    return _Standing(in_order, tied, close, untested)
 
 
 def _one_point(standing: _Standing, info: MetricInfo, scale: Scale) -> str:
@@ -100,16 +132,18 @@ def _one_point(standing: _Standing, info: MetricInfo, scale: Scale) -> str:
     behind = [name for name in names if name not in standing.tied]
     rival = standing.baseline if standing.baseline in behind else behind[0]
     figures = f"{value} against {scale.text(standing.mean(rival))} for {rival}"
-    if all(row["runs"] == 1 for row in standing.rows.values()):
-        return f"{_leading(standing.tied, info)}: {figures}. One seed cannot show whether that is chance."
-    if standing.close == behind:
+    if standing.has_one_seed:
+        return f"{_leading(standing.tied, info)}: {figures}. {_ONE_SEED}"
+    if standing.is_open:
         last = f"{scale.text(standing.mean(names[-1]))} for {names[-1]}"
         return f"the seeds do not separate the strategies: the means run from {value} for {best} to {last}."
 
     text = f"{_leading(standing.tied, info)}: {figures}"
     if change := _change([standing], best, rival):
         text += f", which is {change}"
-    if standing.baseline in (best, rival):
+    if rival in standing.untested:
+        text += " (the same gap on every seed, so there is no test)"
+    elif standing.baseline in (best, rival):
         p = standing.rows[best if rival == standing.baseline else rival]["p_holm"]
         if p < _SMALLEST_P:
             text += f" (Holm-corrected p < {_SMALLEST_P})"
@@ -124,22 +158,27 @@ def _sweep(standings: list[_Standing], info: MetricInfo, total: int) -> str:
     decided = [standing for standing in standings if not standing.is_tie]
     if not decided:
         return f"{listed(standings[0].rows)} tie on every seed, at {_points(len(standings), total)}."
+    one_seed = all(standing.has_one_seed for standing in decided)
+    if not one_seed and all(standing.is_open for standing in decided):
+        return f"the seeds do not separate the strategies at {_points(len(standings), total, 'any of the')}."
     (leaders, count), *others = Counter(tuple(standing.tied) for standing in decided).most_common()
     parts = [f"{_leading(list(leaders), info)} at {_points(count, total)}"]
     parts += [f"{' with '.join(names)} at {times}" for names, times in others]
     if ties := len(standings) - len(decided):
         parts.append(f"all tie at {ties}")
     sentences = [f"{listed(parts)}."]
+    if one_seed:
+        return f"{sentences[0]} {_ONE_SEED}"
 
     leader = leaders[0]
     led = [standing for standing in decided if leader in standing.tied]
     rival = _rival(led)
-    sure = sum(rival in each.rows and rival not in (*each.tied, *each.close) for each in led)
+    support = _support(led, rival)
     if change := _change(led, leader, rival):
         subject = "Its mean" if len(parts) == len(leaders) == 1 else f"Where {leader} leads, its mean"
-        sentences.append(f"{subject} is {change} than that of {rival}{_support(sure, len(led))}.")
+        sentences.append(f"{subject} is {change} than that of {rival}{support}.")
     else:
-        sentences.append(f"There {leader} is ahead of {rival}{_support(sure, len(led))}.")
+        sentences.append(f"There {_named(leader)} is ahead of {rival}{support}.")
     everywhere = set.intersection(*(set(standing.close) for standing in led)) - {rival}
     if close := [name for name in led[0].rows if name in everywhere]:
         sentences.append(f"The seeds do not separate {leader} from {listed(close, 'or')}.")
@@ -165,24 +204,41 @@ def _change(standings: list[_Standing], name: str, rival: str) -> str:
     return f"{_span(ends)} {'lower' if changes.sum() < 0 else 'higher'}"
 
 
-def _support(sure: int, points: int) -> str:
-    test = f"Holm-corrected p < {SIGNIFICANT}"
-    if not sure:
-        return ", a gap that these seeds do not establish"
-    if points == 1:
-        return f", a significant gap ({test})"
-    return f", a gap that is significant at {'each' if sure == points else sure} of those points ({test})"
+def _support(standings: list[_Standing], rival: str) -> str:
+    """How sure the gap to `rival` is at these points."""
+    behind = [each for each in standings if rival in each.rows and rival not in (*each.tied, *each.close)]
+    untested = sum(rival in each.untested for each in behind)
+
+    def at(count: int) -> str:
+        if len(standings) == 1:
+            return ""
+        return f" at {'each' if count == len(standings) else count} of those points"
+
+    findings = []
+    if significant := len(behind) - untested:
+        findings.append(f"significant{at(significant)} (Holm-corrected p < {SIGNIFICANT})")
+    if untested:
+        findings.append(f"the same on every seed{at(untested)} (so there is no test)")
+    return f", a gap that is {listed(findings)}" if findings else ", a gap that these seeds do not establish"
 
 
 def _leading(names: list[str], info: MetricInfo) -> str:
+    subject = _named(names[0]) if len(names) == 1 else listed(names)
     if info.better is None:
-        return f"{listed(names)} {'is' if len(names) == 1 else 'are'} highest"
-    return f"{listed(names)} {'does' if len(names) == 1 else 'do'} best"
+        return f"{subject} {'is' if len(names) == 1 else 'are'} highest"
+    return f"{subject} {'does' if len(names) == 1 else 'do'} best"
 
 
-def _points(count: int, total: int) -> str:
+def _named(name: str) -> str:
+    """As the subject of a sentence, where "none does best" would say that no strategy does."""
+    return "the strategy none" if name == "none" else name
+
+
+def _points(count: int, total: int, every: str | None = None) -> str:
     if count < total:
         return f"{count} of {total} sweep points"
+    if every:
+        return f"{every} {total} sweep points"
     return "both sweep points" if total == 2 else f"all {total} sweep points"
 
 
