@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 import pytest
+from PIL import Image
 
 import wrsn
 from tests.worlds import by_hand
@@ -36,6 +37,11 @@ def test_a_scenario(scenario):
     assert "capacity: 1000.0" in scenario._repr_html_()
 
 
+def test_a_run(scenario):
+    rows = dict(rows_of(wrsn.simulate(scenario, NAME)))
+    assert (rows["lifetime_s"], rows["censored"], rows["first_death_s"]) == ("3600", "True", "")
+
+
 def test_results(scenario):
     assert rows_of(wrsn.run(scenario, jobs=1, report=False)) == [
         ["Strategy", "Runs", "Median lifetime (min)", "Ratio to none [95 %]"],
@@ -55,6 +61,13 @@ def test_a_single_run_can_be_drawn_and_no_file_is_left(scenario, tmp_path):
     nodes = report.maps(run).data.query("feature == 'node'")
     assert nodes[["x_m", "y_m", "first_dead"]].to_numpy().tolist() == [[10, 0, False], [0, 5, True]]
     assert [path.name for path in tmp_path.iterdir()] == ["nodes.csv"]
+
+
+def test_a_single_run_can_be_replayed(scenario, tmp_path):
+    path = report.write_replay(wrsn.simulate(scenario, "none"))
+    assert path.samefile(tmp_path / "replay.gif")
+    with Image.open(path) as film:
+        assert film.n_frames > 1
 
 
 def test_what_cannot_be_drawn_is_named(scenario):

@@ -19,6 +19,7 @@ from PIL import Image
 
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
+from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.files import Folder, write_whole
 from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
@@ -26,6 +27,7 @@ from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.style import style_files
+from wrsn.simulation import Run
 from wrsn.values.scales import PERCENT, Scale
 
 _NAME = "replay.gif"
@@ -40,7 +42,7 @@ _TRAIL: dict[str, Any] = {"color": "#009E73", "linewidth": 0.9}
 
 
 def write_replay(
-    results: Results,
+    results: Results | Run,
     out: str | os.PathLike[str] | None = None,
     *,
     seed: int | None = None,
@@ -49,8 +51,10 @@ def write_replay(
 ) -> Path:
     """Write a GIF of one or two `strategies` on `seed`, chosen by default as for `maps`.
 
-    Every frame is a stored instant of the run. `out` is by default replay.gif in the results' folder.
+    Every frame is a stored instant of the run. `out` is by default replay.gif in the results' folder,
+    or for a single run in the current one.
     """
+    results = as_results(results)
     path = results.folder / _NAME if out is None else Path(out)
     if path.suffix.lower() != ".gif":
         raise InputError(Problem(str(path), "a replay is a GIF", "Give a file name that ends in .gif."))

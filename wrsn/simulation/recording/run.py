@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wrsn import notebook
 from wrsn.errors import InputError, Problem
 from wrsn.network import Network
 from wrsn.network.collection.buffered import BufferedState
@@ -36,6 +37,11 @@ class Run:
     arrays: dict[str, Columns] = field(repr=False)
     _network: Network = field(repr=False)
     _options: Mapping[str, Any] = field(repr=False)  # the strategy's
+
+    def _repr_html_(self) -> str:
+        rows = dict(self.summary)
+        title = f"Run of {rows.pop('strategy')}, seed {rows.pop('seed')}"
+        return notebook.card(title, notebook.table(rows.items()))
 
     @cached_property
     def nodes(self) -> "pandas.DataFrame":
