@@ -124,6 +124,40 @@ def test_parameters_that_a_plugin_does_not_take_are_refused_before_any_run(name,
         resolve(small({"strategies": {name: {"parameters": parameters}}}), name, registry)
 
 
+@pytest.mark.parametrize(
+    ("name", "keys", "scheduler"),
+    [
+        ("q-charging", {"method": "nodes"}, "urgent"),
+        ("joint", {"method": "nodes"}, "urgent"),
+        ("leach", {"scheduler": "edf"}, "edf"),
+    ],
+)
+def test_a_later_preset_that_is_not_started_from_is_warned_of(name, keys, scheduler):
+    strategy = resolve(small({"strategies": {name: keys}}), name)
+    (warning,) = strategy.warnings
+    assert f"does not start from the preset {name}. Add `from: {name}`" in str(warning)
+    assert strategy.options == options(keys) and strategy.options["scheduler"] == scheduler
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("joint", {"from": "joint", "method": "nodes"}),
+        ("joint", {"from": "fcm", "method": "nodes"}),
+        ("fcm", {"method": "hard"}),
+        ("mine", {"method": "nodes"}),
+        ("learned", {"scheduler": "learned", "policy": POLICY}),
+    ],
+)
+def test_no_warning_where_no_preset_is_passed_over(name, keys):
+    assert resolve(small({"strategies": {name: keys}}), name).warnings == ()
+
+
+def test_an_error_tells_of_the_preset_that_was_passed_over():
+    with pytest.raises(InputError, match=r"(?s)Add `from: learned`.*policy has no effect"):
+        resolve(small({"strategies": {"learned": {"method": "fuzzy", "policy": POLICY}}}), "learned")
+
+
 def test_a_users_own_name_is_not_taken_over_by_a_later_preset():
     own = small({"strategies": {"kmeans-neediest": {"method": "fuzzy"}}})
     assert resolve(own, "kmeans-neediest").options["stop"] == "center"

@@ -1,6 +1,7 @@
 """From a strategy as the scenario writes it to a validated `Strategy`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from wrsn.errors import InputError, Problem, suggest
@@ -49,9 +50,17 @@ class _Resolution:
         self._own = dict(scenario.strategies.get(name) or {})
 
     def strategy(self) -> Strategy:
-        scenario, registry = self._scenario, self._registry
         _refuse(self._unknown_keys())
         preset = self._preset()
+        namesake = [] if preset else list(self._unused_namesake())
+        try:
+            strategy = self._starting_from(preset)
+        except InputError as error:  # the preset's missing keys may be the cause
+            raise InputError(*namesake, *error.problems) from None
+        return replace(strategy, warnings=(*namesake, *strategy.warnings))
+
+    def _starting_from(self, preset: str | None) -> Strategy:
+        scenario, registry = self._scenario, self._registry
         chosen = {**registry.presets.get(preset or "", {}), **self._own}
         given = {**_CHOICES, **scenario.strategy_defaults, **chosen}
         given |= implied_scheduler(given, chosen)
@@ -115,6 +124,14 @@ class _Resolution:
             remedy = f"{suggest(str(preset), presets)} A name of your own needs `from: PRESET`.{_PLUGIN_HINT}"
             raise InputError(self._scenario.problem(key, f"no strategy is called {preset!r}", remedy))
         return preset
+
+    def _unused_namesake(self) -> Iterator[Problem]:
+        """A name that became a preset after the first release stays the user's own, which can surprise."""
+        name = self._name
+        if self._registry.presets.get(name, {}).keys() - self._own.keys():
+            key = "method" if "method" in self._own else "scheduler"
+            cause = f"'{name}' has its own {key} and no `from`, so it does not start from the preset {name}"
+            yield self._problem(key, cause, f"Add `from: {name}` to start from it, or choose another name.")
 
     def _rule(self, given: Mapping[str, Any]) -> type[RoutingRule]:
         return self._registry.routing_models[given["routing"] or self._scenario.network.routing]
