@@ -121,6 +121,15 @@ def test_a_charger_is_judged_against_no_charger_under_the_same_routing():
     assert note.startswith("priced hardly beats having no charger")
 
 
+@pytest.mark.parametrize("keys", [{"heads": "leach"}, {"aggregate": "relays"}])
+def test_a_charger_is_not_judged_against_a_strategy_that_shrinks_data(keys):
+    plain, shrinking, none = point(plain=BASE * 2, shrinking=BASE * 3.1, none=BASE * 3, uncharged=BASE)
+    shrinking.entry.options.update(keys)
+    none.entry.options.update(keys)
+    (note,) = idle_charger_notes([[plain, shrinking, none]])
+    assert note.startswith("shrinking hardly beats having no charger")
+
+
 def test_a_wide_interval_does_not_put_the_worst_strategy_among_the_leaders():
     samples = point(worst=[1, 8], second=[40, 41], best=[80, 81])
     said = verdict([samples])

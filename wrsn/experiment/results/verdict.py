@@ -202,9 +202,10 @@ def _gain(sample: Sample, samples: list[Sample]) -> float:
     return geometric_mean_interval(first_death / alone).mean
 
 
-def _routing(sample: Sample) -> tuple[object, object]:
-    """Both are None for a strategy that keeps to the scenario's."""
-    return sample.entry.options.get("routing"), sample.entry.options.get("reroute_every")
+def _routing(sample: Sample) -> list[object]:
+    """What decides the way that data takes. All are None for a strategy that keeps to the scenario's."""
+    keys = ("routing", "reroute_every", "heads", "join", "aggregate")
+    return [sample.entry.options.get(key) for key in keys]
 
 
 def _remedy(samples: list[Sample]) -> str:
