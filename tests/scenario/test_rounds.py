@@ -29,9 +29,10 @@ def test_times_rates_and_powers_in_rounds():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"horizon": "10 rounds"}, "horizon: no length is set for a round. Add network.round"),
+        ({"horizon": "10 rounds"}, "horizon: no length is set for a round. Set network.round"),
         ({"network.round": "1 round"}, "network.round: .*such as 1 s"),
-        ({"network.round": 1, "network.radio.range": "5 rounds"}, "not a unit of length"),
+        ({"network.round": 1, "network.radio.range": "5 rounds"}, "'rounds' is not a unit of length"),
+        ({"network.round": 1, "horizon": "5 bit/round"}, "'bit/round' is not a unit of duration"),
         ({"network.aggregation": {"output": 0.1}}, "not a share.*Or write max"),
     ],
 )

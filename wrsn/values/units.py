@@ -90,8 +90,10 @@ def to_si(value: Any, kind: str, voltage: float | None = None, one_round: float 
     number, unit = split_quantity(value, KINDS[kind][1])
     if in_rounds := _IN_ROUNDS.fullmatch(unit):
         if one_round is None:
-            raise ValueError("no length is set for a round. Add network.round, such as 1 s, in another unit.")
+            raise ValueError("no length is set for a round. Set network.round to a time, such as 1 s.")
         numerator, seconds = in_rounds[1], Decimal(repr(one_round))
+        if (kind == "duration") == bool(numerator):
+            raise ValueError(f"{unit!r} is not a unit of {kind}. Write a value such as {KINDS[kind][1]}.")
         number, unit = (number / seconds, f"{numerator}/s") if numerator else (number * seconds, "s")
     return in_bounds(number * _exact_factor(unit, kind, voltage) if unit else number)
 
