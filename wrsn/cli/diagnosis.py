@@ -44,6 +44,9 @@ def print_diagnosis(plan: Plan) -> None:
     _section("Charging", _charging(network, diagnosis))
     if collecting := [strategy for strategy in plan.strategies[0] if strategy.collection]:
         _section("Collection", _collection(network, collecting))
+    if aggregating := [strategy.name for strategy in plan.strategies[0] if strategy.aggregates]:
+        caveat = "The drains and bounds above are without cluster heads or aggregation."
+        _section("Aggregation", [f"{caveat} They do not hold for {listed(aggregating)}."])
     _section("Work", _work(plan))
     if plan.warnings:
         _section("Warnings", map(str, plan.warnings))

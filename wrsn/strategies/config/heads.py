@@ -10,6 +10,7 @@ from wrsn.strategies.config.registry import Registry
 from wrsn.strategies.heads.rule import HeadRule
 from wrsn.values.model import Conflict
 
+NO_HEADS = "none"
 HEAD_KEYS = frozenset(["heads", "aggregate", *HeadRule.Keys.model_fields])
 _ADD_AGGREGATION = "Add network.aggregation, such as {output: 10 %, cost: 5 nJ/bit}."
 
@@ -50,5 +51,13 @@ def head_conflicts(given: Mapping[str, Any], scenario: Scenario, registry: Regis
 
 
 def head_warnings(given: Mapping[str, Any], scenario: Scenario) -> Iterator[Conflict]:
-    if given["heads"] and scenario.network.aggregation is None:
+    table = scenario.network.nodes.table
+    if table is not None and table.drain is not None:
+        cause = "the node file fixes each drain, so the way that data takes changes none"
+        remedy = "Give the nodes data rates instead of drains."
+        if given["heads"]:
+            yield Conflict("heads", cause, remedy)
+        elif given["aggregate"] == "relays":
+            yield Conflict("aggregate", cause, remedy)
+    elif given["heads"] and scenario.network.aggregation is None:
         yield Conflict("heads", "heads pass on all that they get, so they only add detours", _ADD_AGGREGATION)

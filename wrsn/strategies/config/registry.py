@@ -28,7 +28,7 @@ RESERVED = frozenset(
     fcfs edf njnp inma mts periodic-tsp urgent planned hard fuzzy nodes anywhere""".split()  # noqa: SIM905
 )
 RESERVED_RULES = frozenset(["min_hop", "min_energy", "direct", "energy_aware", "priced", "spanning_tree"])
-RESERVED_HEADS = frozenset(["leach", "sep", "leach_c", "richest"])
+RESERVED_HEADS = frozenset(["none", "leach", "sep", "leach_c", "richest"])
 # A built-in scheduler with a threshold has one of these keys too, and a plug-in has neither.
 _BESIDE_A_THRESHOLD = frozenset(["charge_to", "safety_margin"])
 

@@ -9,7 +9,14 @@ from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
 from wrsn.scenario.sections.network import RoutingKeys
 from wrsn.strategies.config.collecting import NO_COLLECTION, collection_conflicts, implied_scheduler
-from wrsn.strategies.config.heads import HEAD_KEYS, head_conflicts, head_keys, head_warnings, implied_by_heads
+from wrsn.strategies.config.heads import (
+    HEAD_KEYS,
+    NO_HEADS,
+    head_conflicts,
+    head_keys,
+    head_warnings,
+    implied_by_heads,
+)
 from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
 from wrsn.strategies.config.registry import Registry, has_service
@@ -64,6 +71,8 @@ class _Resolution:
         chosen = {**registry.presets.get(preset or "", {}), **self._own}
         given = {**_CHOICES, **scenario.strategy_defaults, **chosen}
         given |= implied_scheduler(given, chosen)
+        if given["heads"] == NO_HEADS:
+            given["heads"] = None
         _refuse(self._unknown_names(given))
         if registry.scheduler_models[given["scheduler"]].charges:
             _refuse(self._problem(*conflict) for conflict in collection_conflicts(given))
@@ -222,17 +231,14 @@ class _Resolution:
         might_use = set[str]()
         for service in ("center", "members"):
             might_use |= self._used({**given, "service": service, "fleet": "territory"}, fleet=True)
-        if {"network.routing", "strategy_defaults.routing", f"strategies.{self._name}.routing"} & set(
-            self._scenario.sweep
-        ):
+        if "network.routing" in self._scenario.sweep or self._is_swept("routing"):
             might_use |= RoutingKeys.model_fields.keys()
         if given["collect"] == NO_COLLECTION:  # which overrules a default
             might_use.add("collect")
-        if {"strategy_defaults.collect", f"strategies.{self._name}.collect"} & set(self._scenario.sweep):
+        if self._is_swept("collect"):
             might_use.add("tour_every")
         might_use |= {"heads", "aggregate"}  # which may overrule a default
-        if {"strategy_defaults.heads", f"strategies.{self._name}.heads"} & set(self._scenario.sweep):
-            might_use |= HEAD_KEYS
+        might_use |= self._used_by_swept_heads(given)
         for key in self._own:
             if key not in might_use:
                 yield self._problem(key, f"{key} has no effect on this strategy", "Remove it.")
@@ -242,6 +248,21 @@ class _Resolution:
         if scheduler.visits_nodes and from_preset and not self._registry.choose_heads(given)[1]:
             cause = f"{given['scheduler']} visits nodes, so '{self._name}' would never use its clusters"
             yield self._problem("scheduler", cause, "Use urgent or planned, or `service: members`.")
+
+    def _used_by_swept_heads(self, given: Mapping[str, Any]) -> set[str]:
+        """The keys that another point of a sweep over `heads` or `join` may use."""
+        used = set[str]()
+        if self._is_swept("heads"):
+            for rule in self._registry.head_models:
+                used |= head_keys(self._complete({**given, "heads": rule}), self._registry)
+        if self._is_swept("join"):
+            used.add("min_membership")
+        return used
+
+    def _is_swept(self, key: str) -> bool:
+        return bool(
+            {f"strategy_defaults.{key}", f"strategies.{self._name}.{key}"} & set(self._scenario.sweep)
+        )
 
     def _ignored_keys(self, given: Mapping[str, Any]) -> Iterator[Problem]:
         """Keys that only another service, or territories, would use."""
@@ -253,6 +274,7 @@ class _Resolution:
             )
             yield self._problem("scheduler", cause, "Remove it, or set `service: center`.")
         other = "members" if given["service"] == "center" else "center"
+        used |= self._used_by_swept_heads(given)
         for key in self._own:
             if key not in used and key not in _NEVER_WARNED_OF:
                 with_other = key in self._used({**given, "service": other}, fleet=True)

@@ -6,6 +6,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario import Scenario
+from wrsn.strategies.config.heads import NO_HEADS
 from wrsn.strategies.config.options import StrategyKeys
 from wrsn.strategies.config.presets import PRESETS
 from wrsn.strategies.heads import HEAD_RULES
@@ -38,7 +39,7 @@ def scenario_schema() -> dict[str, Any]:
         ("method", PLACEMENTS),
         ("scheduler", SCHEDULERS),
         ("routing", ROUTING_RULES),
-        ("heads", HEAD_RULES),
+        ("heads", [NO_HEADS, *HEAD_RULES]),
     ):
         keys[key] = {"type": "string", "examples": list(names)}
     by_name = {"type": "object", "additionalProperties": {"anyOf": [options, {"type": "null"}]}}
