@@ -1,6 +1,5 @@
 """The public functions, which `wrsn` exports."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from os import PathLike
@@ -9,7 +8,7 @@ from typing import Literal, Protocol
 
 from wrsn import simulation
 from wrsn.arguments import whole_number
-from wrsn.errors import InputError, Problem, RunError, suggest
+from wrsn.errors import InputError, Problem, RunError, suggest, warn_of
 from wrsn.experiment import Results
 from wrsn.experiment.campaign import Campaign, Listener
 from wrsn.experiment.execution.tasks import one_thread
@@ -61,8 +60,7 @@ def simulate(
     scenario = as_scenario(scenario)
     loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads)
     resolved = resolve(scenario, strategy, loaded.registry)
-    for warning in (*file_warnings(scenario), *resolved.warnings):
-        warnings.warn(str(warning), stacklevel=2)
+    warn_of((*file_warnings(scenario), *resolved.warnings), stacklevel=2)
     with one_thread():
         return with_metrics(simulation.simulate(scenario, resolved, seed, trace=trace), loaded.measures)
 

@@ -1,5 +1,6 @@
 """The two ways in which work is refused or fails."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -34,6 +35,16 @@ class RunError(RuntimeError):
 
 class MissingFontWarning(UserWarning):
     """A figure has characters that no installed font can draw."""
+
+
+class InputWarning(UserWarning):
+    """Input that is used, but may not mean what the user thinks."""
+
+
+def warn_of(doubts: Iterable[Problem], stacklevel: int) -> None:
+    """`stacklevel` counts from the caller, as for `warnings.warn`."""
+    for doubt in doubts:
+        warnings.warn(str(doubt), InputWarning, stacklevel=stacklevel + 1)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

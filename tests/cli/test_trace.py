@@ -57,6 +57,11 @@ def test_a_run_without_a_charger_has_only_its_end(trace):
     ]
 
 
+def test_a_warning_is_a_plain_message(trace):
+    lines = trace("--strategy", "leach", "--set", "strategies.leach.scheduler=edf")
+    assert lines[-1].startswith("Warning: s.yaml") and "Add `from: leach`" in lines[-1]
+
+
 def test_as_csv_but_never_over_a_users_file(trace):
     trace("--out", "trace.csv")
     assert Path("trace.csv").read_text().splitlines()[3].endswith("charge,710.0,low_battery,0.0,50.0,0.0")

@@ -208,6 +208,16 @@ def test_bad_options_are_named(options, message):
         ChargingEnv(small(), **options)
 
 
+@pytest.mark.parametrize(
+    ("strategy", "message"),
+    [("fcm", "means the preset, without the scenario's clusters"), ({"heads": "leach"}, "only add detours")],
+)
+def test_keys_that_may_mislead_are_warned_of_at_the_users_line(strategy, message):
+    with pytest.warns(UserWarning, match=message) as caught:
+        ChargingEnv(small({"strategies": {"fcm": {"clusters": 7}}}), strategy=strategy)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
 def test_an_unknown_option_is_a_type_error():
     with pytest.raises(TypeError, match="Did you mean 'most_urgent'"):
         ChargingEnv(small(), most_urgnet=3)

@@ -8,7 +8,7 @@ from wrsn.api import raise_failures
 from wrsn.cli.options import load_scenario
 from wrsn.cli.progress import Display
 from wrsn.cli.summary import print_comparison, print_sustained
-from wrsn.cli.terminal import plain_font_warning, printable
+from wrsn.cli.terminal import plain_warnings, printable
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.campaign import Campaign
 from wrsn.experiment.output_folder import default_folder
@@ -48,7 +48,7 @@ def run_campaign(campaign: Campaign, *, report: bool) -> None:
             else:
                 print_comparison(results)
             if report:
-                with display.busy("Drawing the report"), plain_font_warning():
+                with display.busy("Drawing the report"), plain_warnings():
                     refresh_report(results, campaign.plan.inputs)
     except KeyboardInterrupt:
         display.interrupted()

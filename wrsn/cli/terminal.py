@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 
 from wrsn.cli.plain_symbols import as_shown
-from wrsn.errors import MissingFontWarning
+from wrsn.errors import InputWarning, MissingFontWarning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FILE_WIDTH = 200
@@ -31,12 +31,12 @@ def console(*, stderr: bool = False) -> Console:
 
 
 @contextmanager
-def plain_font_warning() -> Iterator[None]:
-    """Shows a missing font as a message, without the line of source that Python would add."""
+def plain_warnings() -> Iterator[None]:
+    """Shows our own warnings as messages, without the line of source that Python would add."""
     usual = warnings.showwarning
 
     def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
-        if category is MissingFontWarning:
+        if category in (InputWarning, MissingFontWarning):
             print(printable(f"Warning: {message}"), file=sys.stderr)
         else:
             usual(message, category, *where, **more)

@@ -1,22 +1,23 @@
 """The engine, stepped from one choice of a policy to the next. Both environments are thin layers on this."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from wrsn.arguments import whole_number
-from wrsn.errors import InputError, Problem, RunError
+from wrsn.errors import InputError, Problem, RunError, warn_of
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.learning.controls import Controls, Question
 from wrsn.learning.options import LearningOptions, read_options
 from wrsn.learning.training_seeds import training_seed
 from wrsn.network import deploy
-from wrsn.scenario import Scenario, ScenarioLike, as_scenario
+from wrsn.scenario import Scenario, ScenarioLike, as_scenario, file_warnings
 from wrsn.scenario.starter import starter_scenario
 from wrsn.simulation import Engine
 from wrsn.strategies import Strategy, resolve
+from wrsn.wording import listed
 
 _DAY = 86400.0
 _NAME = "policy"
@@ -26,6 +27,13 @@ def with_one_strategy(scenario: Scenario, name: str, keys: Mapping[str, Any]) ->
     """The scenario as a learner meets it: nothing after the end of the lifetime counts."""
     changes = {"strategies": {name: keys}, "baseline": None, "sweep": {}, "run_until": "lifetime"}
     return scenario.with_changes(changes)
+
+
+def _unused_keys(scenario: Scenario, strategy: object) -> Iterator[Problem]:
+    """A name means the preset here, as it must for `as_scheduler`, which knows no scenario."""
+    if isinstance(strategy, str) and (keys := scenario.strategies.get(strategy)):
+        cause = f"strategy={strategy!r} means the preset, without the scenario's {listed(keys)}"
+        yield scenario.problem(("strategies", strategy), cause, "Give `strategy` a mapping of the keys.")
 
 
 class Episode:
@@ -88,6 +96,8 @@ class Episodes:
         # The strategy is a plug-in's, as under `as_scheduler`. Its scheduler is never built.
         registry = replace(load_plugins(self.options.plugins).registry, schedulers={_NAME: object})
         self._strategy = resolve(self._scenario, _NAME, registry)
+        unused = _unused_keys(given, options.get("strategy"))
+        warn_of((*file_warnings(given), *unused, *self._strategy.warnings), stacklevel=3)
         self._latest: Episode | None = None
 
         self.sample = self._episode(training_seed(np.random.default_rng(0)))

@@ -13,7 +13,7 @@ import numpy as np
 from wrsn import simulation
 from wrsn.arguments import whole_number
 from wrsn.arrays import Floats, seconds_to_use
-from wrsn.errors import InputError
+from wrsn.errors import InputError, warn_of
 from wrsn.experiment.execution.tasks import one_thread
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.files import Folder
@@ -21,7 +21,7 @@ from wrsn.learning.cross_entropy import CrossEntropy
 from wrsn.learning.episodes import with_one_strategy
 from wrsn.learning.training_seeds import training_seed
 from wrsn.network import Network, deploy
-from wrsn.scenario import Scenario, ScenarioLike, as_scenario
+from wrsn.scenario import Scenario, ScenarioLike, as_scenario, file_warnings
 from wrsn.strategies import Registry, resolve
 from wrsn.strategies.schedulers.learned.stay import USUAL_DOSE
 from wrsn.tables import csv_bytes
@@ -100,6 +100,7 @@ def train(
     scenario = as_scenario(scenario)
     total = generations * population * networks + (generations + 1) * CURVE_NETWORKS
     trials = _Trials(scenario, strategy, load_plugins(plugins).registry, total, progress)
+    warn_of((*file_warnings(scenario), *trials.warnings), stacklevel=2)
 
     search = CrossEntropy(len(WEIGHTED) + 1, rng)
     fixed = trials.new_networks(CURVE_NETWORKS, rng)
@@ -140,7 +141,9 @@ class _Trials:
         self._progress, self._done, self._total = progress, 0, total
         self._scenario = with_one_strategy(scenario, name, self._keys)
         probe = self._scenario.with_changes({"strategy_defaults.policy": {"weights": {}}})
-        if "policy" not in resolve(probe, name, registry).options:
+        strategy = resolve(probe, name, registry)
+        self.warnings = strategy.warnings
+        if "policy" not in strategy.options:
             remedy = "Name a strategy that has `from: learned` or `scheduler: learned`."
             raise InputError(scenario.problem(("strategies", name), f"'{name}' takes no policy", remedy))
 

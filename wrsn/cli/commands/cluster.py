@@ -102,7 +102,7 @@ def cluster(
     ] = None,
 ) -> None:
     """Cluster the rows of any table. Writes memberships, centers in the file's units, and plots."""
-    from wrsn.cli.terminal import console, plain_font_warning, printable
+    from wrsn.cli.terminal import console, plain_warnings, printable
     from wrsn.cluster_tool.columns import pick_columns
     from wrsn.cluster_tool.files import write_clusters
     from wrsn.cluster_tool.options import ClusterOptions
@@ -132,7 +132,7 @@ def cluster(
                 f"Name all {len(table.names)} columns with --names, and call a column of ids id.",
             )
         )
-    with console(stderr=True).status("Clustering"), plain_font_warning():
+    with console(stderr=True).status("Clustering"), plain_warnings():
         clustered = cluster_columns(pick_columns(file, table, columns or (), id, weights), settings)
         folder = out or Path("results", f"{file.stem}-clusters")
         written = write_clusters(clustered, folder, formats, style)

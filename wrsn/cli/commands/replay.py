@@ -26,7 +26,7 @@ def replay(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: DIR/replay.gif]")] = None,
 ) -> None:
     """Play a stored run as an animated GIF. Nothing is simulated."""
-    from wrsn.cli.terminal import plain_font_warning, printable
+    from wrsn.cli.terminal import plain_warnings, printable
     from wrsn.experiment import open_results
     from wrsn.report import write_replay
 
@@ -35,7 +35,7 @@ def replay(
         "labels": pairs("--label", label),
         "language": language,
     }
-    with plain_font_warning():
+    with plain_warnings():
         path = write_replay(
             open_results(folder), out, seed=seed, fps=fps, strategies=strategy, style=style, **options
         )

@@ -107,7 +107,7 @@ def report(
     Each option can also stand in the scenario, under `report`.
     """
     from wrsn.cli.summary import print_added
-    from wrsn.cli.terminal import plain_font_warning, printable
+    from wrsn.cli.terminal import plain_warnings, printable
     from wrsn.experiment import open_results
     from wrsn.report import write_report
 
@@ -129,7 +129,7 @@ def report(
         "xticks": _split([xticks or ""]),
     }
     results = open_results(folder)
-    with plain_font_warning():
+    with plain_warnings():
         path = write_report(
             results,
             out,

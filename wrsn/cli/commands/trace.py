@@ -27,13 +27,15 @@ def trace(
     """List the decisions of one run: what was asked, what the charger did, and what ended it."""
     from wrsn.api import simulate
     from wrsn.cli.decisions import chosen_rows, print_decisions, print_end
-    from wrsn.cli.terminal import printable
+    from wrsn.cli.terminal import plain_warnings, printable
     from wrsn.files import Folder
     from wrsn.scenario import load, parse_override
     from wrsn.tables import csv_bytes
 
     loaded = load(scenario, dict(map(parse_override, changes or [])))
-    run = simulate(loaded, strategy, loaded.seeds[0] if seed is None else seed, plugins=plugins, trace=True)
+    seed = loaded.seeds[0] if seed is None else seed
+    with plain_warnings():
+        run = simulate(loaded, strategy, seed, plugins=plugins, trace=True)
     rows = chosen_rows(run.decisions, first, last)
     if out is None:
         print_decisions(rows)

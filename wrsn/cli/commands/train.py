@@ -26,14 +26,14 @@ def train(
     It trains on new networks of the scenario's kind, never on the scenario's own seeds.
     """
     from wrsn import learning
-    from wrsn.cli.terminal import printable
+    from wrsn.cli.terminal import plain_warnings, printable
     from wrsn.cli.training import check_room, following, print_outcome
     from wrsn.scenario import load, parse_override
 
     loaded = load(scenario, dict(map(parse_override, changes or [])))
     check_room(out, loaded)
     try:
-        with following(loaded.name) as progress:
+        with plain_warnings(), following(loaded.name) as progress:
             training = learning.train(
                 loaded,
                 strategy,
