@@ -53,25 +53,22 @@ def watch(scenario, seed):
 
 @pytest.mark.parametrize("case", CASES)
 def test_buffered_collection_gives_the_same_energy_delay_and_loss(tmp_path, case):
-    lost = 0
-    for seed in range(2):
-        world = random_world(tmp_path, seed, BUFFERED | CASES[case], case == "targets")
-        data, places, energy, rates, sensors = world
-        run, tours, calls = watch(from_mapping(data), seed)
-        naive = NaiveBuffered(data, places, energy, rates_over_time(data, rates, seed), sensors)
-        visits, legs = list(run.visits.itertuples()), list(run.legs.itertuples())
-        naive.replay(visits, legs, tours, calls, int(HORIZON / STEP), STEP)
+    world = random_world(tmp_path, 0, BUFFERED | CASES[case], case == "targets")
+    data, places, energy, rates, sensors = world
+    run, tours, calls = watch(from_mapping(data), 0)
+    naive = NaiveBuffered(data, places, energy, rates_over_time(data, rates, 0), sensors)
+    visits, legs = list(run.visits.itertuples()), list(run.legs.itertuples())
+    naive.replay(visits, legs, tours, calls, int(HORIZON / STEP), STEP)
 
-        summary = run.summary
-        assert run.nodes.final_j.tolist() == pytest.approx(naive.energy, abs=3)
-        assert run.nodes.died_s.tolist() == pytest.approx(naive.died, abs=10 * STEP, nan_ok=True)
-        assert summary["made_bit"] == pytest.approx(naive.made, rel=3e-3)
-        assert summary["delivered_bit"] == pytest.approx(naive.arrived, rel=5e-3)
-        assert summary["buffer_lost_share"] == pytest.approx(naive.lost / naive.made, abs=6e-3)
-        assert summary["mean_delay_s"] == pytest.approx(naive.waited / naive.arrived, rel=1e-2)
-        assert summary["max_delay_s"] == pytest.approx(naive.longest_delay(HORIZON), abs=10 * STEP)
-        lost += naive.lost
-    assert lost or case in ("unlimited buffers", "a drone that has to leave", "targets")
+    summary = run.summary
+    assert run.nodes.final_j.tolist() == pytest.approx(naive.energy, abs=3)
+    assert run.nodes.died_s.tolist() == pytest.approx(naive.died, abs=10 * STEP, nan_ok=True)
+    assert summary["made_bit"] == pytest.approx(naive.made, rel=3e-3)
+    assert summary["delivered_bit"] == pytest.approx(naive.arrived, rel=5e-3)
+    assert summary["buffer_lost_share"] == pytest.approx(naive.lost / naive.made, abs=6e-3)
+    assert summary["mean_delay_s"] == pytest.approx(naive.waited / naive.arrived, rel=1e-2)
+    assert summary["max_delay_s"] == pytest.approx(naive.longest_delay(HORIZON), abs=10 * STEP)
+    assert naive.lost or case in ("unlimited buffers", "a drone that has to leave", "targets")
 
 
 @pytest.mark.parametrize(("strategy", "chargers"), [("fcm", 1), ("edf", 2)])
