@@ -33,3 +33,7 @@ strategies:
   # Heads win by shrinking data. So here is a rival that has none, and whose relays all shrink it.
   tree: {from: none, routing: spanning_tree, aggregate: relays, reroute_every: 1 round}
 baseline: leach
+
+report:
+  labels: {direct: Direct, tree: Spanning tree}
+  colors: {direct: gray, tree: black}

@@ -192,4 +192,6 @@ class _Figures:
 
 
 def _listed(names: Iterable[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(() if names is None else names))
+    if names is None:
+        return []
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names))

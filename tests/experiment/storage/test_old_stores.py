@@ -2,9 +2,14 @@
 
 format-1.sqlite holds two seeds of `none` and `fcm`, with bounds and both searches, on two nodes. Node
 "007" holds 1900 J above its floor and drains 1 W, a charger can give it 0.5 W, and the horizon is 19000 s.
+
+format-2.sqlite holds one seed with no charger, under `min_hop` and under `priced`, with bounds and a search.
+Of two relays with 1000 J, one that carries a third node pays 0.4 W, and two that share it 0.25 W each.
 """
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -56,3 +61,28 @@ def test_format_1_gives_the_tables_of_the_metrics_that_it_holds(results):
     assert "first_death_s,fcm,none,2," in (results.folder / "metrics.csv").read_text("utf-8")
     with pytest.raises(wrsn.InputError, match="stored before wrsn recorded deaths"):
         results.compare("deaths")
+
+
+def test_a_run_in_a_store_of_format_1_keeps_all_that_it_holds(results, tiny):
+    def read(query):
+        with closing(sqlite3.connect(results.folder / "results.sqlite")) as db:
+            return db.execute(query).fetchall()
+
+    before = read("SELECT * FROM results")
+    assert read("PRAGMA user_version") == [(1,)]  # reading changed nothing
+    with pytest.warns(UserWarning, match="stale"):
+        wrsn.run(tiny(seeds=1, strategies=["none"]), results.folder, jobs=1, report=False)
+    assert read("PRAGMA user_version") == [(2,)] and set(before) < set(read("SELECT * FROM results"))
+
+
+def test_format_2_gives_each_strategy_its_bound(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "stores" / "format-2.sqlite", tmp_path / "results.sqlite")
+    results = wrsn.open_results(tmp_path)
+    assert results.runs.lifetime_s.tolist() == pytest.approx([2500, 4000])
+    assert results.runs.bound_s.tolist() == pytest.approx([1000 / 0.3, 4000])
+    assert results.sustain.strategy[2:].tolist() == [
+        "bound, min_hop routes",
+        "bound, any routes in range, no charger",
+    ]
+    assert results.compare("deaths")["mean"].tolist() == [1, 2]
+    assert results.detail(1)["nodes"]["final_j"] == pytest.approx([0, 0, 600], abs=1e-6)

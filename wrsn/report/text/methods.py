@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from wrsn.charging.transfer import TRANSFER_MODELS
+from wrsn.experiment import Results
+from wrsn.experiment.storage.manifest import shared_round
 from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.names import key_name
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
@@ -11,6 +13,7 @@ from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.traffic import TRAFFIC_PATTERNS
+from wrsn.values.scales import ROUNDS, Scale
 from wrsn.wording import in_sentence, listed
 
 _LAYOUTS = {
@@ -40,6 +43,13 @@ def field(settings: StoredKeys) -> str:
     """The field's sides: "200 m × 200 m"."""
     sides = filter(None, settings.values("network.field"))
     return listed([" × ".join(spelled(side, "m") for side in pair) for pair in sides], "or")
+
+
+def horizon(settings: StoredKeys, results: Results) -> str:
+    if one_round := shared_round(results.points):
+        rounds = Scale(ROUNDS, one_round)
+        return listed((rounds.text(point.horizon, 6) for point in results.points), "or")
+    return settings.text("horizon", "s")
 
 
 def routing(settings: StoredKeys) -> str:
@@ -249,9 +259,8 @@ def _study(
         for key in results.swept
     ]
     compared, runs = len(results.strategies) > 1, shown.seeds_in(results.comparison["runs"])
-    sentences = [
-        f"Lifetime is the time until {s.either(lifetime, 'lifetime')}, censored at {s.text('horizon', 's')}"
-    ]
+    ending = s.either(lifetime, "lifetime")
+    sentences = [f"Lifetime is the time until {ending}, censored at {horizon(s, results)}"]
     if len(varied) > 1:
         sentences.append(f"We varied {listed(varied)} in all combinations")
     elif varied:

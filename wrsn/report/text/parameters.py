@@ -9,7 +9,7 @@ from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions
 from wrsn.report.text.markup import PaperTable
-from wrsn.report.text.methods import field, lifetime, routing
+from wrsn.report.text.methods import field, horizon, lifetime, routing
 from wrsn.scenario import Scenario
 from wrsn.values.declarations import declarations
 from wrsn.wording import listed
@@ -42,7 +42,7 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
     network.append(["Routing", settings.either(routing, "network.routing")])
     study = [
         ["Lifetime ends when", settings.either(lifetime, "lifetime")],
-        ["Horizon", settings.text("horizon", "s")],
+        ["Horizon", horizon(settings, results)],
         ["Seeds", str(len(results.seeds))],
     ]
     say = lettering.say
