@@ -242,6 +242,17 @@ def test_a_bad_action_is_refused_and_the_episode_goes_on(tmp_path, action):
     assert env.step(np.array(0))[4]["time_s"] == 46
 
 
+def test_a_policy_keeps_its_stops_and_routes_when_it_is_named_as_a_scheduler():
+    mine = {"mine": as_scheduler(by_urgency, with_mask=True, strategy="fcm-joint")}
+    strategies = {"named": {"scheduler": "mine"}, "hard": {"scheduler": "mine", "method": "hard"}}
+    scenario = small({"strategies": strategies, "horizon": 10})
+    whole, named, hard = (
+        wrsn.simulate(scenario, name, schedulers=mine)._options for name in ("mine", "named", "hard")
+    )
+    assert named == whole and (named["method"], named["routing"]) == ("fuzzy", "priced")
+    assert (hard["method"], hard["routing"]) == ("hard", "priced")
+
+
 def test_a_policys_numbers_and_options_are_in_the_runs_key(tmp_path):
     def key(weights, **options):
         scheduler = as_scheduler(lambda observation: (observation @ weights).argmax(), **options)

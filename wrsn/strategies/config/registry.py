@@ -82,6 +82,10 @@ class Registry:
             **{name: {**keys_of(code), "scheduler": name} for name, code in self.schedulers.items()},
         }
 
+    def keys_of_scheduler(self, name: object) -> Mapping[str, Any]:
+        """The strategy keys that a user's scheduler brings along, as a trained policy does."""
+        return keys_of(self.schedulers[name]) if isinstance(name, str) and name in self.schedulers else {}
+
     def is_taken(self, name: str) -> bool:
         """Whether a strategy of this name starts from that preset even if it names models of its own."""
         return name in self.presets and name in {*RESERVED, *self.methods, *self.schedulers}

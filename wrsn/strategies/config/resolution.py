@@ -69,7 +69,8 @@ class _Resolution:
     def _starting_from(self, preset: str | None) -> Strategy:
         scenario, registry = self._scenario, self._registry
         chosen = {**registry.presets.get(preset or "", {}), **self._own}
-        given = {**_CHOICES, **scenario.strategy_defaults, **chosen}
+        defaults = {**_CHOICES, **scenario.strategy_defaults}
+        given = {**defaults, **registry.keys_of_scheduler({**defaults, **chosen}["scheduler"]), **chosen}
         given |= implied_scheduler(given, chosen)
         if given["heads"] == NO_HEADS:
             given["heads"] = None
