@@ -20,6 +20,7 @@ from wrsn.report.plotting.canvas import Handle, Target, mark_key, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
+from wrsn.simulation import Run
 from wrsn.values.scales import at_least, rounded
 
 FIRST_LEGS = 10  # more would hide the network
@@ -32,7 +33,7 @@ _DEATH: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": "#CC3311", "mew":
 
 
 def maps(
-    results: Results, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
+    results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
 ) -> Plot:
     """Routes, memberships, stops, charging ranges, the charger's path and the first node to die.
 
