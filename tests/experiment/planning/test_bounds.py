@@ -9,6 +9,7 @@ import pytest
 import wrsn
 from tests.worlds import by_hand
 from wrsn import report
+from wrsn.experiment.planning.plan import make_plan
 
 STRATEGIES = {
     "edf": {},
@@ -59,3 +60,10 @@ def test_searches(relays, tmp_path):
     assert bounds.value.tolist()[:3] == pytest.approx([0.18 / 0.4, 0.13 / 0.25, 0.08 / 0.25], rel=0.011)
     # The three nodes lack 0.36 W, however they route.
     assert bounds.value.tolist()[3:] == [4, 4]
+
+
+def test_bounds_that_are_unknown_for_different_reasons_have_different_names(relays):
+    strategies = {"edf": {}, "live": {"from": "edf", "collect": "live"}, "leach": {}, "sep": {}}
+    (point,) = make_plan(relays.with_changes({"strategies": strategies})).manifest.points
+    unknown = ["bound, not known for live", *["bound, not known for leach and sep"] * 2]
+    assert [entry.bound_name for entry in point.entries] == [NAMES[0], *unknown]

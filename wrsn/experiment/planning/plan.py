@@ -21,6 +21,7 @@ from wrsn.scenario import Scenario, file_warnings
 from wrsn.simulation import MODEL_VERSION
 from wrsn.simulation.recording.plugin_metrics import Measure
 from wrsn.strategies import Registry, Strategy, resolve_all
+from wrsn.wording import listed
 
 _MOST_PROBLEMS = 20
 
@@ -175,7 +176,11 @@ def _bounds(scenario: Scenario, strategies: list[Strategy], point_key: str) -> l
     bounds = []
     for terms in each:
         key = point_key if terms == own else _digest(point_key, "bound", asdict(terms))
-        bounds.append((key, "bound" if shared else f"bound, {terms.words}"))
+        name = f"bound, {terms.words}"
+        if terms.obstacle:  # several may be unknown, each for a reason of its own
+            sharing = [one.name for one, theirs in zip(strategies, each, strict=True) if theirs == terms]
+            name += f" for {listed(sharing)}"
+        bounds.append((key, "bound" if shared else name))
     return bounds
 
 
