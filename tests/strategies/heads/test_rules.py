@@ -17,14 +17,8 @@ MERGE = {"network.aggregation": {"output": "max"}}
 def elections(name, initial, rounds=1, positions=None, clusters_of=None, **keys):
     rule, rng = HEAD_RULES[name](HEAD_RULES[name].Keys(**keys)), np.random.default_rng(0)
     initial, alive = np.array(initial, float), np.ones(len(initial), bool)
-    return [
-        rule.elect(
-            ElectionView(
-                0, index, rng, rng.random(len(alive)), positions, None, alive, initial, initial, clusters_of
-            )
-        )
-        for index in range(rounds)
-    ]
+    rest = positions, None, alive, alive, initial, initial, clusters_of
+    return [rule.elect(ElectionView(0, index, rng, rng.random(len(alive)), *rest)) for index in range(rounds)]
 
 
 def test_under_leach_each_node_is_head_once_an_epoch_and_every_round_has_its_share():
@@ -81,6 +75,24 @@ def test_with_a_charger_the_head_is_the_richest_that_it_reaches(tmp_path, preset
     nodes = {"x": [0, 20, 30, 90], "y": [0] * 4, "rate": [1] * 4, "energy": [800, 600, 500, 900]}
     scenario = by_hand(tmp_path, nodes, {**MERGE, "chargers.transfer": FRIIS, "horizon": 10})
     assert set(play(scenario, preset, heads="richest", clusters=1).nodes["head"]) == {head}
+
+
+@pytest.mark.parametrize("preset", ["kmeans-heads", "leach-c"])
+def test_a_node_that_is_cut_off_takes_no_head_away(tmp_path, preset):
+    # Node 2 sends nothing, so it would stay the richest for good.
+    nodes = {"x": [10, 20, 90], "y": [0] * 3, "rate": [1] * 3, "energy": [500, 600, 1000]}
+    changes = {**MERGE, "network.radio.range": 11, "network.allow_disconnected": True, "horizon": 10}
+    assert play(by_hand(tmp_path, nodes, changes), preset, clusters=1).nodes["head"].tolist() == [1, 1, -1]
+
+
+@pytest.mark.parametrize("keys", [{"from": "leach-c"}, {"from": "fcm-heads", "join": "split"}])
+def test_elections_go_on_when_all_that_live_are_cut_off(tmp_path, keys):
+    # Node 0 is head and pays 0.02 + 0.01 W.
+    nodes = {"x": [10, 20], "y": [0, 0], "rate": [1, 1], "energy": [0.3, 0.2]}
+    mine = {"mine": {**keys, "clusters": 1, "round": 15}}
+    changes = {**MERGE, "network.radio.range": 11, "horizon": 40, "run_until": "horizon", "strategies": mine}
+    summary = wrsn.simulate(by_hand(tmp_path, nodes, changes), "mine").summary
+    assert (summary["deaths"], summary["first_death_s"]) == (1, pytest.approx(10))
 
 
 def test_heads_take_turns_by_the_round_and_urgency_sees_the_mean_drain(tmp_path):

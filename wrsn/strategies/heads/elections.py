@@ -43,6 +43,7 @@ class Elections:
                 positions=read_only(network.positions),
                 sinks=read_only(network.sinks),
                 alive=read_only(state.alive),
+                connected=read_only(state.alive & state.routes.routed),
                 usable=read_only(state.batteries.energy - network.floor),
                 initial=self._initial,
                 clusters=self._clusters.current() if self._clusters else None,

@@ -24,11 +24,13 @@ class LeachC(CountedHeads):
     )
 
     def elect(self, view: ElectionView) -> Elected:
-        least = view.usable[view.alive].mean() * (1 - _ROUNDING)
-        candidates = np.flatnonzero(view.alive & (view.usable >= least))
+        nodes = np.flatnonzero(view.connected)
+        if not len(nodes):
+            return Elected(nodes)
+        candidates = nodes[view.usable[nodes] >= view.usable[nodes].mean() * (1 - _ROUNDING)]
         if len(candidates) <= self.keys.clusters:
             return Elected(candidates)
-        squared = cdist(view.positions[candidates], view.positions[view.alive], "sqeuclidean")
+        squared = cdist(view.positions[candidates], view.positions[nodes], "sqeuclidean")
         return Elected(np.sort(candidates[_medoids(squared, self.keys.clusters)]))
 
     @classmethod

@@ -26,7 +26,7 @@ class Richest(HeadRule):
         memberships, nodes = view.clusters.memberships, np.arange(len(view.alive))
         labels = memberships.argmax(axis=1)
         ranked = np.lexsort([-view.usable, ~view.clusters.in_range[nodes, labels]])
-        ranked = ranked[view.alive[ranked]]
+        ranked = ranked[view.connected[ranked]]
         clusters, firsts = np.unique(labels[ranked], return_index=True)
         if self.keys.join not in ("cluster", "split"):
             return Elected(ranked[firsts])

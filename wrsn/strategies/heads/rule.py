@@ -43,6 +43,7 @@ class ElectionView:
     positions: Floats
     sinks: Floats
     alive: Mask
+    connected: Mask  # alive, and with a way to a sink. No other node can serve as head
     usable: Floats  # joules above the floor
     initial: Floats  # those that it began with
     clusters: Clusters | None  # for a rule that needs them
