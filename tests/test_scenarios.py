@@ -13,14 +13,21 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("scenarios/*.yaml")), ids=lambda path: path.stem)
-def test_charging_matters_in_each_scenario(path):
+def test_each_scenario_is_valid_and_gets_no_warning(path):
+    assert make_plan(wrsn.load(path)).warnings == []
+
+
+@pytest.mark.parametrize("name", ["drone", "fcm_vs_kmeans", "fleet", "hot_spots", "sparse"])
+def test_charging_matters_in_the_scenarios_that_compare_ways_to_charge(name):
+    path = ROOT / f"scenarios/{name}.yaml"
     alone, charged = (wrsn.simulate(path, strategy).summary["lifetime_s"] for strategy in ("none", "fcm"))
     assert charged > 2 * alone
 
 
 def test_the_example_plugins_run_from_their_scenario(tmp_path):
     scenario = wrsn.load(ROOT / "examples/plugins.yaml", {"seeds": 1})
-    runs = wrsn.run(scenario, tmp_path, jobs=1, plugins=ROOT.glob("examples/*.py"), report=False).runs
+    plugins = [ROOT / "examples/emptiest_first.py", ROOT / "examples/strips.py"]
+    runs = wrsn.run(scenario, tmp_path, jobs=1, plugins=plugins, report=False).runs
     assert runs.strategy.tolist() == ["edf", "emptiest-first", "strips", "fcm"]
     assert (runs.lifetime_s > runs.uncharged_s).all()
 

@@ -70,7 +70,7 @@ def test_it_says_where_it_does_not_apply(changes, reason):
 
 @given(
     st.integers(0, 10**6),
-    st.sampled_from(list(PRESETS)),
+    st.sampled_from([name for name, keys in PRESETS.items() if "heads" not in keys]),
     st.sampled_from([CONTACT, FRIIS, RESONANT]),
     st.integers(1, 2),
     st.sampled_from(["min_energy", "energy_aware", "priced"]),

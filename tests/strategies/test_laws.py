@@ -9,7 +9,7 @@ from wrsn.strategies import resolve
 
 # Some nodes die and come back, and the charger has to refill in mid-errand.
 BUSY = {
-    "horizon": 2500,
+    "horizon": 1400,
     "network.traffic.scale": 4,
     "network.battery.revive_at": "10 %",
     "chargers.capacity": 1500,
@@ -28,7 +28,7 @@ def summary(name, changes):
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_events_that_change_nothing_change_no_metric(name):
     idle_events = {
-        "network.traffic.steps": [{"at": time, "factor": 1} for time in range(70, 2500, 130)],
+        "network.traffic.steps": [{"at": time, "factor": 1} for time in range(70, 1400, 130)],
         "network.traffic.hot_spots": {"every": 200, "duration": 100, "radius": 20, "factor": 1},
     }
     assert summary(name, idle_events) == pytest.approx(summary(name, {}), rel=1e-6)

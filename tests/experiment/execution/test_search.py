@@ -93,7 +93,7 @@ def test_a_network_that_dies_with_no_traffic_sustains_none(one_node):
 def test_the_charger_search_runs_what_a_plain_run_with_that_many_would(tiny, monkeypatch, count):
     tried = []
 
-    def outlives(scenario, changes, strategy, seed):
+    def outlives(scenario, changes, strategy, seed, *others):
         if isinstance(strategy, search.Strategy):
             tried.append((strategy.name, changes["chargers.count"], strategy.options))
         return changes["chargers.count"] == 2
