@@ -12,7 +12,7 @@ run: .venv/.run
 	$(BIN)/wrsn run scenarios/fcm_vs_kmeans.yaml
 
 test: .venv/.test
-	$(BIN)/pytest -q -n 2
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 # The physics and the starter scenario, on the lowest versions that pyproject.toml allows.
 test-lowest: .venv/.lowest
