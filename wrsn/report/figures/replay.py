@@ -133,9 +133,9 @@ class Film:
         where = ", ".join(filter(None, [canvas.say("seed {seed}", seed=seed), canvas.where()]))
         canvas.legend([(handle, canvas.say(label)) for label, handle in entries.items()], length=1.2)
         self.clock = self.figure.supxlabel(canvas.wrap(where, 70), fontsize="large")
-        self._where = self.clock.get_text()
         self.bar = self.figure.add_artist(Rectangle((0, 0), 0, 0.006, color="0.35", in_layout=False))
         canvas.finish(pd.DataFrame(), "")
+        self._where = self.clock.get_text()  # with any footnote that finishing has added
 
     def show(self, time: float) -> list[Artist]:
         """Set everything to its state at `time`. Returns what moves, back to front."""

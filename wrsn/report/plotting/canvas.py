@@ -34,6 +34,7 @@ _TALLEST_MAP = 4.5  # inches
 
 Handle = Artist | tuple[Artist, ...]
 Target = Axes | Iterable[Axes] | None
+_LINE = 0.16  # inches, for a line of 8 pt text
 
 
 class Canvas:
@@ -197,6 +198,10 @@ class Canvas:
             self.axes, {side: self.wrap(str(text), 200) for side, text in labels.items() if text is not None}
         )
         set_scales_and_limits(self.axes, self.options, self.axes_of_names)
+        if cost := self.data_cost(one_point):
+            caption += f" {cost}."
+            if self.given is None:
+                self._add_footnote(cost)
         if self.lettering.formulas:
             own_fonts_first(self.figure, self.families, self.lettering.formulas)
         shown_text = "".join(text.get_text() for text in self.figure.findobj(Text)) if self.lacking else ""
@@ -210,6 +215,26 @@ class Canvas:
             self._lay_out()
         data = data.reset_index(drop=True)
         return Plot(self.figure, self.axes, data, caption, self.options.get("style"), says_nothing, lacking)
+
+    def data_cost(self, one_point: bool = True) -> str:
+        """The worst delay and loss of the strategies that keep data in buffers, which no figure may hide."""
+        results = self.shown.results
+        entries = [entry for point in results.points for entry in point.entries]
+        buffered = {entry.name for entry in entries if entry.options.get("collect") == "buffered"}
+        runs = self.shown.runs if one_point else results.runs
+        runs = runs[runs["strategy"].isin(buffered.intersection(self.shown.strategies))]
+        if runs.empty:
+            return ""
+        delay, loss = runs["max_delay_s"].max(), runs["buffer_lost_share"].fillna(0).max()
+        return self.say(
+            "Buffered data: delay up to {delay}, loss up to {loss}",
+            delay=self.scale(delay, "s").text(delay),
+            loss=self.scale(loss, "%").text(loss),
+        )
+
+    def _add_footnote(self, text: str) -> None:
+        self.figure.supxlabel("\n".join(filter(None, [self.figure.get_supxlabel(), text])))
+        self.figure.set_figheight(self.figure.get_figheight() + _LINE * self.zoom)
 
     def _lay_out(self) -> None:
         """Once and for all, so that every format agrees and none needs a second pass."""
