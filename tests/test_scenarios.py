@@ -20,8 +20,8 @@ def test_each_scenario_is_valid_and_gets_no_warning(path):
 @pytest.mark.parametrize("name", ["drone", "fcm_vs_kmeans", "fleet", "hot_spots", "sparse"])
 def test_charging_matters_in_the_scenarios_that_compare_ways_to_charge(name):
     path = ROOT / f"scenarios/{name}.yaml"
-    alone, charged = (wrsn.simulate(path, strategy).summary["lifetime_s"] for strategy in ("none", "fcm"))
-    assert charged > 2 * alone
+    alone = wrsn.simulate(path, "none").summary["lifetime_s"]
+    assert wrsn.simulate(wrsn.load(path, {"horizon": 2 * alone}), "fcm").summary["censored"]
 
 
 def test_the_example_plugins_run_from_their_scenario(tmp_path):

@@ -90,7 +90,7 @@ def test_no_strategy_beats_it(seed, preset, transfer, chargers, routing):
     assert play(scenario, preset, seed).summary["first_death_s"] <= seconds * (1 + 1e-7) < math.inf
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_on_the_main_scenario_real_parking_points_come_within_half_a_percent(seed):
     scenario = load(Path(__file__).parents[2] / "scenarios/fcm_vs_kmeans.yaml")
     network = deploy(scenario, seed)

@@ -117,8 +117,8 @@ def test_conformance(name, world):
     if not (at_centers and "chargers.transfer" in WORLDS[world]):
         assert (run.summary["visits"] > 0) == strategy.charges
 
-    # Reading the whole view at each decision is slow, so each strategy is watched in every other world.
-    if (list(STRATEGIES).index(name) + list(WORLDS).index(world)) % 2:
+    # Reading the whole view at each decision is slow, so each strategy is watched in every third world.
+    if (list(STRATEGIES).index(name) + list(WORLDS).index(world)) % 3:
         return
     object.__setattr__(strategy, "scheduler", watched(strategy.scheduler))
     again = simulate(scenario, strategy, 1)

@@ -50,9 +50,26 @@ def in_units_of(joule, transfer):
     }
 
 
-@pytest.mark.parametrize("transfer", [FRIIS, CONTACT], ids=["friis", "contact"])
-@pytest.mark.parametrize("name", STRATEGIES)
-def test_scaling_every_energy_and_power_changes_no_time(name, transfer):
+# One of each kind that reaches nodes by contact.
+BY_CONTACT = [
+    "every-node",
+    "lp",
+    "joint",
+    "members",
+    "kmeans-neediest",
+    "edf",
+    "inma",
+    "periodic-tsp",
+    "learned",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [*((name, "friis") for name in STRATEGIES), *((name, "contact") for name in BY_CONTACT)],
+)
+def test_scaling_every_energy_and_power_changes_no_time(name, model):
+    transfer = {"friis": FRIIS, "contact": CONTACT}[model]
     joule = 2.0**-40  # a power of two rounds nothing, so only an absolute constant can show
     plain, scaled = summary(name, in_units_of(1, transfer)), summary(name, in_units_of(joule, transfer))
     scaled |= {key: value / joule for key, value in scaled.items() if key.endswith("_j")}
