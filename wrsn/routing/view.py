@@ -36,6 +36,11 @@ class RoutingView:
         """The position of every vertex."""
         return read_only(np.vstack([self.positions, self.sinks]))
 
+    @property
+    def is_up(self) -> Mask:
+        """For every vertex, whether it is a live node or a sink."""
+        return np.append(self.alive, np.ones(len(self.sinks), bool))
+
     def neighbors(self, node: int) -> Indices:
         """The live nodes and the sinks within a node's range."""
         first, last = np.searchsorted(self.sender, [node, node + 1])

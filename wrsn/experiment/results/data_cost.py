@@ -29,7 +29,7 @@ def data_cost(sample: Sample) -> dict[str, float]:
 
 def data_cost_note(samples: Iterable[Sample]) -> str:
     """The worst over these strategies and sweep points, or "" if none of them keeps data waiting."""
-    buffered = [each for each in samples if each.entry.options.get("collect") == "buffered" and each.seeds]
+    buffered = [each for each in samples if each.entry.buffers_data and each.seeds]
     if not buffered:
         return ""
     costs = [data_cost(sample) for sample in buffered]

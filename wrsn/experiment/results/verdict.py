@@ -210,7 +210,7 @@ def _routing(sample: Sample) -> list[object]:
 
 def _remedy(samples: list[Sample]) -> str:
     at_centers = [sample for sample in samples if sample.entry.options.get("service") == "center"]
-    at_centers = [sample for sample in at_centers if sample.entry.options.get("collect") != "buffered"]
+    at_centers = [sample for sample in at_centers if not sample.entry.buffers_data]
     if any((sample.columns["reach_share"] < 1).any() for sample in at_centers):
         return "Cluster centers leave nodes out of charging range (see reach_share): try `service: members`."
     return "`wrsn check` shows whether the chargers can supply what the nodes use."

@@ -22,6 +22,11 @@ class Entry:
     bound_name: str = "bound"
     traffic_key: str = ""  # where it is not `key`, which also covers the user's own metrics
 
+    @property
+    def buffers_data(self) -> bool:
+        """Whether its nodes keep their data until a charger comes for it."""
+        return self.options.get("collect") == "buffered"
+
     def key_for(self, kind: str) -> str:
         """A search for the fewest chargers also depends on how a fleet would share the work."""
         return {"chargers": self.fleet_key, "traffic": self.traffic_key}.get(kind) or self.key

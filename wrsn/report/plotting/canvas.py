@@ -220,7 +220,7 @@ class Canvas:
         """The worst delay and loss of the strategies that keep data in buffers, which no figure may hide."""
         results = self.shown.results
         entries = [entry for point in results.points for entry in point.entries]
-        buffered = {entry.name for entry in entries if entry.options.get("collect") == "buffered"}
+        buffered = {entry.name for entry in entries if entry.buffers_data}
         runs = self.shown.runs if one_point else results.runs
         runs = runs[runs["strategy"].isin(buffered.intersection(self.shown.strategies))]
         if runs.empty:

@@ -37,7 +37,7 @@ class PluginRule(RenewedRule, Plugin):
                 f"link_costs() gave the shape {costs.shape}. "
                 f"Give one cost for each of the {len(view.sender)} links."
             )
-        up = np.append(view.alive, np.ones(len(view.sinks), bool))
+        up = view.is_up
         for link in np.flatnonzero(~(costs >= 0) & up[view.sender] & up[view.receiver])[:1]:
             raise RunError(
                 f"link_costs() gave {costs[link]} for the link from {view.sender[link]} to"
@@ -94,7 +94,7 @@ def _checked_links(view: RoutingView, answer: object) -> Indices:
         raise RunError(
             f"next_hops() sends node {node} to {hop}, but {why}. Choose among view.neighbors({node})."
         )
-    dead = np.append(~view.alive, np.zeros(len(view.sinks), bool))
+    dead = ~view.is_up
     for link in links[dead[view.receiver[links]]][:1]:
         node, hop = view.sender[link], view.receiver[link]
         raise RunError(

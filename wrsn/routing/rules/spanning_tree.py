@@ -18,7 +18,7 @@ class SpanningTree(EnergyAware):
 
     def route(self, view: RoutingView, graph: LinkGraph) -> Routes:
         nodes, vertices = graph.nodes, graph.vertices
-        up = np.append(view.alive, np.ones(vertices - nodes, bool))
+        up = view.is_up
         links = np.flatnonzero((view.sender < view.receiver) & up[view.sender] & up[view.receiver])
         low, high = view.sender[links], view.receiver[links]
 

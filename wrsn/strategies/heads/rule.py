@@ -1,6 +1,5 @@
 """What every rule for cluster heads does, and what it may know."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from pydantic import Field
 from wrsn.arrays import Floats, Indices, Mask
 from wrsn.routing.head_routes import Join
 from wrsn.scenario import Scenario
+from wrsn.strategies.cluster_count import default_clusters, too_many_clusters
 from wrsn.strategies.model import StrategyModel
 from wrsn.values.model import Conflict, KeysInResults
 from wrsn.values.quantities import Count, Duration, Section
@@ -97,14 +97,12 @@ class CountedHeads(HeadRule):
 
     @classmethod
     def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
-        return {"clusters": math.isqrt(scenario.network.nodes.count)}
+        return {"clusters": default_clusters(scenario)}
 
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
+        yield from too_many_clusters(scenario, keys.clusters)
         nodes = scenario.network.nodes.count
-        if keys.clusters > nodes:
-            cause = f"{keys.clusters} clusters are more than the {nodes} nodes"
-            yield Conflict("clusters", cause, f"Use at most {nodes}.")
-        elif keys.clusters * nodes > MOST_PAIRS:
+        if keys.clusters <= nodes and keys.clusters * nodes > MOST_PAIRS:
             cause = f"{keys.clusters:,} heads for {nodes:,} nodes pass the limit of {MOST_PAIRS:,} pairs"
             yield Conflict("clusters", cause, f"Use at most {MOST_PAIRS // nodes:,}.")

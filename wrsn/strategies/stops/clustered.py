@@ -13,6 +13,7 @@ from wrsn import clustering
 from wrsn.arrays import Floats
 from wrsn.routing import prices
 from wrsn.scenario import Scenario
+from wrsn.strategies.cluster_count import default_clusters, too_many_clusters
 from wrsn.strategies.stops.cmeans import Fuzzifier
 from wrsn.strategies.stops.features import FeatureKeys, Features, node_features
 from wrsn.strategies.stops.placement import Placed, Placement
@@ -116,7 +117,7 @@ class Clustered(Placement):
 
     @classmethod
     def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
-        return {"clusters": math.isqrt(scenario.network.nodes.count)}
+        return {"clusters": default_clusters(scenario)}
 
     @classmethod
     def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
@@ -133,10 +134,8 @@ class Clustered(Placement):
 
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
-        nodes = scenario.network.nodes.count
-        if isinstance(keys.clusters, int) and keys.clusters > nodes:
-            cause = f"{keys.clusters} clusters are more than the {nodes} nodes"
-            yield Conflict("clusters", cause, f"Use at most {nodes}.")
+        if isinstance(keys.clusters, int):
+            yield from too_many_clusters(scenario, keys.clusters)
 
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:

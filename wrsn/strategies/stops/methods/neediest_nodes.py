@@ -1,12 +1,12 @@
 """A stop at each of the nodes with the least time to live: the rival of clusters that needs none."""
 
-import math
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from wrsn.scenario import Scenario
+from wrsn.strategies.cluster_count import default_clusters
 from wrsn.strategies.stops.placement import Placed, Placement
 from wrsn.values.model import KeysInResults
 from wrsn.values.quantities import Count
@@ -34,7 +34,7 @@ class NeediestNodes(Placement):
 
     @classmethod
     def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
-        return {"clusters": math.isqrt(scenario.network.nodes.count)}
+        return {"clusters": default_clusters(scenario)}
 
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:
