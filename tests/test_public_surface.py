@@ -177,6 +177,14 @@ def results(tmp_path_factory):
     return wrsn.sustain(scenario, folder, find="chargers", jobs=1, report=False)
 
 
+def test_an_itinerary_offers_what_the_manual_says():
+    assert missing("Itinerary Visit", wrsn.__all__) == []
+    assert list(inspect.signature(wrsn.Itinerary).parameters) == ["steps"]
+    assert " ".join(inspect.signature(wrsn.Visit).parameters) == "node place seconds joules level until"
+    offered = [name for name in dir(wrsn.Itinerary) if not name.startswith("_")]
+    assert " ".join(offered) == "begin clear current next_action replace resume upcoming"
+
+
 @pytest.mark.parametrize("package", EXPORTS)
 def test_exports_take_the_same_arguments(package):
     module = import_module(package)

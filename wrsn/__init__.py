@@ -10,11 +10,12 @@ if TYPE_CHECKING:
     from wrsn.scenario import Scenario
     from wrsn.simulation import Run
     from wrsn.simulation.recording.plugin_metrics import Metric
-    from wrsn.strategies import Charge, Move, Refill, Until, View, Wait
+    from wrsn.strategies import Charge, Itinerary, Move, Refill, Until, View, Visit, Wait
 
 __all__ = [
     "Charge",
     "InputError",
+    "Itinerary",
     "Metric",
     "Move",
     "Refill",
@@ -24,6 +25,7 @@ __all__ = [
     "Scenario",
     "Until",
     "View",
+    "Visit",
     "Wait",
     "load",
     "open_results",
@@ -40,7 +42,7 @@ _HOMES = {
     "scenario": ("Scenario",),
     "simulation": ("Run",),
     "simulation.recording.plugin_metrics": ("Metric",),
-    "strategies": ("Charge", "Move", "Refill", "Until", "View", "Wait"),
+    "strategies": ("Charge", "Itinerary", "Move", "Refill", "Until", "View", "Visit", "Wait"),
 }
 
 

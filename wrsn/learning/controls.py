@@ -13,9 +13,10 @@ from wrsn.errors import RunError
 from wrsn.learning.options import LearningOptions
 from wrsn.strategies import Action, View
 from wrsn.strategies.schedulers.errands import place_of
+from wrsn.strategies.schedulers.following.itinerary import Itinerary
+from wrsn.strategies.schedulers.following.steps import Rest, Step, Visit
 from wrsn.strategies.schedulers.learned.candidates import FEATURES, Candidates, Choices
 from wrsn.strategies.schedulers.learned.stay import USUAL_STAY
-from wrsn.strategies.schedulers.orders import Order, Orders
 
 # A continuous action's third number shortens or lengthens the stay by up to this factor.
 STAY_RANGE = 10.0
@@ -36,15 +37,16 @@ class Controls:
 
     def __init__(self, options: LearningOptions, view: View) -> None:
         self._options = options
-        self._candidates, self._orders = Candidates(view), Orders()
+        self._candidates = Candidates(view)
+        self._itineraries = [Itinerary() for _ in range(view.chargers)]
         self._stay = options.stay.seconds(view)
-        self._pass = Order(None, USUAL_STAY.seconds(view))  # what an action that is not allowed does
+        self._pause = USUAL_STAY.seconds(view)  # the rest that follows an action that is not allowed
         self._corner = view.positions.min(axis=0)
         self._extent = view.positions.max(axis=0) - self._corner
 
     def next_step(self, view: View) -> Action | Question:
         """The charger's next action, if there is nothing to choose. Otherwise the question to answer."""
-        if action := self._orders.go_on(view):
+        if action := self._itineraries[view.charger].resume(view):
             return action
         choices = self._candidates.choices(view)
         if not (np.count_nonzero(choices.allowed) or self._options.is_continuous):
@@ -77,19 +79,19 @@ class Controls:
             observation = features.ravel() if options.flat else features
         return Question(observation, mask, choices, shown)
 
-    def order_for(self, view: View, question: Question, answer: Any) -> Order:
+    def order_for(self, view: View, question: Question, answer: Any) -> Step:
         """It changes nothing, so an answer that is refused can be given again."""
         if self._options.is_continuous:
             return self._continuous_order(view, answer)
         row = _checked_row(answer, len(question.mask))
         if not question.mask[row]:
-            return self._pass
-        return question.choices.order(row if question.shown is None else question.shown.item(row), self._stay)
+            return Rest(view.now + self._pause)
+        return question.choices.visit(row if question.shown is None else question.shown.item(row), self._stay)
 
-    def begin(self, view: View, order: Order) -> Action:
-        return self._orders.give(view, order)
+    def begin(self, view: View, order: Step) -> Action:
+        return self._itineraries[view.charger].begin(view, order)
 
-    def _continuous_order(self, view: View, answer: Any) -> Order:
+    def _continuous_order(self, view: View, answer: Any) -> Step:
         x, y, stretch = _checked_triple(answer)
         spot = self._corner + self._extent * (np.array([x, y]) + 1) / 2
         place: Point = spot.item(0), spot.item(1)
@@ -98,8 +100,8 @@ class Controls:
             node = int(np.where(view.chargeable, np.hypot(*(view.positions - spot).T), np.inf).argmin())
             place = place_of(view.positions, node)
         if not view.within_trip(np.array([place])).item():
-            return self._pass
-        return Order(place, self._stay * STAY_RANGE**stretch, node)
+            return Rest(view.now + self._pause)
+        return Visit(node, place=place, seconds=self._stay * STAY_RANGE**stretch)
 
 
 def _checked_row(answer: Any, rows: int) -> int:

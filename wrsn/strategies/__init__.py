@@ -5,6 +5,8 @@ from wrsn.strategies.config.options import StrategyKeys
 from wrsn.strategies.config.presets import PRESETS
 from wrsn.strategies.config.registry import Registry
 from wrsn.strategies.config.resolution import resolve, resolve_all
+from wrsn.strategies.schedulers.following.itinerary import Itinerary
+from wrsn.strategies.schedulers.following.steps import Visit
 from wrsn.strategies.strategy import Strategy
 from wrsn.strategies.view import View
 
@@ -12,6 +14,7 @@ __all__ = [
     "PRESETS",
     "Action",
     "Charge",
+    "Itinerary",
     "Move",
     "Refill",
     "Registry",
@@ -19,6 +22,7 @@ __all__ = [
     "StrategyKeys",
     "Until",
     "View",
+    "Visit",
     "Wait",
     "resolve",
     "resolve_all",

@@ -9,7 +9,7 @@ from wrsn.routing.rules import ROUTING_RULES
 from wrsn.strategies.config.collecting import NO_COLLECTION
 from wrsn.strategies.heads import HEAD_RULES
 from wrsn.strategies.schedulers import SCHEDULERS
-from wrsn.strategies.schedulers.members import Members
+from wrsn.strategies.schedulers.following.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler
 from wrsn.strategies.stops.methods import PLACEMENTS
 from wrsn.values.model import Model, all_keys

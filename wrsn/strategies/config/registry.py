@@ -14,7 +14,7 @@ from wrsn.strategies.heads.plugin import PluginHeads
 from wrsn.strategies.heads.rule import HeadRule
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.schedulers.base import Scheduler
-from wrsn.strategies.schedulers.members import Members
+from wrsn.strategies.schedulers.following.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler, keys_of
 from wrsn.strategies.stops.methods import PLACEMENTS
 from wrsn.strategies.stops.methods.plugin import PluginMethod

@@ -21,7 +21,7 @@ from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
 from wrsn.strategies.config.registry import Registry, has_service
 from wrsn.strategies.model import StrategyModel
-from wrsn.strategies.schedulers.members import Members
+from wrsn.strategies.schedulers.following.members import Members
 from wrsn.strategies.strategy import Part, Strategy
 from wrsn.values.declarations import defaults_as_typed
 from wrsn.values.model import Conflict, Model, too_many_events

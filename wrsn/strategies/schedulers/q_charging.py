@@ -12,7 +12,8 @@ from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Until
 from wrsn.strategies.schedulers.base import Scheduler
 from wrsn.strategies.schedulers.errands import idle, place_of
-from wrsn.strategies.schedulers.orders import Order, Orders
+from wrsn.strategies.schedulers.following.itinerary import Itinerary
+from wrsn.strategies.schedulers.following.steps import Visit
 from wrsn.strategies.schedulers.requests import RequestKeys
 from wrsn.strategies.stops.keeper import shortest_stay
 from wrsn.strategies.view import View
@@ -40,17 +41,18 @@ class QCharging(Scheduler):
         super().__init__(keys, view)
         self._safe = view.capacity * min(keys.threshold + keys.safety_margin, 1.0)
         self._shortest = shortest_stay(view.capacity - view.floor, view.peak_power)
-        self._orders = Orders()
+        self._itineraries = [Itinerary() for _ in range(view.chargers)]
         self._last_stop: dict[int, int] = {}
-        self._taken: dict[int, int] = {}  # charger -> the stop of its open order
+        self._taken: dict[int, int] = {}  # charger -> the stop of its present visit
         self._places: Floats | None = None
         self._next_hop: Indices | None = None
 
     def decide(self, view: View) -> Action:
+        itinerary = self._itineraries[view.charger]
         # A charger that runs low chooses afresh, which gives longer lifetimes than finishing the stay.
         if view.ended_by == "low_battery":
-            self._orders.cancel(view)
-        if action := self._orders.go_on(view):
+            itinerary.clear()
+        if action := itinerary.resume(view):
             return action
         self._taken.pop(view.charger, None)
         if not view.requests:
@@ -80,7 +82,7 @@ class QCharging(Scheduler):
         # Naming a node claims it, so that those who wait hear when the stop is free again.
         reached = asking[power[stop, asking] > 0] if not view.serves_one else np.flatnonzero(power[stop])
         node = int(reached[power[stop, reached].argmax()]) if len(reached) else None
-        return self._orders.give(view, Order(place_of(places, stop), stays.item(stop), node))
+        return itinerary.begin(view, Visit(node, place=place_of(places, stop), seconds=stays.item(stop)))
 
     def _prepare(self, view: View) -> None:
         """Stops that are placed again are new states, so the table starts from zeros."""

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from wrsn.arrays import Floats, Indices, Mask, Point, seconds_to_use
 from wrsn.strategies.actions import Action, Until
 from wrsn.strategies.schedulers.errands import idle, place_of
+from wrsn.strategies.schedulers.following.steps import Visit
 from wrsn.strategies.schedulers.from_stops import REST_MARGIN
 from wrsn.strategies.schedulers.learned.stay import USUAL_DOSE, USUAL_STAY
-from wrsn.strategies.schedulers.orders import Order
 from wrsn.strategies.view import View
 
 # The columns, each from 0 to 1. docs/learning.md defines them.
@@ -40,8 +40,8 @@ class Choices(NamedTuple):
     places: Floats
     nodes: Indices
 
-    def order(self, row: int, stay: float) -> Order:
-        return Order(place_of(self.places, row), stay, self.nodes.item(row), until_full=True)
+    def visit(self, row: int, stay: float) -> Visit:
+        return Visit(self.nodes.item(row), place=place_of(self.places, row), seconds=stay, level=np.inf)
 
 
 class Candidates:

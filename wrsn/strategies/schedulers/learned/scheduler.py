@@ -7,9 +7,9 @@ from pydantic import Field
 
 from wrsn.strategies.actions import Action
 from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
+from wrsn.strategies.schedulers.following.itinerary import Itinerary
 from wrsn.strategies.schedulers.learned.candidates import Candidates
 from wrsn.strategies.schedulers.learned.policy import PolicyKey
-from wrsn.strategies.schedulers.orders import Orders
 from wrsn.strategies.view import View
 from wrsn.values.model import Conflict, KeysInResults
 from wrsn.values.quantities import Section
@@ -29,16 +29,18 @@ class Learned(Scheduler):
         assert keys.policy is not None
         self._weights = np.array(list(keys.policy.weights.values()))
         self._stay = keys.policy.stay.seconds(view)
-        self._candidates, self._orders = Candidates(view), Orders()
+        self._candidates = Candidates(view)
+        self._itineraries = [Itinerary() for _ in range(view.chargers)]
 
     def decide(self, view: View) -> Action:
-        if action := self._orders.go_on(view):
+        itinerary = self._itineraries[view.charger]
+        if action := itinerary.resume(view):
             return action
         choices = self._candidates.choices(view)
         row = int(np.where(choices.allowed, choices.features @ self._weights, -np.inf).argmax())
         if not choices.allowed[row]:
             return self._candidates.rest(view)
-        return self._orders.give(view, choices.order(row, self._stay))
+        return itinerary.begin(view, choices.visit(row, self._stay))
 
     @classmethod
     def conflicts(cls, keys: Keys) -> Iterator[Conflict]:

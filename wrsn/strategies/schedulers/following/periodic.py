@@ -1,7 +1,6 @@
 """The periodic tour of Shi, Xie, Hou and Sherali (INFOCOM 2011)."""
 
 import math
-from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,9 +9,10 @@ from scipy.sparse import csr_array
 from wrsn.arrays import Floats, Indices
 from wrsn.charging.stay_lp import least_time
 from wrsn.charging.transfer.base import one_at_a_time
-from wrsn.charging.vehicle import CRUMB
-from wrsn.strategies.actions import Action, Charge, Refill, Until, Wait
-from wrsn.strategies.schedulers.errands import is_home_and_full, place_of, set_out
+from wrsn.strategies.actions import Action, Refill, Until, Wait
+from wrsn.strategies.schedulers.errands import is_home_and_full
+from wrsn.strategies.schedulers.following.itinerary import Itinerary
+from wrsn.strategies.schedulers.following.steps import Visit
 from wrsn.strategies.schedulers.territories import FleetKeys, FleetScheduler
 from wrsn.strategies.schedulers.tours import shortest_tour
 from wrsn.strategies.stops.keeper import shortest_stay
@@ -31,8 +31,7 @@ class _Round:
     """One charger's tour, and how far it has got in this cycle."""
 
     tour: Indices
-    stays: deque[tuple[int, float]] = field(default_factory=deque)  # node, seconds still owed
-    charging_since: float | None = None
+    itinerary: Itinerary = field(default_factory=Itinerary)
     next_cycle: float = 0.0
     drain: Floats = field(default_factory=lambda: np.empty(0))  # that the cycle was planned for
     shares: Floats | None = None
@@ -62,31 +61,14 @@ class PeriodicTour(FleetScheduler):
 
     def decide(self, view: View) -> Action:
         mine = self._rounds[view.charger]
-        stays = mine.stays
-        if mine.charging_since is not None:
-            node, owed = stays.popleft()
-            if view.now < mine.charging_since + owed:  # cut short, to refill
-                stays.appendleft((node, mine.charging_since + owed - view.now))
-            mine.charging_since = None
-        while stays and not view.chargeable[stays[0][0]]:
-            stays.popleft()
-
-        if not stays:
-            if not is_home_and_full(view):
-                return Refill()
-            if view.now >= mine.next_cycle or not np.array_equal(mine.drain, view.drain):
-                self._plan_cycle(view, mine)
-            if not stays:
-                return Wait(Until(time=mine.next_cycle, death=True, traffic_change=True))
-
-        node, owed = stays[0]
-        place = place_of(view.positions, node)
-        if view.position != place:
-            return set_out(view, place, node)
-        if view.charger_capacity < math.inf and view.spare_at(place) <= CRUMB * view.charger_capacity:
+        if action := mine.itinerary.next_action(view):
+            return action
+        if not is_home_and_full(view):
             return Refill()
-        mine.charging_since = view.now
-        return Charge(node, Until(time=view.now + owed))
+        if view.now >= mine.next_cycle or not np.array_equal(mine.drain, view.drain):
+            self._plan_cycle(view, mine)
+        rest = Wait(Until(time=mine.next_cycle, death=True, traffic_change=True))
+        return mine.itinerary.next_action(view) or rest
 
     def _plan_cycle(self, view: View, mine: _Round) -> None:
         nodes = mine.tour[view.chargeable[mine.tour]]
@@ -128,9 +110,8 @@ class PeriodicTour(FleetScheduler):
 
         # A dead node that can be revived gets a full battery.
         seconds = np.where(alive, shares * cycle, (view.capacity - view.energy)[nodes] / view.peak_power)
-        mine.stays += [
-            (node, stay) for node, stay in zip(nodes.tolist(), seconds.tolist(), strict=True) if stay > 0
-        ]
+        stays = zip(nodes.tolist(), seconds.tolist(), strict=True)
+        mine.itinerary.replace(Visit(node, seconds=stay) for node, stay in stays if stay > 0)
         mine.next_cycle = view.now + cycle
 
     @staticmethod

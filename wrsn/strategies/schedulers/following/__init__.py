@@ -1,0 +1,1 @@
+"""The route follower, and the schedulers that lay out several visits ahead."""

@@ -1,0 +1,154 @@
+"""The route follower: it turns a list of steps into actions, through whatever refills they take."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from wrsn.arrays import Floats, Point
+from wrsn.errors import RunError
+from wrsn.strategies.actions import Action, Charge, Move, Refill, Until, Wait
+from wrsn.strategies.schedulers.errands import idle, set_out
+from wrsn.strategies.schedulers.following.steps import Rest, Step, Visit
+from wrsn.strategies.view import View
+
+# Less than this is not left of a stay: it is the clock's rounding, and not worth driving back for.
+LEAST_SECONDS = 1e-6
+
+
+class Itinerary:
+    """One charger's steps. Call `next_action` at each of that charger's decisions, until it gives None."""
+
+    def __init__(self, steps: Iterable[Step] = ()) -> None:
+        self._current: Step | None = None
+        self._upcoming: deque[Step] = deque()
+        self._is_doing = False  # whether the last action was the step itself, not a drive or a refill for it
+        self._stay_ends = math.inf
+        self.replace(steps)
+
+    @property
+    def current(self) -> Step | None:
+        """The step that has been begun. A visit that was cut short has the seconds that are left of it."""
+        return self._current
+
+    @property
+    def upcoming(self) -> tuple[Step, ...]:
+        return tuple(self._upcoming)
+
+    def replace(self, steps: Iterable[Step]) -> None:
+        """These steps follow the current one, in place of the upcoming ones."""
+        upcoming = deque(steps)
+        for step in upcoming:
+            if not isinstance(step, Step):
+                raise RunError(f"impossible step: {step!r}. Give a Visit, Move, Wait or Refill.")
+        self._upcoming = upcoming
+
+    def clear(self) -> None:
+        """Drops every step, the current one too."""
+        self._current, self._is_doing = None, False
+        self._upcoming.clear()
+
+    def begin(self, view: View, step: Step) -> Action:
+        """The first action of a step that takes the place of all others. Its node must be chargeable."""
+        self.clear()
+        self._current = step
+        return self._act(view, step)
+
+    def resume(self, view: View) -> Action | None:
+        """The next action of the current step, or None if that is over. It begins no other."""
+        step = self._current
+        if step is not None and self._is_doing:
+            step = self._left_of(view, step)
+        self._current, self._is_doing = None, False
+        if step is None or _has_lost_its_node(view, step):
+            return None
+        self._current = step
+        if view.ended_by == "low_battery":
+            return Refill()
+        return self._act(view, step)
+
+    def next_action(self, view: View) -> Action | None:
+        """What the charger does now, or None if no step is left. Steps for dead nodes are passed over."""
+        if action := self.resume(view):
+            return action
+        while self._upcoming:
+            step = self._upcoming.popleft()
+            if not _has_lost_its_node(view, step):
+                self._current = step
+                return self._act(view, step)
+        return None
+
+    def _act(self, view: View, step: Step) -> Action:
+        if isinstance(step, Visit):
+            return self._visit(view, step)
+        action: Action
+        if isinstance(step, Move):
+            action = set_out(view, _point(step.to), step.node, step.until)
+            self._is_doing = isinstance(action, Move)
+            return action
+        self._is_doing = True
+        return idle(view, Until(time=step.time)) if isinstance(step, Rest) else step
+
+    def _visit(self, view: View, visit: Visit) -> Action:
+        node = visit.node
+        place = _point(view.positions[node] if visit.place is None else visit.place)
+        if view.position != place:
+            return set_out(view, place, node)
+        level = visit.level if visit.has_limit else math.inf
+        seconds = min(visit.seconds, _seconds_to_give(view, visit))
+        if node is not None and level is not None and seconds == math.inf and not view.alive.item(node):
+            return Charge(node, Until(death=True))  # first revive it, for which its level may be too low
+
+        self._is_doing, self._stay_ends = True, view.now + seconds
+        until = Until() if visit.until is None else replace(visit.until)
+        until.time = min(until.time, self._stay_ends)
+        if node is not None and level is not None:
+            until.above = {**(until.above or {}), node: level}
+        return Charge(node, until)
+
+    def _left_of(self, view: View, step: Step) -> Step | None:
+        """What is still to do of a step whose own action has just ended."""
+        ending = view.ended_by
+        if isinstance(step, Rest):
+            return step if view.now < step.time else None
+        if isinstance(step, Wait) and step.until is not None and step.until.time <= view.now:
+            return None
+        if ending == "forced_refill":  # it took the action's place, so nothing of a visit was done
+            return step
+        if ending != "low_battery" or not isinstance(step, Visit):
+            return None
+        left = self._stay_ends - view.now
+        if left < LEAST_SECONDS or _is_at_its_level(view, step):
+            return None
+        return replace(step, seconds=left, joules=math.inf)
+
+
+def _point(place: Point | Floats) -> Point:
+    x, y = place
+    return float(x), float(y)
+
+
+def _has_lost_its_node(view: View, step: Step) -> bool:
+    if not isinstance(step, Visit | Move) or step.node is None:
+        return False
+    count = len(view.chargeable)
+    if not isinstance(step.node, int | np.integer) or not 0 <= step.node < count:
+        raise RunError(f"impossible step: there is no node {step.node!r}. Give a row from 0 to {count - 1}.")
+    return not view.chargeable[step.node]
+
+
+def _is_at_its_level(view: View, visit: Visit) -> bool:
+    level = visit.level if visit.has_limit else math.inf
+    if visit.node is None or level is None:
+        return False
+    return view.energy.item(visit.node) >= min(level, view.capacity.item(visit.node))
+
+
+def _seconds_to_give(view: View, visit: Visit) -> float:
+    """How long the visit's joules take from where the charger is."""
+    if visit.joules == math.inf:
+        return math.inf
+    watts = float(view.gains(np.array([view.position]))[visit.node, 0])
+    return visit.joules / watts if watts else math.inf  # the engine refuses a node that is out of range
