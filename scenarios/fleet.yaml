@@ -11,6 +11,7 @@ network:
     initial: {uniform: [50 %, 100 %]}
   traffic:
     rate: {lognormal: {mean: 140 kbit/s, sigma: 0.5}}
+    load: 80 %                # of the chargers' 15 W in every seed, or the draw would decide who survives
   radio: {range: 130 m}
 
 chargers:

@@ -13,6 +13,7 @@ network:
     initial: {uniform: [50 %, 100 %]}
   traffic:
     rate: {uniform: [5 kbit/s, 50 kbit/s]}
+    load: 93 %                # of the charger's 5 W in every seed, or the draw would decide who survives
   radio: {range: 200 m}
   routing: min_energy
 

@@ -31,12 +31,12 @@ _SMALL = {
         "network.traffic.scale": 8,
         "horizon": "6 d",
     },
-    "fleet": {"network.field": [300, 300], "network.traffic.scale": 12, "horizon": "8 h"},
+    "fleet": {"network.field": [300, 300], "horizon": "8 h"},
     "hot_spots": {"network.field": [100, 100], "network.traffic.scale": 4, "horizon": "12 d"},
     "heads_and_charger": {"network.field": [100, 100], "network.traffic.scale": 10, "horizon": "6 h"},
     "leach": {"network.battery.capacity": 0.02, "horizon": "20 rounds"},
     "joint": {"network.field": [100, 100], "network.traffic.scale": 40, "horizon": "10 h"},
-    "sparse": {"network.field": [500, 500], "network.traffic.scale": 8, "horizon": "12 h"},
+    "sparse": {"network.field": [500, 500], "horizon": "12 h"},
 }
 
 

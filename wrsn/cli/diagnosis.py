@@ -16,6 +16,7 @@ from wrsn.network import Network, deploy
 from wrsn.network.collection.buffered import Buffered
 from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.strategies import Strategy
+from wrsn.values.quantities import as_percent
 from wrsn.wording import counted, listed, name_some
 
 _POWERS = (("W", 1), ("mW", 1e-3), ("µW", 1e-6))
@@ -108,6 +109,8 @@ def _energy(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
 def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
     count = network.scenario.chargers.count
     yield f"Demand: the nodes drain {_watts(diagnosis.demand)} in all."
+    if load := network.scenario.network.traffic.load:
+        yield f"A load of {as_percent(load)} multiplies this seed's rates by {network.load_factor:.4g}."
     if not count:
         yield "Supply: there are no chargers."
         return

@@ -1,6 +1,6 @@
 """A scenario and a seed give one network, the same for every strategy."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ import numpy as np
 from wrsn.arrays import Floats, Indices, Mask
 from wrsn.errors import InputError
 from wrsn.network.layouts import draw_layout
+from wrsn.network.load import load_factor
 from wrsn.network.sources import Sources, place_sources, rounded_up
 from wrsn.network.traffic import Traffic
 from wrsn.random_streams import Purpose, stream
@@ -50,6 +51,7 @@ class Network:
     capacity: Floats
     floor: float
     initial: Floats
+    load_factor: float = 1.0  # what `traffic.load` has multiplied the rates by
 
     _graphs: dict[tuple[bool, bool], LinkGraph] = field(default_factory=dict, repr=False)
 
@@ -149,7 +151,21 @@ def deploy(scenario: Scenario, seed: int) -> Network:
         capacity, initial = capacity * factors, initial * factors
     ids = _ids(scenario)
     sources = place_sources(scenario, positions, seed)
-    return Network(scenario, seed, ids, positions, sinks, links, sources, capacity, battery.floor, initial)
+    drawn = Network(scenario, seed, ids, positions, sinks, links, sources, capacity, battery.floor, initial)
+    return _with_scaled_rates(drawn)
+
+
+def _with_scaled_rates(drawn: Network) -> Network:
+    """The load comes first, so that `traffic.scale` is a multiple of the loaded traffic."""
+    traffic, rates, factor = drawn.scenario.network.traffic, drawn.sources.rates, 1.0
+    if traffic.load is not None:
+        alive = np.ones(len(drawn.ids), bool)
+        silent, as_drawn = (
+            float(drawn.load(drawn.routes, share * rates, alive)[1].sum()) for share in (0, 1)
+        )
+        factor = load_factor(drawn.scenario, drawn.seed, silent, as_drawn)
+    sources = replace(drawn.sources, rates=rates * (factor * traffic.scale))
+    return replace(drawn, sources=sources, load_factor=factor)
 
 
 def _ids(scenario: Scenario) -> tuple[str, ...]:

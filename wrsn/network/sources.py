@@ -33,6 +33,7 @@ class Sources:
 
 
 def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
+    """With the rates as drawn, or as a file gives them."""
     targets = scenario.network.targets
     if targets is None:
         table = scenario.network.nodes.table
@@ -58,7 +59,7 @@ def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
 def _rates(scenario: Scenario, given: Floats | None, count: int, seed: int) -> Floats:
     traffic = scenario.network.traffic
     rates = traffic.rate.draw(stream(seed, Purpose.TRAFFIC), count) if given is None else given
-    return np.asarray(rates * traffic.scale, dtype=float)
+    return np.asarray(rates, dtype=float)
 
 
 def _sensed_places(nodes: KDTree, count: int, reach: float, rng: np.random.Generator) -> Floats:

@@ -94,13 +94,25 @@ def read_count(value: Any) -> int:
     return int(number)
 
 
-def read_share(value: Any) -> float:
+def _percent(value: Any) -> Decimal:
     number, unit = split_quantity(value, "40 %")
     if unit != "%":
         raise ValueError(f"{value!r:.60} is not a share. Write it with its sign, such as 40 %.")
+    return number
+
+
+def read_share(value: Any) -> float:
+    number = _percent(value)
     if not 0 <= number <= 100:
         raise ValueError(f"{value} is out of range. Give a share from 0 % to 100 %.")
     return float(number / 100)
+
+
+def _open_share(value: Any) -> float:
+    number = _percent(value)
+    if number <= 0:
+        raise ValueError(f"{value} is out of range. Give a share above 0 %.")
+    return in_bounds(number / 100)
 
 
 def as_percent(share: float) -> str:
@@ -156,6 +168,14 @@ Count = Annotated[int, BeforeValidator(read_count)]
 Text = Annotated[str, BeforeValidator(_text)]
 Share = Annotated[
     float, BeforeValidator(read_share), WithJsonSchema({"type": "string", "examples": ["40 %"]}), ShownIn("%")
+]
+# A share that may be above 100 %.
+OpenShare = Annotated[
+    float,
+    BeforeValidator(_open_share),
+    PlainSerializer(as_percent),
+    WithJsonSchema({"type": "string", "examples": ["90 %"]}),
+    ShownIn("%"),
 ]
 Level = Annotated[
     BatteryLevel,

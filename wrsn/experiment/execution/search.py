@@ -78,10 +78,13 @@ def _traffic(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[s
 
 def _chargers(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[str, Any]:
     cost: dict[str, Any] = {}
+    # A load would grow with the count. The traffic stays what it is for the scenario's own chargers.
+    scale = deploy(scenario, seed).load_factor * scenario.network.traffic.scale
+    traffic = {"network.traffic.load": None, "network.traffic.scale": scale}
 
     def outlives(count: int) -> bool:
         tried = subject.alone if count == 1 and isinstance(subject, FleetStrategy) else subject
-        return _outlives(scenario, {"chargers.count": count}, tried, seed, cost)
+        return _outlives(scenario, traffic | {"chargers.count": count}, tried, seed, cost)
 
     try:
         count = fewest_chargers(outlives)

@@ -45,10 +45,10 @@ class Plan:
 
     @property
     def warnings(self) -> list[Problem]:
-        """About node and target files, and about keys that a strategy ignores at every sweep point."""
+        """About files, a load in a sweep, and keys that a strategy ignores at every sweep point."""
         first, *rest = ([w for strategy in point for w in strategy.warnings] for point in self.strategies)
         ignored = [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
-        return [*_about_files(self.scenarios), *ignored]
+        return [*_about_files(self.scenarios), *_about_load(self.scenarios), *ignored]
 
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
@@ -57,7 +57,8 @@ class Plan:
             rules = {strategy.routing.model for strategy in self.strategies[index] if strategy.routing}
             collecting = [strategy for strategy in self.strategies[index] if strategy.collection]
             collectors = frozenset((strategy.collection, scenario.chargers.count) for strategy in collecting)
-            network = _digest(scenario.identity()["network"]), frozenset(rules), collectors
+            supply = scenario.chargers.peak_power if scenario.network.traffic.load else None
+            network = _digest(scenario.identity()["network"]), frozenset(rules), collectors, supply
             for seed in self.manifest.seeds if seeds is None else sorted(seeds[index]):
                 if (network, seed) not in checked:
                     deployed = deploy(scenario, seed)
@@ -118,6 +119,15 @@ def _about_files(scenarios: list[Scenario]) -> list[Problem]:
     """Each doubt once, though its figures may change along the sweep."""
     doubts = [doubt for scenario in scenarios for doubt in file_warnings(scenario)]
     return list({(doubt.place, doubt.remedy): doubt for doubt in doubts}.values())
+
+
+def _about_load(scenarios: list[Scenario]) -> list[Problem]:
+    loaded = [scenario for scenario in scenarios if scenario.network.traffic.load]
+    if len({scenario.chargers.peak_power for scenario in loaded}) < 2:
+        return []
+    cause = "a load is a share of their power, so in this sweep the traffic changes with the chargers"
+    remedy = "To compare them on the same traffic, set network.traffic.scale instead."
+    return [loaded[0].problem("network.traffic.load", cause, remedy)]
 
 
 def _without_folders(text: str, scenarios: list[Scenario]) -> str:

@@ -21,6 +21,7 @@ _KEYS = {
     "network.radio.range": "Radio range",
     "network.radio.idle": "Idle power",
     "network.battery.initial": "Initial energy",
+    "network.traffic.load": "Load",
     "network.traffic.scale": "Traffic factor",
     "network.traffic.rate.lognormal.mean": "Mean traffic rate",
     "network.traffic.rate.lognormal.sigma": "Sigma of the log traffic rate",

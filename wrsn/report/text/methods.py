@@ -78,6 +78,11 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
     revival = "stays dead"
     if s.has("network.battery.revive_at"):
         revival = f"revives when charged to {s.text('network.battery.revive_at', 'J', 'never')}"
+    if s.has("network.traffic.load"):
+        rate += (
+            ", times a factor for each network that makes its total drain at the start"
+            f" {s.text('network.traffic.load', '%', 'any share')} of the chargers' combined peak power"
+        )
     if any(scale not in (None, 1) for scale in s.values("network.traffic.scale")):
         rate += f", times {s.text('network.traffic.scale')}"
     sensing = ""

@@ -50,5 +50,10 @@ class ChargersSection(Section):
         default_factory=TRANSFER_MODELS[_DEFAULT_TRANSFER].Keys
     )
 
+    @property
+    def peak_power(self) -> float:
+        """The watts that all chargers deliver, when each is at a node and charges it alone."""
+        return self.count * self.transfer_model().peak
+
     def transfer_model(self) -> Transfer:
         return TRANSFER_MODELS[self.transfer.model](self.transfer)

@@ -33,6 +33,7 @@ from wrsn.values.quantities import (
     Level,
     Measured,
     Number,
+    OpenShare,
     Section,
     Share,
     Text,
@@ -131,6 +132,11 @@ class Battery(Section):
 
 class _BaseRates(Section):
     rate: Rates = Field(default_factory=lambda: Rates.model_validate(7000), title="Traffic rate")
+    load: OpenShare | None = Field(
+        default=None,
+        title="Load",
+        description="Sets the rates by the drain, as a share of the chargers' power",
+    )
     scale: Factor = Field(default=1.0, title="Traffic factor")
 
 

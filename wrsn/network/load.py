@@ -1,0 +1,29 @@
+"""The factor on a seed's rates that makes its drain a share of the chargers' power."""
+
+from wrsn.errors import InputError
+from wrsn.scenario import Scenario
+from wrsn.values.quantities import as_percent
+from wrsn.values.scales import quantity
+
+_KEY = "network.traffic.load"
+
+
+def load_factor(scenario: Scenario, seed: int, silent: float, as_drawn: float) -> float:
+    """From the watts that all nodes drain with no traffic, and at the rates as drawn.
+
+    Along given routes the drain is a straight line in the factor, so these two points fix it.
+    """
+    load, supply = scenario.network.traffic.load, scenario.chargers.peak_power
+    assert load is not None
+    if as_drawn <= silent:
+        cause = f"traffic drains nothing in the network of seed {seed}, so no rate gives this load"
+        remedy = "Remove the load. It needs drains that are not fixed, and data that costs energy to send."
+        raise InputError(scenario.problem(_KEY, cause, remedy))
+    if load * supply <= silent:
+        cause = (
+            f"{as_percent(load)} of the chargers' {quantity(supply, 'W')} leaves nothing for traffic, since"
+            f" the nodes drain {quantity(silent, 'W')} with none"
+        )
+        remedy = f"Give a load above {100 * silent / supply:.4g} %, or lower network.radio.idle."
+        raise InputError(scenario.problem(_KEY, cause, remedy))
+    return (load * supply - silent) / (as_drawn - silent)
