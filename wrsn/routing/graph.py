@@ -12,8 +12,6 @@ from wrsn.arrays import Floats, Indices, Mask, read_only
 from wrsn.routing.links import Links
 from wrsn.routing.routes import NO_ROUTE, Routes
 
-# Paths whose costs differ by less than this share are equally short, whatever the order of their sums.
-_TIE = 1e-12
 # Lengths are compared to this many decimals of a meter, so that a grid's equal lengths are equal.
 _DECIMALS = 9
 
@@ -55,6 +53,7 @@ class LinkGraph:
             np.where(self.receiver < nodes, radio.receive, 0.0)
         )  # sinks pay nothing
 
+        self._firsts = np.searchsorted(self.sender, np.arange(nodes + 1))
         # The search starts at the sinks and follows the links backward.
         self._backward = np.argsort(self.receiver, kind="stable")
         self._starts = np.searchsorted(self.receiver[self._backward], np.arange(self.vertices + 1))
@@ -64,18 +63,9 @@ class LinkGraph:
         radio = self._radio
         return radio.transmit + np.maximum(radio.free_space * squared, radio.multipath * squared**2)
 
-    def shortest_routes(self, costs: Floats, alive: Mask) -> Routes:
-        """Routes of the least summed cost among the live nodes, each to whichever sink is best."""
-        sender, receiver = self.sender, self.receiver
-        costs = self._among(alive, costs)
-        distance, toward_sink = self.search(costs)
-
-        # Any link on a shortest path will do, and a sender's first is the preferred one. Among links
-        # that cost nothing only the search's own choice is sure not to close a loop.
-        here, there = distance[sender], distance[receiver]
-        shortest = (there + costs <= here * (1 + _TIE)) & (there < here) & (here < np.inf)
-        good = np.flatnonzero(shortest | (toward_sink[sender] == receiver))
-        return self.routes_over(good[np.diff(sender[good], prepend=-1) > 0])
+    def links_from(self, senders: Indices) -> Indices:
+        """The links of these nodes, in order."""
+        return _ranges(self._firsts, senders)
 
     def routes_over(self, chosen: Indices) -> Routes:
         """The routes that these links make, of which each node sends over one at most."""
@@ -92,12 +82,37 @@ class LinkGraph:
         )
         return distance, toward_sink
 
+    def search_from(self, known: Floats, nodes: Indices, costs: Floats) -> tuple[Floats, Indices]:
+        """As `search` for these sorted nodes. `known` has the others' distances, and is infinite for them."""
+        # Each node's best way over a single link to a vertex that is known.
+        leaving = self.links_from(nodes)
+        sums = known[self.receiver[leaving]] + costs[leaving]
+        leaving, sums = leaving[sums < np.inf], sums[sums < np.inf]
+        direct, exits = np.full(self.vertices, np.inf), np.full(self.vertices, NO_ROUTE, np.intp)
+        np.minimum.at(direct, self.sender[leaving], sums)
+        best = leaving[sums == direct[self.sender[leaving]]]
+        exits[self.sender[best]] = self.receiver[best]
+        entries = np.flatnonzero(direct < np.inf)
+
+        # The search starts at an extra vertex with those ways as its links, and goes on only from `nodes`.
+        start, entering = self.vertices, self._backward[_ranges(self._starts, nodes)]
+        entering = entering[costs[entering] < np.inf]
+        counts = np.append(np.bincount(self.receiver[entering], minlength=start), len(entries))
+        structure = np.append(self.sender[entering], entries), np.append(0, np.cumsum(counts))
+        matrix = csr_array(
+            (np.append(costs[entering], direct[entries]), *(part.astype(np.int32) for part in structure)),
+            shape=(start + 1, start + 1),
+        )
+        distance, previous = dijkstra(matrix, indices=start, return_predecessors=True)
+        return distance[nodes], np.where(previous[nodes] == start, exits[nodes], previous[nodes])
+
     def next_hops_to(self, goals: Indices, costs: Floats, alive: Mask) -> Indices:
         """(goals, nodes): each node's next hop on a cheapest path to each goal, or below 0 if it has none."""
-        onward = dijkstra(self._matrix(self._among(alive, costs)), indices=goals, return_predecessors=True)[1]
+        onward = dijkstra(self._matrix(self.among(alive, costs)), indices=goals, return_predecessors=True)[1]
         return np.asarray(onward[:, : self.nodes], dtype=np.intp)
 
-    def _among(self, alive: Mask, costs: Floats) -> Floats:
+    def among(self, alive: Mask, costs: Floats) -> Floats:
+        """The costs, but infinite on the links of dead nodes."""
         if alive.all():
             return costs
         up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
@@ -122,3 +137,10 @@ class LinkGraph:
         starts = np.append(0, np.cumsum(working))[self._starts]
         structure = self.sender[links].astype(np.int32), starts.astype(np.int32)
         return csr_array((costs[links], *structure), shape=(self.vertices, self.vertices))
+
+
+def _ranges(starts: Indices, rows: Indices) -> Indices:
+    """The numbers from `starts[row]` up to `starts[row + 1]`, for one row after another."""
+    counts = starts[rows + 1] - starts[rows]
+    shifts = starts[rows] - (np.cumsum(counts) - counts)
+    return np.asarray(np.repeat(shifts, counts) + np.arange(counts.sum()))

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from wrsn.arrays import Floats
 from wrsn.routing.graph import LinkGraph
+from wrsn.routing.paths import Paths
 from wrsn.routing.routes import Routes
 from wrsn.routing.view import RoutingView
 from wrsn.values.model import Model
@@ -24,12 +25,19 @@ class RoutingRule(Model, ABC):
     ignores_range: ClassVar[bool] = False  # whether every node sends straight to a sink, however far
     shortest_first: ClassVar[bool] = False  # whether the shorter link wins a tie
 
+    _paths: Paths | None = None  # the latest, which after a death need only be mended
+
     @abstractmethod
     def link_costs(self, view: RoutingView) -> Floats:
         """A cost for each link. Data takes the path with the least sum, and no dead node is on it."""
 
     def route(self, view: RoutingView, graph: LinkGraph) -> Routes:
-        return graph.shortest_routes(self.link_costs(view), view.alive)
+        costs = self.link_costs(view)
+        if self._paths is None:
+            self._paths = Paths.search(graph, costs, view.alive)
+        else:
+            self._paths = self._paths.renewed(graph, costs, view.alive)
+        return self._paths.routes
 
     def costs_in_force(self, view: RoutingView) -> Floats:
         """The link costs that go with the routes that were last built, from this view."""

@@ -5,6 +5,7 @@ import numpy as np
 from wrsn.arrays import Floats, Indices
 from wrsn.errors import RunError
 from wrsn.routing.graph import LinkGraph
+from wrsn.routing.paths import Paths
 from wrsn.routing.routes import NO_ROUTE, Routes
 from wrsn.routing.rule import RenewedRule
 from wrsn.routing.view import RoutingView
@@ -62,7 +63,7 @@ class PluginRule(RenewedRule, Plugin):
             return routes
         overruled = arrives[graph.sender] & (routes.next_hop[graph.sender] != graph.receiver)
         costs = np.where(overruled, np.inf, graph.send_cost + graph.receive_cost)
-        return graph.shortest_routes(costs, view.alive)
+        return Paths.search(graph, costs, view.alive).routes
 
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:
