@@ -19,6 +19,8 @@ class Purpose(IntEnum):
     ELECTIONS = 8
     HEADS = 9
     HEAD_CLUSTERS = 10
+    HARVEST = 20
+    DRAIN = 21
 
 
 def stream(seed: int, purpose: Purpose) -> np.random.Generator:

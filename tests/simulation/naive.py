@@ -16,8 +16,12 @@ def received_power(transfer, distance):
 
 
 class Naive:
-    def __init__(self, data, places, energy, rates_at, sensors_of):
-        """`rates_at(time)` gives each source's bit/s, and `sensors_of[source]` the nodes that report it."""
+    def __init__(self, data, places, energy, rates_at, sensors_of, harvest_at=None):
+        """`rates_at(time)` gives each source's bit/s, and `sensors_of[source]` the nodes that report it.
+
+        `harvest_at(time)` gives each node's watts.
+        """
+        self.harvest_at, self.harvested = harvest_at, 0
         self.network, self.chargers = data["network"], data["chargers"]
         self.radio, self.battery = self.network["radio"], self.network["battery"]
         self.sinks = self.network["sink"]
@@ -91,6 +95,15 @@ class Naive:
         self.transmitted += (sum(watts) if power is None else power) * seconds
         self.energy = [energy + w * seconds for energy, w in zip(self.energy, watts, strict=True)]
 
+    def harvest(self, watts, drain, seconds):
+        """Before any charger, and as far as there is room by the end of the step."""
+        for node, up in enumerate(self.alive):
+            if up or "revive_at" in self.battery:
+                room = self.battery["capacity"] - self.energy[node] + drain[node] * seconds
+                taken = min(watts[node] * seconds, room)
+                self.energy[node] += taken
+                self.harvested += taken
+
     def run(self, visits, steps, step):
         visits, active, known, hops = (
             sorted(visits, key=lambda visit: -visit.arrived_s),
@@ -115,6 +128,8 @@ class Naive:
             while visits and visits[-1].arrived_s < end:
                 active.append(visits.pop())
             active = [visit for visit in active if visit.left_s > start]
+            if self.harvest_at:
+                self.harvest(self.harvest_at(start + step / 2), drain, step)
             for visit in active:
                 self.charge(visit, min(end, visit.left_s) - max(start, visit.arrived_s))
             capacity = self.battery["capacity"]

@@ -56,6 +56,17 @@ WORLDS = {
         "network.routing": "energy_aware",
         "network.reroute_every": 400,
     },
+    "sun": {
+        "network.harvest": {
+            "peak": 3,
+            "sunrise": 300,
+            "sunset": 1300,
+            "steps": 3,
+            "factor": {"uniform": [0, 1]},
+        },
+        "network.battery.revive_at": "20 %",
+        "network.radio.idle": 0.5,
+    },
     "collapse": {"network.radio.idle": 4.5, "network.targets": {"count": 5, "sensing_range": 10}},
 }
 
@@ -64,7 +75,7 @@ def check(run, scenario):
     summary, nodes, chargers = run.summary, run.nodes, scenario.chargers
     moved = nodes.initial_j.sum() + summary["transmitted_j"] + summary["travel_j"] + summary["hover_j"]
     assert summary["ledger_error_j"] <= 1e-9 * moved
-    balance = nodes.initial_j.sum() + summary["stored_j"] - summary["consumed_j"]
+    balance = nodes.initial_j.sum() + summary["stored_j"] + summary["harvested_j"] - summary["consumed_j"]
     assert nodes.final_j.sum() == pytest.approx(balance, abs=1e-9 * moved)
     if summary["made_bit"] is not None:
         bits = [summary[f"{where}_bit"] for where in ("delivered", "lost", "waiting", "on_board")]

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+from wrsn.arrays import Floats
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import Demand, FixedDemand
 from wrsn.network import Network
@@ -72,22 +75,30 @@ def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None
     terms = terms or terms_of(scenario)
     if terms.obstacle:
         return Bound(None, terms.obstacle)
-    table = scenario.network.nodes.table
+    steady, ahead = _harvest_ceiling(network)
     demand: Demand
-    if table is not None and table.drain is not None:  # which no route changes
-        demand = FixedDemand(table.drain)
+    if network.given_drain is not None:  # which no route changes
+        demand = FixedDemand(np.maximum(network.given_drain - steady, 0))
     elif terms.rule:
         rule = ROUTING_RULES[terms.rule]
         routes = network.routes_under(rule(rule.Keys.model_construct(**terms.rule_keys)))
-        demand = FixedDemand(network.drain_along(routes))
+        demand = FixedDemand(np.maximum(network.drain_along(routes) - steady, 0))
     else:
         graph = network.link_graph(MinEnergy)
         if len(graph.sender) > MOST_LINKS:
             return Bound(None, f"the bound over all routings takes {MOST_LINKS:,} links at most")
-        demand = RoutedDemand(graph, network.own_rates, scenario.network.radio.idle)
-    usable, transfer = network.initial - network.floor, scenario.chargers.transfer_model()
+        demand = RoutedDemand(graph, network.own_rates, scenario.network.radio.idle, steady)
+    usable, transfer = network.initial - network.floor + ahead, scenario.chargers.transfer_model()
     chargers = scenario.chargers.count if terms.charges else 0
     return Bound(best_parking(network.positions, demand, usable, transfer, chargers, GAP).ceiling)
+
+
+def _harvest_ceiling(network: Network) -> tuple[Floats, Floats]:
+    """By any time t, each node has harvested no more than its watts times t, plus its joules."""
+    if network.harvest is None:
+        return np.zeros(len(network.ids)), np.zeros(len(network.ids))
+    watts, joules = network.harvest.profile.ceiling()
+    return watts * network.harvest.factors, joules * network.harvest.factors
 
 
 def _has_steady_traffic(scenario: Scenario) -> bool:

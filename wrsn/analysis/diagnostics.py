@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices, seconds_to_use
+from wrsn.arrays import Floats, Indices
 from wrsn.charging.transfer import Transfer
 from wrsn.network.deployment import Network
 
@@ -24,7 +24,7 @@ class Diagnosis:
     cut_vertices: dict[int, int] | None
     """How many others lose every path to a sink with each such node, worst first. None if not searched."""
     lifetimes: Floats
-    """(n,): seconds until each node dies with no charger, if its drain stays as it starts."""
+    """(n,): seconds until each node dies with its harvest and no charger, if its drain stays as it starts."""
     demand: float
     """The watts that all nodes drain."""
     supply: float
@@ -34,13 +34,12 @@ class Diagnosis:
 
 
 def diagnose(network: Network) -> Diagnosis:
-    lifetimes = seconds_to_use(network.initial - network.floor, network.drain)
     transfer = network.scenario.chargers.transfer_model()
     searched = len(network.links.sender) <= MAX_SEARCHED_LINKS
     return Diagnosis(
         network.routes.hops(),
         _cut_vertices(network) if searched else None,
-        lifetimes,
+        network.lifetimes(network.drain),
         float(network.drain.sum()),
         _supply(network, transfer),
         transfer.peak,

@@ -14,6 +14,7 @@ from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.storage.manifest import label
 from wrsn.network import Network, deploy
 from wrsn.network.collection.buffered import Buffered
+from wrsn.network.harvest import Harvest
 from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.strategies import Strategy
 from wrsn.values.quantities import as_percent
@@ -30,7 +31,8 @@ _WORTH_REROUTING = 1.25
 def print_diagnosis(plan: Plan) -> None:
     """Files come first, since a misread one is the likely cause of a network that is then refused."""
     scenario, seed = plan.scenarios[0], plan.manifest.seeds[0]
-    for title, part in (("Node", scenario.network.nodes), ("Target", scenario.network.targets)):
+    about = scenario.network
+    for title, part in (("Node", about.nodes), ("Target", about.targets), ("Harvest", about.harvest)):
         if part is not None and part.table is not None:
             _section(f"{title} file {part.table.source}", part.table.reading)
     plan.check_networks()
@@ -42,6 +44,8 @@ def print_diagnosis(plan: Plan) -> None:
     )
     _section(f"Network of seed {seed}{point}", _topology(network, diagnosis))
     _section("Energy", _energy(network, diagnosis))
+    if network.harvest:
+        _section("Harvest", _harvest(network, network.harvest))
     _section("Charging", _charging(network, diagnosis))
     if collecting := [strategy for strategy in plan.strategies[0] if strategy.collection]:
         _section("Collection", _collection(network, collecting))
@@ -95,9 +99,12 @@ def _energy(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
     width = max(len(ids[row]) for row in rows)
     for row in rows:
         drain, share = _watts(network.drain[row]), 100 * network.drain[row] / diagnosis.demand
-        lasts = _span(diagnosis.lifetimes[row])
+        lasts = _span(diagnosis.lifetimes[row]) if diagnosis.lifetimes[row] < math.inf else "for ever"
         yield f"  {ids[row]:<{width}} {drain:>10} {share:5.1f} % of all, lasts {lasts}"
     varies = changing_drains(scenario)
+    if diagnosis.lifetimes[first] == math.inf:
+        yield "At the drains of time 0, the harvest keeps every node alive with no charger."
+        return
     yield (
         f"With no charger{' and the drains of time 0' if varies else ''}, node {ids[first]} dies first,"
         f" after {_span(diagnosis.lifetimes[first])}. The horizon is {_span(scenario.horizon)}."
@@ -106,9 +113,22 @@ def _energy(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         yield "No node dies within the horizon, so lifetimes will not tell the strategies apart."
 
 
+def _harvest(network: Network, harvest: Harvest) -> Iterator[str]:
+    offered = harvest.factors * harvest.profile.mean_until(network.scenario.horizon)
+    yield f"Until the horizon, the nodes are offered {_watts(offered.sum())} in all, on average."
+    if len(short := np.flatnonzero(network.drain > offered)):
+        missing = float((network.drain - offered)[short].sum())
+        nodes = name_some("node", network.ids, short)
+        yield f"That is less than the drain of {nodes}, by {_watts(missing)} in all."
+    else:
+        yield "That covers the drain of every node, if its battery can bridge the gaps."
+    yield f"Strategies count on just the {_watts(harvest.sure.sum())} that can be had at any time."
+
+
 def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
     count = network.scenario.chargers.count
-    yield f"Demand: the nodes drain {_watts(diagnosis.demand)} in all."
+    gross = ", before any harvest" if network.harvest else ""
+    yield f"Demand: the nodes drain {_watts(diagnosis.demand)} in all{gross}."
     if load := network.scenario.network.traffic.load:
         yield f"A load of {as_percent(load)} multiplies this seed's rates by {network.load_factor:.4g}."
     if not count:

@@ -16,7 +16,7 @@ from ruamel.yaml.error import YAMLError
 from wrsn.experiment.planning import sweep
 from wrsn.experiment.storage.manifest import Manifest
 from wrsn.scenario import load
-from wrsn.scenario.serialization import RESOLVED, renamed_files, yaml_bytes
+from wrsn.scenario.serialization import PARTS_WITH_FILES, RESOLVED, renamed_files, yaml_bytes
 from wrsn.strategies import StrategyKeys
 
 Row = dict[str, str]
@@ -117,7 +117,7 @@ def _own_copies(folder: Path, data: dict[str, Any], manifest: Manifest) -> set[s
 
 
 def _tables(world: dict[str, Any]) -> list[str | None]:
-    return [world.get("network", {}).get(part, {}).get("table") for part in ("nodes", "targets")]
+    return [world.get("network", {}).get(part, {}).get("table") for part in PARTS_WITH_FILES]
 
 
 def _files(data: dict[str, Any]) -> set[str]:

@@ -14,7 +14,7 @@ _QUIET_SHARE = 0.5
 
 
 class Batteries:
-    """Energy in joules, which falls at `fall` watts: the drain less what chargers deliver.
+    """Energy in joules, which falls at `fall` watts: the drain less the harvest and what chargers deliver.
 
     Each node has one alarm, the next level on its way down at which something happens. Only this class
     writes its arrays. It changes them in place, so a view of one stays current.
@@ -29,6 +29,10 @@ class Batteries:
         self._draining = self._receiving = 0.0  # watts, over all nodes
         self._beams: dict[int, Beam] = {}
 
+        self.harvest = np.zeros_like(self.energy)  # watts on offer, which a full battery does not take
+        self.harvested = self.spilled = 0.0  # joules of it so far: all, and those that found no room
+        self._harvesting = 0.0  # watts, over all nodes
+
         self._alarm = np.full_like(self.energy, floor)
         self._first = 0  # the node whose alarm comes next
         self._quiet_until = 0.0  # no battery can get near its alarm before this, charged or not
@@ -36,6 +40,11 @@ class Batteries:
     def set_drain(self, drain: Floats) -> None:
         self.drain[:] = drain
         self._draining, self._quiet_until = float(drain.sum()), 0.0
+        self._add_up_beams()
+
+    def set_harvest(self, watts: Floats) -> None:
+        self.harvest[:] = watts
+        self._harvesting, self._quiet_until = float(watts.sum()), 0.0
         self._add_up_beams()
 
     def set_beam(self, charger: int, beam: Beam) -> None:
@@ -49,6 +58,8 @@ class Batteries:
     def _add_up_beams(self) -> None:
         # From the drain up, since adding a beam and taking it off again would leave a residue.
         self.fall[:] = self.drain
+        if self._harvesting:
+            self.fall -= self.harvest
         self._receiving = 0.0
         for beam in self._beams.values():
             self.fall[beam.nodes] -= beam.watts
@@ -81,12 +92,28 @@ class Batteries:
         self.consumed += self._draining * seconds
         self.received += self._receiving * seconds
         # Filling up needs no event: a line that ends above capacity spilled exactly its excess.
+        if self._harvesting:
+            self.harvested += self._harvesting * seconds
+            self._spill()
+            return
         for beam in self._beams.values():
             for node, capacity in beam.capacities.items():
                 excess = energy.item(node) - capacity
                 if excess > 0:
                     self.overflow += excess
                     energy[node] = capacity
+
+    def _spill(self) -> None:
+        """The harvest would have come anyway, so a full battery turns a charger's power away first."""
+        full = np.flatnonzero(self.energy > self.capacity)
+        if not len(full):
+            return
+        excess, rise = self.energy[full] - self.capacity[full], -self.fall[full]
+        own_rise = np.maximum(self.harvest[full] - self.drain[full], 0)
+        spilled = excess * np.divide(own_rise, rise, out=np.ones(len(full)), where=rise > own_rise)
+        self.spilled += float(spilled.sum())
+        self.overflow += float((excess - spilled).sum())
+        self.energy[full] = self.capacity[full]
 
     def next_alarm(self, now: float, before: float) -> float:
         """When a battery next falls to its alarm, or infinity if none can get near it `before` then.

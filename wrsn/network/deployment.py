@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices, Mask
+from wrsn.arrays import Floats, Indices, Mask, seconds_to_use
 from wrsn.errors import InputError
+from wrsn.harvest.lifetimes import lifetimes
+from wrsn.network.harvest import Harvest, draw_harvest
 from wrsn.network.layouts import draw_layout
 from wrsn.network.load import load_factor
 from wrsn.network.sources import Sources, place_sources, rounded_up
@@ -114,11 +116,34 @@ class Network:
 
     def load(self, routes: Routes, rates: Floats, alive: Mask) -> tuple[Floats, Floats]:
         """Each node's traffic (own plus relayed, bit/s) and drain (W) while the sources run at `rates`."""
-        radio, table = self.scenario.network.radio, self.scenario.network.nodes.table
+        radio = self.scenario.network.radio
         traffic, drain = routes.load(self.sources.own_rates(rates, len(self.ids)), radio)
-        if table is not None and table.drain is not None:
-            drain = table.drain
+        if self.given_drain is not None:
+            drain = self.given_drain
         return traffic, drain * alive
+
+    @cached_property
+    def given_drain(self) -> Floats | None:
+        """What each node pays whatever it carries, if its file or the scenario says."""
+        keys, table = self.scenario.network, self.scenario.network.nodes.table
+        if table is not None and table.drain is not None:
+            return table.drain
+        return (
+            None if keys.drain is None else keys.drain.draw(stream(self.seed, Purpose.DRAIN), len(self.ids))
+        )
+
+    @cached_property
+    def harvest(self) -> Harvest | None:
+        return draw_harvest(self.scenario, self.seed)
+
+    def lifetimes(self, drain: Floats) -> Floats:
+        """Seconds until each node dies at this drain, with its harvest and no charger."""
+        usable = self.initial - self.floor
+        if self.harvest is None:
+            return seconds_to_use(usable, drain)
+        return lifetimes(
+            self.harvest.profile, self.harvest.factors, drain, usable, self.capacity - self.floor
+        )
 
     def graph(self) -> "networkx.Graph":
         """The links as a graph. Vertices 0..n-1 are the nodes and n.. the sinks; edges have `length`."""

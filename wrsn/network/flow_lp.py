@@ -11,14 +11,21 @@ from wrsn.routing.graph import LinkGraph
 
 
 class RoutedDemand:
-    """Each node with a path to a sink produces its `rates`, in bit/s, and every node pays `idle` watts."""
+    """Each node with a path to a sink produces its `rates`, in bit/s, and every node pays `idle` watts.
 
-    def __init__(self, graph: LinkGraph, rates: Floats, idle: float) -> None:
+    A `harvest` is the watts that each gains all the while.
+    """
+
+    def __init__(self, graph: LinkGraph, rates: Floats, idle: float, harvest: Floats | None = None) -> None:
         self._graph, self._idle = graph, idle
+        self._harvest = np.zeros(graph.nodes) if harvest is None else harvest
         self._connected = np.isfinite(graph.search(np.ones(len(graph.sender)))[0][: graph.nodes])
         self._rates = rates * self._connected
 
     def least_cost(self, prices: Floats) -> float:
+        return self._least_drained(prices) - float(prices @ self._harvest)
+
+    def _least_drained(self, prices: Floats) -> float:
         """However it is split or rerouted, a bit costs at least its shortest path at these prices."""
         graph, by_vertex = self._graph, np.append(prices, np.zeros(self._graph.vertices - len(prices)))
         costs = graph.send_cost * by_vertex[graph.sender] + graph.receive_cost * by_vertex[graph.receiver]
@@ -31,7 +38,7 @@ class RoutedDemand:
 
         nodes, stops = gains.shape
         # The solver's tolerances are absolute, so watts, joules and bits are all brought near 1.
-        watts = self.least_cost(np.ones(nodes)) / nodes
+        watts = self._least_drained(np.ones(nodes)) / nodes
         if not watts:
             return Stays(np.zeros(stops), math.inf, np.zeros(nodes))
         joules, bits = float(usable.max()), float(self._rates.mean()) or 1.0
@@ -46,7 +53,7 @@ class RoutedDemand:
         solution = linprog(
             np.append(1.0, np.zeros(stops + links)),
             A_ub=vstack([needs, budget]),
-            b_ub=np.append(np.full(nodes, -self._idle / watts), chargers),
+            b_ub=np.append((self._harvest - self._idle) / watts, chargers),
             A_eq=hstack([csr_array((nodes, 1 + stops)), balance]),
             b_eq=self._rates / bits,
             method="highs-ds",

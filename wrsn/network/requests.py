@@ -11,7 +11,8 @@ class Requests:
     """A node asks when it falls to `threshold` of its capacity, and keeps asking until it is above that.
 
     A request is served, and its wait ends, when a charger starts to charge that node by name. Failing
-    that, it is served from the start of the visit that lifts it over the threshold as a neighbor.
+    that, it is served from the start of the visit that lifts it over the threshold as a neighbor. One that
+    its own harvest lifts over it takes its request back, unserved.
 
     So a live node's alarm is at its threshold, and at the floor while it is asking.
     """
@@ -64,6 +65,7 @@ class Requests:
 
     def close(self, node: int) -> None:
         del self.open[node]
+        self._unserved.discard(node)
         self._batteries.set_alarm(node, self._level.item(node))
 
     def on_death(self, node: int) -> None:

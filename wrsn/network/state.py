@@ -40,7 +40,10 @@ class NetworkState:
         self.alive = np.ones(count, bool)
         self.chargeable = np.ones(count, bool)  # alive, or able to be revived
         self.traffic = np.zeros(count)  # bit/s, own plus relayed
-        self.demand = np.zeros(count)  # the drain, or for a node that awaits revival, the last one it had
+        # What strategies take for the drain. Of a harvest it counts only what can be had at any time, so
+        # no battery falls faster, whatever the hour.
+        self.net_drain = np.zeros(count) if network.harvest else self.batteries.drain
+        self.demand = np.zeros(count)  # the net drain, or for a node that awaits revival, the last one it had
         self.dead = 0  # how many are dead now
         self.extinct = False  # whether all are dead for good
         self.turnover = 0  # deaths and revivals so far
@@ -51,6 +54,11 @@ class NetworkState:
         self.beams = Beams(
             self.transfer, scenario.chargers.power, network.positions, network.capacity, self.chargeable
         )
+
+        self._harvest_watts, self._harvest_ends = 0.0, math.inf
+        if network.harvest:
+            self._harvest_steps = network.harvest.profile.steps()
+            self._next_harvest()
 
         self._traffic = Traffic(scenario, network.sources, network.seed)
         self.router = router or network.router()
@@ -78,6 +86,12 @@ class NetworkState:
         seconds: Floats = usable * self._seconds_per_joule + self._forever
         return seconds
 
+    def first_death_with_no_charger(self) -> float:
+        """At time 0, if the drains stayed. Unlike a time to live, it counts all of the harvest to come."""
+        if self.network.harvest:
+            return float(self.network.lifetimes(self._usual_drain).min())
+        return float(self.time_to_live().min())
+
     def lives_of_the_living(self) -> Floats:
         """Times to live, but infinite for a node that awaits revival, since that gets no worse."""
         if not self.dead:
@@ -99,6 +113,8 @@ class NetworkState:
     def advance_to(self, time: float, to_alarm: bool) -> None:
         self.batteries.advance(time - self.now, to_alarm)
         self.now = time
+        while self._harvest_ends <= time:
+            self._next_harvest()
 
     def kill_and_revive(self, dying: list[int], reviving: list[int]) -> None:
         self.alive[dying], self.alive[reviving] = False, True
@@ -109,6 +125,7 @@ class NetworkState:
             self.chargeable[dying] = False
             self.extinct = self.dead == len(self.alive)
             self.beams.forget()
+            self._offer_harvest()
         self._reroute()
         self._update_drains()
 
@@ -129,12 +146,29 @@ class NetworkState:
         return not (same_rates and np.array_equal(next_hop, self.routes.next_hop))
 
     def _wind(self, routes_too: bool) -> None:
-        """Set `next_change`, the time at which the clock next changes rates or routes."""
+        """Set `next_change`, the time at which the clock next changes rates, routes or the harvest."""
         if routes_too:
             self.router.wind(float(self.lives_of_the_living().min()))
-        self.next_change = min(self._traffic.next_change, self.router.next_change)
+        self.next_change = min(self._traffic.next_change, self.router.next_change, self._harvest_ends)
         if self._heads:
             self.next_change = min(self.next_change, self._heads.next_change)
+
+    def _next_harvest(self) -> None:
+        self._harvest_watts, self._harvest_ends = next(self._harvest_steps)
+        self._offer_harvest()
+
+    def _offer_harvest(self) -> None:
+        if harvest := self.network.harvest:
+            self.batteries.set_harvest(self._harvest_watts * harvest.factors * self.chargeable)
+
+    def _set_drain(self, drain: Floats) -> None:
+        self.batteries.set_drain(drain)
+        if self.network.harvest:
+            self.net_drain[:] = self._net(drain)
+
+    def _net(self, drain: Floats) -> Floats:
+        harvest = self.network.harvest
+        return np.maximum(drain - harvest.sure, 0.0) if harvest else drain
 
     def _reroute(self) -> None:
         own = self.network.sources.own_rates(self._traffic.rates, len(self.alive))
@@ -145,9 +179,10 @@ class NetworkState:
     def _update_drains(self) -> None:
         rates = self._traffic.rates
         self.traffic[:], drain = self.network.load(self.routes, rates, self.alive)
-        self.batteries.set_drain(drain)
+        self._set_drain(drain)
         if self._heads:  # a head's drain lasts one round, and says little of how urgent the node is
             drain = self._heads.usual_drain(drain)
+        self._usual_drain, drain = drain, self._net(drain)
         self.demand[:] = np.where(self.alive, drain, self.demand * self.chargeable)
 
         # Times to live are read at every decision, so all of them that holds until now is worked out here.

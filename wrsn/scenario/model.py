@@ -79,7 +79,7 @@ class Scenario(Sections):
 
     def inputs(self) -> tuple[Path, ...]:
         """The files that it was read from."""
-        parts = (self.network.nodes, self.network.targets)
+        parts = (self.network.nodes, self.network.targets, self.network.harvest)
         tables = [self._document.path_of(str(part.file)) for part in parts if part and part.file is not None]
         return self._document.file, *tables, *(part for table in tables for part in companions(table))
 

@@ -1,26 +1,26 @@
 """A scenario as plain data again: to show, to run again, and to identify a run by."""
 
-import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import BaseModel
 from ruamel.yaml import YAML
 
 from wrsn.errors import InputError, Problem
 from wrsn.scenario.parsing.document import Document, Key, plain
 from wrsn.scenario.parsing.validation import validate
-from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, FromFile, RoutingKeys
+from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, RoutingKeys
 from wrsn.scenario.sections.places import as_places
 from wrsn.scenario.sections.top import Sections
 from wrsn.tables import companions
 from wrsn.values.quantities import BatteryLevel
 
 RESOLVED = "resolved.yaml"
+# The sections of `network` that can name a file.
+PARTS_WITH_FILES = ("nodes", "targets", "harvest")
 _FILE_KEYS = ("file", *READING_KEYS)
 _POLICY_KEY = re.compile(r"(strategy_defaults|strategies\.[^.]+)\.policy")
 
@@ -110,13 +110,13 @@ def resolved_files(
 
 
 def renamed_files(data: Mapping[str, Any], rename: Callable[[str], str]) -> dict[str, Any]:
-    """A resolved scenario with another name for each node file and target file, swept or not, and for
-    each swept policy file."""
+    """A resolved scenario with another name for each file of the network, swept or not, and for each
+    swept policy file."""
 
     def renamed(value: Any, key: str) -> Any:
         if isinstance(value, dict):
             return {name: renamed(item, f"{key}.{name}") for name, item in value.items()}
-        is_file = key in ("network.nodes.file", "network.targets.file") and value is not None
+        is_file = key in (f"network.{part}.file" for part in PARTS_WITH_FILES) and value is not None
         is_policy = isinstance(value, str) and _POLICY_KEY.fullmatch(key)
         return rename(str(value)) if is_file or is_policy else value
 
@@ -136,10 +136,11 @@ def identity(scenario: Sections) -> dict[str, Any]:
     data = _in_force(scenario)
     network, nodes, targets = data["network"], scenario.network.nodes, scenario.network.targets
     network["battery"].pop("voltage", None)
-    for part, rows in (("nodes", nodes), ("targets", targets)):
+    for part in PARTS_WITH_FILES:
+        rows = getattr(scenario.network, part)
         if rows is not None and rows.table is not None:
             network[part] = {key: value for key, value in network[part].items() if key not in _FILE_KEYS}
-            network[part]["table"] = _digest(rows)
+            network[part]["table"] = rows.table.digest()
     # What a file gives row by row overrides the scenario.
     for rows, column, section, key in (
         (nodes, "energy", "battery", "initial"),
@@ -148,16 +149,11 @@ def identity(scenario: Sections) -> dict[str, Any]:
     ):
         if getattr(rows.table, column, None) is not None:
             del network[section][key]
+    if getattr(nodes.table, "drain", None) is not None:
+        network.pop("drain", None)
+    if getattr(nodes.table, "harvest_factor", None) is not None:
+        del network["harvest"]["factor"]
     return {key: data[key] for key in ("horizon", "lifetime", "run_until", "network", "chargers")}
-
-
-def _digest(rows: FromFile) -> str:
-    assert rows.table is not None
-    digest = hashlib.sha256(repr(rows.table.ids).encode())
-    for name in ("positions", "rate", "energy", "capacity", "drain"):
-        if (column := getattr(rows.table, name)) is not None:
-            digest.update(name.encode() + np.ascontiguousarray(column, "<f8").tobytes())
-    return digest.hexdigest()
 
 
 def value_of(scenario: Sections, dotted: str) -> Any:

@@ -214,13 +214,17 @@ class Engine:
         return news
 
     def _close_met_requests(self) -> None:
-        """Those of the nodes that have been charged to above the threshold."""
+        """Those of the nodes that have been charged to above the threshold, or have harvested as much."""
         for charger in self._chargers:
             if beam := charger.vehicle.beam:
                 for node in self._requests.met_among(beam.capacities.keys()):
                     if self._requests.is_unserved(node):
                         self._requests.serve(node, self._first_visit_to(node))
                     self._requests.close(node)
+        # A line only rises between two events, so nobody can tell that this is not done at the crossing.
+        if self._state.network.harvest:
+            for node in self._requests.met_among(self._requests.open.keys()):
+                self._requests.close(node)
 
     def _first_visit_to(self, node: int) -> float:
         """When the earliest began of the visits that are charging the node."""

@@ -57,7 +57,8 @@ class View:
     energy: Floats = field(repr=False)
     capacity: Floats = field(repr=False)
     floor: float
-    drain: Floats = field(repr=False)
+    drain: Floats = field(repr=False)  # less the harvest that can be had at any time, and never below 0
+    harvest: Floats = field(repr=False)  # watts on offer now, which may end at any moment
     traffic: Floats = field(repr=False)  # own plus relayed
     alive: Mask = field(repr=False)
     chargeable: Mask = field(repr=False)  # alive, or able to be revived
@@ -90,8 +91,8 @@ class View:
 
     @property
     def time_to_live(self) -> Floats:
-        """Seconds until each node dies if it is not charged: infinite with no drain, and for a dead node,
-        unless it can be revived: then 0."""
+        """Seconds until each node dies at its `drain`, if it is not charged: infinite with no drain, and for
+        a dead node, unless it can be revived: then 0."""
         return self._state.time_to_live()
 
     @property
@@ -188,7 +189,8 @@ def make_views(
             energy=read_only(batteries.energy),
             capacity=read_only(network.capacity),
             floor=network.floor,
-            drain=read_only(batteries.drain),
+            drain=read_only(state.net_drain),
+            harvest=read_only(batteries.harvest),
             traffic=read_only(state.traffic),
             alive=read_only(state.alive),
             chargeable=read_only(state.chargeable),

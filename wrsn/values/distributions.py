@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-from wrsn.values.quantities import BatteryLevel, Level, Number, Rate, Section
+from wrsn.values.quantities import BatteryLevel, Factor, Level, Number, PowerOrZero, Rate, Section
 
 
 class _Distribution(Section):
@@ -34,13 +34,15 @@ class _Distribution(Section):
 
 
 class Lognormal(Section):
-    mean: Rate = Field(description="The arithmetic mean")
+    mean: float = Field(description="The arithmetic mean")
     sigma: Annotated[Number, Field(ge=0, le=10)] = Field(1.0, description="Of the natural logarithm")
 
 
-class Rates(_Distribution):
-    constant: Rate | None = None
-    uniform: tuple[Rate, Rate] | None = None
+class _Amounts(_Distribution):
+    """A subclass gives the values their kind."""
+
+    constant: float | None = None
+    uniform: tuple[float, float] | None = None
     lognormal: Lognormal | None = None
 
     @model_validator(mode="after")
@@ -56,6 +58,36 @@ class Rates(_Distribution):
             sigma = self.lognormal.sigma
             return self.lognormal.mean * math.exp(-(sigma**2) / 2) * rng.lognormal(0, sigma, count)
         return np.full(count, self.constant, dtype=float)
+
+
+class LognormalRate(Lognormal):
+    mean: Rate = Field(description="The arithmetic mean")
+
+
+class Rates(_Amounts):
+    constant: Rate | None = None
+    uniform: tuple[Rate, Rate] | None = None
+    lognormal: LognormalRate | None = None
+
+
+class LognormalDrain(Lognormal):
+    mean: PowerOrZero = Field(description="The arithmetic mean")
+
+
+class Drains(_Amounts):
+    constant: PowerOrZero | None = None
+    uniform: tuple[PowerOrZero, PowerOrZero] | None = None
+    lognormal: LognormalDrain | None = None
+
+
+class LognormalFactor(Lognormal):
+    mean: Factor = Field(description="The arithmetic mean")
+
+
+class Factors(_Amounts):
+    constant: Factor | None = None
+    uniform: tuple[Factor, Factor] | None = None
+    lognormal: LognormalFactor | None = None
 
 
 class Levels(_Distribution):

@@ -187,4 +187,5 @@ Level = Annotated[
 Duration = Annotated[float, Measured("duration", positive=True)]
 Length = Annotated[float, Measured("length", positive=True)]
 Power = Annotated[float, Measured("power", positive=True)]
+PowerOrZero = Annotated[float, Measured("power")]
 Rate = Annotated[float, Measured("rate")]

@@ -114,7 +114,8 @@ class BufferedState(CollectingState):
         return not np.array_equal(rates, self._traffic.rates)
 
     def _wind(self, routes_too: bool) -> None:
-        self.next_change = min([self._traffic.next_change, *(upload.end for upload in self.uploads.values())])
+        ends = (upload.end for upload in self.uploads.values())
+        self.next_change = min([self._traffic.next_change, self._harvest_ends, *ends])
 
     # Data
 
@@ -163,15 +164,15 @@ class BufferedState(CollectingState):
     def _drain_by_uploads(self) -> None:
         keys, count = self.network.scenario.network, len(self.alive)
         self._wind(routes_too=False)
-        if keys.nodes.table is not None and keys.nodes.table.drain is not None:
-            return  # the file fixes each drain, whatever the node sends
+        if keys.has_given_drains:
+            return
         drain = np.full(count, keys.radio.idle)
         if self.uploads:
             flows = np.zeros(count)
             for upload in self.uploads.values():
                 flows[upload.nodes] += upload.flows
             drain = self.routes.load(flows, keys.radio)[1]
-        self.batteries.set_drain(drain * self.alive)
+        self._set_drain(drain * self.alive)
 
 
 class Buffered(Collection):

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
+from wrsn.report.figures import surroundings
 from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
 from wrsn.report.plotting.canvas import Handle, Target, mark_key, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
@@ -102,6 +103,7 @@ def maps(
             caption += " Nodes have the color of their cluster, whose center is a diamond."
         if (data["membership"] < 1).any():
             caption += " The filled share of a node is its membership in that cluster."
+        caption += surroundings.caption_for(data)
         if "fullest_bit" in data:
             caption += (
                 " Where data is buffered, routes lead to the stops of the first tour, and a square's area is"
@@ -125,7 +127,7 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         target = {} if to is None else {"to_x_m": to[:, 0], "to_y_m": to[:, 1]}
         return pd.DataFrame({"feature": feature, "x_m": at[:, 0], "y_m": at[:, 1], **target, **more})
 
-    own = {key: nodes[key] for key in ("id", "cluster", "membership")}
+    own = {key: nodes[key] for key in ("id", "cluster", "membership", *surroundings.COLUMNS) if key in nodes}
     if "buffers" in detail:
         hops, own["fullest_bit"] = positions(detail["buffers"], "to_"), detail["buffers"]["fullest_bit"]
     heads = np.empty(0, int)
@@ -163,6 +165,7 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
     route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
     axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))
     entries["Route"] = Line2D([], [], **_ROUTE)
+    entries |= surroundings.draw_harvest(axes, nodes, size, heavy)
     if len(heads):
         axes.scatter(
             heads[:, 0],

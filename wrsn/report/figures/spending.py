@@ -27,13 +27,20 @@ def energy(results: Results | Run, ax: Target = None, **options: Unpack[FigureOp
     """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew."""
     with open_canvas(results, ax, options) as canvas:
         shown, columns = canvas.shown, [f"{use}_j" for use in _USES]
-        totals = shown.runs.groupby("strategy")[[*columns, "ended_s"]].sum().loc[shown.names]
+        summed = [
+            *columns,
+            "ended_s",
+            *shown.runs.columns.intersection(["harvested_j"]),
+        ]  # older runs have none
+        totals = shown.runs.groupby("strategy")[summed].sum().loc[shown.names]
         totals = totals[totals[columns].sum(axis=1) > 0]
         if totals.empty:
             raise NothingToDraw("no charger spent any energy", "Run a strategy that charges.")
         spent = totals[columns].sum(axis=1)
         data = pd.DataFrame({f"{use}_share": totals[f"{use}_j"] / spent for use in _USES})
         data["mean_power_w"] = spent / totals["ended_s"]
+        if harvests := "harvested_j" in totals and totals["harvested_j"].any():
+            data["mean_harvest_w"] = totals["harvested_j"] / totals["ended_s"]
 
         axes = canvas.rows([canvas.styles[name].label for name in data.index])
         left, entries = 0 * spent, []
@@ -61,10 +68,18 @@ def energy(results: Results | Run, ax: Target = None, **options: Unpack[FigureOp
             )
             for row in data.itertuples()
         ]
+        if harvests:
+            gained = canvas.scale(data["mean_harvest_w"], "W")
+            texts = [
+                canvas.say("{stored}\n+ {power} harvested", stored=text, power=gained.text(watts))
+                for text, watts in zip(texts, data["mean_harvest_w"], strict=True)
+            ]
         canvas.column(canvas.say("Stored"), texts)
         canvas.legend(entries, length=1.3)
         caption = (
             f"Where the chargers' energy went, summed over {shown.seeds}."
             " Runs differ in length, so the share stored is given with the mean power that the chargers drew."
         )
+        if harvests:
+            caption += " Under it is the mean power that the nodes stored from their harvest."
         return canvas.finish(data.reset_index(), caption)

@@ -8,6 +8,7 @@ from typing import Any
 
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import SweepPoint
+from wrsn.scenario.serialization import PARTS_WITH_FILES
 from wrsn.values.scales import quantity
 from wrsn.wording import listed
 
@@ -114,7 +115,7 @@ def _world(results: Results, point: SweepPoint) -> dict[str, Any]:
     """All that decided a point's runs. It knows a file only by its contents, so the name is added."""
     world = copy.deepcopy(point.world or results.scenario)
     swept = {key: _decoded(value) for key, value in point.values.items()}
-    for part in ("nodes", "targets"):
+    for part in PARTS_WITH_FILES:
         key = f"network.{part}"
         if _lookup(world, f"{key}.table"):
             named = swept.get(f"{key}.file") or _lookup(swept.get(key), "file")

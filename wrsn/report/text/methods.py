@@ -10,7 +10,7 @@ from wrsn.report.labels.names import key_name
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
-from wrsn.report.text import strategy_descriptions
+from wrsn.report.text import strategy_descriptions, surroundings
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.traffic import TRAFFIC_PATTERNS
 from wrsn.values.scales import ROUNDS, Scale
@@ -91,7 +91,9 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
             f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
         )
     radios = "Radios follow the first-order energy model"
-    if s.has("network.nodes.file"):
+    if any(drain is not None for drain in s.values("network.drain")):
+        radios = f"Whatever it carries, a node's drain is {s.text('network.drain', 'W', 'set by its radio')}"
+    elif s.has("network.nodes.file"):
         radios += ", unless the node file fixes a node's drain"
     return [
         f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
@@ -103,6 +105,7 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
         *(_pattern(s, name) for name in TRAFFIC_PATTERNS),
         _routes(s, shown),
         radios,
+        *surroundings.harvest(s),
         _aggregation(s, shown),
         "Medium access, collisions and packet loss are not modeled",
     ]

@@ -16,7 +16,7 @@ from wrsn.wording import listed
 
 # Unset only where a file gives a value for each row.
 _IN_FILES = ("network.battery.capacity", "network.battery.initial", "network.traffic.rate")
-_NO_EFFECT = {"network.traffic.scale": 1, "chargers.hover": 0}
+_NO_EFFECT = {"network.traffic.scale": 1, "network.harvest.factor": 1, "chargers.hover": 0}
 
 
 def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTable:

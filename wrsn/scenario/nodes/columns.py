@@ -23,7 +23,7 @@ class Assignment:
     """Finds the columns of the `wanted` quantities. What the scenario says goes before the header.
 
     `degrees_first` prefers degrees where a file has both kinds of position. `counted` says that the
-    scenario may be naming rows by their count.
+    scenario may be naming rows by their count. The `reserved` column is read for something else.
     """
 
     table: Table
@@ -32,6 +32,7 @@ class Assignment:
     voltage: float | None
     degrees_first: bool = False
     counted: bool = False
+    reserved: str | None = None
     found: dict[str, Column] = field(default_factory=dict)
     second_position: dict[str, Column] = field(default_factory=dict)
     """The other kind of position, if the file has both and the scenario chooses neither."""
@@ -97,7 +98,7 @@ class Assignment:
                 self._take(name, said._replace(unit=unit_in(name, said.quantity)), self.problems)
 
     def _from_header(self) -> None:
-        taken = {column.name for column in self.found.values()}
+        taken = {self.reserved, *(column.name for column in self.found.values())}
         columns = zip(self.table.names, self.table.header or (), self.table.cells, strict=False)
         weighed = {name: weigh(header, cells) for name, header, cells in columns if name not in taken}
         claims = {name: said for name, said in weighed.items() if said and said.quantity in self.wanted}

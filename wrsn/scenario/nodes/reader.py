@@ -11,6 +11,7 @@ from wrsn.errors import InputError, Problem
 from wrsn.scenario.nodes.advice import DEGREES, POSITION
 from wrsn.scenario.nodes.columns import Assignment, wanted_quantities
 from wrsn.scenario.nodes.evidence import MEASURED
+from wrsn.scenario.nodes.harvest_factors import factor_column, read_factors
 from wrsn.scenario.nodes.headers import Sureness, meaning
 from wrsn.scenario.nodes.positions import check_position, place_rows, settle_position
 from wrsn.scenario.nodes.projection import Projection
@@ -41,6 +42,7 @@ def read_nodes(
     targets: bool = False,
     rates_from_targets: bool = False,
     misfit: Problem | None = None,
+    harvest_factor: str | None = None,
 ) -> NodeTable:
     """Read a node file, or with `targets` a target file, which takes the node file's `projection`.
 
@@ -48,6 +50,7 @@ def read_nodes(
     `sink_ids` become sinks, and only their position is read. Without a column of ids, rows count from 0.
     An energy in percent is a share of the file's capacities, or else of `capacity` in J.
     `misfit` is a conflict with the scenario's battery, for which optional battery columns are left out.
+    `harvest_factor` names the column that has each node's factor on the harvest.
     """
     theirs = {str(name).casefold() for name in columns.values()} if isinstance(columns, Mapping) else set()
     table = read_table(
@@ -63,7 +66,8 @@ def read_nodes(
     sink_ids = list(map(str, sink_ids))
     counted = any(name.isdecimal() and len(name) < 10 and int(name) < len(table.rows) for name in sink_ids)
     wanted = wanted_quantities(targets)
-    assignment = Assignment(table, columns, wanted, voltage, projection is not None, counted)
+    factors = None if harvest_factor is None else factor_column(table, harvest_factor)
+    assignment = Assignment(table, columns, wanted, voltage, projection is not None, counted, factors)
     assignment.assign()
     check_position(assignment)
     settle_position(assignment, degrees_wanted=projection is not None)
@@ -98,12 +102,13 @@ def read_nodes(
         values.get("drain"),
         tuple((x, y) for x, y in positions[sink_rows].tolist()),
         projection,
-        (*_reading(table, found, projection), *sinks),
+        (*_reading(table, found, projection, factors), *sinks),
         str(path),
         nodes.rows,
         {ours: column.name for ours, column in found.items()},
         tuple(capped(doubts, str(path))),
         None if targets else _heights(assignment, positions),
+        None if factors is None else read_factors(nodes, factors),
     )
 
 
@@ -163,7 +168,9 @@ def _heights(assignment: Assignment, positions: Floats) -> Heights | None:
     return Heights(places, table.source.place(column=column.name), assignment.advice.line({"z": None}))
 
 
-def _reading(table: Table, found: dict[str, Column], projection: Projection | None) -> Iterator[str]:
+def _reading(
+    table: Table, found: dict[str, Column], projection: Projection | None, factors: str | None
+) -> Iterator[str]:
     yield f"Read as {'; '.join(table.notes)}."
     used = set()
     for ours, column in found.items():
@@ -179,6 +186,9 @@ def _reading(table: Table, found: dict[str, Column], projection: Projection | No
             line += f", together with {listed(map(quoted, parts))}"
         used |= {column.name, *parts}
         yield line
+    if factors is not None:
+        used.add(factors)
+        yield f"harvest factor: {quoted(factors) if table.header else factors}"
     if "id" not in found:
         yield "id: the rows, counted from 0"
     if ignored := [quoted(name) if table.header else name for name in table.names if name not in used]:

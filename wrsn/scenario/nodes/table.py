@@ -1,9 +1,12 @@
 """The nodes or targets of a file, in SI units."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.errors import Problem
@@ -52,11 +55,21 @@ class NodeTable:
     doubts: tuple[Problem, ...] = ()
     """Where the file may have been misread, each with what settles it."""
     heights: Heights | None = None
+    harvest_factor: Floats | None = None
+    """(n,), from the column that the scenario names."""
 
     def place(self, row: int, column: str) -> str:
         """Where in the file the value of our `column` stands for the node with index `row`."""
         number = self.rows[row] if self.rows else row + 1
         return f"{self.source}, row {number}, {column_label(self.headers.get(column, column))}"
+
+    def digest(self) -> str:
+        """Of all that was read from it."""
+        digest = hashlib.sha256(repr(self.ids).encode())
+        for name in ("positions", "rate", "energy", "capacity", "drain", "harvest_factor"):
+            if (column := getattr(self, name)) is not None:
+                digest.update(name.encode() + np.ascontiguousarray(column, "<f8").tobytes())
+        return digest.hexdigest()
 
     def write(self, path: Path | str) -> None:
         """Write a plain CSV file that reads back to the same ids and floats."""

@@ -11,8 +11,9 @@ from wrsn.scenario.nodes.checks import check_batteries, doubts_about
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.sections.network import LAYOUT_KEYS
 from wrsn.scenario.sections.top import Sections
-from wrsn.values.limits import MAX_RUNS
+from wrsn.values.limits import MAX_EVENTS, MAX_RUNS
 from wrsn.values.model import Conflict, Model, too_many_events
+from wrsn.values.scales import quantity
 
 _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 
@@ -22,6 +23,7 @@ def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list
     checks: dict[Callable[[Sections, Document], Iterator[Problem]], list[Key]] = {
         battery_conflicts: [("network", "battery")],
         _traffic: [("network", "traffic"), ("horizon",)],
+        _harvest: [("network", "nodes"), ("horizon",)],
         _layout: [("network", "nodes")],
         _power: [("chargers", "transfer")],
         _campaign: [("strategies",)],
@@ -35,11 +37,27 @@ def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list
 
 
 def file_warnings(scenario: Sections) -> list[Problem]:
-    """Where its node and target files may have been misread, each with what settles it."""
+    """Where its files may have been misread, each with what settles it."""
     network = scenario.network
     reach = math.inf if network.routing_rule().sends_direct(network.radio.range) else network.radio.range
     tables = (part.table for part in (network.nodes, network.targets) if part is not None)
-    return [doubt for table in tables if table is not None for doubt in doubts_about(table, reach)]
+    doubts = [doubt for table in tables if table is not None for doubt in doubts_about(table, reach)]
+    return [*doubts, *_doubts_about_trace(scenario)]
+
+
+def _doubts_about_trace(scenario: Sections) -> Iterator[Problem]:
+    harvest = scenario.network.harvest
+    if harvest is None or (trace := harvest.table) is None:
+        return
+    yield from trace.doubts
+    last, spacing = trace.times[-1], np.diff(trace.times).max(initial=0)
+    if harvest.repeat_every is None and spacing and last + spacing < scenario.horizon:
+        cause = (
+            f"the trace ends at {quantity(last, 's')}, and its last {quantity(trace.watts[-1], 'W')} then"
+            f" holds until the horizon of {quantity(scenario.horizon, 's')}"
+        )
+        remedy = "To repeat it, add such as `repeat_every: 1 d` under `harvest`. Or add a row at the horizon."
+        yield Problem(trace.source, cause, remedy)
 
 
 def battery_conflicts(scenario: Sections, document: Document) -> Iterator[Problem]:
@@ -84,6 +102,28 @@ def _traffic(scenario: Sections, document: Document) -> Iterator[Problem]:
     if network.targets and network.nodes.table is not None and network.nodes.table.rate is not None:
         cause = "targets generate the traffic, but the node file has rates too"
         yield document.problem("network.targets", cause, "Remove the targets or the file's rate column.")
+
+
+def _harvest(scenario: Sections, document: Document) -> Iterator[Problem]:
+    harvest = scenario.network.harvest
+    if harvest is None or (harvest.file is not None and harvest.table is None):  # the file has its own fault
+        return
+    if harvest.factor.column is not None and scenario.network.nodes.file is None:
+        cause, remedy = (
+            "generated nodes have no columns",
+            "Give a value or a distribution, or use a node file.",
+        )
+        yield document.problem("network.harvest.factor.column", cause, remedy)
+    if found := list(_placed(document, "network.harvest", harvest.source.conflicts(harvest))):
+        yield from found
+    elif harvest.table and (first := harvest.table.times[0]) >= scenario.horizon:
+        cause = f"the trace begins at {quantity(first, 's')}, when the run is over"
+        yield document.problem("network.harvest.file", cause, "Count its times from the start of the run.")
+    elif (changes := harvest.profile().changes_within(scenario.horizon)) > MAX_EVENTS:
+        cause = (
+            f"it changes {changes:,.0f} times, which is more than the limit of {MAX_EVENTS:,} events in a run"
+        )
+        yield document.problem("network.harvest", cause, "Use fewer steps, or shorten the horizon.")
 
 
 def _layout(scenario: Sections, document: Document) -> Iterator[Problem]:

@@ -3,18 +3,22 @@
 import contextlib
 import copy
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from wrsn.errors import InputError, Problem, suggest
+from wrsn.harvest.trace import TraceTable
 from wrsn.scenario.nodes.reader import NodeTable, read_nodes
 from wrsn.scenario.parsing.cross_checks import battery_conflicts, conflicts
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.parsing.validation_errors import problems_in
+from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.network import READING_KEYS, Battery, FromFile, Nodes, Targets
 from wrsn.scenario.sections.places import sink_ids
 from wrsn.scenario.sections.top import Sections
+from wrsn.scenario.trace_file import read_trace
 from wrsn.values.units import to_si
 
 _Top = TypeVar("_Top", bound=Sections)
@@ -83,7 +87,7 @@ def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
 
 
 def _read_files(document: Document, problems: list[Problem], misfit: Problem | None = None) -> dict[str, Any]:
-    """What the validators need to know beforehand: the voltage, the round, and the node and target tables."""
+    """What the validators need to know beforehand: the voltage, the round, and the files' tables."""
     context: dict[str, Any] = {
         "sink_ids": sink_ids(document.get("network.sink")),
         "voltage": None,
@@ -99,6 +103,8 @@ def _read_files(document: Document, problems: list[Problem], misfit: Problem | N
         with contextlib.suppress(ValueError):
             context["round"] = abs(to_si(one_round, "duration")) or 1.0
     context["unreadable"] = False
+    harvest = _harvest(document, context)
+    context["harvest_factor"] = harvest and harvest.factor.column
     for part, model in (("nodes", Nodes), ("targets", Targets)):
         if document.get(("network", part, "file")) is not None and not context["unreadable"]:
             try:
@@ -110,7 +116,31 @@ def _read_files(document: Document, problems: list[Problem], misfit: Problem | N
             except InputError as error:
                 context["unreadable"] = True
                 problems += error.problems
+    if harvest and harvest.file is not None:
+        try:
+            context["harvest"] = _trace(document, harvest, context["voltage"])
+        except InputError as error:
+            context["unreadable"] = True
+            problems += error.problems
     return context
+
+
+def _harvest(document: Document, context: dict[str, Any]) -> HarvestSection | None:
+    """Its faults are reported with those of all other keys."""
+    if (typed := document.get("network.harvest")) is not None:
+        with contextlib.suppress(ValidationError):
+            return HarvestSection.model_validate(typed, context=context)
+    return None
+
+
+def _trace(document: Document, keys: HarvestSection, voltage: float | None) -> TraceTable:
+    path = document.path_of(keys.file)
+    how = repr((path, keys.model_dump(include=set(READING_KEYS)), voltage))
+    if how not in document.tables:
+        _refuse_missing(document, "harvest", path)
+        document.tables[how] = read_trace(path, keys, voltage)
+    table: TraceTable = document.tables[how]
+    return table
 
 
 def _table(document: Document, part: str, about: FromFile, context: dict[str, Any]) -> NodeTable:
@@ -121,23 +151,24 @@ def _table(document: Document, part: str, about: FromFile, context: dict[str, An
         keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"], "misfit": context["misfit"]}
         keys["capacity"] = _capacity(document, context)
         keys["rates_from_targets"] = document.get("network.targets") is not None
+        keys["harvest_factor"] = context["harvest_factor"]
     else:
         keys |= {"targets": True, "projection": nodes and nodes.projection}
     how = repr((path, keys, id(nodes)))
     if how not in document.tables:
-        try:
-            found = path.is_file()
-        except OSError:
-            found = False
-        if not found:
-            near = suggest(path.name, (file.name for file in document.folder.iterdir()))
-            remedy = (
-                f"{near if near.startswith('Did') else 'Check the path.'} Paths are relative to the scenario."
-            )
-            raise InputError(document.problem(("network", part, "file"), f"there is no file {path}", remedy))
+        _refuse_missing(document, part, path)
         document.tables[how] = read_nodes(path, **keys)
     table: NodeTable = document.tables[how]
     return table
+
+
+def _refuse_missing(document: Document, part: str, path: Path) -> None:
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            return
+    near = suggest(path.name, (file.name for file in document.folder.iterdir()))
+    remedy = f"{near if near.startswith('Did') else 'Check the path.'} Paths are relative to the scenario."
+    raise InputError(document.problem(("network", part, "file"), f"there is no file {path}", remedy))
 
 
 def _capacity(document: Document, context: dict[str, Any]) -> float:

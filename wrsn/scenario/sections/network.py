@@ -20,9 +20,10 @@ from wrsn.routing.aggregation import Aggregation
 from wrsn.routing.rule import RoutingRule
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario.nodes.reader import NodeTable
+from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.places import Places
 from wrsn.traffic import TRAFFIC_PATTERNS, TrafficPattern
-from wrsn.values.distributions import Levels, Rates
+from wrsn.values.distributions import Drains, Levels, Rates
 from wrsn.values.limits import MAX_NODES
 from wrsn.values.model import all_keys
 from wrsn.values.quantities import (
@@ -187,6 +188,10 @@ class _Deployment(Section):
     battery: Battery = Field(default_factory=Battery)
     traffic: TrafficSection = Field(default_factory=TrafficSection)
     radio: Radio = Field(default_factory=Radio)
+    drain: Drains | None = Field(
+        default=None, title="Fixed drain", description="What each node pays, in place of the radio's costs"
+    )
+    harvest: HarvestSection | None = None
     aggregation: Aggregation | None = None
     round: Duration | None = Field(default=None, title="Round", description="Makes `round` a unit of time")
     buffer: Annotated[float, Measured("data", positive=True, infinite="unlimited")] | None = Field(
@@ -205,6 +210,11 @@ class NetworkSection(RoutingKeys, _Deployment):  # type: ignore[misc, valid-type
     @property
     def buffer_size(self) -> float:
         return self.buffer or math.inf
+
+    @property
+    def has_given_drains(self) -> bool:
+        """Whether `drain` or the node file says what each node pays, whatever it carries."""
+        return self.drain is not None or (self.nodes.table is not None and self.nodes.table.drain is not None)
 
     def routing_rule(self) -> RoutingRule:
         rule = ROUTING_RULES[self.routing]

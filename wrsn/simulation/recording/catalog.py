@@ -65,6 +65,8 @@ BUILT_IN_METRICS = {
     "lost_bit": MetricInfo("Data lost", "bit", "lower", total=True),
     "waiting_bit": MetricInfo("Data left in nodes", "bit", "lower"),
     "on_board_bit": MetricInfo("Data left on board", "bit", "lower"),
+    "harvested_j": MetricInfo("Energy harvested", "J", total=True),
+    "harvest_spilled_j": MetricInfo("Harvest that found no room", "J", total=True),
 }
 # These are columns only with `bound: true`.
 BOUND_METRICS = {

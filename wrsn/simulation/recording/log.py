@@ -40,7 +40,7 @@ class Log:
         self._state, self._requests = state, requests
         self.initial_drain, self.initial_next_hop = state.batteries.drain.copy(), state.routes.next_hop.copy()
         self.initial_heads = state.head_of()
-        self.uncharged = float(state.time_to_live().min())  # the first death, if the drains stayed
+        self.uncharged = state.first_death_with_no_charger()
 
         self.died = np.full(len(state.alive), math.nan)  # each node's first death
         self.first_dead: int | None = None

@@ -74,6 +74,8 @@ def summarize(
         "mean_wait_to_end_s": _ratio(waited_to_end, requests.served),
         "covered_share": _ratio(totals.covered, state.now),
         **data_metrics(state),
+        "harvested_j": ledger.harvested,
+        "harvest_spilled_j": ledger.spilled,
     }
 
 

@@ -51,9 +51,9 @@ def head_conflicts(given: Mapping[str, Any], scenario: Scenario, registry: Regis
 
 
 def head_warnings(given: Mapping[str, Any], scenario: Scenario) -> Iterator[Conflict]:
-    table = scenario.network.nodes.table
-    if table is not None and table.drain is not None:
-        cause = "the node file fixes each drain, so the way that data takes changes none"
+    if scenario.network.has_given_drains:
+        giver = "network.drain" if scenario.network.drain else "the node file"
+        cause = f"{giver} fixes each drain, so the way that data takes changes none"
         remedy = "Give the nodes data rates instead of drains."
         if given["heads"]:
             yield Conflict("heads", cause, remedy)

@@ -48,13 +48,13 @@ class FlowLp(EveryNode):
 
     def _demand(self) -> Demand | None:
         state, network = self._state, self._state.network
-        table = network.scenario.network.nodes.table
-        if not state.router.is_renewed or (table is not None and table.drain is not None):
+        if not state.router.is_renewed or network.given_drain is not None:
             return FixedDemand(state.demand.copy())
         graph = network.link_graph(MinEnergy)
         if len(graph.sender) > MOST_LINKS:
             return None
-        return RoutedDemand(graph, network.own_rates, network.scenario.network.radio.idle)
+        harvest = network.harvest.sure if network.harvest else None
+        return RoutedDemand(graph, network.own_rates, network.scenario.network.radio.idle, harvest)
 
     def _solve(self, demand: Demand, usable: Floats, known: Floats) -> Placed:
         network, transfer = self._state.network, self._state.transfer

@@ -1,0 +1,30 @@
+"""Harvest against the naive simulator, which knows it only as watts at each of its steps."""
+
+import pytest
+
+from tests.simulation.naive import Naive
+from tests.simulation.test_against_naive import HORIZON, NODES, STEP, random_world
+from tests.worlds import play, write_table
+from wrsn.scenario import from_mapping
+
+
+@pytest.mark.parametrize("revival", [{}, {"network.battery.revive_at": 150}], ids=["death", "revival"])
+def test_harvest(tmp_path, revival):
+    sun = write_table(tmp_path / "sun.csv", {"time": [0, 700, 900], "power": [0, 1, 4]})
+    harvest = {"file": sun, "repeat_every": 1200, "factor": {"uniform": [0, 1.5]}}
+    changes = {"network.harvest": harvest, "network.radio.idle": 0.4, **revival}
+    data, places, energy, rates, sensors = random_world(tmp_path, 1, changes)
+    run = play(from_mapping(data), "edf")
+    factors = run.nodes.harvest_factor.tolist()
+
+    def harvest_at(time):
+        watts = 0 if time % 1200 < 700 else 1 if time % 1200 < 900 else 4
+        return [watts * factor for factor in factors]
+
+    naive = Naive(data, places, energy, lambda _: rates, sensors, harvest_at)
+    naive.run(list(run.visits.itertuples()), int(HORIZON / STEP), STEP)
+    assert run.nodes.final_j.tolist() == pytest.approx(naive.energy, abs=3)
+    assert run.nodes.died_s.tolist() == pytest.approx(naive.died, abs=10 * STEP, nan_ok=True)
+    assert run.summary["downtime_s"] == pytest.approx(naive.downtime, abs=20 * STEP)
+    assert run.summary["harvested_j"] == pytest.approx(naive.harvested, rel=2e-3)
+    assert 0 < run.nodes.died_s.count() < NODES and run.summary["harvest_spilled_j"] > 100

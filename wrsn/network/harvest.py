@@ -1,0 +1,30 @@
+"""What the nodes of one network are offered by their surroundings."""
+
+from dataclasses import dataclass
+
+from wrsn.arrays import Floats
+from wrsn.harvest.profile import Profile
+from wrsn.random_streams import Purpose, stream
+from wrsn.scenario import Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Harvest:
+    """Each node is offered the profile's watts times its factor."""
+
+    profile: Profile
+    factors: Floats
+
+    @property
+    def sure(self) -> Floats:
+        """The watts that each can count on at any time."""
+        return self.factors * self.profile.least
+
+
+def draw_harvest(scenario: Scenario, seed: int) -> Harvest | None:
+    keys, nodes = scenario.network.harvest, scenario.network.nodes
+    if keys is None:
+        return None
+    if nodes.table is not None and nodes.table.harvest_factor is not None:
+        return Harvest(keys.profile(), nodes.table.harvest_factor)
+    return Harvest(keys.profile(), keys.factor.draw(stream(seed, Purpose.HARVEST), nodes.count))

@@ -1,0 +1,56 @@
+"""The `network.harvest` section. docs/sun-and-loss.md describes each key."""
+
+from typing import Any, Self
+
+from pydantic import Field, SerializerFunctionWrapHandler, ValidationInfo, model_serializer, model_validator
+
+from wrsn.harvest import HARVEST_SOURCES, HarvestSource
+from wrsn.harvest.profile import Profile
+from wrsn.values.distributions import Factors
+from wrsn.values.quantities import Section, Text
+from wrsn.wording import listed
+
+
+class HarvestFactors(Factors):
+    column: Text | None = Field(default=None, description="Of the node file")
+
+
+class _EachNode(Section):
+    factor: HarvestFactors = Field(
+        default_factory=lambda: HarvestFactors.model_validate(1), title="Harvest factor"
+    )
+
+
+# pydantic lists the keys of the last base first.
+_SOURCE_KEYS = [source.Keys for source in reversed(HARVEST_SOURCES.values())]
+
+
+class HarvestSection(_EachNode, *_SOURCE_KEYS):  # type: ignore[misc]
+    """The keys of one source, and the factor."""
+
+    @property
+    def source(self) -> type[HarvestSource]:
+        return next(source for name, source in HARVEST_SOURCES.items() if getattr(self, name) is not None)
+
+    def profile(self) -> Profile:
+        return self.source(self).profile()
+
+    def _own_keys(self) -> list[str]:
+        return [*self.source.Keys.model_fields, *_EachNode.model_fields]
+
+    @model_validator(mode="after")
+    def _one_source(self, info: ValidationInfo) -> Self:
+        if sum(getattr(self, name) is not None for name in HARVEST_SOURCES) != 1:
+            raise ValueError(
+                f"this needs just one of {listed(HARVEST_SOURCES, 'or')}. Write {{power: 5 mW}},"
+                " {peak: 20 mW, sunrise: 6 h, sunset: 18 h} or {file: sun.csv}."
+            )
+        given = {key for key in self.model_fields_set if getattr(self, key) is not None}
+        for key in sorted(given.difference(self._own_keys())):
+            raise ValueError(f"{key} does not go with {self.source.name}. Remove one of the two.")
+        self._table = (info.context or {}).get("harvest")
+        return self
+
+    @model_serializer(mode="wrap")
+    def _in_force(self, handler: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in handler(self).items() if key in self._own_keys()}
