@@ -1,5 +1,7 @@
 """Rates rise for a while around one source after another."""
 
+import heapq
+
 import numpy as np
 from pydantic import Field
 
@@ -35,20 +37,26 @@ class HotSpots(TrafficPattern):
         self._spots, self._places = keys.hot_spots, places
         self._rng = stream(seed, Purpose.HOT_SPOTS)
         self._next_start = self._rng.exponential(self._spots.every)
-        self._burning: list[tuple[float, Mask]] = []  # when each ends, and the sources within it
+        self._burning: list[tuple[float, int]] = []  # a heap: when each ends, and the source at its center
+        self._within = np.zeros(len(places), np.intp)  # how many of them each source is in
 
     def advance_to(self, now: float) -> Floats | float:
-        spots, places = self._spots, self._places
+        spots, burning = self._spots, self._burning
         while self._next_start <= now:
-            center = places[self._rng.integers(len(places))]
-            ends = self._next_start + self._rng.exponential(spots.duration)
-            self._burning.append((ends, np.hypot(*(places - center).T) <= spots.radius))
+            center = int(self._rng.integers(len(self._places)))
+            heapq.heappush(burning, (self._next_start + self._rng.exponential(spots.duration), center))
+            self._within += self._around(center)
             self._next_start += self._rng.exponential(spots.every)
-        self._burning = [(ends, inside) for ends, inside in self._burning if ends > now]
-        self.next_change = min([self._next_start, *(ends for ends, _ in self._burning)])
-        if not self._burning:
+        while burning and burning[0][0] <= now:
+            self._within -= self._around(heapq.heappop(burning)[1])
+        if not burning:
+            self.next_change = self._next_start
             return 1.0
-        return np.where(np.any([inside for _, inside in self._burning], axis=0), spots.factor, 1.0)
+        self.next_change = min(self._next_start, burning[0][0])
+        return np.where(self._within > 0, spots.factor, 1.0)
+
+    def _around(self, center: int) -> Mask:
+        return np.asarray(np.hypot(*(self._places - self._places[center]).T) <= self._spots.radius)
 
     @classmethod
     def periods(cls, keys: Keys) -> dict[str, float]:
