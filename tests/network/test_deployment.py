@@ -78,6 +78,16 @@ def test_generated_targets_are_uniform_over_the_sensed_area(tmp_path):
     assert (network.sources.positions[:, 0] > 50).mean() == pytest.approx(0.5, abs=0.04)
 
 
+def test_targets_are_uniform_where_many_nodes_sense_each(tmp_path):
+    # The nodes' discs make one of 100 m, near enough. A quarter lies within 50 m, and half to the east.
+    nodes = {"x": np.linspace(-0.5, 0.5, 30), "y": [0] * 30}
+    network = deploy(by_hand(tmp_path, nodes, {"network.targets": {"count": 3000, "sensing_range": 100}}), 0)
+    x, y = network.sources.positions.T
+    assert [(np.hypot(x, y) < 50).mean(), (x > 0).mean()] == pytest.approx([0.25, 0.5], abs=0.03)
+    pairs = np.argwhere(cdist(network.positions, network.sources.positions) <= 100)
+    assert np.array_equal(np.c_[network.sources.reporter, network.sources.reported], pairs)
+
+
 def test_a_target_that_no_node_senses_is_refused(tmp_path):
     targets = write_table(tmp_path / "targets.csv", {"id": ["gate"], "x": [17], "y": [0]})
     scenario = by_hand(

@@ -1,5 +1,6 @@
 """Where data comes from: the nodes themselves, or targets that nodes sense."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,9 @@ from wrsn.network.layouts import around_origin
 from wrsn.random_streams import Purpose, stream
 from wrsn.scenario import Scenario
 from wrsn.wording import name_some
+
+# The sensing range is this many cells of the grid that spares most proposed targets a count of their nodes.
+_CELLS_IN_RANGE = 8
 
 
 @dataclass(frozen=True)
@@ -51,9 +55,9 @@ def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
     pairs = tree.sparse_distance_matrix(
         KDTree(places), targets.sensing_range * INCLUSIVE, output_type="ndarray"
     )
-    pairs.sort()
+    reporter, reported = np.divmod(np.sort(pairs["i"] * len(places) + pairs["j"]), len(places))
     rates = _rates(scenario, None if targets.table is None else targets.table.rate, len(places), seed)
-    return Sources(places, rates, pairs["i"], pairs["j"], np.ones(len(places), bool))
+    return Sources(places, rates, reporter, reported, np.ones(len(places), bool))
 
 
 def _rates(scenario: Scenario, given: Floats | None, count: int, seed: int) -> Floats:
@@ -64,14 +68,33 @@ def _rates(scenario: Scenario, given: Floats | None, count: int, seed: int) -> F
 
 def _sensed_places(nodes: KDTree, count: int, reach: float, rng: np.random.Generator) -> Floats:
     """Points drawn uniformly from the area that at least one node senses."""
-    places = np.empty((0, 2))
-    while len(places) < count:
-        tries = nodes.data[rng.integers(nodes.n, size=count)]
+    grid, found, missing = _SensingGrid(nodes, reach, count), [], count
+    while missing > 0:
+        tries = nodes.data.take(rng.integers(nodes.n, size=count), axis=0)
         tries += around_origin(reach * np.sqrt(rng.random(count)), rng)
-        # A point that k nodes sense is proposed k times as often.
-        kept = rng.random(count) * nodes.query_ball_point(tries, reach, return_length=True) < 1
-        places = np.vstack([places, tries[kept]])
-    return places[:count]
+        # A point that k nodes sense is proposed k times as often, and so is kept once in k times.
+        draws = rng.random(count)
+        hopeful = draws * grid.fewest_sensing(tries) < 1
+        tries, draws = tries[hopeful], draws[hopeful]
+        found.append(tries[draws * nodes.query_ball_point(tries, reach, return_length=True) < 1])
+        missing -= len(found[-1])
+    return np.vstack(found)[:count]
+
+
+class _SensingGrid:
+    """About `most` square cells at most over the sensed area, and how many nodes sense the whole of each."""
+
+    def __init__(self, nodes: KDTree, reach: float, most: int) -> None:
+        self._corner, extent = nodes.mins - reach, nodes.maxes - nodes.mins + 2 * reach
+        self._side = max(reach / _CELLS_IN_RANGE, float(extent.max()) / math.sqrt(most))
+        self._counts = np.zeros((extent / self._side).astype(np.intp) + 2, np.intp)
+        if self._side < reach:  # no point of a cell is as far from its center as one side
+            centers = self._corner + (np.moveaxis(np.indices(self._counts.shape), 0, -1) + 0.5) * self._side
+            self._counts[:] = nodes.query_ball_point(centers, reach - self._side, return_length=True)
+
+    def fewest_sensing(self, places: Floats) -> Indices:
+        columns, rows = ((places - self._corner) / self._side).astype(np.intp).T
+        return np.asarray(self._counts[columns, rows])
 
 
 def _refuse_unsensed(scenario: Scenario, ids: tuple[str, ...], gaps: Floats, reach: float) -> None:
