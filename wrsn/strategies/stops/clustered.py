@@ -15,6 +15,7 @@ from wrsn.routing import prices
 from wrsn.scenario import Scenario
 from wrsn.strategies.cluster_count import default_clusters, too_many_clusters
 from wrsn.strategies.stops.cmeans import Fuzzifier
+from wrsn.strategies.stops.cover import far_apart, fewest_that_cover
 from wrsn.strategies.stops.features import FeatureKeys, Features, node_features
 from wrsn.strategies.stops.placement import Placed, Placement
 from wrsn.values.model import Conflict, KeysInResults
@@ -22,8 +23,6 @@ from wrsn.values.quantities import Count, one_message, one_of
 from wrsn.wording import listed
 
 _COUNTS = ("cover", *clustering.INDICES)
-# `cover` raises the count by one, and from 40 on by this share, so that large networks take few fits.
-_COVER_STEP = 0.05
 # Distances to a center are compared to this many decimals of a meter, so that the earlier of equals wins.
 _DECIMALS = 6
 
@@ -55,6 +54,7 @@ class Clustered(Placement):
         stop: Literal["center", "nearest_node", "neediest"] = "center"
 
     keys: Keys
+    _last_cover = 0  # the count that `clusters: cover` last found
 
     @abstractmethod
     def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
@@ -92,14 +92,18 @@ class Clustered(Placement):
         return Placed(stops, memberships)
 
     def _cover(self, features: Features, most: int) -> Placed:
-        """The first count, going up, whose stops reach every node."""
-        reach = self._state.transfer.reach
-        count = min(_far_apart(features.positions, 2 * reach), most)
-        while True:
+        """As few stops as reach every node."""
+        reach, covering = self._state.transfer.reach, {}
+
+        def covers(count: int) -> bool:
             placed = self._stops_of(features, count)
             if count == most or KDTree(placed.positions).query(features.positions)[0].max() <= reach:
-                return placed
-            count = min(count + max(1, int(count * _COVER_STEP)), most)
+                covering[count] = placed
+            return count in covering
+
+        least = min(far_apart(features.positions, 2 * reach), most)
+        self._last_cover = fewest_that_cover(covers, least, most, self._last_cover)
+        return covering[self._last_cover]
 
     def _by_index(self, features: Features, most: int) -> Placed:
         """The index judges fuzzy partitions, so that every method ends up with the same count."""
@@ -168,13 +172,3 @@ class Clustered(Placement):
     def definitions(cls, keys: KeysInResults) -> list[str]:
         weighting = keys.value("weighting")
         return [_WEIGHTINGS[weighting]] if weighting in _WEIGHTINGS else []
-
-
-def _far_apart(positions: Floats, distance: float) -> int:
-    """How many nodes, picked greedily, are more than `distance` from each other."""
-    tree, free, count = KDTree(positions), np.ones(len(positions), bool), 0
-    for node in range(len(positions)):
-        if free[node]:
-            free[tree.query_ball_point(positions[node], distance)] = False
-            count += 1
-    return count

@@ -66,11 +66,12 @@ class Features:
     origin: Floats
     scale: float
 
-    def distinct(self) -> int:
-        """How many different points there are."""
-        if np.diff(np.sort(self.points[:, 0])).all():  # the usual case, and far quicker to see
-            return len(self.points)
-        return len(np.unique(self.points, axis=0))
+    def distinct(self, rows: Indices | None = None) -> int:
+        """How many different points there are, in all or in these rows."""
+        points = self.points if rows is None else self.points[rows]
+        if np.diff(np.sort(points[:, 0])).all():  # the usual case, and far quicker to see
+            return len(points)
+        return len(np.unique(points, axis=0))
 
     def in_meters(self, centers: Floats) -> Floats:
         return centers[:, :2] * self.scale + self.origin

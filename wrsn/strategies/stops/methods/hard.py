@@ -1,20 +1,13 @@
 """Hard c-means, which on positions alone and without weights is K-means."""
 
 from wrsn.arrays import Floats
-from wrsn.strategies.stops.clustered import Clustered
-from wrsn.strategies.stops.cmeans import Restarts, cmeans
 from wrsn.strategies.stops.features import Features
+from wrsn.strategies.stops.sampling import SampledCMeans
 
 
-class HardCMeans(Clustered):
+class HardCMeans(SampledCMeans):
     name = "hard"
     method_words = "hard c-means"
 
-    class Keys(Clustered.Keys):
-        restarts: Restarts = 1
-
-    keys: Keys
-
     def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
-        fit = cmeans(features.points, count, features.weights, self._rng, self.keys.restarts, None)
-        return features.in_meters(fit.centers), fit.memberships
+        return self._fit(features, count, None)

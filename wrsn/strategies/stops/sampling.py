@@ -1,0 +1,90 @@
+"""C-means for stops, which in a large network is fitted on a sample of the nodes."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from wrsn.arrays import Floats, Indices
+from wrsn.scenario import Scenario
+from wrsn.strategies.stops.clustered import Clustered
+from wrsn.strategies.stops.cmeans import Restarts, cmeans
+from wrsn.strategies.stops.features import Features
+from wrsn.values.model import KeysInResults
+from wrsn.values.quantities import Count, one_message
+
+# From this many nodes on, a network is sampled by default, with this many nodes for each cluster.
+LARGE_NETWORK, NODES_A_CLUSTER = 1000, 5
+# A sample speaks for all nodes if it holds this share of their weight. Otherwise it only gives the start:
+# on five nodes a cluster, K-means would end a quarter above its usual objective, and be a weaker rival.
+ENOUGH_WEIGHT = 0.9
+
+
+class SampledCMeans(Clustered):
+    """What hard and fuzzy c-means share, so that both get the same effort."""
+
+    class Keys(Clustered.Keys):
+        restarts: Restarts = 1
+        sample: Annotated[
+            Annotated[Count, Field(ge=2)] | Literal["all"],
+            one_message("a whole number of nodes for each cluster, at least 2, or all", ("all",)),
+        ] = Field(default="all", description=f"By default {NODES_A_CLUSTER}, from {LARGE_NETWORK} nodes on")
+
+    keys: Keys
+
+    def _fit(self, features: Features, count: int, fuzzifier: float | None) -> tuple[Floats, Floats]:
+        """As `partition`. With no fuzzifier, hard c-means."""
+        points, weights, restarts = features.points, features.weights, self.keys.restarts
+        start = None
+        if drawn := self._draw(features, count):
+            rows, stands_for = drawn
+            fit = cmeans(points[rows], count, stands_for, self._rng, restarts, fuzzifier)
+            if weights[rows].sum() >= ENOUGH_WEIGHT * weights.sum():
+                return features.in_meters(fit.centers), fit.place(points)
+            start, restarts = fit.centers, 1
+        fit = cmeans(points, count, weights, self._rng, restarts, fuzzifier, start)
+        return features.in_meters(fit.centers), fit.memberships
+
+    def _draw(self, features: Features, count: int) -> tuple[Indices, Floats] | None:
+        """None if there are too few nodes to leave any out, or too few different ones in the sample."""
+        if self.keys.sample == "all" or self.keys.sample * count >= len(features.points):
+            return None
+        rows, stands_for = weighted_sample(features.weights, self.keys.sample * count, self._rng)
+        return (rows, stands_for) if features.distinct(rows) >= count else None
+
+    @classmethod
+    def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
+        is_large = scenario.network.nodes.count >= LARGE_NETWORK
+        return super().defaults_in(scenario) | {"sample": NODES_A_CLUSTER if is_large else "all"}
+
+    @classmethod
+    def describe_clustering(cls, keys: KeysInResults) -> str:
+        text = super().describe_clustering(keys)
+        return f"{text}, from a sample of {keys.text('sample')} nodes a cluster" if _samples(keys) else text
+
+    @classmethod
+    def definitions(cls, keys: KeysInResults) -> list[str]:
+        if not _samples(keys):
+            return super().definitions(keys)
+        return [
+            *super().definitions(keys),
+            "Where there are more nodes than a sample takes, it is drawn by weight for each fit, and if it"
+            f" holds less than {100 * ENOUGH_WEIGHT:g} % of the weight, the fit goes on over all nodes",
+        ]
+
+
+def _samples(keys: KeysInResults) -> bool:
+    return keys.value("sample") not in (None, "all")  # results of earlier models do not have the key
+
+
+def weighted_sample(weights: Floats, size: int, rng: np.random.Generator) -> tuple[Indices, Floats]:
+    """`size` of the rows, of which there must be more, and the weight that each then stands for.
+
+    A row's priority is its weight over a uniform draw, and the highest are taken. One that is lighter than
+    the best priority left out counts as that heavy, so any weighted sum over the sample is on average that
+    over all rows. Heavy rows are always taken, and equal weights give a plain random sample.
+    """
+    priorities = weights / (1 - rng.random(len(weights)))
+    ranked = np.argpartition(-priorities, size)
+    rows = np.sort(ranked[:size])
+    return rows, np.maximum(weights[rows], priorities[ranked[size]])
