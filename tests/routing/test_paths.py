@@ -11,7 +11,7 @@ from wrsn.routing.graph import LinkGraph
 from wrsn.routing.links import links_in_range
 from wrsn.routing.paths import Paths
 
-RADIO = SimpleNamespace(transmit=0.1, receive=0.1, free_space=0.3, multipath=0.0)
+RADIO = SimpleNamespace(transmit=0.1, receive=0.1, free_space=0.3, multipath=0.0, link_loss=lambda: None)
 # On a grid, all of these tie: exactly, up to rounding, or because links are free or closed.
 COSTS = {
     "hops": lambda graph, rng: np.ones(len(graph.sender)),

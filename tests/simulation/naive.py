@@ -3,6 +3,7 @@
 It takes the scenario as a plain mapping in SI, and replays a run's visits.
 """
 
+import itertools
 import math
 
 
@@ -36,7 +37,38 @@ class Naive:
         amplifier = max(self.radio["free_space"] * distance**2, self.radio["multipath"] * distance**4)
         return self.radio["transmit"] + amplifier
 
+    def loss(self, here, there):
+        """The chance that an attempt fails."""
+        given, distance = self.radio.get("loss", "0 %"), math.dist(here, there)
+        if isinstance(given, str):
+            return float(given[:-1]) / 100
+        points = [(point["distance"], float(point["loss"][:-1]) / 100) for point in given]
+        for (near, low), (far, high) in itertools.pairwise(points):
+            if near <= distance <= far:
+                return low + (high - low) * (distance - near) / (far - near)
+        return points[0][1] if distance < points[0][0] else points[-1][1]
+
+    def attempts(self, here, there):
+        """Counted one by one: how many a packet takes on average, and the chance that one succeeds."""
+        loss, attempts, waiting = self.loss(here, there), 0, 1
+        for _ in range(self.radio.get("retries", 200) + 1):
+            attempts, waiting = attempts + waiting, waiting * loss
+            if not waiting:
+                break
+        return attempts, 1 - waiting
+
+    def arriving(self, node, hops):
+        share = float(node in hops)
+        while node in hops:
+            there, other = hops[node]
+            share, node = share * self.attempts(self.places[node], there)[1], other
+        return share
+
     def link_cost(self, node, there, other):
+        attempts, success = self.attempts(self.places[node], there)
+        return self.cost_of_an_attempt(node, there, other) * attempts / success
+
+    def cost_of_an_attempt(self, node, there, other):
         send = self.send_cost(self.places[node], there)
         receive = 0 if other is None else self.radio["receive"]
         if self.network["routing"] == "min_energy":
@@ -68,12 +100,14 @@ class Naive:
         drain = [self.radio["idle"] if up else 0 for up in self.alive]
         for rate, sensors in zip(rates, self.sensors_of, strict=True):
             for node in sensors:
-                while node in hops:
+                flow = rate
+                while flow and node in hops:
                     there, other = hops[node]
-                    drain[node] += rate * self.send_cost(self.places[node], there)
+                    attempts, success = self.attempts(self.places[node], there)
+                    drain[node] += flow * attempts * self.send_cost(self.places[node], there)
                     if other is not None:
-                        drain[other] += rate * self.radio["receive"]
-                    node = other
+                        drain[other] += flow * attempts * self.radio["receive"]
+                    node, flow = other, flow * success
         return drain
 
     def routes_last(self, every, drain):
@@ -120,9 +154,14 @@ class Naive:
                 due += self.routes_last(every, self.drains(hops, rates))
             if known != (hops, rates, self.alive):
                 known, drain = (hops, rates, list(self.alive)), self.drains(hops, rates)
-                heard = [any(node in hops for node in sensors) for sensors in self.sensors_of]
+                missed = [
+                    math.prod(1 - self.arriving(node, hops) for node in sensors)
+                    for sensors in self.sensors_of
+                ]
             self.offered += sum(rates) * step
-            self.delivered += sum(rate for rate, up in zip(rates, heard, strict=True) if up) * step
+            self.delivered += (
+                sum(rate * (1 - share) for rate, share in zip(rates, missed, strict=True)) * step
+            )
             self.downtime += self.alive.count(False) * step
 
             while visits and visits[-1].arrived_s < end:

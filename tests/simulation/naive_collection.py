@@ -113,8 +113,9 @@ class NaiveBuffered(Naive):
             allowed = sending.flow * (min(end, sending.until) - sending.since)
             if end >= sending.until and sending.queue.bits - allowed < sending.flow * (end - start):
                 allowed = math.inf  # it is short of time only by the error of the steps
+            arriving = self.arriving(node, hops)
             for born, bits in sending.queue.take(allowed):
-                self.on_board[sending.charger].append((born, bits))
+                self.on_board[sending.charger].append((born, bits * arriving))
                 flows[node] += bits / (end - start)
             self.sending[node] = sending._replace(since=end)
             if end >= sending.until or not sending.queue.packets:

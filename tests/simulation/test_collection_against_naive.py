@@ -33,6 +33,12 @@ CASES = {
     },
     "a drone that has to leave": {"chargers.hover": 6, "chargers.capacity": 700, "chargers.move_cost": 1},
     "targets": {},
+    "lossy links": {
+        "network.radio.transmit": 2e-4,
+        "network.radio.loss": [{"distance": 0, "loss": "10 %"}, {"distance": 25, "loss": "70 %"}],
+        "network.radio.retries": 1,
+        "chargers.power": 4,
+    },
 }
 
 

@@ -1,4 +1,4 @@
-"""Harvest against the naive simulator, which knows it only as watts at each of its steps."""
+"""Harvest and loss against the naive simulator, which counts attempts one by one."""
 
 import pytest
 
@@ -6,6 +6,34 @@ from tests.simulation.naive import Naive
 from tests.simulation.test_against_naive import HORIZON, NODES, STEP, random_world
 from tests.worlds import play, write_table
 from wrsn.scenario import from_mapping
+
+CURVE = [{"distance": 8, "loss": "5 %"}, {"distance": 16, "loss": "20 %"}, {"distance": 24, "loss": "70 %"}]
+LOSSES = {
+    "one loss, unlimited retries": {"network.radio.loss": "30 %"},
+    "a curve, no retry": {"network.radio.loss": CURVE, "network.radio.retries": 0},
+    "fewest attempts": {
+        "network.radio.loss": CURVE,
+        "network.radio.retries": 2,
+        "network.routing": "min_hop",
+    },
+    "targets": {
+        "network.radio.loss": CURVE,
+        "network.radio.retries": 1,
+        "network.routing": "energy_aware",
+        "network.reroute_every": 500,
+    },
+}
+
+
+@pytest.mark.parametrize("case", LOSSES)
+def test_loss(tmp_path, case):
+    data, places, energy, rates, sensors = random_world(tmp_path, 1, LOSSES[case], case == "targets")
+    run = play(from_mapping(data), "edf")
+    naive = Naive(data, places, energy, lambda _: rates, sensors)
+    naive.run(list(run.visits.itertuples()), int(HORIZON / STEP), STEP)
+    assert run.nodes.final_j.tolist() == pytest.approx(naive.energy, abs=3)
+    assert run.nodes.died_s.tolist() == pytest.approx(naive.died, abs=10 * STEP, nan_ok=True)
+    assert run.summary["delivered_share"] == pytest.approx(naive.delivered / naive.offered, abs=1e-3)
 
 
 @pytest.mark.parametrize("revival", [{}, {"network.battery.revive_at": 150}], ids=["death", "revival"])

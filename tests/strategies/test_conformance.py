@@ -56,7 +56,7 @@ WORLDS = {
         "network.routing": "energy_aware",
         "network.reroute_every": 400,
     },
-    "sun": {
+    "sun and loss": {
         "network.harvest": {
             "peak": 3,
             "sunrise": 300,
@@ -66,6 +66,8 @@ WORLDS = {
         },
         "network.battery.revive_at": "20 %",
         "network.radio.idle": 0.5,
+        "network.radio.loss": [{"distance": 10, "loss": "0 %"}, {"distance": 30, "loss": "60 %"}],
+        "network.radio.retries": 1,
     },
     "collapse": {"network.radio.idle": 4.5, "network.targets": {"count": 5, "sensing_range": 10}},
 }
@@ -80,6 +82,7 @@ def check(run, scenario):
     if summary["made_bit"] is not None:
         bits = [summary[f"{where}_bit"] for where in ("delivered", "lost", "waiting", "on_board")]
         assert min(bits) >= 0 and sum(bits) == pytest.approx(summary["made_bit"], rel=1e-9)
+    assert 0 <= (summary["delivered_share"] or 0) <= 1 + 1e-9
     assert (nodes.final_j <= nodes.capacity_j).all()
     assert run.timeline.least_j.min() >= scenario.network.battery.floor
 

@@ -19,6 +19,7 @@ from wrsn.strategies import Strategy
 GAP = 0.002
 # The LP over all routings has a variable for each link. Past this many, it takes minutes for each network.
 MOST_LINKS = 100_000
+_DROPS_DATA = "the bound over all routings needs every bit to arrive, and limited retries drop some"
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ def terms_of(scenario: Scenario, strategy: Strategy | None = None) -> Terms:
         return Terms(rule.name, keys.model_dump())
     if not rule.delivers_all or rule.sends_direct(scenario.network.radio.range):
         return Terms(obstacle=f"the bound needs fixed drains, and {rule.name} routes change over time")
+    if scenario.network.radio.drops_data and not scenario.network.has_given_drains:
+        return Terms(obstacle=_DROPS_DATA)
     return Terms(charges=strategy is None or strategy.charges)
 
 
@@ -83,6 +86,8 @@ def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None
         rule = ROUTING_RULES[terms.rule]
         routes = network.routes_under(rule(rule.Keys.model_construct(**terms.rule_keys)))
         demand = FixedDemand(np.maximum(network.drain_along(routes) - steady, 0))
+    elif scenario.network.radio.drops_data:
+        return Bound(None, _DROPS_DATA)
     else:
         graph = network.link_graph(MinEnergy)
         if len(graph.sender) > MOST_LINKS:

@@ -15,6 +15,7 @@ from wrsn.experiment.storage.manifest import label
 from wrsn.network import Network, deploy
 from wrsn.network.collection.buffered import Buffered
 from wrsn.network.harvest import Harvest
+from wrsn.routing.loss import LossyHops
 from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.strategies import Strategy
 from wrsn.values.quantities import as_percent
@@ -43,6 +44,8 @@ def print_diagnosis(plan: Plan) -> None:
         f", at {label(plan.manifest.points[0].values, plan.manifest.swept)}" if plan.scenario.sweep else ""
     )
     _section(f"Network of seed {seed}{point}", _topology(network, diagnosis))
+    if lossy := network.routes.lossy:
+        _section("Loss", _loss(network, lossy))
     _section("Energy", _energy(network, diagnosis))
     if network.harvest:
         _section("Harvest", _harvest(network, network.harvest))
@@ -87,6 +90,23 @@ def _topology(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         worst = ", ".join(f"node {ids[row]} ({behind})" for row, behind in list(cuts.items())[:_MOST_NAMED])
         more = f" and {len(cuts) - _MOST_NAMED} more" if len(cuts) > _MOST_NAMED else ""
         yield f"Cut vertices, with the number of nodes that each one's death cuts off: {worst}{more}."
+
+
+def _loss(network: Network, lossy: LossyHops) -> Iterator[str]:
+    routes, rates = network.routes, network.rates
+    if not routes.routed.any():
+        yield "No node has a route, so nothing is sent."
+        return
+    attempts, worst = (lossy.through / (1 - lossy.loss))[routes.routed], int(lossy.loss.argmax())
+    yield (
+        f"A hop takes {attempts.mean():.3g} attempts on average, and {attempts.max():.3g} at most."
+        f" On the worst, from node {network.ids[worst]}, {100 * lossy.loss[worst]:.3g} % of them fail."
+    )
+    if not network.scenario.network.radio.drops_data:
+        yield "Retries are unlimited, so loss costs energy and no data."
+    elif rates.any():
+        share = rates @ network.sources.delivered(routes.arriving()) / rates.sum()
+        yield f"{100 * share:.4g} % of the data reaches a sink. Compare delivered_share as well as lifetimes."
 
 
 def _energy(network: Network, diagnosis: Diagnosis) -> Iterator[str]:

@@ -13,7 +13,7 @@ from wrsn.routing.graph import LinkGraph
 class RoutedDemand:
     """Each node with a path to a sink produces its `rates`, in bit/s, and every node pays `idle` watts.
 
-    A `harvest` is the watts that each gains all the while.
+    A `harvest` is the watts that each gains all the while. Lossy links cost their attempts, and drop nothing.
     """
 
     def __init__(self, graph: LinkGraph, rates: Floats, idle: float, harvest: Floats | None = None) -> None:

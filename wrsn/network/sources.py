@@ -35,6 +35,12 @@ class Sources:
         """Which sources reach a sink, given the nodes that do."""
         return np.bincount(self.reported, routed[self.reporter], len(self.rates)) > 0
 
+    def delivered(self, arriving: Floats) -> Floats:
+        """The share of each source's data of which some node's copy arrives. Each is lost on its own."""
+        missed = np.ones(len(self.rates))
+        np.multiply.at(missed, self.reported, 1 - arriving[self.reporter])
+        return 1 - missed
+
 
 def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
     """With the rates as drawn, or as a file gives them."""

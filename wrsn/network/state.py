@@ -194,4 +194,5 @@ class NetworkState:
         self.covered = bool(heard[self._watched].all())
         watched = self.network.sources.watched
         self.covered_share = float(np.count_nonzero(heard & watched) / np.count_nonzero(watched))
-        self.offered, self.delivered = float(rates.sum()), float((rates * heard).sum())  # bit/s
+        shares = self.network.sources.delivered(self.routes.arriving()) if self.routes.lossy else heard
+        self.offered, self.delivered = float(rates.sum()), float((rates * shares).sum())  # bit/s

@@ -52,15 +52,19 @@ class MergingRoutes(Routes):
         """As `load`, where `own` came in streams of up to `fastest`, and some nodes `always` shrink."""
         count, next_hop = len(own), self.next_hop.tolist()
         gathered, largest, merges = (own * self.routed).tolist(), fastest.tolist(), always.tolist()
-        sent = [0.0] * count
+        through = self.lossy.through.tolist() if self.lossy else [1.0] * count
+        across = [0.0] * count
         for node in np.argsort(-self.hops())[: np.count_nonzero(self.routed)].tolist():
             out = self.aggregation.shrunk(gathered[node], largest[node]) if merges[node] else gathered[node]
-            sent[node], parent = out, next_hop[node]
+            out *= through[node]
+            across[node], parent = out, next_hop[node]
             if parent < count and out > 0:
                 gathered[parent] += out
                 largest[parent] = max(largest[parent], out)
                 merges[parent] = True
         traffic = np.array(gathered)
-        received = traffic - own * self.routed
+        heard = traffic - own * self.routed
+        if self.lossy:
+            heard = np.bincount(self._parents()[:count], across / (1 - self.lossy.loss), count + 1)[:count]
         merging = traffic * merges * self.aggregation.cost
-        return traffic, radio.idle + sent * self.send_cost + received * radio.receive + merging
+        return traffic, radio.idle + across * self.send_cost + heard * radio.receive + merging

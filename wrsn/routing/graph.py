@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from wrsn.arrays import Floats, Indices, Mask, read_only
 from wrsn.routing.links import Links
+from wrsn.routing.loss import LinkLoss
 from wrsn.routing.routes import NO_ROUTE, Routes
 
 # Lengths are compared to this many decimals of a meter, so that a grid's equal lengths are equal.
@@ -27,13 +28,14 @@ class RadioCosts(Protocol):
     def free_space(self) -> float: ...
     @property
     def multipath(self) -> float: ...
+    def link_loss(self) -> LinkLoss | None: ...
 
 
 class LinkGraph:
     """It never changes, so runs can share it. Arrays have a row per link.
 
     Links are sorted by sender, and each sender's in order of preference: sinks, then earlier nodes. With
-    `shortest_first`, length comes before that.
+    `shortest_first`, length comes before that. Costs are for a bit that gets across, retries included.
     """
 
     def __init__(self, links: Links, radio: RadioCosts, nodes: int, sinks: int, shortest_first: bool) -> None:
@@ -47,10 +49,11 @@ class LinkGraph:
         self.sender, self.receiver = read_only(links.sender[order]), read_only(links.receiver[order])
         self.length = read_only(links.length[order])
 
-        self._radio = radio
+        self._radio, self.loss = radio, radio.link_loss()
+        self.attempts: Floats = np.broadcast_to(self._attempts(self.length), self.length.shape)
         self.send_cost: Floats = read_only(self.cost_to_send(self.length**2))
         self.receive_cost: Floats = read_only(
-            np.where(self.receiver < nodes, radio.receive, 0.0)
+            np.where(self.receiver < nodes, radio.receive * self._attempts(self.length), 0.0)
         )  # sinks pay nothing
 
         self._firsts = np.searchsorted(self.sender, np.arange(nodes + 1))
@@ -61,7 +64,11 @@ class LinkGraph:
     def cost_to_send(self, squared: Floats) -> Floats:
         """J/bit over distances whose squares are given."""
         radio = self._radio
-        return radio.transmit + np.maximum(radio.free_space * squared, radio.multipath * squared**2)
+        once: Floats = radio.transmit + np.maximum(radio.free_space * squared, radio.multipath * squared**2)
+        return once * self._attempts(np.sqrt(squared)) if self.loss else once
+
+    def _attempts(self, length: Floats) -> Floats | float:
+        return 1 / (1 - self.loss.at(length)) if self.loss else 1.0
 
     def links_from(self, senders: Indices) -> Indices:
         """The links of these nodes, in order."""

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from wrsn.arrays import Floats, Indices, Mask
 from wrsn.routing.aggregation import Aggregation, MergingRoutes
+from wrsn.routing.loss import LossyHops
 from wrsn.routing.routes import NodeCosts, Routes
 
 Join = Literal["nearest", "nearest_or_sink", "cluster", "split"]
@@ -32,12 +33,14 @@ class HeadRoutes(Routes):
     def load(self, own: Floats, radio: NodeCosts) -> tuple[Floats, Floats]:
         heads, count = self.heads, len(own)
         flows = self.shares * own
-        sent, relayed = (part.reshape(-1, count) for part in self.to_heads.carry(flows.ravel()))
-        watts = (sent * self.to_heads.send_cost.reshape(-1, count) + relayed * radio.receive).sum(axis=0)
+        sent, across, heard = (part.reshape(-1, count) for part in self.to_heads.carry(flows.ravel()))
+        watts = (across * self.to_heads.send_cost.reshape(-1, count) + heard * radio.receive).sum(axis=0)
         traffic = sent.sum(axis=0)
 
         # What each node starts toward a sink: its own data if it has no head, or what it gathers as one.
         starting = np.where(self.shares.any(axis=0), 0.0, own)
+        if self.to_heads.lossy:
+            flows = flows * self.to_heads.arriving().reshape(-1, count)
         gathered, fastest = flows.sum(axis=1), flows.max(axis=1)
         if isinstance(self.to_sinks, MergingRoutes):
             largest, is_head = starting.copy(), np.zeros(count, bool)
@@ -49,6 +52,12 @@ class HeadRoutes(Routes):
             onward, onward_watts = self.to_sinks.load(starting, radio)
         traffic[heads] -= starting[heads]  # which was counted as it was gathered
         return traffic + onward, watts + onward_watts
+
+    def arriving(self) -> Floats:
+        """To lose a share of what a head sends is to lose that share of all that it gathered."""
+        onward = self.to_sinks.arriving()
+        at_heads = self.shares * self.to_heads.arriving().reshape(self.shares.shape)
+        return np.where(self.shares.any(axis=0), onward[self.heads] @ at_heads, onward)
 
 
 def joined(
@@ -80,4 +89,8 @@ def by_way_of(
     is_member[heads] = False
     next_hop = np.where(is_member, trees.next_hop[in_tree] % count, to_sinks.next_hop)
     send_cost = np.where(is_member, trees.send_cost[in_tree], to_sinks.send_cost)
-    return HeadRoutes(next_hop, send_cost, heads, shares, trees, to_sinks, aggregation)
+    lossy = None
+    if trees.lossy and to_sinks.lossy:
+        pairs = zip(trees.lossy, to_sinks.lossy, strict=True)
+        lossy = LossyHops(*(np.where(is_member, to_head[in_tree], to_sink) for to_head, to_sink in pairs))
+    return HeadRoutes(next_hop, send_cost, heads, shares, trees, to_sinks, aggregation, lossy=lossy)

@@ -1,6 +1,7 @@
 """The routes of one run, and when they are built again."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -61,13 +62,17 @@ class Router:
             sender=graph.sender,
             receiver=graph.receiver,
             length=graph.length,
+            attempts=graph.attempts,
             send_cost=graph.send_cost,
             receive_cost=graph.receive_cost,
         )
         routes = self._rule.route(self._view, graph)
+        if graph.loss:
+            lengths = np.hypot(*(self._view.places[routes.next_hop] - self._positions).T)
+            routes = replace(routes, lossy=graph.loss.hops(lengths, routes.routed))
         if self._aggregation is None:
             return routes
-        return MergingRoutes(routes.next_hop, routes.send_cost, self._aggregation)
+        return MergingRoutes(routes.next_hop, routes.send_cost, self._aggregation, lossy=routes.lossy)
 
     def trees_to(self, heads: Indices, alive: Mask, radio_range: float) -> Routes:
         """The ways to each head, as the routes of one copy of the network for each, in which it is the last.
@@ -81,10 +86,15 @@ class Router:
             onward = self._graph.next_hops_to(heads, self._rule.costs_in_force(self._view), alive)
         x, y = self._positions.T
         ahead = np.maximum(onward, 0)
-        send_cost = self._graph.cost_to_send((x - x[ahead]) ** 2 + (y - y[ahead]) ** 2)
+        squared = (x - x[ahead]) ** 2 + (y - y[ahead]) ** 2
+        send_cost = self._graph.cost_to_send(squared)
         next_hop = np.where(onward < 0, NO_ROUTE, onward + count * rows[:, None])
         next_hop[rows, heads], send_cost[rows, heads] = next_hop.size, 0.0
-        return Routes(next_hop.ravel(), send_cost.ravel())
+        lossy = None
+        if self._graph.loss:
+            sending = (next_hop != NO_ROUTE) & (next_hop < next_hop.size)
+            lossy = self._graph.loss.hops(np.sqrt(squared).ravel(), sending.ravel())
+        return Routes(next_hop.ravel(), send_cost.ravel(), lossy=lossy)
 
     def wind(self, least_time_to_live: float) -> None:
         """Set `next_change`, once the routes that were due are built. A death does not move it."""

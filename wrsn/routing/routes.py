@@ -1,11 +1,12 @@
 """Each node's next hop, and the data that follows them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
 
 from wrsn.arrays import Floats, Indices, Mask
+from wrsn.routing.loss import LossyHops
 
 NO_ROUTE = -1
 
@@ -21,10 +22,11 @@ class NodeCosts(Protocol):
 
 @dataclass(frozen=True)
 class Routes:
-    """Each node's next hop (n + k for sink k, or NO_ROUTE) and what a bit costs to send there, in J."""
+    """Each node's next hop (n + k for sink k, or NO_ROUTE) and what it costs to get a bit there, in J."""
 
     next_hop: Indices
     send_cost: Floats
+    lossy: LossyHops | None = field(default=None, kw_only=True)
 
     @property
     def routed(self) -> Mask:
@@ -32,11 +34,13 @@ class Routes:
 
     def load(self, own: Floats, radio: NodeCosts) -> tuple[Floats, Floats]:
         """Each node's traffic (own plus received, bit/s) and drain (W), when each produces `own`."""
-        sent, relayed = self.carry(own)
-        return sent, radio.idle + sent * self.send_cost + relayed * radio.receive
+        sent, across, heard = self.carry(own)
+        return sent, radio.idle + across * self.send_cost + heard * radio.receive
 
-    def carry(self, own: Floats) -> tuple[Floats, Floats]:
-        """The bit/s that each node sends and relays, when each produces `own`."""
+    def carry(self, own: Floats) -> tuple[Floats, Floats, Floats]:
+        """When each node produces `own`: the bit/s that it sends, gets across, and hears in all attempts."""
+        if self.lossy:
+            return self._carry_with_losses(own, self.lossy)
         count, parent = len(own), self._parents()
         sent = np.append(own * self.routed, 0.0)
         # Sums over subtrees by pointer doubling: each pass adds twice as many generations as the last.
@@ -44,7 +48,26 @@ class Routes:
         while ancestor.min() < count:
             sent += np.bincount(ancestor, sent, count + 1)
             ancestor = ancestor[ancestor]
-        return sent[:count], np.bincount(parent, sent, count + 1)[:count].astype(float)
+        return sent[:count], sent[:count], np.bincount(parent, sent, count + 1)[:count].astype(float)
+
+    def _carry_with_losses(self, own: Floats, lossy: LossyHops) -> tuple[Floats, Floats, Floats]:
+        count, parent = len(own), self._parents()
+        sent, ancestor, share = np.append(own * self.routed, 0.0), parent, np.append(lossy.through, 1.0)
+        while ancestor.min() < count:  # `share` is what gets from each node to its `ancestor`
+            sent += np.bincount(ancestor, sent * share, count + 1)
+            share, ancestor = share * share[ancestor], ancestor[ancestor]
+        across = sent[:count] * lossy.through
+        heard = np.bincount(parent[:count], across / (1 - lossy.loss), count + 1)[:count].astype(float)
+        return sent[:count], across, heard
+
+    def arriving(self) -> Floats:
+        """The share of each node's own data that gets to the end of its route."""
+        if not self.lossy:
+            return self.routed.astype(float)
+        share, ancestor = np.append(self.lossy.through * self.routed, 1.0), self._parents()
+        while ancestor.min() < len(self.next_hop):
+            share, ancestor = share * share[ancestor], ancestor[ancestor]
+        return share[:-1]
 
     def hops(self) -> Indices:
         """The length of each node's route, or 0 where it has none."""

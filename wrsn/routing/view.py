@@ -28,6 +28,7 @@ class RoutingView:
     sender: Indices
     receiver: Indices
     length: Floats
+    attempts: Floats  # for each bit that gets across; the costs include them
     send_cost: Floats  # J/bit, paid by the sender
     receive_cost: Floats  # J/bit, paid by the receiver; 0 for a sink
 

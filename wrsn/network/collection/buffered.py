@@ -11,7 +11,7 @@ from wrsn.charging.transfer.base import TOUCHING
 from wrsn.charging.vehicle import Vehicle
 from wrsn.errors import Problem
 from wrsn.network.collection.base import CollectingState, Collection, graph_toward
-from wrsn.network.collection.buffers import Buffers
+from wrsn.network.collection.buffers import Batch, Buffers
 from wrsn.network.collection.cargo import Cargo, Deliveries, Uploading
 from wrsn.network.deployment import Network
 from wrsn.routing.router import Router
@@ -34,11 +34,11 @@ class BufferedState(CollectingState):
         self.upload_rate = keys.radio.upload_rate
         self.stops: Floats | None = None
         self.stop_of: Indices = np.full(count, NO_ROUTE)
-        self.first_tour: tuple[Floats, Indices] | None = None  # its stops, and each node's next hop
+        self.first_tour: tuple[Floats, Routes] | None = None  # its stops, and the routes to them
         self.uploads: dict[int, Uploading] = {}  # by charger, as is `cargo`
         self.cargo: dict[int, Cargo] = defaultdict(Cargo)
         self.deliveries = Deliveries()
-        self.made = self.lost_with_nodes = 0.0  # bits
+        self.made = self.lost_with_nodes = self.lost_on_links = 0.0  # bits
         self.expected = 0.0  # the bits that would have been made if no node had died
         self._making = self._expecting = 0.0  # bit/s
         self._has_chargers = False
@@ -57,7 +57,7 @@ class BufferedState(CollectingState):
             return
         self._reroute()
         if self.first_tour is None:
-            self.first_tour = stops, self.routes.next_hop
+            self.first_tour = stops, self.routes
             self._watched = self.network.sources.watched & self.network.sources.heard(self.routes.routed)
         self._update_drains()
         while self.router.next_change <= self.now:
@@ -68,7 +68,7 @@ class BufferedState(CollectingState):
         nodes = np.flatnonzero(self.stop_of == stop)
         batch = self.buffers.take(nodes, self.now)
         end = self.now + float(batch.bits.sum()) / self.upload_rate
-        upload = Uploading(place, stop, nodes, batch, self.now, end)
+        upload = Uploading(place, stop, nodes, batch, self.now, end, self.routes.arriving()[nodes])
         if end > self.now:
             self.uploads[charger] = upload
             self._drain_by_uploads()
@@ -98,7 +98,7 @@ class BufferedState(CollectingState):
         for charger, upload in self.uploads.items():
             goes_on = self.stop_of[upload.nodes] == upload.stop
             self._close(charger, upload.of(np.flatnonzero(~goes_on)))
-            self.uploads[charger] = upload.of(np.flatnonzero(goes_on))
+            self.uploads[charger] = self._rerouted(charger, upload.of(np.flatnonzero(goes_on)))
         self.lost_with_nodes += float(self.buffers.take(np.array(dying, np.intp), self.now).bits.sum())
         self._drain_by_uploads()
 
@@ -131,8 +131,21 @@ class BufferedState(CollectingState):
         if self.now < upload.end:
             sent, rest = sent.split(upload.progress(self.now), upload.start)
             self.buffers.put_back(upload.nodes, rest, self.now)
-        self.cargo[charger].add(sent)
+        self._take_on_board(charger, sent, upload.arriving)
         self._deliver_if_at_sink(charger, upload.place)
+
+    def _rerouted(self, charger: int, upload: Uploading) -> Uploading:
+        """The rest of an upload, if its new routes drop other shares than the old."""
+        arriving = self.routes.arriving()[upload.nodes]
+        if upload.end <= self.now or np.array_equal(arriving, upload.arriving):
+            return upload
+        sent, rest = upload.batch.split(upload.progress(self.now), upload.start)
+        self._take_on_board(charger, sent, upload.arriving)
+        return upload._replace(batch=rest, start=self.now, arriving=arriving)
+
+    def _take_on_board(self, charger: int, sent: Batch, arriving: Floats) -> None:
+        self.cargo[charger].add(sent.thinned(arriving))
+        self.lost_on_links += float(sent.bits @ (1 - arriving))
 
     def _deliver_if_at_sink(self, charger: int, place: Point) -> None:
         sinks = self.network.scenario.network.sinks

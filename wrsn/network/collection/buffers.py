@@ -18,6 +18,10 @@ class Batch(NamedTuple):
     def rows(self, chosen: Indices) -> "Batch":
         return Batch(self.bits[chosen], self.born[chosen], self.oldest[chosen])
 
+    def thinned(self, share: Floats) -> "Batch":
+        """A share of each row, taken evenly from old and new."""
+        return Batch(self.bits * share, self.born * share, self.oldest)
+
     def split(self, share: Floats | float, newest: float) -> tuple["Batch", "Batch"]:
         """The oldest `share` of each row, and the rest. None of it was made after the time `newest`.
 

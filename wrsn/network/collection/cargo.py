@@ -17,6 +17,7 @@ class Uploading(NamedTuple):
     batch: Batch
     start: float
     end: float
+    arriving: Floats  # the share of each row that the links do not drop
 
     @property
     def flows(self) -> Floats:
@@ -28,7 +29,9 @@ class Uploading(NamedTuple):
         return 1.0 if now >= self.end else (now - self.start) / (self.end - self.start)
 
     def of(self, rows: Indices) -> "Uploading":
-        return self._replace(nodes=self.nodes[rows], batch=self.batch.rows(rows))
+        return self._replace(
+            nodes=self.nodes[rows], batch=self.batch.rows(rows), arriving=self.arriving[rows]
+        )
 
 
 @dataclass

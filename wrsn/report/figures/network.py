@@ -22,7 +22,7 @@ from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.simulation import Run
-from wrsn.values.scales import at_least, rounded
+from wrsn.values.scales import PERCENT, at_least, rounded
 
 FIRST_LEGS = 10  # more would hide the network
 _MANY = 3000  # nodes, above which a vector file gets too heavy for a paper
@@ -60,12 +60,16 @@ def maps(
 
         entries: dict[str, Handle] = {}
         parts, fullest = [], most_buffered(detail for _, detail in runs)
+        worst_loss = surroundings.worst_loss(detail for _, detail in runs)
         time = canvas.scale([run["lifetime_s"] for run, _ in runs], "s")
         for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
             features = _features(site, detail, run["first_dead_node"])
             parts.append(features.assign(strategy=name, seed=chosen))
             parks = shown.options[name].get("service") != "members"
             entries |= _draw(axes, site, features, site.node_size(side), parks)
+            if worst_loss and "hop_loss" in features:
+                band = surroundings.draw_loss(axes, features, site.node_size(side), worst_loss)
+                entries[canvas.say("Route, loss {share}", share=PERCENT.text(worst_loss))] = band
             if "buffers" in detail:
                 marks = BufferMarks(axes, site.nodes, site.node_size(side), fullest)
                 marks.show(detail["buffers"]["fullest_bit"])
@@ -130,6 +134,7 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
     own = {key: nodes[key] for key in ("id", "cluster", "membership", *surroundings.COLUMNS) if key in nodes}
     if "buffers" in detail:
         hops, own["fullest_bit"] = positions(detail["buffers"], "to_"), detail["buffers"]["fullest_bit"]
+        own |= {key: column for key, column in detail["buffers"].items() if key in surroundings.COLUMNS}
     heads = np.empty(0, int)
     if "head" in nodes:  # then the clusters that are shown are those of the heads
         heads = np.flatnonzero(nodes["head"] == np.arange(len(site.nodes)))

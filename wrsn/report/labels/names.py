@@ -20,6 +20,8 @@ _KEYS = {
     "network.targets.count": "Targets",
     "network.radio.range": "Radio range",
     "network.radio.idle": "Idle power",
+    "network.radio.loss": "Loss of an attempt",
+    "network.radio.retries": "Retries",
     "network.drain": "Fixed drain",
     "network.harvest.power": "Harvested power",
     "network.harvest.peak": "Peak harvested power",

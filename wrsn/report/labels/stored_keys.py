@@ -63,6 +63,10 @@ def spelled(value: Any, unit: str) -> str:
             return f"uniform from {spelled(low, unit)} to {spelled(high, unit)}"
         case {"lognormal": {"mean": mean, **rest}}:
             return f"log-normal with mean {spelled(mean, unit)} and σ = {spelled(rest.get('sigma', 1), '')}"
+        case {"distance": distance, "loss": loss}:
+            return f"{loss} at {spelled(distance, 'm')}"
+        case [{"distance": _}, *_]:
+            return listed(spelled(point, unit) for point in value)
         case Mapping():
             return ", ".join(f"{key} {spelled(item, unit)}" for key, item in value.items())
         case [list() | tuple(), *_]:

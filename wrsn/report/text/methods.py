@@ -107,7 +107,7 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
         radios,
         *surroundings.harvest(s),
         _aggregation(s, shown),
-        "Medium access, collisions and packet loss are not modeled",
+        *surroundings.loss(s),
     ]
 
 

@@ -1,4 +1,4 @@
-"""The methods paragraph's sentences on what nodes gain from their surroundings."""
+"""The methods paragraph's sentences on what nodes gain from their surroundings, and what links lose."""
 
 from wrsn.harvest import HARVEST_SOURCES
 from wrsn.report.labels.stored_keys import StoredKeys
@@ -22,4 +22,23 @@ def harvest(settings: StoredKeys) -> list[str]:
         f"Each node harvests {'; or '.join(offers)}",
         factor,
         "A full battery takes no more, and strategies count only on the least power that is ever harvested",
+    ]
+
+
+def loss(settings: StoredKeys) -> list[str]:
+    if not settings.has("network.radio.loss"):
+        return ["Medium access, collisions and packet loss are not modeled"]
+    radio = settings.within("network.radio")
+    is_curve = any(isinstance(value, list) for value in radio.values("loss"))
+    dropping = any(isinstance(value, int) for value in radio.values("retries"))
+    return [
+        f"Each attempt to send fails independently, with a chance of {radio.text('loss', '%', '0 %')}",
+        "That chance is linear in the distance between these points, and level beyond them"
+        if is_curve
+        else "",
+        f"The number of retries is {radio.text('retries', unset='unlimited')}",
+        "Sender and receiver pay for the expected attempts, and routes weigh each link by its attempts for"
+        " a bit that gets across",
+        "Data is lost after its last retry" if dropping else "",
+        "Medium access, collisions and acknowledgments are not modeled",
     ]

@@ -1,4 +1,7 @@
-"""The fewest hops, by way of the nearest neighbor that is one hop closer."""
+"""The fewest hops, by way of the nearest neighbor that is one hop closer.
+
+Over a lossy link each attempt counts as a hop.
+"""
 
 import math
 
@@ -16,7 +19,7 @@ class MinHop(RoutingRule):
     shortest_first = True
 
     def link_costs(self, view: RoutingView) -> Floats:
-        return np.ones(len(view.sender))
+        return np.array(view.attempts)
 
     @classmethod
     def sends_direct(cls, radio_range: float) -> bool:

@@ -37,7 +37,8 @@ def problems_in(
         key = tuple(
             part
             for before, part in zip(("", *path), path, strict=False)
-            if part not in ("constant", "[key]") and not (before == "transfer" and part in TRANSFER_MODELS)
+            if part not in ("constant", "points", "[key]")
+            and not (before == "transfer" and part in TRANSFER_MODELS)
         )
         problems.append(document.problem(key_of(key), *_words(fault, model)))
     return problems

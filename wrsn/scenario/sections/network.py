@@ -17,6 +17,7 @@ from pydantic import (
 
 from wrsn.arrays import Floats
 from wrsn.routing.aggregation import Aggregation
+from wrsn.routing.loss import LinkLoss, Loss, Retries
 from wrsn.routing.rule import RoutingRule
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario.nodes.reader import NodeTable
@@ -167,11 +168,22 @@ class Radio(Section):
         default=0.0013e-12, title="Multipath amplifier"
     )
     idle: Annotated[float, Measured("power")] = Field(default=0.2e-3, title="Idle power")
+    loss: Loss | None = Field(default=None, title="Loss of an attempt")
+    retries: Retries | None = Field(default=None, title="Retries", description="Unlimited by default")
     upload: Annotated[float, Measured("rate", positive=True)] | None = Field(
         default=None,
         title="Upload rate",
         description="To a charger that collects buffers; 20 Mbit/s by default",
     )
+
+    def link_loss(self) -> LinkLoss | None:
+        return self.loss.with_retries(self.retries) if self.loss else None
+
+    @property
+    def drops_data(self) -> bool:
+        """Whether some of what is sent never gets across."""
+        loss = self.link_loss()
+        return loss is not None and loss.drops_data
 
     @property
     def upload_rate(self) -> float:

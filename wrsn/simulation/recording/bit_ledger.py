@@ -12,7 +12,7 @@ class BitLedger(NamedTuple):
 
     made_bit: float
     delivered_bit: float
-    lost_bit: float  # to full buffers, and with nodes that died
+    lost_bit: float  # to full buffers, with nodes that died, and on links after the last retry
     waiting_bit: float  # in the nodes
     on_board_bit: float
 
@@ -28,7 +28,7 @@ def data_metrics(state: NetworkState) -> dict[str, float | None]:
         "mean_delay_s": arrived.waited / arrived.bits if arrived.bits else None,
         # Data that is still under way counts too, or leaving a node out would hide its wait.
         "max_delay_s": max(arrived.longest_wait, state.now - _oldest_under_way(state)),
-        "buffer_lost_share": ledger.lost_bit / ledger.made_bit if ledger.made_bit else 0.0,
+        "buffer_lost_share": _lost_in_nodes(state) / ledger.made_bit if ledger.made_bit else 0.0,
         **ledger._asdict(),
     }
 
@@ -37,12 +37,18 @@ def _balance(state: BufferedState) -> BitLedger:
     now = state.now
     waiting = float(state.buffers.held(now).bits.sum())
     on_board = math.fsum(cargo.bits for cargo in state.cargo.values())
+    lost = _lost_in_nodes(state) + state.lost_on_links
     for upload in state.uploads.values():
         bits, progress = float(upload.batch.bits.sum()), upload.progress(now)
-        on_board += bits * progress
+        dropped = float(upload.batch.bits @ (1 - upload.arriving))
+        on_board += (bits - dropped) * progress
+        lost += dropped * progress
         waiting += bits * (1 - progress)
-    lost = state.buffers.dropped(now) + state.lost_with_nodes
     return BitLedger(state.made, state.deliveries.bits, lost, waiting, on_board)
+
+
+def _lost_in_nodes(state: BufferedState) -> float:
+    return state.buffers.dropped(state.now) + state.lost_with_nodes
 
 
 def _oldest_under_way(state: BufferedState) -> float:

@@ -39,7 +39,7 @@ class Log:
     def __init__(self, state: NetworkState, requests: Requests) -> None:
         self._state, self._requests = state, requests
         self.initial_drain, self.initial_next_hop = state.batteries.drain.copy(), state.routes.next_hop.copy()
-        self.initial_heads = state.head_of()
+        self.initial_heads, self.initial_lossy = state.head_of(), state.routes.lossy
         self.uncharged = state.first_death_with_no_charger()
 
         self.died = np.full(len(state.alive), math.nan)  # each node's first death

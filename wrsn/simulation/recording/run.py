@@ -125,6 +125,8 @@ def _nodes(state: NetworkState, stops: StopKeeper | None, log: Log) -> Columns:
         "cluster": cluster,
         "membership": membership,
     }
+    if log.initial_lossy:
+        columns["hop_loss"] = log.initial_lossy.loss
     if network.harvest:
         columns["harvest_factor"] = network.harvest.factors.copy()
     return columns if log.initial_heads is None else columns | {"head": log.initial_heads}
