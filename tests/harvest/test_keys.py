@@ -25,6 +25,8 @@ def traced(folder, text, name="sun.csv", **keys):
         ("时间（小时）,功率（毫瓦）\n0,0\n1.5,12.5\n", {}),
         ("time,power_w\n0:00,0\n01:30:00,0.0125\n", {}),
         ("timestamp,power\n2025-06-21 23:00,0\n2025-06-22T00:30:00,0.0125\n", {}),
+        ("date,power\n2025/6/21 7:00,0\n2025/6/21 8:30,0.0125\n", {}),
+        ("date;power\n21.06.2025 07:00:00;0\n21.06.2025 08:30:00;0,0125\n", {}),
         ("Zeit_min,Leistung [mW]\n0,0\n90,12.5\n", {"columns": {"time": "Zeit_min", "power": 2}}),
     ],
 )
@@ -43,6 +45,7 @@ def test_a_trace_as_people_write_it(tmp_path, text, keys):
         ("time,solar (W/m2)\n0,1\n5,2\n", {}, "panel's area"),
         ("time (kg),power\n0,1\n5,2\n", {}, "not a unit of time"),
         ("date,power\n01/02/2025,1\n02/02/2025,2\n", {}, "row 2.*such as 2025-06-21"),
+        ("timestamp,power\n45829,1\n45829.5,2\n", {}, "a spreadsheet's days"),
         ("time,power\n1750000000,1\n1750003600,2\n", {}, "when the run is over"),
         ("time,power\n0,1\n500,2\n", {"repeat_every": 400}, "repeat_every.*beyond this period"),
         ("time,power\n0,1\n0.0001,2\n", {"repeat_every": 0.0002}, "72,000,000 times"),

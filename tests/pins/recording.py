@@ -36,6 +36,13 @@ _SMALL = {
     "heads_and_charger": {"network.field": [100, 100], "network.traffic.scale": 10, "horizon": "6 h"},
     "leach": {"network.battery.capacity": 0.02, "horizon": "20 rounds"},
     "joint": {"network.field": [100, 100], "network.traffic.scale": 40, "horizon": "10 h"},
+    "solar": {
+        "network.field": [100, 100],
+        "network.traffic.scale": 45,
+        "network.harvest.sunrise": "0 h",
+        "network.harvest.sunset": "2 h",
+        "horizon": "3 h",
+    },
     "sparse": {"network.field": [500, 500], "horizon": "12 h"},
 }
 

@@ -99,7 +99,7 @@ def _loss(network: Network, lossy: LossyHops) -> Iterator[str]:
         return
     attempts, worst = (lossy.through / (1 - lossy.loss))[routes.routed], int(lossy.loss.argmax())
     yield (
-        f"A hop takes {attempts.mean():.3g} attempts on average, and {attempts.max():.3g} at most."
+        f"Attempts for a hop: {attempts.mean():.3g} on average, {attempts.max():.3g} at most."
         f" On the worst, from node {network.ids[worst]}, {100 * lossy.loss[worst]:.3g} % of them fail."
     )
     if not network.scenario.network.radio.drops_data:
@@ -142,7 +142,10 @@ def _harvest(network: Network, harvest: Harvest) -> Iterator[str]:
         yield f"That is less than the drain of {nodes}, by {_watts(missing)} in all."
     else:
         yield "That covers the drain of every node, if its battery can bridge the gaps."
-    yield f"Strategies count on just the {_watts(harvest.sure.sum())} that can be had at any time."
+    if harvest.sure.any():
+        yield f"Strategies count on the {_watts(harvest.sure.sum())} that can be had at any time."
+    else:
+        yield "At times there is none, so strategies count on none."
 
 
 def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:

@@ -22,8 +22,8 @@ class Daylight(HarvestSource):
 
     name = "peak"
     sentence = (
-        "half a sine wave that peaks at {peak}, from {sunrise} to {sunset} after each midnight, in {steps}"
-        " equal steps that each have the wave's mean; a run starts at midnight"
+        "half a sine wave that peaks at {peak}, from {sunrise} to {sunset} of each day (a run starts at"
+        " midnight), in {steps} equal steps that each have the wave's mean"
     )
 
     class Keys(Section):

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +36,12 @@ _HEADERS = {
 _NAMED_FOR_A_UNIT = re.compile(r"(second|minute|hour|day)s?")
 _CHINESE_UNITS = {"秒": "s", "分钟": "min", "小时": "h", "天": "d"}
 _CLOCK = re.compile(r"([0-9]{1,4}):([0-5][0-9])(?::([0-5][0-9]))?")
-_DATE = re.compile(r"[0-9]+[-/.][0-9]+[-/.][0-9]+")
+_DATE = re.compile(r"[0-9]+[-/.][0-9]+[-/.][0-9]+|.*[0-9]:[0-9]")
+# Besides ISO 8601, as spreadsheets write them. 01/02/2025 is left out, since it may be either day.
+_DATE_FORMS = [
+    day + time for day in ("%Y/%m/%d", "%Y-%m-%d", "%d.%m.%Y") for time in (" %H:%M", " %H:%M:%S", "")
+]
+_NAMED_FOR_DATES = re.compile(r"date|stamp", re.IGNORECASE)
 
 
 def read_trace(path: Path, keys: Trace.Keys, voltage: float | None) -> TraceTable:
@@ -84,7 +91,7 @@ def _column(table: Table, ours: str, theirs: str | None) -> str:
     fitting = [name for name in table.names if _says(ours, name) is not None]
     if len(fitting) == 1:
         return fitting[0]
-    cause = f"none of the columns {listed(map(quoted, table.names[:10]))} is named as the {ours}"
+    cause = f"no column is named as the {ours}, among {listed(map(quoted, table.names[:10]))}"
     if fitting:
         cause = f"{listed(map(quoted, fitting))} may each be the {ours}"
     raise table.source.error(cause, f"Name it: add {table.source.setting('columns', f'{{{ours}: NAME}}')}.")
@@ -111,7 +118,8 @@ def _times(table: Table, name: str) -> tuple[Floats, str]:
     if _CLOCK.fullmatch(first):
         times, how = _each(table, name, _clock_seconds, "06:30"), "in hours and minutes"
     elif _DATE.match(first) and not is_number(first):
-        times = _each(table, name, lambda cell: _seconds_since(first, cell), "2025-06-21 06:30")
+        start = cache(lambda: _date(first))
+        times = _each(table, name, lambda cell: (_date(cell) - start()).total_seconds(), "2025-06-21 06:30")
         how = f"as dates, with the start of a run at {first}"
     else:
         times, how = _numbers(table, name)
@@ -141,6 +149,12 @@ def _numbers(table: Table, name: str) -> tuple[Floats, str]:
         cells, unit = list(numbers), units[0]
     values, problems = table.parse(name, cells)
     table.source.refuse(problems)
+    if not unit and values[0] and _NAMED_FOR_DATES.search(name):
+        cause = f"{quoted(cells[0])} may be a date in a spreadsheet's days, or in seconds since 1970"
+        remedy = (
+            "Write dates such as 2025-06-21 06:30, or count from the start and head the column with a unit."
+        )
+        raise InputError(table.source.problem(cause, remedy, table.rows[0], name))
     if not unit:
         return values, "in s (no unit is stated)"
     try:
@@ -185,5 +199,10 @@ def _clock_seconds(cell: str) -> float:
     return 3600.0 * int(found[1]) + 60 * int(found[2]) + int(found[3] or 0)
 
 
-def _seconds_since(first: str, cell: str) -> float:
-    return (datetime.fromisoformat(cell) - datetime.fromisoformat(first)).total_seconds()
+def _date(cell: str) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(cell)
+    for form in _DATE_FORMS:
+        with suppress(ValueError):
+            return datetime.strptime(cell, form)
+    raise ValueError(cell)

@@ -1,4 +1,4 @@
-"""What a longer life costs in delay and loss, where chargers collect data. Neither is shown alone."""
+"""What a longer life costs in delay and loss, where chargers collect data or links drop it."""
 
 from collections.abc import Iterable
 from math import nan
@@ -40,3 +40,21 @@ def data_cost_note(samples: Iterable[Sample]) -> str:
         f"Under {listed(sample.entry.name for sample in buffered)}, data waits for a charger: its delay is up"
         f" to {scale_of(longest, 's').text(longest)}, and {loss}."
     )
+
+
+def dropped_data_note(samples: Iterable[Sample]) -> str:
+    """The range over the strategies and sweep points whose links drop data, or "" if none do."""
+    shares = [data_cost(each)["delivered_share"] for each in samples if _drops_data(each.point)]
+    shares = [share for share in shares if not np.isnan(share)]
+    if not shares:
+        return ""
+    span = " to ".join(dict.fromkeys(PERCENT.text(share) for share in (min(shares), max(shares))))
+    return (
+        f"Where links drop data after the last retry, {span} of it is delivered. What is dropped spares the"
+        " relays, so read lifetimes with delivered_share."
+    )
+
+
+def _drops_data(point: SweepPoint) -> bool:
+    radio = point.world.get("network", {}).get("radio", {})
+    return radio.get("loss") not in (None, "0 %") and isinstance(radio.get("retries"), int)

@@ -13,7 +13,7 @@ from wrsn import notebook
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment.results.caveats import caveats
 from wrsn.experiment.results.comparison import compare
-from wrsn.experiment.results.data_cost import collects, data_cost_note
+from wrsn.experiment.results.data_cost import collects, data_cost_note, dropped_data_note
 from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.metric_verdict import metric_verdict
 from wrsn.experiment.results.notebook_table import comparison_html, metric_html
@@ -174,6 +174,8 @@ class Results:
         on_lifetime = LIFETIME in self.compared
         if on_lifetime:
             notes += idle_charger_notes(self._samples)
+        if on_lifetime and (dropped := dropped_data_note(samples)):
+            notes.append(dropped)
         if on_lifetime and (censored := sum(int(sample.censored.sum()) for sample in samples)):
             notes.append(
                 f"{censored} of {finished} runs were still alive at the horizon. Their lifetimes are lower"

@@ -69,17 +69,14 @@ def energy(results: Results | Run, ax: Target = None, **options: Unpack[FigureOp
             for row in data.itertuples()
         ]
         if harvests:
-            gained = canvas.scale(data["mean_harvest_w"], "W")
-            texts = [
-                canvas.say("{stored}\n+ {power} harvested", stored=text, power=gained.text(watts))
-                for text, watts in zip(texts, data["mean_harvest_w"], strict=True)
-            ]
-        canvas.column(canvas.say("Stored"), texts)
+            gained = map(canvas.scale(data["mean_harvest_w"], "W").text, data["mean_harvest_w"])
+            texts = [f"{stored}; {watts}" for stored, watts in zip(texts, gained, strict=True)]
+        canvas.column(canvas.say("Stored; harvested" if harvests else "Stored"), texts)
         canvas.legend(entries, length=1.3)
         caption = (
             f"Where the chargers' energy went, summed over {shown.seeds}."
             " Runs differ in length, so the share stored is given with the mean power that the chargers drew."
         )
         if harvests:
-            caption += " Under it is the mean power that the nodes stored from their harvest."
+            caption += " After it is the mean power that the nodes stored from their harvest."
         return canvas.finish(data.reset_index(), caption)

@@ -32,7 +32,7 @@ def loss(settings: StoredKeys) -> list[str]:
     is_curve = any(isinstance(value, list) for value in radio.values("loss"))
     dropping = any(isinstance(value, int) for value in radio.values("retries"))
     return [
-        f"Each attempt to send fails independently, with a chance of {radio.text('loss', '%', '0 %')}",
+        f"Each attempt to send fails independently, with a chance of {radio.text('loss', '%', 'none')}",
         "That chance is linear in the distance between these points, and level beyond them"
         if is_curve
         else "",
