@@ -45,6 +45,7 @@ def simulate(
     routers: Mapping[str, Code] | None = None,
     heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
+    transfers: Mapping[str, Code] | None = None,
     trace: bool = False,
 ) -> simulation.Run:
     """Simulates one strategy on one seed, in this process. It writes no files and ignores a sweep.
@@ -58,7 +59,8 @@ def simulate(
         strategy, factory = _named_factory(strategy)
         schedulers = {**(schedulers or {}), strategy: factory}
     scenario = as_scenario(scenario)
-    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads)
+    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
+    scenario = scenario.with_transfers(loaded.registry.transfers)
     resolved = resolve(scenario, strategy, loaded.registry)
     warn_of((*file_warnings(scenario), *resolved.warnings), stacklevel=2)
     with one_thread():
@@ -77,6 +79,7 @@ def run(
     routers: Mapping[str, Code] | None = None,
     heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
+    transfers: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does the runs that `out` does not hold yet, and writes the tables and the report.
@@ -86,12 +89,13 @@ def run(
         out: the folder for results; by default results/NAME.
         jobs: processes to use; by default one for each core. With 1, runs happen in this process.
         executor: any `concurrent.futures.Executor` to use instead. It is not shut down.
-        plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS or METRICS.
+        plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS, HEADS, METRICS or TRANSFERS.
         schedulers: your own schedulers' classes or factories, by the names that the scenario uses.
         methods: your own clustering methods, likewise.
         routers: your own routing rules, likewise.
         heads: your own rules for cluster heads, likewise.
         metrics: your own functions of a `Run`, by the names of the columns that they add to runs.csv.
+        transfers: your own transfer models, by the names that the scenario uses.
         report: whether to write figures/, tables/ and report.html.
 
     Raises:
@@ -99,7 +103,7 @@ def run(
         RunError: after all other runs are done and stored, if any failed.
     """
     plan = make_plan(
-        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads)
+        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
     )
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
@@ -117,6 +121,7 @@ def sustain(
     routers: Mapping[str, Code] | None = None,
     heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
+    transfers: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Like `run`, and also finds the most traffic, or the fewest chargers, that outlive the horizon.
@@ -126,7 +131,7 @@ def sustain(
     if find not in QUANTITIES:
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
     plan = make_plan(
-        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads)
+        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
     )
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)

@@ -21,6 +21,7 @@ class Purpose(IntEnum):
     HEAD_CLUSTERS = 10
     HARVEST = 20
     DRAIN = 21
+    STANDING_CHARGERS = 30
 
 
 def stream(seed: int, purpose: Purpose) -> np.random.Generator:

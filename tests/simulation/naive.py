@@ -9,11 +9,18 @@ import math
 
 def received_power(transfer, distance):
     if transfer["model"] == "friis":
-        return transfer["alpha"] / (distance + transfer["beta"]) ** 2 if distance <= transfer["range"] else 0
+        reach = math.inf if transfer["range"] == "unlimited" else transfer["range"]
+        return transfer["alpha"] / (distance + transfer["beta"]) ** 2 if distance <= reach else 0
     if transfer["model"] == "resonant":
         watts = transfer["power"] * (1 - 0.0377 * distance - 0.0958 * distance * distance)
         return watts if watts >= transfer["least"] else 0
     return transfer["received"] if distance < 1e-6 else 0
+
+
+def is_lit(place, visit, angle):
+    dx, dy = place[0] - visit.x_m, place[1] - visit.y_m
+    ahead = dx * math.cos(visit.heading_rad) + dy * math.sin(visit.heading_rad)
+    return ahead >= math.hypot(dx, dy) * math.cos(angle / 2) - 1e-6
 
 
 class Naive:
@@ -119,11 +126,17 @@ class Naive:
         return max(fitting, default=1) * every / 12
 
     def charge(self, visit, seconds):
-        transfer, power = self.chargers["transfer"], self.chargers.get("power")
+        kinds = self.chargers if isinstance(self.chargers, list) else [self.chargers]
+        own = [kind for kind in kinds for _ in range(kind.get("count", 1))][visit.charger]
+        transfer, power = own["transfer"], own.get("power")
         watts = [received_power(transfer, math.dist(place, (visit.x_m, visit.y_m))) for place in self.places]
         watts = [
             w if up or "revive_at" in self.battery else 0 for w, up in zip(watts, self.alive, strict=True)
         ]
+        if "angle" in transfer:
+            watts = [
+                w * is_lit(at, visit, transfer["angle"]) for w, at in zip(watts, self.places, strict=True)
+            ]
         if power is not None and sum(watts) > power:
             watts = [w * power / sum(watts) for w in watts]
         self.transmitted += (sum(watts) if power is None else power) * seconds
@@ -196,11 +209,13 @@ def drive(chargers, legs, visits, steps, step):
     Needs a set `power`. The charger is taken to refill whenever it is idle at the depot.
     """
     depot, capacity = tuple(chargers["depot"]), chargers["capacity"]
-    place, energy, least, hovered = depot, capacity, math.inf, 0
+    place, energy, least, hovered, at_home = depot, capacity, math.inf, 0, 0
     for count in range(steps):
         now = (count + 0.5) * step
         leg = next((leg for leg in legs if leg.start_s <= now < leg.end_s), None)
         charging = any(visit.arrived_s <= now < visit.left_s for visit in visits)
+        if leg or charging:
+            at_home = 0
         if leg:
             share = (now - leg.start_s) / (leg.end_s - leg.start_s)
             place = (
@@ -213,6 +228,10 @@ def drive(chargers, legs, visits, steps, step):
             if charging or place != depot:
                 hovered += chargers["hover"] * step
                 energy -= (chargers["hover"] + chargers["power"] * charging) * step
+            elif isinstance(chargers["refill"], str):  # seconds, which the steps can miss by one
+                at_home += step
+                if at_home >= float(chargers["refill"].removesuffix(" s")) - step:
+                    energy = capacity
             else:
                 energy = min(capacity, energy + chargers["refill"] * step)
         least = min(least, energy - math.dist(place, depot) * chargers["move_cost"])

@@ -40,6 +40,12 @@ BASE = {
     },
     "strategy_defaults": {"clusters": 3},
 }
+MIXED = [
+    {**BASE["chargers"], "transfer": {**FRIIS, "range": "unlimited"}, "refill": "90 s"},
+    {"depot": [40, 40], "speed": 2, "capacity": 400, "power": 4, "transfer": {**FRIIS, "angle": 2}},
+    {"speed": 0, "transfer": {**FRIIS, "alpha": 200}},
+    {"speed": 0, "depot": [10, 30], "transfer": {**FRIIS, "alpha": 400, "angle": 1}},
+]
 CASES = {
     "friis": ("fcm", {"network.radio.idle": 0.4}),
     "friis scaled to fit": ("kmeans", {"chargers.power": 4}),
@@ -61,6 +67,8 @@ CASES = {
         {"network.traffic.hot_spots": {"every": 400, "duration": 300, "radius": 15, "factor": 4}},
     ),
     "targets": ("edf", {}),
+    "beam": ("fcm", {"chargers.transfer.angle": 1.2, "chargers.power": 4, "network.radio.idle": 0.3}),
+    "unlike and standing": ("kmeans", {"chargers": MIXED, "network.radio.idle": 1.4}),
 }
 
 
@@ -120,9 +128,9 @@ def test_replaying_the_visits_gives_the_same_energies_and_deaths(tmp_path, case)
     assert deaths and survivors
 
 
-@pytest.mark.parametrize("strategy", ["edf", "fcm"])
-def test_a_drone_with_timed_refills_uses_all_it_can_spare_and_no_more(tmp_path, strategy):
-    drone = {"chargers.hover": 3, "chargers.power": 6, "chargers.refill": 10, "chargers.speed": 1}
+@pytest.mark.parametrize(("strategy", "refill"), [("edf", 10), ("fcm", 10), ("fcm", "70 s")])
+def test_a_drone_with_timed_refills_uses_all_it_can_spare_and_no_more(tmp_path, strategy, refill):
+    drone = {"chargers.hover": 3, "chargers.power": 6, "chargers.refill": refill, "chargers.speed": 1}
     data = random_world(tmp_path, 0, drone)[0]
     run = play(from_mapping(data), strategy)
     least, hovered = drive(

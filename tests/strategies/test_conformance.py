@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.worlds import CONTACT, POLICY, RESONANT, by_hand, play, small
+from tests.worlds import CONTACT, FRIIS, POLICY, RESONANT, by_hand, play, small
+from wrsn import InputError
 from wrsn.simulation import simulate
 from wrsn.strategies import PRESETS, Charge, Move, Refill, Registry, Until, Wait, resolve
 
@@ -72,9 +73,21 @@ WORLDS = {
     "collapse": {"network.radio.idle": 4.5, "network.targets": {"count": 5, "sensing_range": 10}},
 }
 
+BEAM = {**FRIIS, "angle": "70 deg"}
+DRONE = {"depot": [40, 0], "speed": 6, "hover": 2, "capacity": 900, "refill": "40 s", "transfer": BEAM}
+POST = {"speed": 0, "depot": [10, 30], "transfer": BEAM}
+CLUSTERING = {"kmeans", "fcm", "equivalence", "strips", "split-heads", "live", "leach"}
+DRIVING = {*CLUSTERING, "edf", "members", "joint", "q-charging", "learned"}
+# The chargers, and strategies that they must not refuse.
+HARDWARE = {
+    "beam": ({**DRONE, "transfer": {**BEAM, "range": "unlimited"}, "power": 5}, {*DRIVING, "buffered"}),
+    "mixed": ([{"speed": 1, "transfer": CONTACT}, DRONE, POST], DRIVING),
+    "standing": ([{"count": 2, "speed": 0, "transfer": FRIIS}, POST], CLUSTERING),
+}
+
 
 def check(run, scenario):
-    summary, nodes, chargers = run.summary, run.nodes, scenario.chargers
+    summary, nodes, chargers = run.summary, run.nodes, scenario.fleet.each
     moved = nodes.initial_j.sum() + summary["transmitted_j"] + summary["travel_j"] + summary["hover_j"]
     assert summary["ledger_error_j"] <= 1e-9 * moved
     balance = nodes.initial_j.sum() + summary["stored_j"] + summary["harvested_j"] - summary["consumed_j"]
@@ -87,12 +100,13 @@ def check(run, scenario):
     assert run.timeline.least_j.min() >= scenario.network.battery.floor
 
     legs = run.legs.assign(meters=lambda leg: np.hypot(leg.to_x_m - leg.from_x_m, leg.to_y_m - leg.from_y_m))
-    assert legs.meters.to_numpy() == pytest.approx(
-        (legs.end_s - legs.start_s).to_numpy() * chargers.speed, abs=1e-6
-    )
-    for _, own in legs.groupby("charger"):
+    for charger, own in legs.groupby("charger"):
+        driven = (own.end_s - own.start_s).to_numpy() * chargers[charger].speed
+        assert own.meters.to_numpy() == pytest.approx(driven, abs=1e-6)
         ends = own[["to_x_m", "to_y_m"]].to_numpy()
-        assert (own[["from_x_m", "from_y_m"]].to_numpy() == np.vstack([chargers.depot, ends[:-1]])).all()
+        assert (
+            own[["from_x_m", "from_y_m"]].to_numpy() == np.vstack([chargers[charger].depot, ends[:-1]])
+        ).all()
     for _, own in run.visits.groupby("charger"):
         assert (own.arrived_s < own.left_s).all() and (
             own.left_s.to_numpy()[:-1] <= own.arrived_s.to_numpy()[1:]
@@ -139,6 +153,25 @@ def test_conformance(name, world):
     assert again.summary == run.summary
     for table, columns in run.arrays.items():
         assert all(column.tobytes() == again.arrays[table][key].tobytes() for key, column in columns.items())
+
+
+@pytest.mark.parametrize("hardware", HARDWARE)
+def test_every_strategy_runs_on_other_hardware_or_is_refused_by_name(hardware):
+    chargers, must_run = HARDWARE[hardware]
+    battery = {"capacity": 1000, "floor": 50, "initial": {"uniform": ["6 %", "60 %"]}, "revive_at": "20 %"}
+    changes = {"chargers": chargers, "network.battery": battery, "network.nodes.count": 8, "horizon": 300}
+    scenario = small({**changes, "network.field": [40, 40], "strategies": STRATEGIES})
+    for name in STRATEGIES:
+        if name in PLUGINS.schedulers and hardware != "beam":  # the example would drive one that stands
+            continue
+        try:
+            strategy = resolve(scenario, name, PLUGINS)
+        except InputError as error:
+            assert f"'{name}'" in str(error) and name not in must_run
+            continue
+        run = simulate(scenario, strategy, 1)
+        check(run, scenario)
+        assert (run.summary["stored_j"] > 0) == strategy.charges, name
 
 
 @pytest.mark.parametrize(

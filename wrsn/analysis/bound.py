@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from wrsn.analysis.supply import fixed_supply, free_chargers
 from wrsn.arrays import Floats
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import Demand, FixedDemand
@@ -79,6 +80,8 @@ def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None
     if terms.obstacle:
         return Bound(None, terms.obstacle)
     steady, ahead = _harvest_ceiling(network)
+    if terms.charges:
+        steady = steady + fixed_supply(network)
     demand: Demand
     if network.given_drain is not None:  # which no route changes
         demand = FixedDemand(np.maximum(network.given_drain - steady, 0))
@@ -93,8 +96,9 @@ def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None
         if len(graph.sender) > MOST_LINKS:
             return Bound(None, f"the bound over all routings takes {MOST_LINKS:,} links at most")
         demand = RoutedDemand(graph, network.own_rates, scenario.network.radio.idle, steady)
-    usable, transfer = network.initial - network.floor + ahead, scenario.chargers.transfer_model()
-    chargers = scenario.chargers.count if terms.charges else 0
+    usable = network.initial - network.floor + ahead
+    transfer, free = free_chargers(scenario.fleet)
+    chargers = free if terms.charges else 0
     return Bound(best_parking(network.positions, demand, usable, transfer, chargers, GAP).ceiling)
 
 
@@ -118,9 +122,10 @@ def _obstacle(scenario: Scenario, strategy: Strategy | None) -> str | None:
         return "the bound does not hold for cluster heads, or for relays that shrink data"
     if not _has_steady_traffic(scenario):
         return "the bound needs fixed drains, and this traffic changes over time"
-    transfer = scenario.chargers.transfer_model()
-    if not (transfer.fades and transfer.fixes_drains(transfer.keys)):
-        return f"the transfer model {transfer.name} does not promise that power fades with distance"
+    for kind in scenario.fleet.kinds:
+        transfer = kind.transfer_model()
+        if not (transfer.fades and transfer.fixes_drains(transfer.keys)):
+            return f"the transfer model {kind.transfer.model} does not promise that power fades with distance"
     for part in strategy.charging_parts if strategy else ():
         if not part.model.fixes_drains(part.keys):
             return f"the bound needs fixed drains, which {part.model.name} does not promise"

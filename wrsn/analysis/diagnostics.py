@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wrsn.arrays import Floats, Indices
+from wrsn.charging.sectors import best_heading, in_sector
 from wrsn.charging.transfer import Transfer
 from wrsn.network.deployment import Network
+from wrsn.scenario.sections.chargers import ChargersSection
 
 # With more links than this the search for cut vertices would take minutes and gigabytes.
 MAX_SEARCHED_LINKS = 4_000_000
@@ -28,21 +30,22 @@ class Diagnosis:
     demand: float
     """The watts that all nodes drain."""
     supply: float
-    """The watts that one charger delivers, to all nodes in its range, from the best node's place."""
+    """The watts that one charger delivers, to all nodes in its range, from the best node's place, or
+    from its depot if it stands there. Of unlike chargers, this and `peak` are means."""
     peak: float
     """The most watts that one charger can deliver to one node."""
 
 
 def diagnose(network: Network) -> Diagnosis:
-    transfer = network.scenario.chargers.transfer_model()
+    fleet = network.scenario.fleet
     searched = len(network.links.sender) <= MAX_SEARCHED_LINKS
     return Diagnosis(
         network.routes.hops(),
         _cut_vertices(network) if searched else None,
         network.lifetimes(network.drain),
         float(network.drain.sum()),
-        _supply(network, transfer),
-        transfer.peak,
+        sum(kind.count * _supply(network, kind) for kind in fleet.kinds) / fleet.count,
+        fleet.peak_power / fleet.count,
     )
 
 
@@ -67,10 +70,35 @@ def _cut_vertices(network: Network) -> dict[int, int]:
     return dict(sorted(behind.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
-def _supply(network: Network, transfer: Transfer) -> float:
-    if transfer.serves_one:
-        return transfer.peak
-    positions, power = network.positions, network.scenario.chargers.power
+def _supply(network: Network, kind: ChargersSection) -> float:
+    positions, transfer = network.positions, kind.transfer_model()
     places = positions[:: math.ceil(len(positions) / _MOST_PLACES)]
-    best = max(float(transfer.power(np.hypot(*(positions - place).T)).sum()) for place in places)
-    return best if power is None else min(best, power)
+    if kind.stands and not kind.is_placed:
+        places = np.array([kind.depot])
+    elif transfer.serves_one:
+        return transfer.peak
+    best = max(_delivered(positions - place, transfer) for place in places)
+    return best if kind.power is None else min(best, kind.power)
+
+
+def _delivered(offsets: Floats, transfer: Transfer) -> float:
+    """To nodes at these offsets from a charger, with a beam at its best heading."""
+    watts = transfer.power(np.hypot(*offsets.T))
+    if transfer.serves_one:
+        return float(watts.max())
+    if transfer.is_directional:
+        offsets, watts = offsets[watts > 0], watts[watts > 0]
+        heading = best_heading(offsets, watts, np.ones(len(watts)), transfer.angle, None, None)
+        watts = watts[in_sector(offsets[:, 0], offsets[:, 1], heading, transfer.angle)]
+    return float(watts.sum())
+
+
+def out_of_reach(network: Network) -> Indices:
+    """The nodes that no charger can ever give anything, as far as its depot and battery tell."""
+    reached = np.zeros(len(network.ids), bool)
+    for kind in network.scenario.fleet.kinds:
+        if kind.is_placed or not (kind.stands or kind.move_cost):
+            return np.empty(0, np.intp)
+        trip = 0.0 if kind.stands else kind.capacity / kind.move_cost / 2
+        reached |= np.hypot(*(network.positions - kind.depot).T) <= trip + kind.transfer_model().reach
+    return np.flatnonzero(~reached)

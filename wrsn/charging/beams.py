@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wrsn.arrays import Floats, Indices, Mask, Point
+from wrsn.charging.sectors import in_sector
 from wrsn.charging.transfer import Transfer
 
 
@@ -17,6 +18,7 @@ class Beam(NamedTuple):
     received: float
     draw: float
     capacities: dict[int, float]  # of those nodes
+    heading: float | None = None  # if it is directional
 
 
 class Beams:
@@ -26,17 +28,20 @@ class Beams:
         self, transfer: Transfer, power: float | None, positions: Floats, capacity: Floats, chargeable: Mask
     ) -> None:
         """`power` is what the charger draws, if that is set. `chargeable` follows the run."""
-        self._transfer, self._chargeable = transfer, chargeable
+        self.transfer, self._chargeable = transfer, chargeable
         self._power, self._capacity = power, capacity
         self._x, self._y = np.ascontiguousarray(positions.T)
-        self._known: dict[tuple[Point, int | None], Beam] = {}
+        self._known: dict[tuple[Point, int | None, float | None], Beam] = {}
 
     def forget(self) -> None:
         self._known.clear()
 
-    def at(self, place: Point, node: int | None) -> Beam:
-        """The beam from `place`. A charger that serves one takes `node`, or else the first in range."""
-        key = (place, node if self._transfer.serves_one else None)
+    def at(self, place: Point, node: int | None, heading: float | None = None) -> Beam:
+        """The beam from `place`. A charger that serves one takes `node`, or else the first in range.
+
+        With no `heading` it goes in all directions.
+        """
+        key = (place, node if self.transfer.serves_one else None, heading)
         beam = self._known.get(key)
         if beam is None:
             if len(self._known) > 2 * len(self._x):  # stops that move are never seen again
@@ -44,17 +49,20 @@ class Beams:
             beam = self._known[key] = self._work_out(*key)
         return beam
 
-    def _work_out(self, place: Point, node: int | None) -> Beam:
+    def _work_out(self, place: Point, node: int | None, heading: float | None) -> Beam:
         squared = (self._x - place[0]) ** 2 + (self._y - place[1]) ** 2
-        nodes = ((squared <= self._transfer.reach**2) & self._chargeable).nonzero()[0]
-        if self._transfer.serves_one:
+        nodes = ((squared <= self.transfer.reach**2) & self._chargeable).nonzero()[0]
+        if heading is not None:
+            dx, dy = self._x[nodes] - place[0], self._y[nodes] - place[1]
+            nodes = nodes[in_sector(dx, dy, heading, self.transfer.angle)]
+        if self.transfer.serves_one:
             nodes = nodes[:1] if node is None else nodes[nodes == node]
-        watts = self._transfer.power(np.sqrt(squared[nodes]))
+        watts = self.transfer.power(np.sqrt(squared[nodes]))
         received = math.fsum(watts.tolist())
         draw = received if self._power is None else self._power
         if received > draw:
             watts, received = watts * (draw / received), draw
         capacities = dict(zip(nodes.tolist(), self._capacity[nodes].tolist(), strict=True))
         if len(nodes) == 1:  # scalars are several times quicker than arrays of one
-            return Beam(nodes.item(), received, received, draw, capacities)
-        return Beam(nodes, watts, received, draw, capacities)
+            return Beam(nodes.item(), received, received, draw, capacities, heading)
+        return Beam(nodes, watts, received, draw, capacities, heading)

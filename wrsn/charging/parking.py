@@ -79,7 +79,10 @@ def _search(
     nodes: Floats, prices: Floats, transfer: Transfer, known: float, slack: float
 ) -> tuple[Floats, float]:
     """Places worth more than `known`, the best near each node, and a worth that no place exceeds."""
+    # Power fades, so no place is better than the best among the nodes, however far the range goes.
     tree, side = KDTree(nodes), transfer.reach
+    if side == math.inf:
+        side = float(np.ptp(nodes, axis=0).max()) or 1.0
     around = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
     cells = (np.unique((nodes // side + around[:, None]).reshape(-1, 2), axis=0) + 0.5) * side
     places, worths = [], []

@@ -8,6 +8,7 @@ import numpy as np
 
 from wrsn.arrays import Floats, Mask, Point
 from wrsn.charging.beams import Beam
+from wrsn.charging.refill import FixedTime
 
 Activity = Literal["driving", "charging", "waiting", "refilling"]
 
@@ -31,28 +32,39 @@ class VehicleKeys(Protocol):
     @property
     def hover(self) -> float: ...
     @property
-    def refill(self) -> float: ...
+    def refill(self) -> float | FixedTime: ...
 
 
 class Vehicle:
     """`position`, `used` and the accounts are as of `since`, when it last halted."""
 
-    def __init__(self, keys: VehicleKeys) -> None:
-        self.depot: Point = (keys.depot[0], keys.depot[1])
+    def __init__(self, keys: VehicleKeys, depot: Point | None = None) -> None:
+        """`depot` takes the place of that in `keys`."""
+        self.depot: Point = depot or (keys.depot[0], keys.depot[1])
         self.speed, self.capacity, self.move_cost = keys.speed, keys.capacity, keys.move_cost
         self.hover = keys.hover
-        self.refill_power = keys.refill if keys.capacity < math.inf else math.inf
+        if not keys.speed:  # one that stands is on the mains
+            self.capacity, self.move_cost, self.hover = math.inf, 0.0, 0.0
+        self.refill_time: float | None = None  # seconds, if a refill takes as long however much is missing
+        if self.capacity == math.inf:
+            self.refill_power = math.inf
+        elif isinstance(keys.refill, FixedTime):
+            self.refill_time, self.refill_power = keys.refill.seconds, self.capacity / keys.refill.seconds
+        else:
+            self.refill_power = keys.refill
 
         self.position = self.destination = self.depot
         self.activity: Activity = "waiting"
         self.node: int | None = None  # that it has claimed
         self.beam: Beam | None = None
+        self.heading = 0.0  # of its last directional beam
         self.since = 0.0
         self.ends = math.inf  # when it arrives, is full, or is down to what it needs to get home
 
         self.used = 0.0  # joules short of full
         self._reserve = 0.0  # joules for the way home
         self._hovering = 0.0  # watts to stay aloft
+        self._unfinished = (math.nan, math.nan)  # a refill of fixed time: when it broke off, and was to end
 
         self.distance = self.busy = 0.0
         self.hovered = self.transmitted = self.lost = self.refilled = 0.0
@@ -74,6 +86,8 @@ class Vehicle:
 
     def within_trip(self, places: Floats) -> Mask:
         """Which places it can get to and back from when full, with a little left to work with."""
+        if not self.speed:
+            return np.asarray((places == self.depot).all(axis=1))
         there_and_back = 2 * np.hypot(places[:, 0] - self.depot[0], places[:, 1] - self.depot[1])
         return np.asarray(there_and_back * self.move_cost <= (1 - _WORKING_SHARE) * self.capacity)
 
@@ -92,10 +106,13 @@ class Vehicle:
 
     def drive(self, destination: Point, node: int | None) -> None:
         self.activity, self.destination, self.node = "driving", destination, node
-        self.ends = self.since + math.dist(self.position, destination) / self.speed
+        meters = math.dist(self.position, destination)
+        self.ends = self.since + meters / self.speed if meters else self.since
 
     def transmit(self, beam: Beam, node: int | None) -> None:
         self.activity, self.beam, self.node = "charging", beam, node
+        if beam.heading is not None:
+            self.heading = beam.heading
         self._stay(self.hover, beam.draw)
 
     def wait(self) -> None:
@@ -103,8 +120,15 @@ class Vehicle:
         self._stay(0.0 if self.position == self.depot else self.hover, 0.0)
 
     def refill(self) -> None:
+        """One of fixed time gives nothing until it is over. Taken up again at once, it has lost no time."""
         self.activity = "refilling"
-        self.ends = self.since + self.used / self.refill_power
+        broke_off, was_to_end = self._unfinished
+        if self.refill_time is None or not self.used:
+            self.ends = self.since + self.used / self.refill_power
+        elif broke_off == self.since:
+            self.ends = was_to_end
+        else:
+            self.ends = self.since + self.refill_time
 
     def halt(self, now: float) -> None:
         """Book what it has done up to `now`, and stop doing it."""
@@ -132,6 +156,9 @@ class Vehicle:
         self.busy += now - self.since
 
     def _book_refill(self, now: float) -> None:
+        if self.refill_time is not None and now < self.ends:
+            self._unfinished = now, self.ends
+            return
         gained = self.used if now >= self.ends else (now - self.since) * self.refill_power
         self.refilled += gained
         self.used -= gained

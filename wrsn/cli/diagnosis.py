@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from wrsn.analysis.bound import Terms, changing_drains, terms_of, upper_bound
-from wrsn.analysis.diagnostics import MAX_SEARCHED_LINKS, Diagnosis, diagnose
+from wrsn.analysis.diagnostics import MAX_SEARCHED_LINKS, Diagnosis, diagnose, out_of_reach
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.errors import InputError
 from wrsn.experiment.planning.plan import Plan
@@ -17,6 +17,7 @@ from wrsn.network.collection.buffered import Buffered
 from wrsn.network.harvest import Harvest
 from wrsn.routing.loss import LossyHops
 from wrsn.routing.rules.min_energy import MinEnergy
+from wrsn.scenario.sections.chargers import ChargersSection
 from wrsn.strategies import Strategy
 from wrsn.values.quantities import as_percent
 from wrsn.wording import counted, listed, name_some
@@ -149,19 +150,26 @@ def _harvest(network: Network, harvest: Harvest) -> Iterator[str]:
 
 
 def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
-    count = network.scenario.chargers.count
+    fleet = network.scenario.fleet
+    count = fleet.count
     gross = ", before any harvest" if network.harvest else ""
     yield f"Demand: the nodes drain {_watts(diagnosis.demand)} in all{gross}."
     if load := network.scenario.network.traffic.load:
         yield f"A load of {as_percent(load)} multiplies this seed's rates by {network.load_factor:.4g}."
-    if not count:
-        yield "Supply: there are no chargers."
+    if not fleet.is_plain:
+        yield from map(_kind, fleet.kinds)
+    if len(unreached := out_of_reach(network)):
+        yield f"No charger can reach {name_some('node', network.ids, unreached)}."
+    if not diagnosis.supply:
         return
     supply = count * diagnosis.supply
     ratio = diagnosis.demand / supply
     share = f"{100 * ratio:.3g} % of that" if ratio < 2 else f"{ratio:,.1f} times that"
+    where = "when parked at the best node"
+    if fleet.moving_count + fleet.placed_count < count:
+        where = "from where they stand, or else from the best node"
     yield (
-        f"Supply: {counted(count, 'charger')} can deliver {_watts(supply)} when parked at the best node,"
+        f"Supply: {counted(count, 'charger')} can deliver {_watts(supply)} {where},"
         f" with no driving or refilling. Demand is {share}."
     )
     if len(starved := np.flatnonzero(network.drain > count * diagnosis.peak)):
@@ -171,6 +179,17 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         )
     if diagnosis.demand and len(network.ids) <= _MOST_NODES_FOR_BOUND:
         yield from _limits(network)
+
+
+def _kind(kind: ChargersSection) -> str:
+    transfer, depot = kind.transfer_model(), f"({kind.depot[0]:.6g}, {kind.depot[1]:.6g}) m"
+    where = f"moving at {kind.speed:g} m/s from {depot}"
+    if kind.stands:
+        where = "standing where each strategy puts them" if kind.is_placed else f"standing at {depot}"
+    how = f"{kind.transfer.model}, {_watts(transfer.peak)} at most"
+    if transfer.is_directional:
+        how += f", in a beam of {math.degrees(transfer.angle):.6g} deg"
+    return f"{counted(kind.count, 'charger')}, {where}: {how}."
 
 
 def _limits(network: Network) -> Iterator[str]:
@@ -218,7 +237,7 @@ def _collection(network: Network, strategies: list[Strategy]) -> Iterator[str]:
     if not touring:
         return
     about, rates = network.scenario.network, network.own_rates
-    share = float(rates.sum()) / about.radio.upload_rate / network.scenario.chargers.count
+    share = float(rates.sum()) / about.radio.upload_rate / network.scenario.fleet.count
     yield f"Uploads take {100 * share:.3g} % of the chargers' time, if no data is dropped."
     period = max(strategy.options["tour_every"] for strategy in touring)
     if len(overflowing := np.flatnonzero(rates * period > about.buffer_size)):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wrsn.experiment.execution.dispatch import Finished, dispatch
+from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.execution.workers import Borrowed, Workers, local_workers
 from wrsn.experiment.output_files import Outputs
 from wrsn.experiment.output_folder import claim
@@ -61,6 +62,9 @@ class Campaign:
             is_new = not (self.folder / FILE_NAME).exists()
         if is_new:  # so that bad input leaves nothing behind
             outputs.check(None)
+            if self.search == "chargers":
+                for scenario in self.plan.scenarios:
+                    fleet_strategies(scenario, self.plan.registry)
             if check:
                 check(self)
             self.plan.check_networks()

@@ -12,6 +12,7 @@ from wrsn.arrays import Indices, Mask, Point
 from wrsn.errors import RunError
 from wrsn.learning.options import LearningOptions
 from wrsn.strategies import Action, View
+from wrsn.strategies.fleet.aiming import aimed
 from wrsn.strategies.schedulers.errands import place_of
 from wrsn.strategies.schedulers.following.itinerary import Itinerary
 from wrsn.strategies.schedulers.following.steps import Rest, Step, Visit
@@ -47,7 +48,7 @@ class Controls:
     def next_step(self, view: View) -> Action | Question:
         """The charger's next action, if there is nothing to choose. Otherwise the question to answer."""
         if action := self._itineraries[view.charger].resume(view):
-            return action
+            return aimed(view, action)
         choices = self._candidates.choices(view)
         if not (np.count_nonzero(choices.allowed) or self._options.is_continuous):
             return self._candidates.rest(view)
@@ -89,7 +90,7 @@ class Controls:
         return question.choices.visit(row if question.shown is None else question.shown.item(row), self._stay)
 
     def begin(self, view: View, order: Step) -> Action:
-        return self._itineraries[view.charger].begin(view, order)
+        return aimed(view, self._itineraries[view.charger].begin(view, order))
 
     def _continuous_order(self, view: View, answer: Any) -> Step:
         x, y, stretch = _checked_triple(answer)

@@ -17,6 +17,7 @@ from wrsn.scenario import Scenario, ScenarioLike, as_scenario, file_warnings
 from wrsn.scenario.starter import starter_scenario
 from wrsn.simulation import Engine
 from wrsn.strategies import Strategy, resolve
+from wrsn.strategies.schedulers.plugin import KeyedFactory
 from wrsn.wording import listed
 
 _DAY = 86400.0
@@ -94,7 +95,9 @@ class Episodes:
         given = starter_scenario() if scenario is None else as_scenario(scenario)
         self._scenario = with_one_strategy(given, _NAME, {**self.options.strategy, "scheduler": _NAME})
         # The strategy is a plug-in's, as under `as_scheduler`. Its scheduler is never built.
-        registry = replace(load_plugins(self.options.plugins).registry, schedulers={_NAME: object})
+        policy = KeyedFactory(object, {})
+        registry = replace(load_plugins(self.options.plugins).registry, schedulers={_NAME: policy})
+        self._scenario = self._scenario.with_transfers(registry.transfers)
         self._strategy = resolve(self._scenario, _NAME, registry)
         unused = _unused_keys(given, options.get("strategy"))
         warn_of((*file_warnings(given), *unused, *self._strategy.warnings), stacklevel=3)

@@ -99,7 +99,8 @@ def train(
     rng = np.random.default_rng(whole_number(seed, "seed", least=0))
     scenario = as_scenario(scenario)
     total = generations * population * networks + (generations + 1) * CURVE_NETWORKS
-    trials = _Trials(scenario, strategy, load_plugins(plugins).registry, total, progress)
+    registry = load_plugins(plugins).registry
+    trials = _Trials(scenario.with_transfers(registry.transfers), strategy, registry, total, progress)
     warn_of((*file_warnings(scenario), *trials.warnings), stacklevel=2)
 
     search = CrossEntropy(len(WEIGHTED) + 1, rng)

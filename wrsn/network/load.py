@@ -13,7 +13,7 @@ def load_factor(scenario: Scenario, seed: int, silent: float, as_drawn: float) -
 
     Along given routes the drain is a straight line in the factor, so these two points fix it.
     """
-    load, supply = scenario.network.traffic.load, scenario.chargers.peak_power
+    load, supply = scenario.network.traffic.load, scenario.fleet.peak_power
     assert load is not None
     if as_drawn <= silent:
         cause = f"traffic drains nothing in the network of seed {seed}, so no rate gives this load"

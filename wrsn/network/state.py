@@ -50,10 +50,11 @@ class NetworkState:
         revive_at = scenario.network.battery.revive_at
         self.revive_at = None if revive_at is None else revive_at.joules(network.capacity)
 
-        self.transfer = scenario.chargers.transfer_model()
-        self.beams = Beams(
-            self.transfer, scenario.chargers.power, network.positions, network.capacity, self.chargeable
-        )
+        self.transfer = scenario.fleet.farthest_reaching.transfer_model()  # that stops are placed for
+        self.beams = [  # of each kind of charger
+            Beams(kind.transfer_model(), kind.power, network.positions, network.capacity, self.chargeable)
+            for kind in scenario.fleet.kinds
+        ]
 
         self._harvest_watts, self._harvest_ends = 0.0, math.inf
         if network.harvest:
@@ -124,8 +125,9 @@ class NetworkState:
         if self.revive_at is None:
             self.chargeable[dying] = False
             self.extinct = self.dead == len(self.alive)
-            self.beams.forget()
             self._offer_harvest()
+            for beams in self.beams:
+                beams.forget()
         self._reroute()
         self._update_drains()
 

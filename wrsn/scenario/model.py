@@ -1,6 +1,7 @@
 """A validated scenario, frozen and in SI units."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +16,7 @@ from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.top import Sections
 from wrsn.tables import companions
+from wrsn.values.plugin import Code
 from wrsn.values.scales import quantity
 from wrsn.wording import counted
 
@@ -41,7 +43,7 @@ class Scenario(Sections):
     def _outline(self) -> str:
         sizes = (
             (self.network.nodes.count, "node"),
-            (self.chargers.count, "charger"),
+            (self.fleet.count, "charger"),
             (len(self.seeds), "seed"),
         )
         return f"{', '.join(counted(*size) for size in sizes)}, horizon {quantity(self.horizon, 's')}"
@@ -56,6 +58,13 @@ class Scenario(Sections):
         """A copy with dotted keys set, such as `{"chargers.speed": "2 m/s"}`, and validated again."""
         self.check_loaded()
         return validate(Scenario, self._document.with_changes(changes))
+
+    def with_transfers(self, transfers: Mapping[str, Code]) -> "Scenario":
+        """A copy that has the code of the user's transfer models that it names, as do all changes to it."""
+        self.check_loaded()
+        if not (transfers and (self.sweep or any(kind.has_plugin for kind in self.fleet.kinds))):
+            return self
+        return validate(Scenario, replace(self._document, transfers=dict(transfers)))
 
     def problem(self, key: str | Key, cause: str, remedy: str) -> Problem:
         """A fault that a later stage finds, at the file and line of `key`."""

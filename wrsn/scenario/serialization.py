@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,11 @@ from typing import Any
 from pydantic import BaseModel
 from ruamel.yaml import YAML
 
+from wrsn.charging.refill import FixedTime
 from wrsn.errors import InputError, Problem
-from wrsn.scenario.parsing.document import Document, Key, plain
+from wrsn.scenario.parsing.document import Document, Key, item_of, plain
 from wrsn.scenario.parsing.validation import validate
+from wrsn.scenario.sections.chargers import KEYS_OF_TRAVEL
 from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, RoutingKeys
 from wrsn.scenario.sections.places import as_places
 from wrsn.scenario.sections.top import Sections
@@ -40,16 +43,28 @@ def _in_force(scenario: Sections) -> dict[str, Any]:
     network |= plain(scenario.network.routing_rule().keys.model_dump(exclude_none=True))
     if len(network["sink"]) == 1:
         network["sink"] = network["sink"][0]
+    for key, kind in scenario.fleet.by_key():
+        section = _section(data, key)
+        for unused in KEYS_OF_TRAVEL if kind.stands else ():
+            del section[unused]
+        if kind.is_placed:
+            del section["depot"]
     return data
+
+
+def _section(data: dict[str, Any], key: Key) -> Any:
+    return reduce(item_of, key, data)
 
 
 def resolved(scenario: Sections, source: Document) -> dict[str, Any]:
     data, table = _in_force(scenario), scenario.network.nodes.table
     if table is not None and (table.sinks or table.projection is not None):
         # A named row must stay out of the nodes, and beside degrees bare numbers are refused.
-        for section, key in (("network", "sink"), ("chargers", "depot")):
-            meters = [[f"{x!r} m", f"{y!r} m"] for x, y in as_places(data[section][key])]
-            data[section][key] = source.get((section, key)) or (meters if len(meters) > 1 else meters[0])
+        depots = [(at, "depot") for at, kind in scenario.fleet.by_key() if not kind.is_placed]
+        for at, key in [(("network",), "sink"), *depots]:
+            section = _section(data, at)
+            meters = [[f"{x!r} m", f"{y!r} m"] for x, y in as_places(section[key])]
+            section[key] = source.get((*at, key)) or (meters if len(meters) > 1 else meters[0])
 
     # What follows a swept key, as the depot follows the sink, must stay as typed to go on following it.
     filled = dict(_leaves(_in_force(scenario)))
@@ -72,14 +87,17 @@ def _at(scenario: Sections, source: Document, swept: str, value: Any) -> Section
 
 def _leaves(data: Mapping[str, Any], key: Key = ()) -> Iterator[tuple[Key, Any]]:
     for name, value in data.items():
+        if not key and name == "chargers" and isinstance(value, list):
+            value = {str(row): section for row, section in enumerate(value)}
         yield from _leaves(value, (*key, name)) if isinstance(value, dict) else [((*key, name), value)]
 
 
 def _restore(data: dict[str, Any], key: Key, typed: Any) -> None:
     for part in key[:-1]:
-        if typed is None and not isinstance(data.get(part), dict):
+        inner = item_of(data, part)
+        if typed is None and not isinstance(inner, dict | list):
             return
-        data = data.setdefault(part, {})
+        data = data.setdefault(part, {}) if inner is None else inner
     data.pop(key[-1], None)
     if typed is not None:
         data[key[-1]] = typed
@@ -159,11 +177,16 @@ def identity(scenario: Sections) -> dict[str, Any]:
 def value_of(scenario: Sections, dotted: str) -> Any:
     value: Any = scenario
     for part in dotted.split("."):
-        value = (
-            value.get(part)
-            if isinstance(value, dict)
-            else getattr(value, {"sink": "sinks"}.get(part, part), None)
-        )
+        if isinstance(value, dict):
+            value = value.get(part)
+        elif isinstance(value, tuple) and part.isdecimal():
+            value = value[int(part)] if int(part) < len(value) else None
+        elif isinstance(getattr(value, part, None), FixedTime):
+            value = value.model_dump()[part]
+        else:
+            value = getattr(value, {"sink": "sinks"}.get(part, part), None)
+    if dotted == "chargers" and scenario.fleet.is_listed:
+        return _in_force(scenario)["chargers"]
     if getattr(value, "constant", None) is not None:
         value = value.constant
     if isinstance(value, BatteryLevel):

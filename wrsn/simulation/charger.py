@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Generator
+from numbers import Real
 from typing import Any
 
 import simpy
 
 from wrsn.arrays import Point
 from wrsn.charging.beams import Beam
+from wrsn.charging.transfer.base import TOUCHING
 from wrsn.charging.vehicle import Activity, Vehicle
 from wrsn.errors import RunError
 from wrsn.network.collection.buffered import BufferedState
@@ -43,12 +45,15 @@ class Charger:
         self,
         env: simpy.Environment,
         number: int,
+        kind: int,
         vehicle: Vehicle,
         state: NetworkState,
         requests: Requests,
         log: Log,
     ) -> None:
-        self.number, self.vehicle = number, vehicle
+        self.number, self.kind, self.vehicle = number, kind, vehicle
+        self._beams = state.beams[kind]
+        self._is_directional = self._beams.transfer.is_directional
         self._env, self._state, self._requests, self._log = env, state, requests, log
         self.question = env.event()  # its value is the next action
         self.interests = NO_NEWS  # the kinds of news that end the present action
@@ -97,6 +102,11 @@ class Charger:
     def _move(self, action: Move) -> Steps:
         vehicle, place = self.vehicle, _checked_place(action)
         node, condition = self._claim(action.node), self._condition_for(action.until)
+        if not vehicle.speed and place != vehicle.position:
+            raise RunError(
+                f"impossible action: charger {self.number} stands, and cannot move to {place}."
+                " Where view.speed is 0, return a Charge or a Wait."
+            )
         if place == vehicle.depot or vehicle.spare_at(place) >= 0:
             self.did = "move"
             vehicle.drive(place, node)
@@ -111,7 +121,8 @@ class Charger:
 
     def _charge(self, action: Charge) -> Steps:
         node, until = self._claim(action.node), action.until
-        beam = self._state.beams.at(self.vehicle.position, node)
+        heading = self._heading(node, action.heading) if self._is_directional else None
+        beam = self._beams.at(self.vehicle.position, node, heading)
         self._fills_node = until is None
         if node is not None:
             self._check_in_beam(node, beam)
@@ -178,10 +189,21 @@ class Charger:
     def _condition_for(self, until: Until | None) -> Condition:
         return self._never if until is None else Condition(until, self._state.batteries)
 
+    def _heading(self, node: int | None, given: float | None) -> float:
+        if given is not None:
+            return _checked_heading(given)
+        if node is not None:
+            dx, dy = (self._state.network.positions[node] - self.vehicle.position).tolist()
+            if math.hypot(dx, dy) > TOUCHING:
+                return math.atan2(dy, dx)
+        return self.vehicle.heading
+
     def _check_in_beam(self, node: int, beam: Beam) -> None:
         if node not in beam.capacities:
             why = "dead. Choose among view.chargeable"
-            if self._state.chargeable[node]:
+            if node in self._beams.at(self.vehicle.position, node).capacities:
+                why = f"outside the beam at a heading of {beam.heading:g} rad. Leave the heading out"
+            elif self._state.chargeable[node]:
                 why = f"out of range of {self.vehicle.position}. Move to it first"
             raise RunError(f"impossible action: cannot charge node {node}, which is {why}.")
 
@@ -216,9 +238,9 @@ class Charger:
         node = self.vehicle.node
         if node in dying:
             self.due, self._imposed = self._state.now, "node_death"
-        elif self.vehicle.beam:
+        elif beam := self.vehicle.beam:
             self._halt()
-            self._transmit(self._state.beams.at(self.vehicle.position, node), node)
+            self._transmit(self._beams.at(self.vehicle.position, node, beam.heading), node)
 
     def ending(self, news: int) -> Ending | None:
         """What ends the present action, now that it is due or has news. Of two, the first here counts."""
@@ -246,6 +268,12 @@ class Charger:
         if self.vehicle.beam:
             self._state.batteries.clear_beam(self.number)
         self.vehicle.halt(self._state.now)
+
+
+def _checked_heading(heading: float) -> float:
+    if not (isinstance(heading, Real) and math.isfinite(heading)):
+        raise RunError(f"impossible action: the heading is {heading!r}. Give radians from the x axis.")
+    return math.remainder(heading, math.tau)
 
 
 def _checked_place(action: Move) -> Point:

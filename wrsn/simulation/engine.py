@@ -26,6 +26,7 @@ from wrsn.random_streams import Purpose, stream
 from wrsn.simulation.charger import Charger
 from wrsn.simulation.conditions import HANDOVER, NO_NEWS, REQUEST, TRAFFIC_CHANGE, TURNOVER
 from wrsn.simulation.failure import naming_failures
+from wrsn.simulation.recording.charger_table import charger_table
 from wrsn.simulation.recording.frames import Frames
 from wrsn.simulation.recording.log import Log
 from wrsn.simulation.recording.metrics import summarize
@@ -51,16 +52,19 @@ class Engine:
         with naming_failures(strategy.name, network.seed, lambda: 0.0):
             self._state = state = strategy.network_state(network)
             self._stops = strategy.stop_keeper(state, rng)
+            places = strategy.standing_places(state, self._stops)
             strategy.elect_heads(state, self._stops)
         self._requests = Requests(state, strategy.threshold)
         self._log = Log(state, self._requests)
 
-        fleet = scenario.chargers.count if strategy.charges else 0
-        vehicles = [Vehicle(scenario.chargers) for _ in range(fleet)]
-        self._chargers = [
-            Charger(self._env, number, vehicle, state, self._requests, self._log)
-            for number, vehicle in enumerate(vehicles)
-        ]
+        self._chargers: list[Charger] = []
+        for kind, keys in enumerate(scenario.fleet.kinds if strategy.charges else ()):
+            for _ in range(keys.count):
+                vehicle = Vehicle(keys, places.pop(0) if keys.is_placed else None)
+                self._chargers.append(
+                    Charger(self._env, len(self._chargers), kind, vehicle, state, self._requests, self._log)
+                )
+        vehicles = [charger.vehicle for charger in self._chargers]
         self.views = make_views(state, self._requests, self._chargers, self._stops, rng)
         self._frames = Frames(state, vehicles, self._stops, wanted=frames)
         self._trace = Trace() if trace else None
@@ -107,6 +111,7 @@ class Engine:
             charger.end_action("lifetime" if self._log.is_over else "horizon")
             self._trace_end(charger)
         tables = tabulate(self._state, self._stops, self._log, self._frames)
+        tables |= charger_table(self._state.network.scenario.fleet, self.views)
         if self._trace:
             tables["decisions"] = self._trace.columns()
         return Run(self.summary(), tables, self._state.network, self._strategy.options)

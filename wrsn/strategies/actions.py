@@ -34,10 +34,13 @@ class Charge:
     """Transmit from here to every node in range.
 
     Naming a `node` claims it and ends the stay if it dies; with no `until`, also when it is full.
+    A directional beam points along `heading`, in radians from the x axis: by default at the node, or else
+    as it last did.
     """
 
     node: int | None = None
     until: Until | None = None
+    heading: float | None = None
 
 
 @dataclass(slots=True)

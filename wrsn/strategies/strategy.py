@@ -1,11 +1,13 @@
 """A strategy with every key settled, ready to build fresh models for each run."""
 
 import copy
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from wrsn.arrays import Point
 from wrsn.errors import Problem
 from wrsn.network import Network
 from wrsn.network.collection import COLLECTIONS
@@ -14,6 +16,7 @@ from wrsn.network.state import NetworkState
 from wrsn.random_streams import Purpose, stream
 from wrsn.routing.router import Router
 from wrsn.routing.rule import RoutingRule
+from wrsn.strategies.fleet.dispatcher import Dispatcher
 from wrsn.strategies.heads.clusters import ChargersClusters, OwnClusters
 from wrsn.strategies.heads.elections import Elections
 from wrsn.strategies.heads.rule import HeadRule
@@ -52,6 +55,7 @@ class Strategy:
     routing: Part[RoutingRule] | None = field(repr=False)  # unless it is the scenario's own
     _heads: Part[HeadRule] | None = field(repr=False)
     _heads_placement: Part[Placement] | None = field(repr=False)  # where the chargers' makes no clusters
+    _transfers: tuple[Code, ...] = field(repr=False)  # the user's own that the scenario's chargers have
 
     def written(self) -> dict[str, Any]:
         """Keys that, as a strategy's own, give this strategy again."""
@@ -65,7 +69,7 @@ class Strategy:
     def code(self) -> tuple[Code, ...]:
         """The user's own callables that it runs."""
         parts = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
-        return tuple(part.code for part in parts if part and part.code is not None)
+        return *(part.code for part in parts if part and part.code is not None), *self._transfers
 
     @property
     def aggregates(self) -> bool:
@@ -115,7 +119,34 @@ class Strategy:
         state.use_heads(Elections(self._heads.build(), state, clusters))
 
     def stop_keeper(self, state: NetworkState, rng: np.random.Generator) -> StopKeeper | None:
-        return None if self._placement is None else StopKeeper(self._placement.build(state, rng), state)
+        if self._placement is None:
+            return None
+        fleet = state.network.scenario.fleet
+        if fleet.placed_count and not fleet.moving:
+            return StopKeeper(self._placement_of_standing(state), state)
+        return StopKeeper(self._placement.build(state, rng), state)
 
-    def scheduler(self, view: View) -> Scheduler:
-        return self._scheduler.build(view)
+    def standing_places(self, state: NetworkState, stops: StopKeeper | None) -> list[Point]:
+        """For the standing chargers that have no depot. Where clusters are too few, they share them."""
+        fleet = state.network.scenario.fleet
+        if not (fleet.placed_count and stops):
+            return []
+        if fleet.moving:  # then the stops are theirs
+            places = self._placement_of_standing(state).place().positions
+        else:
+            stops.refresh()
+            assert stops.latest is not None
+            places = stops.latest.positions
+        return [(x, y) for x, y in np.resize(places, (fleet.placed_count, 2)).tolist()]
+
+    def _placement_of_standing(self, state: NetworkState) -> Placement:
+        assert self._placement is not None
+        once = {"clusters": state.network.scenario.fleet.placed_count, "recluster_every": math.inf}
+        part = replace(self._placement, keys=self._placement.keys.model_copy(update=once))
+        return part.build(state, stream(state.network.seed, Purpose.STANDING_CHARGERS))
+
+    def scheduler(self, view: View) -> Scheduler | Dispatcher:
+        is_plain = all(one.kind == 0 and one.speed and not one.is_directional for one in view.fleet)
+        if is_plain or self._scheduler.code is not None:
+            return self._scheduler.build(view)
+        return Dispatcher(self._scheduler.build, view)

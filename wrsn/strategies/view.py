@@ -1,7 +1,7 @@
 """What a scheduler may know: the present state of the network and the fleet, read-only."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
@@ -9,18 +9,21 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wrsn.arrays import INCLUSIVE, Floats, Indices, Mask, Point, read_only
+from wrsn.charging.sectors import best_heading, in_sector
+from wrsn.charging.transfer import Transfer
 from wrsn.charging.vehicle import Activity, Vehicle
 from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 from wrsn.strategies.collection_view import CollectionView
 from wrsn.strategies.endings import Ending
-from wrsn.strategies.stops.keeper import StopKeeper, Stops
+from wrsn.strategies.stops.keeper import StopKeeper, Stops, shortest_stay
 
 
 class ChargerState(Protocol):
     """What a view reads of the engine's charger."""
 
+    kind: int
     vehicle: Vehicle
     ended_by: Ending | None
 
@@ -36,20 +39,24 @@ class OtherCharger(NamedTuple):
 @dataclass(frozen=True, slots=True, eq=False)
 class View:
     """The world as one charger sees it, in SI units. Arrays have a row per node and follow the run, so
-    copy what you want to compare with later."""
+    copy what you want to compare with later. The depot, the speed and the like are this charger's own."""
 
     charger: int  # whose decision this is, from 0
     chargers: int
+    kind: int  # its row in the scenario's list of chargers
     depot: Point
-    speed: float
+    speed: float  # 0 if it stands
     move_cost: float
     hover: float
     charger_capacity: float
     charger_power: float | None  # drawn while transmitting, if the scenario sets it
-    refill_power: float
+    refill_power: float  # with a `refill_time`, the capacity over that
+    refill_time: float | None  # if a refill takes as long however much is missing
     peak_power: float  # received by a node at the charger's position
     charging_range: float
     serves_one: bool  # whether only one node is charged at a time
+    beam_angle: float  # the full width, in radians
+    is_directional: bool  # whether that is less than a circle
 
     positions: Floats = field(repr=False)
     sinks: Floats = field(repr=False)  # (k, 2)
@@ -71,6 +78,13 @@ class View:
     _vehicle: Vehicle = field(repr=False)
     _others: Mapping[int, Vehicle] = field(repr=False)
     _stops: StopKeeper | None = field(repr=False)
+    _transfer: Transfer = field(repr=False)
+    _fleet: list["View"] = field(repr=False)
+
+    @property
+    def fleet(self) -> tuple["View", ...]:
+        """Every charger's view, this one's included."""
+        return tuple(self._fleet)
 
     @property
     def now(self) -> float:
@@ -121,7 +135,9 @@ class View:
         """The stops that the strategy's `method` gives, placed again when they have expired."""
         if self._stops is None or self._stops.latest is None:
             raise ValueError("this strategy has no stops; give it a method, as with `from: fcm`")
-        return self._stops.latest
+        if len(self._state.beams) == 1:
+            return self._stops.latest
+        return self._stops.served_by(self._transfer)
 
     @property
     def others(self) -> list[OtherCharger]:
@@ -151,13 +167,49 @@ class View:
         """Which of the (k, 2) places a full charger can reach, work at, and return from."""
         return self._vehicle.within_trip(places)
 
-    def gains(self, places: Floats) -> csr_array:
-        """Watts that each node would receive from each of the (k, 2) places, as a sparse (n, k) array."""
-        gains = self._state.transfer.gains(self.positions, places)
+    def gains(self, places: Floats, headings: Floats | None = None) -> csr_array:
+        """Watts that each node would receive from each of the (k, 2) places, as a sparse (n, k) array.
+
+        Those of a directional beam are at the (k,) `headings`, or with none, as if the node had it to itself.
+        """
+        gains = self._transfer.gains(self.positions, places)
+        if self.is_directional:
+            if headings is None:
+                return gains
+            pairs = gains.tocoo()
+            dx, dy = (self.positions[pairs.row] - np.asarray(places)[pairs.col]).T
+            pairs.data *= in_sector(dx, dy, np.asarray(headings)[pairs.col], self.beam_angle)
+            gains = csr_array(pairs)
+            gains.eliminate_zeros()
         if self.charger_power is None or self.serves_one:
             return gains
         received = self.chargeable @ gains
         return csr_array(gains * (self.charger_power / np.maximum(received, self.charger_power)))
+
+    def best_heading(self, node: int | None = None) -> float:
+        """The heading at which the beam does the most good from here, among those that reach `node`.
+
+        A watt counts by the share of the battery that is empty, over the time to live.
+        """
+        offsets = self.positions - self.position
+        watts = self._transfer.power(np.hypot(*offsets.T)) * self.chargeable
+        nodes = np.flatnonzero(watts)
+        usable = self.capacity - self.floor
+        life = np.maximum(self.time_to_live, shortest_stay(usable, self.peak_power))
+        worth = (self.capacity - self.energy) / usable / life
+        served = nodes.tolist().index(node) if node is not None and watts[node] else None
+        return best_heading(
+            offsets[nodes], watts[nodes], worth[nodes], self.beam_angle, self.charger_power, served
+        )
+
+
+def views_among(views: Sequence[View]) -> list[View]:
+    """As these chargers would see the world if they were the whole fleet."""
+    fleet: list[View] = []
+    for index, view in enumerate(views):
+        others = {number: other._vehicle for number, other in enumerate(views) if number != index}
+        fleet.append(replace(view, charger=index, chargers=len(views), _others=others, _fleet=fleet))
+    return fleet
 
 
 def make_views(
@@ -169,20 +221,27 @@ def make_views(
 ) -> list[View]:
     network, batteries = state.network, state.batteries
     vehicles = [charger.vehicle for charger in chargers]
-    return [
+    kinds = network.scenario.fleet.kinds
+    transfers = [state.beams[charger.kind].transfer for charger in chargers]
+    fleet: list[View] = []
+    fleet += [
         View(
             charger=index,
             chargers=len(vehicles),
+            kind=chargers[index].kind,
             depot=vehicle.depot,
             speed=vehicle.speed,
             move_cost=vehicle.move_cost,
             hover=vehicle.hover,
             charger_capacity=vehicle.capacity,
-            charger_power=network.scenario.chargers.power,
+            charger_power=kinds[chargers[index].kind].power,
             refill_power=vehicle.refill_power,
-            peak_power=state.transfer.peak,
-            charging_range=state.transfer.range,
-            serves_one=state.transfer.serves_one,
+            refill_time=vehicle.refill_time,
+            peak_power=transfer.peak,
+            charging_range=transfer.range,
+            serves_one=transfer.serves_one,
+            beam_angle=transfer.angle,
+            is_directional=transfer.is_directional,
             positions=read_only(network.positions),
             sinks=read_only(network.sinks),
             targets=read_only(network.sources.positions),
@@ -202,6 +261,9 @@ def make_views(
             _vehicle=vehicle,
             _others={other: vehicles[other] for other in range(len(vehicles)) if other != index},
             _stops=stops,
+            _transfer=transfer,
+            _fleet=fleet,
         )
-        for index, vehicle in enumerate(vehicles)
+        for index, (vehicle, transfer) in enumerate(zip(vehicles, transfers, strict=True))
     ]
+    return fleet

@@ -38,12 +38,15 @@ def defaults_as_typed(section: type[BaseModel]) -> Mapping[str, Any]:
 
 def sections_of(field: FieldInfo) -> list[type[BaseModel]]:
     """The sections that a key may hold."""
-    return [part for part in _parts(field) if isinstance(part, type) and issubclass(part, BaseModel)]
+    found = (part for part in _parts(field) if isinstance(part, type) and issubclass(part, BaseModel))
+    return list(dict.fromkeys(found))
 
 
 def unit_of(dotted: str, section: type[BaseModel]) -> str:
     """The SI unit of a key, or "" if it has none or may be either a share or an energy."""
     name, _, rest = dotted.partition(".")
+    if name.isdigit():  # a row of a list of such sections
+        return unit_of(rest, section)
     field = section.model_fields.get(name or "constant")
     if field is None:
         return ""

@@ -15,6 +15,7 @@ _LADDERS = {
     "bit/s": [("bit/s", 1.0, 0.0), ("kbit/s", 1e3, 1e3), ("Mbit/s", 1e6, 1e6)],
     "bit": [("bit", 1.0, 0.0), ("kB", 8e3, 8e3), ("MB", 8e6, 8e6), ("GB", 8e9, 8e9), ("TB", 8e12, 8e12)],
     "%": [("%", 0.01, 0.0)],
+    "rad": [("deg", math.pi / 180, 0.0)],
     **{
         unit: [(prefix + unit, size, size) for prefix, size in _PREFIXES.items()]
         for unit in ("J", "W", "J/bit", "J/bit/m²", "J/bit/m⁴")

@@ -27,6 +27,8 @@ joule = [energy] = J = Joule
 bit = [information] = b
 ampere_hour = [charge] = Ah
 volt = [voltage] = V
+radian = [angle] = rad
+degree = 0.01745329251994329576923690768 radian = deg
 foot = 0.3048 meter = ft = feet
 minute = 60 second = min
 hour = 60 minute = h = hr
@@ -50,6 +52,7 @@ KINDS = {
     "data": ("bit", "8 MB"),
     "speed": ("m/s", "5 m/s"),
     "voltage": ("V", "3 V"),
+    "angle": ("rad", "90 deg"),
     "energy per meter": ("J/m", "1 J/m"),
     "energy per bit": ("J/bit", "50 nJ/bit"),
     "free-space cost": ("J/bit/m^2", "10 pJ/bit/m^2"),
@@ -61,7 +64,7 @@ _QUANTITY = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3
 # Names with one-digit powers, multiplied and divided. pint would also work out arithmetic, such as 9^9^9.
 _UNIT = re.compile(r"(?:[A-Za-zµμ]+(?:\^-?[1-9])?|[ */()])+")
 _IN_ROUNDS = re.compile(r"(?:(\w+) ?(?:/|per ) ?)?rounds?")
-_SPELLINGS = str.maketrans({"²": "^2", "⁴": "^4", "·": "*", "⋅": "*", "−": "-"})
+_SPELLINGS = str.maketrans({"²": "^2", "⁴": "^4", "·": "*", "⋅": "*", "−": "-", "°": "deg"})
 
 
 def split_quantity(value: Any, example: str) -> tuple[Decimal, str]:
@@ -96,6 +99,14 @@ def to_si(value: Any, kind: str, voltage: float | None = None, one_round: float 
             raise ValueError(f"{unit!r} is not a unit of {kind}. Write a value such as {KINDS[kind][1]}.")
         number, unit = (number / seconds, f"{numerator}/s") if numerator else (number * seconds, "s")
     return in_bounds(number * _exact_factor(unit, kind, voltage) if unit else number)
+
+
+def is_of_kind(value: Any, kind: str) -> bool:
+    """Whether the value is written with a unit of this kind. A bare number is of none."""
+    try:
+        return bool(split_quantity(value, "")[1]) and math.isfinite(to_si(value, kind, one_round=1.0))
+    except ValueError:
+        return False
 
 
 def in_bounds(number: Decimal) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from wrsn.arrays import Floats
-from wrsn.charging.transfer.base import Transfer
+from wrsn.charging.transfer.base import Angle, Transfer
 from wrsn.values.model import Conflict
 from wrsn.values.quantities import Power, Section
 
@@ -28,6 +28,7 @@ class Resonant(Transfer):
         model: Literal["resonant"] = Field(default="resonant", title="Transfer model")
         power: Power = Field(default=5.0, title="Output power")
         least: Power = Field(default=1.0, title="Least useful power")
+        angle: Angle = None
 
     keys: Keys
 

@@ -11,6 +11,7 @@ from math import sqrt
 from typing import Any
 
 from wrsn.analysis.bound import Terms, upper_bound
+from wrsn.errors import InputError
 from wrsn.experiment.plugins.packing import pack, unpacked
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
@@ -36,6 +37,9 @@ class FleetStrategy(Strategy):
 
 def fleet_strategies(scenario: Scenario, registry: Registry) -> dict[str, FleetStrategy]:
     """What a search for the fewest chargers runs, by name, however many the scenario itself has."""
+    if scenario.fleet.is_listed:
+        cause = "the fewest chargers can be found only for one kind, and this is a list"
+        raise InputError(scenario.problem("chargers", cause, "Sweep a count, such as chargers.0.count."))
     one, several = (resolve_all(scenario.with_changes({"chargers.count": n}), registry) for n in (1, 2))
     return {
         fleet.name: FleetStrategy(**{f.name: getattr(fleet, f.name) for f in fields(fleet)}, alone=alone)

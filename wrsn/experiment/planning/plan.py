@@ -56,8 +56,8 @@ class Plan:
         for index, scenario in enumerate(self.scenarios):
             rules = {strategy.routing.model for strategy in self.strategies[index] if strategy.routing}
             collecting = [strategy for strategy in self.strategies[index] if strategy.collection]
-            collectors = frozenset((strategy.collection, scenario.chargers.count) for strategy in collecting)
-            supply = scenario.chargers.peak_power if scenario.network.traffic.load else None
+            collectors = frozenset((strategy.collection, scenario.fleet.count) for strategy in collecting)
+            supply = scenario.fleet.peak_power if scenario.network.traffic.load else None
             network = _digest(scenario.identity()["network"]), frozenset(rules), collectors, supply
             for seed in self.manifest.seeds if seeds is None else sorted(seeds[index]):
                 if (network, seed) not in checked:
@@ -81,6 +81,7 @@ class Plan:
 def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     """Validates every sweep point and strategy, and reports their problems together."""
     plugins = plugins or Plugins()
+    scenario = scenario.with_transfers(plugins.registry.transfers)
     scenarios, strategies, values = [], [], []
     problems: dict[Problem, None] = {}
     for changes in sweep.combinations(scenario):
@@ -123,7 +124,7 @@ def _about_files(scenarios: list[Scenario]) -> list[Problem]:
 
 def _about_load(scenarios: list[Scenario]) -> list[Problem]:
     loaded = [scenario for scenario in scenarios if scenario.network.traffic.load]
-    if len({scenario.chargers.peak_power for scenario in loaded}) < 2:
+    if len({scenario.fleet.peak_power for scenario in loaded}) < 2:
         return []
     cause = "a load is a share of their power, so in this sweep the traffic changes with the chargers"
     remedy = "To compare them on the same traffic, set network.traffic.scale instead."

@@ -16,7 +16,7 @@ from wrsn.simulation.recording.plugin_metrics import Measure, Metric, checked_me
 from wrsn.strategies import Registry
 
 Code = Callable[..., Any]
-_TABLES = ("schedulers", "methods", "routers", "metrics", "heads")
+_TABLES = ("schedulers", "methods", "routers", "metrics", "heads", "transfers")
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,14 @@ def load_plugins(
     routers: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
     heads: Mapping[str, Code] | None = None,
+    transfers: Mapping[str, Code] | None = None,
 ) -> Plugins:
     """Gathers the entry points, the files and the mappings. The last two take precedence over the first."""
     paths = [files] if isinstance(files, str | PathLike) else files or []
     given = [found for path in dict.fromkeys(map(Path, paths)) for found in _from_file(path)]
-    for table, entries in zip(_TABLES, (schedulers, methods, routers, metrics, heads), strict=True):
+    for table, entries in zip(
+        _TABLES, (schedulers, methods, routers, metrics, heads, transfers), strict=True
+    ):
         given += _from_mapping(table, entries or {}, f"{table}=")
 
     chosen: dict[tuple[str, str], _Found] = {}

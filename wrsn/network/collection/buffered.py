@@ -212,7 +212,7 @@ class Buffered(Collection):
     @classmethod
     def problem_with(cls, network: Network) -> Problem | None:
         scenario, total = network.scenario, float(network.own_rates.sum())
-        most = scenario.network.radio.upload_rate * scenario.chargers.count
+        most = scenario.network.radio.upload_rate * scenario.fleet.count
         if total <= most:
             return None
         cause = (

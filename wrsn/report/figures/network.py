@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.figures import surroundings
+from wrsn.report.figures.chargers.on_map import charger_caption, charger_features, draw_chargers
 from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
 from wrsn.report.plotting.canvas import Handle, Target, mark_key, open_canvas
-from wrsn.report.plotting.field_map import Site, positions
+from wrsn.report.plotting.field_map import COVERED, RANGE_KEY, Site, positions
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.simulation import Run
@@ -27,7 +28,6 @@ from wrsn.values.scales import PERCENT, at_least, rounded
 FIRST_LEGS = 10  # more would hide the network
 _MANY = 3000  # nodes, above which a vector file gets too heavy for a paper
 _CLUSTER_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#882255", "#999933", "#332288")
-_COVERED = "#EDF1F5"
 _ROUTE: dict[str, Any] = {"color": "0.62", "linewidth": 0.45}
 _PATH: dict[str, Any] = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 1.5))}
 _DEATH: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": "#CC3311", "mew": 1.2, "ls": "none"}
@@ -117,6 +117,7 @@ def maps(
             caption += f" The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer."
             if "Stop" in entries:
                 caption += " It can lead to stops of later clusterings."
+        caption += charger_caption(data)
         return canvas.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
 
 
@@ -145,9 +146,10 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         rows("head", site.nodes[heads], id=nodes["id"][heads], cluster=np.arange(len(heads))),
         rows("sink", site.sinks),
         rows("target", site.targets),
-        rows("depot", site.depot[None]),
+        rows("depot", site.depots),
         rows("stop", centers, cluster=np.arange(len(centers)), range_m=site.range),
         rows("leg", starts[:FIRST_LEGS], ends[:FIRST_LEGS]),
+        *charger_features(site, detail),
     ]
     return pd.concat([part for part in parts if len(part)]).astype({"cluster": "Int64"})
 
@@ -188,15 +190,16 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
         frame = {"marker": MarkerStyle("D", joinstyle="miter"), "ec": stop_colors, "lw": 0.4 + size / 7}
         axes.scatter(stops["x_m"], stops["y_m"], max(size + 2, 4) ** 2, "none", zorder=5, **cast(Any, frame))
         entries["Stop" if parks else "Cluster center"] = mark_key("D", "white", 1.2, mew=1)
-    if len(stops) and site.range and parks:
-        site.ranges(axes, centers, fc=_COVERED, ec="none", zorder=0.5)
+    if len(stops) and site.circle and parks:
+        site.ranges(axes, centers, fc=COVERED, ec="none", zorder=0.5)
         site.ranges(axes, centers, fc="none", ec=stop_colors, lw=0.35, alpha=0.45, zorder=1)
-        entries["Charging range"] = Line2D([], [], marker="o", ms=9, ls="", mfc=_COVERED, mec="0.6", mew=0.4)
+        entries["Charging range"] = Line2D([], [], **RANGE_KEY)
     if len(legs):
         # A drive made both ways would fill in its own dashes.
         drives = {tuple(sorted(map(tuple, segment.round(6)))) for segment in _segments(legs)}
         axes.add_collection(LineCollection(sorted(drives), zorder=3, **_PATH))
         entries["First drives"] = Line2D([], [], **_PATH)
+    entries |= draw_chargers(axes, site, features)
     entries |= {label: handle for handle, label in site.draw(axes)}
     for dead in nodes[nodes["first_dead"].astype(bool)].itertuples():
         axes.plot(dead.x_m, dead.y_m, ms=14, zorder=7, **_DEATH)

@@ -22,6 +22,7 @@ from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.files import Folder, write_whole
+from wrsn.report.figures.chargers.marks import BEAM, Hardware, add_beams
 from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
 from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
@@ -177,8 +178,8 @@ class Panel:
         self, axes: Axes, site: Site, run: pd.Series, detail: Tables, size: float, unit: Scale, fullest: float
     ) -> None:
         self._site, self._run, self._detail, self._unit = site, run, detail, unit
-        none = np.empty((0, 2))
-        self.beams = site.ranges(axes, none, facecolors="#009E73", alpha=0.18)
+        self._hardware = Hardware.of(site, detail)
+        self.beams = add_beams(axes, **BEAM)
         self.trail = LineCollection([], **_TRAIL)
         axes.add_collection(self.trail, autolim=False)
         (self.stops,) = axes.plot([], [], ms=size + 1.5, **_STOP)
@@ -193,11 +194,10 @@ class Panel:
         self.status = axes.annotate("", (0.5, 1), (0, 4), "axes fraction", "offset points", ha="center")
         self.entries: list[tuple[Handle, str]] = list(site.draw(axes))
         self._landmarks = axes.lines[-2:]
-        if detail["frames"]["charger_x_m"].size:
-            self.entries += [
-                (Line2D([], [], **_CHARGER), "Charger"),
-                (Line2D([], [], **_TRAIL), "Just driven"),
-            ]
+        if len(self._hardware.stands):
+            self.entries.append((Line2D([], [], **_CHARGER), "Charger"))
+        if not self._hardware.stands.all():
+            self.entries.append((Line2D([], [], **_TRAIL), "Just driven"))
         if len(detail["stops"]["time_s"]):
             self.entries.append((Line2D([], [], ms=5, **_STOP), "Cluster center"))
         if "head" in detail["frames"]:
@@ -222,7 +222,7 @@ class Panel:
         self.dead.set_data(*self._site.nodes[charge == 0].T)
         places = np.stack([frames["charger_x_m"], frames["charger_y_m"]], axis=-1)
         self.chargers.set_data(*places[frame].T)
-        self.beams.set_offsets(places[frame][frames["transmitting"][frame]])
+        self.beams.set_verts(self._hardware.beams_in(self._site, frames, frame))
         self.trail.set_segments(list(self._driven(times[earlier], times[frame], places[[earlier, frame]])))
         placed = stops["time_s"][stops["time_s"] <= times[frame]].max(initial=-1)
         self.stops.set_data(*positions(stops)[stops["time_s"] == placed].T)

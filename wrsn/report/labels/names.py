@@ -37,6 +37,7 @@ _KEYS = {
     "network.traffic.rate.lognormal.sigma": "Sigma of the log traffic rate",
     "chargers.count": "Chargers",
     "chargers.transfer.range": "Charging range",
+    "chargers.transfer.angle": "Beam width",
     "chargers.transfer.model": "Transfer model",
 }
 
@@ -69,6 +70,9 @@ def key_name(key: str, say: Callable[..., str] = ENGLISH.say) -> str:
     if section == "strategies" and "." in rest:
         name, _, option = rest.partition(".")
         return say("{key} of {strategy}", key=key_name(option, say), strategy=name)
+    row, _, inner = rest.partition(".")
+    if section == "chargers" and row.isdecimal():
+        return say("{key} of kind {row}", key=key_name(f"chargers.{inner}".rstrip("."), say), row=row)
     words = {"network": rest, "strategy_defaults": rest, "chargers": f"charger {rest}"}.get(section) or key
     return say(_KEYS.get(key, words.replace(".", " ").replace("_", " ").strip().capitalize()))
 

@@ -18,15 +18,17 @@ from wrsn.values.scales import Scale
 SINK: dict[str, Any] = {"marker": "^", "ms": 6, "mfc": "black", "mec": "white", "mew": 0.5, "ls": "none"}
 TARGET: dict[str, Any] = {"marker": "+", "ms": 4.5, "color": "black", "mew": 0.7, "ls": "none"}
 DEPOT: dict[str, Any] = {"marker": "s", "ms": 8, "mfc": "none", "mec": "black", "mew": 0.7, "ls": "none"}
+COVERED = "#EDF1F5"
+RANGE_KEY: dict[str, Any] = {"marker": "o", "ms": 9, "ls": "", "mfc": COVERED, "mec": "0.6", "mew": 0.4}
 
 
 @dataclass(frozen=True)
 class Site:
-    """The nodes, sinks and targets (rows, 2), the depot (2,) and the charging range, in meters."""
+    """The nodes, sinks, depots and targets (rows, 2) and the charging range, in meters."""
 
     nodes: NDArray[np.float64]
     sinks: NDArray[np.float64]
-    depot: NDArray[np.float64]
+    depots: NDArray[np.float64]
     range: float
     targets: NDArray[np.float64]
     lettering: Lettering
@@ -35,18 +37,23 @@ class Site:
     def of(cls, detail: Tables, lettering: Lettering) -> "Site":
         """The site of a stored run."""
         site = detail["site"]
-        depot = positions(site, "depot_")[0]
+        depots = positions(site, "depot_")[~np.isnan(site["depot_x_m"])]
         targets = (
             positions(detail["targets"]) if "targets" in detail else np.empty((0, 2))
         )  # older runs have none
         nodes, sinks = positions(detail["nodes"]), positions(detail["sinks"])
-        return cls(nodes, sinks, depot, float(site["range_m"][0]), targets, lettering)
+        return cls(nodes, sinks, depots, float(site["range_m"][0]), targets, lettering)
+
+    @property
+    def circle(self) -> float:
+        """The radius at which to draw the range: 0 if it has no limit."""
+        return self.range if self.range < np.inf else 0.0
 
     def box(self) -> NDArray[np.float64]:
         """The lower left and upper right corners of the view, which is never a sliver."""
-        points = np.vstack([self.nodes, self.sinks, self.targets, self.depot])
+        points = np.vstack([self.nodes, self.sinks, self.targets, self.depots])
         middle, sides = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
-        longest = sides.max() or max(2 * self.range, 10)
+        longest = sides.max() or max(2 * self.circle, 10)
         half = np.maximum(sides, longest * np.array([0.4, 0.06])) / 2 + 0.05 * longest
         return np.array([middle - half, middle + half])
 
@@ -64,7 +71,7 @@ class Site:
         return float(np.clip(0.22 * 72 * inches * np.sqrt(self.aspect() / len(self.nodes)), 0.6, 6))
 
     def draw(self, ax: Axes) -> list[tuple[Artist, str]]:
-        """Frame the view and mark the targets, the sinks and the depot. Returns their legend entries."""
+        """Frame the view and mark the targets, the sinks and the depots. Returns their legend entries."""
         (left, bottom), (right, top) = self.box()
         ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
         ax.spines[:].set_visible(True)
@@ -76,9 +83,12 @@ class Site:
         if len(self.targets):
             ax.plot(*self.targets.T, **TARGET, zorder=4.5)
             entries.append((Line2D([], [], **TARGET), "Target"))
-        ax.plot(*self.depot, **DEPOT, zorder=6)
+        ax.plot(*self.depots.T, **DEPOT, zorder=6)
         ax.plot(*self.sinks.T, **SINK, zorder=6)
-        return [*entries, (Line2D([], [], **SINK), "Sink"), (Line2D([], [], **DEPOT), "Depot")]
+        entries.append((Line2D([], [], **SINK), "Sink"))
+        if len(self.depots):
+            entries.append((Line2D([], [], **DEPOT), "Depot"))
+        return entries
 
     def ranges(self, ax: Axes, centers: NDArray[np.float64], **style: Any) -> EllipseCollection:
         """Add circles of the charging range, true to scale."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from wrsn.charging.transfer import TRANSFER_MODELS
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import shared_round
 from wrsn.network.collection import COLLECTIONS
@@ -11,6 +10,7 @@ from wrsn.report.labels.stored_keys import StoredKeys, spelled
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions, surroundings
+from wrsn.report.text.chargers import charger_sentences
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.traffic import TRAFFIC_PATTERNS
 from wrsn.values.scales import ROUNDS, Scale
@@ -32,7 +32,7 @@ def methods_paragraph(
     settings = StoredKeys.of(shown.results)
     sentences = _network(settings, shown)
     if any(entry.charges for point in shown.results.points for entry in point.entries):
-        sentences += _chargers(settings)
+        sentences += charger_sentences(settings)
     sentences += _strategies(shown, styles)
     sentences += _collection(settings, shown, styles)
     sentences += _study(settings, shown, styles, metrics)
@@ -169,29 +169,6 @@ def _pattern(s: StoredKeys, name: str) -> str:
     keys = StoredKeys(variant for variant in s.within("network.traffic").variants if variant.get(name))
     is_list = any(isinstance(value, list) for value in keys.values(name))
     return keys.either(TRAFFIC_PATTERNS[name].describe, *([name] if is_list else []))
-
-
-def _chargers(s: StoredKeys) -> list[str]:
-    costs = s.text("chargers.move_cost", "J/m")
-    if s.has("chargers.hover"):
-        costs += f" and {s.text('chargers.hover', 'W')} while hovering"
-    count, refill = s.text("chargers.count"), s.text("chargers.refill", "W")
-    draws = s.text("chargers.power", "W", "just what nodes receive")
-    store = "has unlimited energy"
-    if (capacity := s.text("chargers.capacity", "J")) != "unlimited":
-        how = "instantly" if refill in ("instant", "unlimited") else f"at {refill}"
-        store = f"carries {capacity}, keeps enough to return to the depot and refills there {how}"
-    return [
-        f"{'One charger' if count == '1' else f'Each of {count} chargers'} moves at"
-        f" {s.text('chargers.speed', 'm/s')} and spends {costs}",
-        f"It {store}",
-        f"While it is parked and transmitting, {s.either(_transfer, 'chargers.transfer.model')}",
-        f"The charger then draws {draws}, which caps the total received" if s.has("chargers.power") else "",
-    ]
-
-
-def _transfer(s: StoredKeys) -> str:
-    return TRANSFER_MODELS[s.value("chargers.transfer.model")].describe(s.within("chargers.transfer"))
 
 
 def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:

@@ -8,6 +8,7 @@ from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions
+from wrsn.report.text.chargers import kinds_of
 from wrsn.report.text.markup import PaperTable
 from wrsn.report.text.methods import field, horizon, lifetime, routing
 from wrsn.scenario import Scenario
@@ -23,7 +24,7 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
     """The values that the runs used. A swept key lists all of its own."""
     settings = StoredKeys.of(results)
 
-    def rows(section: str) -> list[list[str]]:
+    def rows(section: str, settings: StoredKeys) -> list[list[str]]:
         """One for each key with a title, unless it is unset at every point."""
         titled = {key: (title, unit) for key, title, unit in declarations(Scenario) if title}
         return [
@@ -34,7 +35,7 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
             or any(value not in (None, _NO_EFFECT.get(key)) for value in settings.values(key))
         ]
 
-    network = rows("network")
+    network = rows("network", settings)
     if settings.has("network.nodes.layout"):
         network.insert(0, ["Field", field(settings)])
     if paths := [path for path in settings.values("network.nodes.file") if path]:
@@ -46,7 +47,11 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
         ["Seeds", str(len(results.seeds))],
     ]
     say = lettering.say
-    groups = [[[say(title), value] for title, value in group] for group in (network, rows("chargers"), study)]
+    kinds = [StoredKeys({"chargers": keys} for keys in kind.variants) for kind in kinds_of(settings)]
+    chargers = [rows("chargers", kind) for kind in kinds]
+    if len(kinds) > 1:
+        chargers = [[["Kind of charger", str(row)], *group] for row, group in enumerate(chargers)]
+    groups = [[[say(title), value] for title, value in group] for group in (network, *chargers, study)]
     return PaperTable(
         "parameters", say("Simulation parameters."), [say("Parameter"), say("Value")], groups, "ll"
     )

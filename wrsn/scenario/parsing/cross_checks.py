@@ -25,7 +25,7 @@ def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list
         _traffic: [("network", "traffic"), ("horizon",)],
         _harvest: [("network", "nodes"), ("horizon",)],
         _layout: [("network", "nodes")],
-        _power: [("chargers", "transfer")],
+        _power: [(*key, "transfer") for key, _ in scenario.fleet.by_key()],
         _campaign: [("strategies",)],
     }
     return [
@@ -139,11 +139,16 @@ def _layout(scenario: Sections, document: Document) -> Iterator[Problem]:
 
 
 def _power(scenario: Sections, document: Document) -> Iterator[Problem]:
-    power, transfer = scenario.chargers.power, scenario.chargers.transfer_model()
-    if power is not None and power < transfer.peak * (1 - 1e-12):
-        cause = f"{power:g} W is less than the {transfer.peak:g} W that one node can receive"
-        yield document.problem("chargers.power", cause, "Raise it, or leave it out.")
-    yield from _placed(document, "chargers.transfer", transfer.conflicts(transfer.keys))
+    for key, kind in scenario.fleet.by_key():
+        if kind.has_plugin and kind.transfer.code is None:  # it is checked once the code is known
+            continue
+        power, transfer = kind.power, kind.transfer_model()
+        if faults := list(transfer.conflicts(transfer.keys)):
+            for name, cause, remedy in faults:
+                yield document.problem((*key, "transfer", name), cause, remedy)
+        elif power is not None and power < transfer.peak * (1 - 1e-12):
+            cause = f"{power:g} W is less than the {transfer.peak:g} W that one node can receive"
+            yield document.problem((*key, "power"), cause, "Raise it, or leave it out.")
 
 
 def _placed(document: Document, section: str, found: Iterator[Conflict]) -> Iterator[Problem]:

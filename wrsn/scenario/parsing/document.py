@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wrsn.errors import InputError, Problem
+from wrsn.values.plugin import Code
 
 Key = tuple[Any, ...]
 
@@ -23,6 +24,7 @@ class Document:
     lines: Mapping[Key, int] = field(default_factory=dict)
     changed: Mapping[Key, str] = field(default_factory=dict)  # keys set since, and by what
     tables: dict[str, Any] = field(default_factory=dict)  # the files read so far, by how they were read
+    transfers: Mapping[str, Code] = field(default_factory=dict)  # the user's own models, once they are known
 
     @property
     def file(self) -> Path:
@@ -32,7 +34,7 @@ class Document:
     def get(self, key: str | Key) -> Any:
         value: Any = self.data
         for part in as_key(key):
-            value = value.get(part) if isinstance(value, dict) else None
+            value = item_of(value, part)
         return value
 
     def path_of(self, file: str) -> Path:
@@ -56,23 +58,50 @@ class Document:
         data, changed = copy.deepcopy(self.data), dict(self.changed)
         for dotted, value in changes.items():
             swept = ("sweep", dotted)
-            changed[as_key(dotted)] = self._where(swept) if self.get(swept) else f"{self.name}, as changed"
-            *parents, last = as_key(dotted)
-            if parents[:1] == ["strategies"] and isinstance(names := data.get("strategies"), list):
+            origin = self._where(swept) if self.get(swept) else f"{self.name}, as changed"
+            key = _with_rows(data, as_key(dotted))
+            changed[key] = origin
+            if key[0] == "strategies" and len(key) > 1 and isinstance(names := data.get("strategies"), list):
                 data["strategies"] = {str(name): {} for name in names}
             section = data
-            for depth, part in enumerate(parents, 1):
-                if section.get(part) is None:
+            for depth, part in enumerate(key[:-1], 1):
+                if item_of(section, part) is None:
                     section[part] = {}
                 section = section[part]
-                if not isinstance(section, dict):
-                    whole = ".".join(parents[:depth])
+                if not (isinstance(section, dict) or isinstance(key[depth], int)):
                     document = replace(self, changed=changed)
-                    raise InputError(
-                        document.problem(dotted, f"{whole} has no keys of its own", f"Set {whole} whole.")
-                    )
-            section[last] = plain(value)
+                    raise InputError(document.problem(key, *_no_such_part(section, key, depth)))
+            section[key[-1]] = plain(value)
         return replace(self, data=data, changed=changed)
+
+
+def is_list_of_sections(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def item_of(value: Any, part: Any) -> Any:
+    """What a section has under a key, or a list of sections in a row. None if there is nothing."""
+    if is_list_of_sections(value) and str(part).isdecimal() and int(part) < len(value):
+        return value[int(part)]
+    return value.get(part) if isinstance(value, dict) else None
+
+
+def _with_rows(value: Any, key: Key) -> Key:
+    """With a number in place of each part that names a row of a list, as in chargers.0.speed."""
+    parts = []
+    for part in key:
+        inner = item_of(value, part)
+        parts.append(int(part) if isinstance(value, list) and inner is not None else part)
+        value = inner
+    return tuple(parts)
+
+
+def _no_such_part(value: Any, key: Key, depth: int) -> tuple[str, str]:
+    whole = ".".join(map(str, key[:depth]))
+    if not is_list_of_sections(value):
+        return f"{whole} has no keys of its own", f"Set {whole} whole."
+    example = ".".join([whole, "0", *(part for part in key[depth:] if not part.isdecimal())])
+    return f"{whole} is a list", f"Name a row from 0 to {len(value) - 1}, as in {example}."
 
 
 def plain(value: Any) -> Any:

@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from wrsn.arrays import Point
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.harvest.trace import TraceTable
 from wrsn.scenario.nodes.reader import NodeTable, read_nodes
 from wrsn.scenario.parsing.cross_checks import battery_conflicts, conflicts
-from wrsn.scenario.parsing.document import Document, Key
+from wrsn.scenario.parsing.document import Document, Key, item_of
 from wrsn.scenario.parsing.validation_errors import problems_in
+from wrsn.scenario.sections.chargers import ChargersSection
 from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.network import READING_KEYS, Battery, FromFile, Nodes, Targets
 from wrsn.scenario.sections.places import sink_ids
@@ -75,12 +77,12 @@ def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
     data = copy.deepcopy(data)
     for key in faulty:
         # A distribution, a list or a transfer model stands or falls whole.
-        *parents, last = key[
-            : 3 if key[:2] in [("network", part) for part in ("battery", "traffic", "radio")] else 2
-        ]
+        is_nested = key[:2] in [("network", part) for part in ("battery", "traffic", "radio")]
+        is_in_list = key[0] == "chargers" and isinstance(data.get("chargers"), list)
+        *parents, last = key[: 3 if is_nested or is_in_list else 2]
         section = data
         for part in parents:
-            section = section.get(part, {})
+            section = item_of(section, part)
         if isinstance(section, dict):
             section.pop(last, None)
     return data
@@ -192,8 +194,17 @@ def _completed(scenario: _Top, document: Document) -> _Top:
     nodes = nodes.model_copy(update={"spread": nodes.spread or side / 12, "width": nodes.width or side / 5})
     nodes.model_fields_set.intersection_update(typed)
     update: dict[str, Any] = {"network": network.model_copy(update={"sinks": sinks, "nodes": nodes})}
-    if "depot" not in scenario.chargers.model_fields_set:
-        update["chargers"] = scenario.chargers.model_copy(update={"depot": sinks[0]})
+    x, y = sinks[0]
+    kinds = tuple(_completed_kind(kind, (x, y), document) for kind in scenario.fleet.kinds)
+    update["chargers"] = kinds if scenario.fleet.is_listed else kinds[0]
     scenario = scenario.model_copy(update=update)
     scenario.remember(document)
     return scenario
+
+
+def _completed_kind(kind: ChargersSection, sink: Point, document: Document) -> ChargersSection:
+    if kind.has_plugin:
+        kind.transfer.use(document.transfers.get(kind.transfer.model))
+    if "depot" in kind.model_fields_set or kind.stands:
+        return kind
+    return kind.model_copy(update={"depot": sink})

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from wrsn.charging.transfer import TRANSFER_MODELS
+from wrsn.charging.transfer import TRANSFERS_AND_PLUGIN
 from wrsn.errors import Problem, suggest
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.values.declarations import sections_of
@@ -38,7 +38,7 @@ def problems_in(
             part
             for before, part in zip(("", *path), path, strict=False)
             if part not in ("constant", "points", "[key]")
-            and not (before == "transfer" and part in TRANSFER_MODELS)
+            and not (before == "transfer" and part in TRANSFERS_AND_PLUGIN)
         )
         problems.append(document.problem(key_of(key), *_words(fault, model)))
     return problems
@@ -73,7 +73,7 @@ def _for_unknown_key(model: type[BaseModel], path: Key) -> str:
     section = model
     for before, part in zip(("", *path), path[:-1], strict=False):
         if before == "transfer":
-            section = TRANSFER_MODELS[part].Keys
+            section = TRANSFERS_AND_PLUGIN[part].Keys
         elif isinstance(part, str) and before != "per_figure":  # whose keys are the user's own names
             section = sections_of(section.model_fields[part])[0]
     known = [about.alias or name for name, about in section.model_fields.items() if name != "constant"]

@@ -1,36 +1,54 @@
 """The `chargers` section. docs/scenario.md describes each key."""
 
 import math
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Union
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, ValidationInfo
 
-from wrsn.charging.transfer import TRANSFER_MODELS, Transfer
+from wrsn.charging.refill import RefillKey
+from wrsn.charging.transfer import TRANSFER_MODELS, TRANSFERS_AND_PLUGIN, Transfer, transfer_called
+from wrsn.charging.transfer.plugin import PluginTransfer
 from wrsn.errors import suggest
 from wrsn.scenario.sections.places import Place
 from wrsn.values.limits import MAX_CHARGERS
 from wrsn.values.quantities import Count, Measured, Power, Section
 
 _DEFAULT_TRANSFER = "friis"
+# What a charger that stands has no use for.
+KEYS_OF_TRAVEL = ("capacity", "move_cost", "hover", "refill")
 
 if TYPE_CHECKING:
     TransferKeys = Any
 else:
-    TransferKeys = Union[*(model.Keys for model in TRANSFER_MODELS.values())]
+    TransferKeys = Union[*(Annotated[model.Keys, Tag(name)] for name, model in TRANSFERS_AND_PLUGIN.items())]
 
 
 def _with_model(value: Any) -> Any:
+    """A name that is not built in may be a plug-in's, which is known later, if it has a plug-in's keys."""
     keys = {"model": _DEFAULT_TRANSFER, **value} if isinstance(value, dict) else {"model": value}
     name = keys["model"]
-    if not isinstance(name, str) or name not in TRANSFER_MODELS:
-        raise ValueError(f"no transfer model is called {name!r:.60}. {suggest(str(name), TRANSFER_MODELS)}")
+    as_plugin = "range" in keys and keys.keys() <= PluginTransfer.Keys.model_fields.keys()
+    if not isinstance(name, str) or not (name in TRANSFER_MODELS or as_plugin):
+        raise ValueError(
+            f"no transfer model is called {name!r:.60}. {suggest(str(name), TRANSFER_MODELS)}"
+            " A plug-in's model needs a `range`, and has its own keys under `parameters`."
+        )
     return keys
+
+
+def _tag(keys: Any) -> str:
+    return transfer_called(keys["model"] if isinstance(keys, dict) else keys.model).name
 
 
 class ChargersSection(Section):
     count: Annotated[Count, Field(ge=1, le=MAX_CHARGERS)] = Field(default=1, title="Chargers")
     depot: Place = Field(default=(0.0, 0.0), title="Depot", description="At the first sink by default")
-    speed: Annotated[float, Measured("speed", positive=True)] = Field(default=5.0, title="Speed")
+    speed: Annotated[float, Measured("speed")] = Field(
+        default=5.0,
+        title="Speed",
+        description="With 0 it stands: at its depot, or else in a cluster",
+    )
     capacity: Annotated[float, Measured("energy", positive=True, infinite="unlimited")] = Field(
         default=108_000.0, title="Charger capacity"
     )
@@ -43,17 +61,43 @@ class ChargersSection(Section):
         title="Transmit power",
         description="Drawn while transmitting; unset, just what nodes receive",
     )
-    refill: Annotated[float, Measured("power", positive=True, infinite="instant")] = Field(
-        default=math.inf, title="Refill"
-    )
-    transfer: Annotated[TransferKeys, Field(discriminator="model"), BeforeValidator(_with_model)] = Field(
+    refill: RefillKey = Field(default=math.inf, title="Refill")
+    transfer: Annotated[TransferKeys, Discriminator(_tag), BeforeValidator(_with_model)] = Field(
         default_factory=TRANSFER_MODELS[_DEFAULT_TRANSFER].Keys
     )
 
     @property
-    def peak_power(self) -> float:
-        """The watts that all chargers deliver, when each is at a node and charges it alone."""
-        return self.count * self.transfer_model().peak
+    def stands(self) -> bool:
+        return self.speed == 0
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether it stands where a strategy's method puts it, having no depot."""
+        return self.stands and "depot" not in self.model_fields_set
+
+    @property
+    def has_plugin(self) -> bool:
+        return isinstance(self.transfer, PluginTransfer.Keys)
 
     def transfer_model(self) -> Transfer:
-        return TRANSFER_MODELS[self.transfer.model](self.transfer)
+        return transfer_called(self.transfer.model)(self.transfer)
+
+
+@cache
+def _list_of_sections() -> TypeAdapter[tuple[ChargersSection, ...]]:
+    return TypeAdapter(tuple[ChargersSection, ...])
+
+
+def _one_or_several(value: Any, info: ValidationInfo) -> Any:
+    """Picks the form first, so that a fault is told once and not for each form."""
+    if not isinstance(value, list | tuple):
+        return ChargersSection.model_validate(value, context=info.context)
+    if not value:
+        raise ValueError("this list is empty. Give a section or more; the strategy `none` uses no charger.")
+    kinds = _list_of_sections().validate_python(value, context=info.context)
+    if (count := sum(kind.count for kind in kinds)) > MAX_CHARGERS:
+        raise ValueError(f"these are {count:,} chargers. Give up to the limit of {MAX_CHARGERS:,}.")
+    return kinds
+
+
+Chargers = Annotated[ChargersSection | tuple[ChargersSection, ...], BeforeValidator(_one_or_several)]

@@ -14,7 +14,8 @@ from pydantic import (
 )
 
 from wrsn.errors import suggest
-from wrsn.scenario.sections.chargers import ChargersSection
+from wrsn.scenario.sections.chargers import Chargers, ChargersSection
+from wrsn.scenario.sections.fleet import Fleet
 from wrsn.scenario.sections.network import NetworkSection
 from wrsn.scenario.sections.report import ReportSection
 from wrsn.values.limits import MAX_RUNS, SEED_LIMIT
@@ -97,7 +98,7 @@ class Sections(Section):
     run_until: Literal["lifetime", "horizon"] = "lifetime"
     bound: StrictBool = Field(False, description="Work out the upper bound on the first death")
     network: NetworkSection
-    chargers: ChargersSection = Field(default_factory=ChargersSection)
+    chargers: Chargers = Field(default_factory=ChargersSection)
     strategy_defaults: dict[str, Any] = Field({})
     strategies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_strategies)] = Field(
         {"none": {}, "kmeans": {}, "fcm": {}}
@@ -114,6 +115,13 @@ class Sections(Section):
         default_factory=ReportSection
     )
     _document: Any = PrivateAttr()
+
+    @property
+    def fleet(self) -> Fleet:
+        """The chargers, in one form whether they are a section or a list."""
+        if isinstance(self.chargers, tuple):
+            return Fleet(self.chargers, is_listed=True)
+        return Fleet((self.chargers,), is_listed=False)
 
     def remember(self, document: Any) -> None:
         """Keep the document that this was read from, for later faults and changes."""

@@ -22,6 +22,7 @@ class Frame(NamedTuple):
     covered_share: float
     chargers: list[Point]
     transmitting: list[bool]
+    headings: list[float]
     stops: tuple[float, Floats] | None  # when they were placed, and where
     head_of: Indices | None
     buffered: Floats | None  # bits
@@ -67,6 +68,7 @@ class Frames:
                 state.covered_share,
                 [vehicle.position_at(time) for vehicle in self._vehicles],
                 [vehicle.beam is not None for vehicle in self._vehicles],
+                [vehicle.heading for vehicle in self._vehicles],
                 (stops.placed, stops.positions) if stops else None,
                 state.head_of(),
                 state.buffers.held(time).bits if isinstance(state, BufferedState) else None,

@@ -25,6 +25,7 @@ class Visit:
     arrived: float
     left: float
     node: int | None  # the first that it served by name
+    heading: float | None  # of a directional beam
     served: int = 0  # requests
 
 
@@ -54,6 +55,7 @@ class Log:
 
         self._closed, self._closed_at = Totals(0.0, 0.0, 0.0, 0.0), 0.0
 
+        self._serves_one = [kind.transfer_model().serves_one for kind in state.network.scenario.fleet.each]
         self.depot_trips = 0
         self.legs: list[tuple[float, ...]] = []  # charger, start, end, from x, y, to x, y
         self.visits: list[Visit] = []
@@ -107,7 +109,9 @@ class Log:
         elif vehicle.beam and now > vehicle.since:
             visit = self._continued(charger, vehicle)
             if visit is None:
-                visit = Visit(charger, vehicle.position, vehicle.since, now, vehicle.node)
+                visit = Visit(
+                    charger, vehicle.position, vehicle.since, now, vehicle.node, vehicle.beam.heading
+                )
                 self._last_visit[charger] = visit
                 self.visits.append(visit)
             asked = self._requests.take_served(vehicle.beam.capacities.keys())
@@ -139,7 +143,7 @@ class Log:
         return len(self.visits) + sum(self._continued(number, one) is None for number, one in charging)
 
     def _continued(self, charger: int, vehicle: Vehicle) -> Visit | None:
-        """Unbroken charging at one place is one visit, unless a contact moves to another node.
+        """Unbroken charging at one place is one visit, unless a contact changes node or a beam turns.
 
         A stop that is placed again can move by a rounding error, and that is no break.
         """
@@ -148,6 +152,8 @@ class Log:
             return None
         if math.dist(last.place, vehicle.position) > TOUCHING:
             return None
-        if self._state.transfer.serves_one and last.node != vehicle.node:
+        if self._serves_one[charger] and last.node != vehicle.node:
+            return None
+        if last.heading not in (None, vehicle.heading):
             return None
         return last

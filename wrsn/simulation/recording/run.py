@@ -1,5 +1,6 @@
 """The result of one simulation."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -78,24 +79,37 @@ class Run:
 
 def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Frames) -> dict[str, Columns]:
     network = state.network
-    site = [[*network.scenario.chargers.depot, state.transfer.range, network.floor]]
     targets = network.sources.positions.tolist() if network.scenario.network.targets else []
     rows = [
         (v.charger, *v.place, v.arrived, v.left, _NO_NODE if v.node is None else v.node) for v in log.visits
     ]
     visits = _table(rows, "charger", "x_m", "y_m", "arrived_s", "left_s", "node")
+    if _has_beams(network):
+        visits["heading_rad"] = np.array([visit.heading for visit in log.visits], dtype=float)
     order = np.lexsort([visits["charger"], visits["arrived_s"]])
     return {
         "nodes": _nodes(state, stops, log),
         "sinks": _table(network.sinks.tolist(), "x_m", "y_m"),
         "targets": _table(targets, "x_m", "y_m"),
-        "site": _table(site, "depot_x_m", "depot_y_m", "range_m", "floor_j"),
+        "site": _site(state),
         "visits": {name: column[order] for name, column in visits.items()},
         "legs": _table(log.legs, "charger", "start_s", "end_s", "from_x_m", "from_y_m", "to_x_m", "to_y_m"),
         **_over_time(network, frames),
         "stops": _stops(stops, frames),
         **({"buffers": buffer_table(state)} if isinstance(state, BufferedState) else {}),
     }
+
+
+def _site(state: NetworkState) -> Columns:
+    """A row for each depot, with the range that stops are placed for. Standing chargers may have none."""
+    kinds = state.network.scenario.fleet.kinds
+    depots = dict.fromkeys(kind.depot for kind in kinds if not kind.is_placed) or [(math.nan, math.nan)]
+    rows = [[*depot, state.transfer.range, state.network.floor] for depot in depots]
+    return _table(rows, "depot_x_m", "depot_y_m", "range_m", "floor_j")
+
+
+def _has_beams(network: Network) -> bool:
+    return any(kind.transfer_model().is_directional for kind in network.scenario.fleet.kinds)
 
 
 def _table(rows: Sequence[Sequence[float]], *names: str) -> Columns:
@@ -153,6 +167,8 @@ def _over_time(network: Network, frames: Frames) -> dict[str, Columns]:
         "charger_y_m": chargers[:, :, 1],
         "transmitting": transmitting,
     }
+    if _has_beams(network):
+        pictures["heading_rad"] = np.array([frame.headings for frame in frames.taken])
     if frames.taken[0].head_of is not None:
         pictures["head"] = np.array([frame.head_of for frame in frames.taken], dtype=np.int32)
     if frames.taken[0].buffered is not None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from wrsn.charging.transfer import TRANSFER_MODELS, Transfer, transfer_called
 from wrsn.errors import InputError, Problem
 from wrsn.routing.rule import RoutingRule
 from wrsn.routing.rules import ROUTING_RULES
@@ -41,12 +42,14 @@ class Registry:
     methods: Mapping[str, Code] = field(default_factory=dict)
     routers: Mapping[str, Code] = field(default_factory=dict)
     heads: Mapping[str, Code] = field(default_factory=dict)
+    transfers: Mapping[str, Code] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         problems = []
         entries = [(name, code, RESERVED) for name, code in (*self.schedulers.items(), *self.methods.items())]
         entries += [(name, code, RESERVED_RULES) for name, code in self.routers.items()]
         entries += [(name, code, RESERVED_HEADS) for name, code in self.heads.items()]
+        entries += [(name, code, frozenset(TRANSFER_MODELS)) for name, code in self.transfers.items()]
         for name, code, reserved in entries:
             place = f"plug-in {name!r}"
             if name in reserved:
@@ -72,6 +75,10 @@ class Registry:
     @property
     def head_models(self) -> dict[str, type[HeadRule]]:
         return HEAD_RULES | dict.fromkeys(self.heads, PluginHeads)
+
+    @property
+    def transfer_models(self) -> dict[str, type[Transfer]]:
+        return {name: transfer_called(name) for name in (*TRANSFER_MODELS, *self.transfers)}
 
     @property
     def presets(self) -> dict[str, Mapping[str, Any]]:

@@ -9,6 +9,7 @@ from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
 from wrsn.scenario.sections.network import RoutingKeys
 from wrsn.strategies.config.collecting import NO_COLLECTION, collection_conflicts, implied_scheduler
+from wrsn.strategies.config.hardware import hardware_conflicts, implied_by_standing, unknown_transfers
 from wrsn.strategies.config.heads import (
     HEAD_KEYS,
     NO_HEADS,
@@ -57,7 +58,7 @@ class _Resolution:
         self._own = dict(scenario.strategies.get(name) or {})
 
     def strategy(self) -> Strategy:
-        _refuse(self._unknown_keys())
+        _refuse([*self._unknown_keys(), *unknown_transfers(self._scenario, self._registry)])
         preset = self._preset()
         namesake = [] if preset else list(self._unused_namesake())
         try:
@@ -80,8 +81,12 @@ class _Resolution:
         _refuse(self._problem(*conflict) for conflict in head_conflicts(given, scenario, registry))
         given |= implied_by_heads(given, scenario, registry)
         _refuse(self._idle_keys(given))
+        ignored = list(self._ignored_keys(given))
+        _refuse(self._problem(*found) for found in hardware_conflicts(self._name, given, scenario, registry))
+        given |= implied_by_standing(given, scenario, registry)
 
-        complete, used = self._complete(given), self._used(given, fleet=scenario.chargers.count > 1)
+        several = scenario.fleet.moving_count > 1
+        complete, used = self._complete(given), self._used(given, fleet=several)
         typed = {key: complete[key] for key in _KEYS if key in used}
         scheduler, placement = registry.choose(given)
         codes: dict[type[Model], Code | None] = {
@@ -102,7 +107,7 @@ class _Resolution:
         own_rule = scenario.network.routing_rule()
         routing = None
         if rule is type(own_rule) and parts[rule].keys.model_dump() == own_rule.keys.model_dump():
-            others = self._other_keys(given, fleet=scenario.chargers.count > 1)
+            others = self._other_keys(given, fleet=several)
             typed = {key: value for key, value in typed.items() if key in others}
         else:
             routing = with_own_parameters(parts[rule])
@@ -114,13 +119,16 @@ class _Resolution:
         return Strategy(
             self._name,
             {key: values[key] for key in typed},
-            (*self._ignored_keys(given), *warnings),
+            (*ignored, *warnings),
             {"from": preset, **typed} if preset else typed,
             with_own_parameters(parts[scheduler]),
             with_own_parameters(parts[placement]) if placement else None,
             routing,
             with_own_parameters(parts[heads]) if heads else None,
             with_own_parameters(parts[heads_placement]) if heads_placement else None,
+            tuple(
+                registry.transfers[kind.transfer.model] for kind in scenario.fleet.kinds if kind.has_plugin
+            ),
         )
 
     def _preset(self) -> str | None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from wrsn.charging.transfer import TRANSFER_MODELS
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.heads import NO_HEADS
@@ -22,7 +23,7 @@ class _ForEditors(GenerateJsonSchema):
     def tagged_union_schema(self, schema: Any) -> dict[str, Any]:
         """A transfer model's name may be left out, or stand alone."""
         choices = [self.generate_inner(choice) for choice in schema["choices"].values()]
-        return {"anyOf": [*choices, {"enum": list(schema["choices"])}]}
+        return {"anyOf": [*choices, {"enum": list(TRANSFER_MODELS)}]}
 
 
 def scenario_schema() -> dict[str, Any]:

@@ -12,6 +12,7 @@ from wrsn.strategies.schedulers.on_demand.mts import MixedPriority
 from wrsn.strategies.schedulers.on_demand.njnp import NearestNext
 from wrsn.strategies.schedulers.priced import PricedStops
 from wrsn.strategies.schedulers.q_charging import QCharging
+from wrsn.strategies.schedulers.standing import Standing, StandingAtCenters
 from wrsn.strategies.schedulers.tour.scheduler import Tour
 from wrsn.strategies.schedulers.urgent import Urgent
 from wrsn.values.model import by_name
@@ -29,5 +30,7 @@ SCHEDULERS: dict[str, type[Scheduler]] = by_name(
     PeriodicTour,
     QCharging,
     Learned,
+    Standing,
+    StandingAtCenters,
     NoCharger,
 )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from wrsn.strategies.actions import Action
 from wrsn.strategies.model import StrategyModel
@@ -23,14 +23,21 @@ class Scheduler(StrategyModel, ABC):
     # Whether it needs a `method` to place stops, takes them if there is one, or has no use for them.
     stops: ClassVar[Literal["needed", "optional", "unused"]] = "unused"
     visits_nodes: ClassVar[bool] = False  # whether it goes to the nodes themselves, and so reaches all
+    # Whether it copes with chargers that differ. There is then one of it for each kind; see `work_with`.
+    drives_unlike: ClassVar[bool] = False
+    # Whether it copes with a beam that reaches only some of the nodes in range. The beam is aimed for it.
+    aims_beams: ClassVar[bool] = False
 
     def __init__(self, keys: Any, view: View) -> None:
-        """`view` is the first charger's, at the start of the run."""
+        """`view` is that of the first charger that it decides for, at the start of the run."""
         super().__init__(keys)
 
     @abstractmethod
     def decide(self, view: View) -> Action:
         """What the charger of this view does next."""
+
+    def work_with(self, first: Self) -> None:
+        """Takes over what it must share with the scheduler of the first kind of charger."""
 
     def finish(self, view: View) -> None:
         """Hears that the run is over. `view` is the first charger's."""

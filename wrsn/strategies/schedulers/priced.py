@@ -1,5 +1,7 @@
 """Serving nodes from stops: the stop whose power is worth most at the nodes' prices."""
 
+from typing import Self
+
 import numpy as np
 
 from wrsn.arrays import Floats, Mask
@@ -22,6 +24,7 @@ class PricedStops(FromStops):
     name = "priced"
     sentence = "park at {stops} and go where their power is worth most at the nodes' prices"
     follows_traffic = False  # prices follow energy, which no change of traffic makes jump
+    drives_unlike = aims_beams = True
 
     class Keys(prices.PriceKeys, FleetKeys):
         pass
@@ -32,6 +35,9 @@ class PricedStops(FromStops):
         super().__init__(keys, view)
         self._prepared_for: Mask | None = None
         self._giving: dict[int, Floats] = {}  # charger -> the joules that its errand brings each node
+
+    def work_with(self, first: Self) -> None:
+        self._giving = first._giving
 
     def _choose(self, view: View) -> Action:
         stops = view.stops

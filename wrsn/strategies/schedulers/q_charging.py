@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 from pydantic import Field
@@ -27,12 +28,13 @@ _NEWS = Until(request=True, handover=True, death=True)
 
 
 class QCharging(Scheduler):
-    """The table has a row for each stop and one for the depot, and the chargers of a fleet share it."""
+    """The table has a row for each stop and one for the depot, and the chargers of a kind share it."""
 
     name = "q-charging"
     sentence = "park at {stops} and choose among them by Q-charging whenever nodes ask"
     fixed_drains = True
     stops = "needed"
+    drives_unlike = aims_beams = True
 
     class Keys(RequestKeys):
         safety_margin: Share = Field(default=0.3, title="Safe level above the threshold")
@@ -47,6 +49,9 @@ class QCharging(Scheduler):
         self._places: Floats | None = None
         self._next_hop: Indices | None = None
 
+    def work_with(self, first: Self) -> None:
+        self._taken = first._taken
+
     def decide(self, view: View) -> Action:
         itinerary = self._itineraries[view.charger]
         # A charger that runs low chooses afresh, which gives longer lifetimes than finishing the stay.
@@ -60,7 +65,7 @@ class QCharging(Scheduler):
         self._prepare(view)
         asking, power = np.array(list(view.requests)), self._power(view)
         free = self._within_trip.copy()
-        free[list(self._taken.values())] = False
+        free[[stop for stop in self._taken.values() if stop < len(free)]] = False
         if not power[free][:, asking].any():
             return idle(view, _NEWS)
 
@@ -88,11 +93,12 @@ class QCharging(Scheduler):
         """Stops that are placed again are new states, so the table starts from zeros."""
         places = view.stops.positions
         if places is not self._places:
+            if self._places is not None:  # another kind may have taken one of the first stops
+                self._taken.clear()
             self._places, self._within_trip = places, view.within_trip(places)
             self._gains = view.gains(places).toarray().T
             self.table = np.zeros((len(places) + 1, len(places)))
             self._last_stop.clear()
-            self._taken.clear()
         if self._next_hop is None or not np.array_equal(self._next_hop, view.next_hop):
             self._next_hop, self._paths = view.next_hop.copy(), target_paths(view)
 

@@ -28,6 +28,7 @@ class Urgent(FromStops):
 
     name = "urgent"
     sentence = "park at {stops} and serve the least time to live first"
+    drives_unlike = aims_beams = True
 
     def __init__(self, keys: FleetKeys, view: View) -> None:
         super().__init__(keys, view)

@@ -143,8 +143,11 @@ class Clustered(Placement):
 
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:
-        stop = keys.value("stop") or "center"  # results of model 1 do not have the key
-        return f"{_STOPS[stop]} {cls.describe_count(keys)}, {cls.describe_renewal(keys)},"
+        return f"{cls.describe_stop(keys)} {cls.describe_count(keys)}, {cls.describe_renewal(keys)},"
+
+    @classmethod
+    def describe_stop(cls, keys: KeysInResults) -> str:
+        return _STOPS[keys.value("stop") or "center"]  # results of model 1 do not have the key
 
     @classmethod
     def describe_count(cls, keys: KeysInResults) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from wrsn.arrays import Floats, Indices, Mask
+from wrsn.arrays import Floats, Indices, Mask, read_only
+from wrsn.charging.transfer import Transfer
 from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
 from wrsn.routing.prices import Anchor
@@ -57,6 +58,7 @@ class StopKeeper:
         self.latest: Stops | None = None
         self.first: Stops | None = None
         self.reach_shares: list[float] = []
+        self._by_transfer: dict[Transfer, tuple[Stops, Stops]] = {}  # the stops, and what it makes of them
 
     def refresh(self) -> None:
         if self._stops_set_drains:
@@ -71,6 +73,17 @@ class StopKeeper:
         self.latest = self._renew()
         self.first = self.first or self.latest
         self._turnover = state.turnover
+
+    def served_by(self, transfer: Transfer) -> Stops:
+        """The latest stops, with what a charger of this kind gives the nodes from them."""
+        stops, state = self.latest, self._state
+        assert stops is not None
+        if transfer not in self._by_transfer or self._by_transfer[transfer][0] is not stops:
+            distance = np.hypot(*(state.network.positions - stops.positions[stops.nearest]).T)
+            power = transfer.power(distance) * state.chargeable
+            own = replace(stops, power=read_only(power), reachable=read_only(power > 0))
+            self._by_transfer[transfer] = stops, own
+        return self._by_transfer[transfer][1]
 
     def _expire_by_new_drains(self) -> None:
         """Stops were given their time by the drains before them, and can make a node far more urgent."""

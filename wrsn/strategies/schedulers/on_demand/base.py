@@ -27,6 +27,7 @@ class OnDemand(FleetScheduler):
 
     fixed_drains = True
     visits_nodes = True
+    drives_unlike = aims_beams = True
     redirected_by: ClassVar[Until | None] = None  # what makes a charger that is driving choose again
 
     class Keys(FleetKeys, RequestKeys):

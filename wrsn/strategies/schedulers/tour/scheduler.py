@@ -10,7 +10,6 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from wrsn.arrays import Floats, Indices, Point
-from wrsn.charging.transfer.base import TOUCHING
 from wrsn.charging.vehicle import CRUMB, Vehicle
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, BeginTour, Charge, Refill, Until, Upload, Wait
@@ -54,6 +53,7 @@ class Tour(FleetScheduler):
     fixed_drains = True
     stops = "needed"
     always_divides = True
+    aims_beams = True
 
     class Keys(FleetKeys):
         tour_every: Duration = 3600.0
@@ -154,16 +154,17 @@ class Tour(FleetScheduler):
 
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
-        sink = _nearest_sink(scenario.network.sinks, scenario.chargers.depot)
-        if not Vehicle(scenario.chargers).within_trip(np.array([sink]))[0]:
+        kind = scenario.fleet.moving[0]
+        sink = _nearest_sink(scenario.network.sinks, kind.depot)
+        if not Vehicle(kind).within_trip(np.array([sink]))[0]:
             cause = "a tour ends at a sink, and a full charger cannot get to one and back"
             yield Conflict("scheduler", cause, "Move chargers.depot, or raise chargers.capacity.")
 
 
 def _charge(view: View, until: float) -> Charge:
-    """A charger that serves one node at a time takes those at the stop in turn, the neediest first."""
-    if view.serves_one:
-        here = np.hypot(*(view.positions - view.position).T) <= TOUCHING
+    """A contact or a beam cannot serve all at the stop at once. They take turns, the neediest first."""
+    if view.serves_one or view.is_directional:
+        here = view.gains(np.array([view.position])).toarray().ravel() > 0
         wanting = np.flatnonzero(here & view.chargeable & (view.energy < FULL_ENOUGH * view.capacity))
         if len(wanting) and np.count_nonzero(here) > 1:
             node = wanting.item(view.time_to_live[wanting].argmin())

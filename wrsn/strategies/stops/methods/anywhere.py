@@ -26,7 +26,7 @@ class Anywhere(EveryNode):
             return super().place()
         network = state.network
         positions, usable = network.positions[nodes], state.batteries.energy[nodes] - network.floor
-        chargers = network.scenario.chargers.count
+        chargers = network.scenario.fleet.moving_count
         plan = best_parking(
             positions,
             FixedDemand(state.demand[nodes]),

@@ -58,7 +58,7 @@ class FlowLp(EveryNode):
 
     def _solve(self, demand: Demand, usable: Floats, known: Floats) -> Placed:
         network, transfer = self._state.network, self._state.transfer
-        chargers = network.scenario.chargers.count
+        chargers = network.scenario.fleet.moving_count
         plan = best_parking(network.positions, demand, usable, transfer, chargers, GAP, start=known)
         places = np.unique(plan.places, axis=0)
         if plan.lifetime == math.inf:  # then no joule is worth anything, and energy alone sets the prices

@@ -1,0 +1,1 @@
+"""Beams and standing chargers, as the maps and the replay draw them."""

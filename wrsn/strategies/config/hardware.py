@@ -1,0 +1,67 @@
+"""How a strategy goes with the scenario's chargers."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from wrsn.errors import Problem, suggest
+from wrsn.network.collection.buffered import Buffered
+from wrsn.scenario import Scenario
+from wrsn.strategies.config.registry import Registry, has_service
+from wrsn.strategies.schedulers.plugin import KeyedFactory, PluginScheduler
+from wrsn.strategies.schedulers.standing import Standing, StandingAtCenters
+from wrsn.strategies.schedulers.urgent import Urgent
+from wrsn.values.model import Conflict
+
+# Where no charger moves, the default scheduler gives way. Any other was asked for, and cannot be followed.
+_GIVE_WAY = (Urgent, Standing, StandingAtCenters)
+
+
+def implied_by_standing(given: Mapping[str, Any], scenario: Scenario, registry: Registry) -> dict[str, str]:
+    fleet = scenario.fleet
+    if fleet.moving or registry.choose(given)[0] not in _GIVE_WAY:
+        return {}
+    return {"scheduler": StandingAtCenters.name if fleet.placed_count else Standing.name}
+
+
+def hardware_conflicts(
+    name: str, given: Mapping[str, Any], scenario: Scenario, registry: Registry
+) -> Iterator[Conflict]:
+    """`name` is the strategy's. A scheduler's class says which chargers it can drive."""
+    fleet, (scheduler, placement) = scenario.fleet, registry.choose(given)
+    if not scheduler.charges:
+        return
+    key = "scheduler"
+    if has_service(scheduler, placement) and given["service"] == "members":
+        key = "service"
+    who = f"'{name}'" if given[key] == name else f"'{name}' ({key}: {given[key]})"
+    if not fleet.moving and scheduler not in (*_GIVE_WAY, PluginScheduler):
+        cause = f"{who} sends chargers to places, and with `speed: 0` none can move"
+        yield Conflict(key, cause, "Use kmeans, fcm or `scheduler: standing`, or add a charger that moves.")
+        return
+    if fleet.moving and issubclass(scheduler, Standing):
+        yield Conflict(key, f"{who} drives no charger", "Set chargers.speed to 0, or use another scheduler.")
+        return
+    if fleet.placed_count and not (placement and placement.makes_clusters):
+        cause = f"'{name}' forms no clusters, so it cannot place the standing chargers that have no depot"
+        yield Conflict("method", cause, "Give those a depot, or use a strategy such as kmeans or fcm.")
+    if not (fleet.moves_alike or scheduler.drives_unlike):
+        cause = f"{who} needs the chargers that move to be alike, and at one depot"
+        yield Conflict(key, cause, "Give one section of them, or use a strategy such as fcm or edf.")
+    if not scheduler.aims_beams and any(kind.transfer_model().is_directional for kind in fleet.moving):
+        cause = f"{who} counts on charging in all directions, and the beam has an `angle`"
+        yield Conflict(key, cause, "Leave the angle out, or use a strategy such as fcm or edf.")
+    has_standing = fleet.moving_count < fleet.count
+    if has_standing and given["collect"] == Buffered.name:
+        cause = f"'{name}' has every charger tour for buffered data, and one with `speed: 0` cannot"
+        yield Conflict("collect", cause, "Set `collect: live` or `none`, or let all chargers move.")
+    is_policy = isinstance(registry.schedulers.get(given["scheduler"]), KeyedFactory)
+    if is_policy and (has_standing or not fleet.moves_alike):
+        cause = "a policy chooses places for chargers that all move and are alike"
+        yield Conflict("scheduler", cause, "Give one section of chargers, with a speed above 0.")
+
+
+def unknown_transfers(scenario: Scenario, registry: Registry) -> Iterator[Problem]:
+    for key, kind in scenario.fleet.by_key():
+        if kind.has_plugin and (name := kind.transfer.model) not in registry.transfers:
+            remedy = f"{suggest(name, registry.transfer_models)} A plug-in's is known with --plugin FILE."
+            yield scenario.problem((*key, "transfer"), f"no transfer model is called {name!r}", remedy)
