@@ -126,12 +126,6 @@ def test_the_periodic_cycle_counts_energy_above_the_floor(tmp_path):
     assert found.arrived_s.tolist() == pytest.approx([10, 10 + 0.995 * 800 / 0.8])
 
 
-def test_an_overloaded_cycle_is_a_quarter_of_the_least_time_to_live(tmp_path):
-    # Each node needs 80 % of the time, and gets half.
-    found = visits(tmp_path, {"x": [1, -1], "drain": [4, 4]}, "periodic-tsp")
-    assert found.left_s[0] - found.arrived_s[0] == pytest.approx(0.995 * 250 / 4 / 2)
-
-
 def test_a_rest_that_traffic_cuts_into_goes_on_for_nine_tenths_of_the_safe_time(tmp_path):
     # The first stay is 2 % of the cycle, and leaves the node full. From 500 s on it drains 2 W, not 0.1 W.
     left = 10 + 0.02 * 0.995 * 1000 / (0.1 * 0.98)

@@ -7,11 +7,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wrsn.arrays import Floats, Indices
-from wrsn.charging.stay_lp import least_time
+from wrsn.charging.stay_lp import least_time, longest_life
 from wrsn.charging.transfer.base import one_at_a_time
 from wrsn.strategies.actions import Action, Refill, Until, Wait
 from wrsn.strategies.schedulers.errands import is_home_and_full
 from wrsn.strategies.schedulers.following.itinerary import Itinerary
+from wrsn.strategies.schedulers.following.refills import refill_seconds, refill_stretch
 from wrsn.strategies.schedulers.following.steps import Visit
 from wrsn.strategies.schedulers.territories import FleetKeys, FleetScheduler
 from wrsn.strategies.schedulers.tours import shortest_tour
@@ -20,8 +21,8 @@ from wrsn.strategies.view import View
 
 # At the full cycle the bottleneck node would touch its floor.
 MARGIN = 0.995
-# Under a load that no cycle can carry, this many cycles fit into the least time to live.
-OVERLOAD_CYCLES = 4
+# Under a load that no cycle can carry, a cycle lasts this share of the least time to live.
+OVERLOAD_SHARE = 0.5
 # A rest that a change of drains has cut into goes on for this share of the time that is safe.
 REST_SHARE = 0.9
 
@@ -45,7 +46,10 @@ class PeriodicTour(FleetScheduler):
     """
 
     name = "periodic-tsp"
-    sentence = "repeat a short closed tour that gives each node what it uses in a cycle"
+    sentence = (
+        "repeat a short closed tour that gives each node what it uses in a cycle or, where no cycle can, the"
+        " stays that put off the first death longest"
+    )
     fixed_drains = True
     visits_nodes = True
     always_divides = True
@@ -82,22 +86,24 @@ class PeriodicTour(FleetScheduler):
             mine.shares = drain / view.peak_power if view.serves_one else least_time(gains, drain)
         shares = mine.shares
 
-        path = np.vstack([view.depot, view.positions[nodes], view.depot])
-        driven = np.cumsum(np.hypot(*np.diff(path, axis=0).T)) / view.speed
+        # A refill is allowed the time that it would take from the farthest node.
+        farthest = np.full(len(nodes), np.hypot(*(view.positions[nodes] - view.depot).T).max())
+        detour, stretch = refill_seconds(view, farthest), refill_stretch(view, farthest, gains)
+        if (shares * stretch).sum() > 1:
+            shares, seconds = self._overloaded_cycle(view, nodes, gains, stretch)
+            self._set_out(view, mine, nodes, shares * seconds)
+            mine.next_cycle = view.now + self._shortest  # there is no time to rest
+            return
+
+        driven = _driven(view, nodes)
         # A node's turn is the stay that gives it most, which may be a neighbor's.
         turn = np.asarray((gains * shares).argmax(axis=1)).ravel()
-        detour, stretch = self._refills(view, nodes, gains)
         spent_before = (np.cumsum(shares * stretch) - shares * stretch)[turn]
         usable = view.capacity[nodes] - view.floor
         slack = view.time_to_live[nodes] - driven[turn] - detour
         late = (drain > 0) & (slack > 0)
         # Cycles a second: enough that no full battery runs out, and that no node dies before its first turn.
         pace = max(np.max(drain * (1 - shares) / usable), np.max(spent_before[late] / slack[late], initial=0))
-        load = float((shares * stretch).sum())
-        if load > 1:
-            # No cycle can give every node what it uses. All get the same part of it, and get it often.
-            shares = shares / load
-            pace = OVERLOAD_CYCLES / max(view.time_to_live[nodes].min(), self._shortest)
         # A cycle is never shorter than its driving, nor so short that time stands still.
         cycle = max(MARGIN / pace if pace > 0 else 0.0, driven[-1], self._shortest)
 
@@ -108,24 +114,38 @@ class PeriodicTour(FleetScheduler):
                 mine.next_cycle = min(mine.next_cycle, view.now + spare)
                 return
 
-        # A dead node that can be revived gets a full battery.
-        seconds = np.where(alive, shares * cycle, (view.capacity - view.energy)[nodes] / view.peak_power)
-        stays = zip(nodes.tolist(), seconds.tolist(), strict=True)
-        mine.itinerary.replace(Visit(node, seconds=stay) for node, stay in stays if stay > 0)
+        self._set_out(view, mine, nodes, shares * cycle)
         mine.next_cycle = view.now + cycle
 
+    def _overloaded_cycle(
+        self, view: View, nodes: Indices, gains: csr_array, stretch: Floats
+    ) -> tuple[Floats, float]:
+        """The shares of time with which the first death comes last, and the seconds to divide by them.
+
+        A node that would outlive the others anyway gets none, and is left out of the drive.
+        """
+        live = np.flatnonzero(view.alive[nodes])
+        drain, usable = view.drain[nodes[live]], view.energy[nodes[live]] - view.floor
+        shares = longest_life(csr_array(gains[live] / stretch), drain, usable, 1).shares / stretch
+        driving = float(_driven(view, nodes[shares > 0])[-1])
+        cycle = OVERLOAD_SHARE * float(view.time_to_live[nodes[live]].min())
+        return shares, max(cycle - driving, driving, self._shortest)
+
     @staticmethod
-    def _refills(view: View, nodes: Indices, gains: csr_array) -> tuple[float, Floats]:
-        """The most seconds that a refill can take, and the factor by which refills stretch each stay."""
-        if view.charger_capacity == math.inf:
-            return 0.0, np.ones(len(nodes))
-        meters = 2 * float(np.hypot(*(view.positions[nodes] - view.depot).T).max())
-        detour = meters / view.speed + view.charger_capacity / view.refill_power
-        watts = view.hover + (view.charger_power or gains.sum(axis=0)) * np.ones(len(nodes))
-        return detour, 1 + detour * watts / (view.charger_capacity - meters * view.move_cost)
+    def _set_out(view: View, mine: _Round, nodes: Indices, seconds: Floats) -> None:
+        """A dead node that can be revived gets a full battery."""
+        seconds = np.where(view.alive[nodes], seconds, (view.capacity - view.energy)[nodes] / view.peak_power)
+        stays = zip(nodes.tolist(), seconds.tolist(), strict=True)
+        mine.itinerary.replace(Visit(node, seconds=stay) for node, stay in stays if stay > 0)
 
     @staticmethod
     def _gains(view: View, nodes: Indices) -> csr_array:
         if view.serves_one:
             return one_at_a_time(len(nodes), view.peak_power)
         return view.gains(view.positions[nodes])[nodes]
+
+
+def _driven(view: View, nodes: Indices) -> Floats:
+    """Seconds of driving from the depot to each node in turn, and last to the depot again."""
+    path = np.vstack([view.depot, view.positions[nodes], view.depot])
+    return np.asarray(np.cumsum(np.hypot(*np.diff(path, axis=0).T)) / view.speed)

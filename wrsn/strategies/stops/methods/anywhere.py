@@ -10,7 +10,7 @@ from wrsn.strategies.stops.placement import Placed
 from wrsn.values.model import KeysInResults
 
 # Places are added until the LP over them is within this share of the best possible.
-_GAP = 0.01
+_GAP = 0.002
 
 
 class Anywhere(EveryNode):
@@ -19,11 +19,21 @@ class Anywhere(EveryNode):
     thrifty = False  # there is always a stop at the most urgent node, which says nothing of the others
 
     _last_used: Floats | None = None
+    _found: Placed | None = None
+    _found_for = b""
 
     def place(self) -> Placed:
-        state, nodes = self._state, self._state.chargeable
+        state = self._state
         if state.transfer.serves_one:
             return super().place()
+        # While the LP's plan is followed, the places that were best for these drains stay the best.
+        drains = state.demand.tobytes() + state.chargeable.tobytes()
+        if self._found is None or drains != self._found_for:
+            self._found, self._found_for = self._search(), drains
+        return self._found
+
+    def _search(self) -> Placed:
+        state, nodes = self._state, self._state.chargeable
         network = state.network
         positions, usable = network.positions[nodes], state.batteries.energy[nodes] - network.floor
         chargers = network.scenario.fleet.moving_count
@@ -42,4 +52,7 @@ class Anywhere(EveryNode):
 
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:
-        return f"{cls.sentence}, {cls.describe_renewal(keys)},"
+        renewal = cls.describe_renewal(keys)
+        if keys.value("recluster_every") != "never":
+            renewal += " if the drains have changed"
+        return f"{cls.sentence}, {renewal},"
