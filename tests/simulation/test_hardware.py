@@ -103,13 +103,33 @@ def test_each_of_unlike_chargers_has_its_own_figures(tmp_path):
     assert (run.summary["travel_j"], run.summary["hover_j"]) == approx((120, 680 / 3))
 
 
-@pytest.mark.parametrize("strategy", ["edf", "every-node"])
+@pytest.mark.parametrize("strategy", ["edf", "every-node", "periodic-tsp"])
 def test_a_node_goes_to_the_charger_that_can_get_to_it(tmp_path, strategy):
     short = {"speed": 1, "capacity": 3000, "move_cost": 10, "transfer": CONTACT}
     fleet = [{**short, "depot": [0, 0]}, {**short, "depot": [500, 0], "speed": 2}]
     nodes = {"x": [480, 10], "y": [0, 0], "drain": [0.1, 0.1], "energy": [200, 300]}
     run = play(by_hand(tmp_path, nodes, {"chargers": fleet, "horizon": 100}), strategy)
     assert run.visits[["charger", "node", "arrived_s"]].to_numpy().tolist() == [[0, 1, 10], [1, 0, 10]]
+
+
+def test_a_node_beyond_its_own_chargers_trip_joins_another_territory(tmp_path):
+    fleet = [{"depot": [0, 0], "capacity": 60, "transfer": CONTACT}, {"depot": [500, 0], "transfer": CONTACT}]
+    nodes = {"x": [10, 40, 490], "y": [0] * 3, "drain": [0.01] * 3, "energy": [390] * 3}
+    run = play(by_hand(tmp_path, nodes, {"chargers": fleet, "horizon": 600}), "edf", fleet="territory")
+    assert run.visits.groupby("node").charger.max().tolist() == [0, 1, 1]
+
+
+@pytest.mark.parametrize("strategy", ["periodic-tsp", "planned"])
+def test_a_plan_counts_only_on_what_its_beams_cover(tmp_path, strategy):
+    # In all directions, a stay in the middle would feed all three. Through the beam it feeds one side.
+    nodes = {"x": [0, 10, -10], "y": [0] * 3, "drain": [1.6, 0.8, 0.8]}
+    scenario = by_hand(tmp_path, nodes, {"chargers.transfer": BEAM, "horizon": 4000})
+    if strategy == "periodic-tsp":
+        assert play(scenario, strategy).summary["censored"]
+    else:
+        # From the one stop, each side gets 1 W for half of the time, and so falls by 0.3 W.
+        run = play(scenario, "kmeans", scheduler="planned", clusters=1)
+        assert run.summary["lifetime_s"] == approx(1000 / 0.3, rel=0.01)
 
 
 def test_a_standing_charger_transmits_all_the_time_and_never_runs_out(tmp_path):

@@ -21,6 +21,7 @@ STANDING, PLACED, MOVING = {"speed": 0, "depot": [5, 5]}, {"speed": 0}, {"speed"
         (MOVING, {"scheduler": "standing"}, "drives no charger"),
         ([STANDING, MOVING], {"from": "fcm", "collect": "buffered"}, "tour for buffered data"),
         ([{"speed": 2}, MOVING], {"from": "fcm", "collect": "buffered"}, r"\(scheduler: tour\) needs.*alike"),
+        ([{"speed": 2}, MOVING], {"from": "lp"}, r"\(scheduler: planned\) needs.*alike"),
         ([{"speed": 2}, MOVING], {"from": "policy"}, "a policy chooses places"),
     ],
 )

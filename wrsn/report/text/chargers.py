@@ -71,7 +71,9 @@ def _refill(value: float | str) -> str:
 
 def _standing(s: StoredKeys) -> str:
     places = (
-        "where the strategy puts it" if depot is None else f"at {spelled(depot, 'm')}"
+        "in a cluster of its own, which the strategy forms at the start"
+        if depot is None
+        else f"at {spelled(depot, 'm')}"
         for depot in s.values("depot")
     )
     text = f"{_subject(s)} stands {listed(places, 'or')}, with unlimited energy"
@@ -94,6 +96,7 @@ def _beam(s: StoredKeys) -> str:
         return ""
     return (
         f"Only the nodes within a beam {s.text('transfer.angle', 'rad', '360 deg')} wide receive anything."
-        " Built-in strategies aim it to cover the node that they serve and, with that, the most power,"
-        " weighted at each node by the empty share of its battery over its time to live"
+        " Unless they plan their stays, built-in strategies aim it to cover the node that they serve and,"
+        " with that, the most power, weighted at each node by the empty share of its battery over its time"
+        " to live"
     )

@@ -70,5 +70,4 @@ class StandingAtCenters(Standing):
     @classmethod
     def describe(cls, keys: KeysInResults, placement: PlacementClass = None) -> str:
         assert placement is not None and issubclass(placement, Clustered)
-        stop = placement.describe_stop(keys)
-        return f"that have no depot stand at {stop} as many clusters, formed at the start"
+        return f"without a depot stand at {placement.describe_stop(keys)} their clusters"

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from wrsn.arrays import Mask
+from wrsn.strategies.fleet.matching import matched_to_chargers
 from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
 from wrsn.strategies.stops.cmeans import Fuzzifier, MinMembership, Restarts, cmeans
 from wrsn.strategies.stops.methods.fuzzy import FuzzyCMeans
@@ -45,7 +46,7 @@ class FleetScheduler(Scheduler):
         fit = cmeans(view.positions, count, view.drain, view.rng, keys.restarts, fuzzifier)
         clusters = np.arange(view.chargers) % count
         own = fit.labels == clusters[:, None]
-        return own, own | (fit.memberships.T[clusters] >= keys.min_membership)
+        return matched_to_chargers(view, own, own | (fit.memberships.T[clusters] >= keys.min_membership))
 
     @classmethod
     def used_keys(

@@ -96,17 +96,21 @@ class Itinerary:
         place = _point(view.positions[node] if visit.place is None else visit.place)
         if view.position != place:
             return set_out(view, place, node)
+        if view.is_directional and visit.heading is None:
+            visit = replace(visit, heading=view.best_heading(node))
         level = visit.level if visit.has_limit else math.inf
         seconds = min(visit.seconds, _seconds_to_give(view, visit))
         if node is not None and level is not None and seconds == math.inf and not view.alive.item(node):
-            return Charge(node, Until(death=True))  # first revive it, for which its level may be too low
+            return Charge(
+                node, Until(death=True), visit.heading
+            )  # first revive it, for which its level may be too low
 
         self._is_doing, self._stay_ends = True, view.now + seconds
         until = Until() if visit.until is None else replace(visit.until)
         until.time = min(until.time, self._stay_ends)
         if node is not None and level is not None:
             until.above = {**(until.above or {}), node: level}
-        return Charge(node, until)
+        return Charge(node, until, visit.heading)
 
     def _left_of(self, view: View, step: Step) -> Step | None:
         """What is still to do of a step whose own action has just ended."""
@@ -150,5 +154,5 @@ def _seconds_to_give(view: View, visit: Visit) -> float:
     """How long the visit's joules take from where the charger is."""
     if visit.joules == math.inf:
         return math.inf
-    watts = float(view.gains(np.array([view.position]))[visit.node, 0])
+    watts = float(view.gains(np.array([view.position]), np.array([visit.heading]))[visit.node, 0])
     return visit.joules / watts if watts else math.inf  # the engine refuses a node that is out of range

@@ -1,7 +1,7 @@
 """Serving a cluster's members one by one, for fields too sparse for a center to reach them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field
@@ -48,6 +48,9 @@ class Members(EarliestDeadline):
         self._low = view.capacity * max(keys.join_below, keys.threshold)
         self._topped_up = self._targets - TOPPED_UP * (self._targets - self._threshold)
         self._trips: list[list[int]] = [[] for _ in range(view.chargers)]
+
+    def work_with(self, first: Self) -> None:
+        self._trips = first._trips
 
     def _choose(self, view: View) -> int | None:
         trip, claimed = self._trips[view.charger], view.claimed

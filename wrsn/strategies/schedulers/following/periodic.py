@@ -10,6 +10,7 @@ from wrsn.arrays import Floats, Indices
 from wrsn.charging.stay_lp import least_time, longest_life
 from wrsn.charging.transfer.base import one_at_a_time
 from wrsn.strategies.actions import Action, Refill, Until, Wait
+from wrsn.strategies.fleet.aiming import beams_from
 from wrsn.strategies.schedulers.errands import is_home_and_full
 from wrsn.strategies.schedulers.following.itinerary import Itinerary
 from wrsn.strategies.schedulers.following.refills import refill_seconds, refill_stretch
@@ -53,10 +54,12 @@ class PeriodicTour(FleetScheduler):
     fixed_drains = True
     visits_nodes = True
     always_divides = True
+    drives_unlike = aims_beams = True
 
     def __init__(self, keys: FleetKeys, view: View) -> None:
         super().__init__(keys, view)
         self._shortest = shortest_stay(view.capacity - view.floor, view.peak_power)
+        self._headings = _headings(view) if view.is_directional else np.zeros(len(view.positions))
         self._rounds = []
         for own in self.territories(view)[0]:
             nodes = np.flatnonzero(own & view.within_trip(view.positions))
@@ -131,18 +134,27 @@ class PeriodicTour(FleetScheduler):
         cycle = OVERLOAD_SHARE * float(view.time_to_live[nodes[live]].min())
         return shares, max(cycle - driving, driving, self._shortest)
 
-    @staticmethod
-    def _set_out(view: View, mine: _Round, nodes: Indices, seconds: Floats) -> None:
+    def _set_out(self, view: View, mine: _Round, nodes: Indices, seconds: Floats) -> None:
         """A dead node that can be revived gets a full battery."""
         seconds = np.where(view.alive[nodes], seconds, (view.capacity - view.energy)[nodes] / view.peak_power)
         stays = zip(nodes.tolist(), seconds.tolist(), strict=True)
-        mine.itinerary.replace(Visit(node, seconds=stay) for node, stay in stays if stay > 0)
+        mine.itinerary.replace(
+            Visit(node, seconds=stay, heading=self._headings.item(node)) for node, stay in stays if stay > 0
+        )
 
-    @staticmethod
-    def _gains(view: View, nodes: Indices) -> csr_array:
+    def _gains(self, view: View, nodes: Indices) -> csr_array:
         if view.serves_one:
             return one_at_a_time(len(nodes), view.peak_power)
-        return view.gains(view.positions[nodes])[nodes]
+        return view.gains(view.positions[nodes], self._headings[nodes])[nodes]
+
+
+def _headings(view: View) -> Floats:
+    """A cycle counts on what each stay gives. So at each node the beam keeps to one heading, at which the
+    most power goes to the hungriest nodes."""
+    rows, headings = beams_from(view, view.positions)
+    good = view.drain @ view.gains(view.positions[rows], headings)
+    best_first = np.argsort(-good, kind="stable")
+    return np.asarray(headings[best_first[np.unique(rows[best_first], return_index=True)[1]]])
 
 
 def _driven(view: View, nodes: Indices) -> Floats:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from wrsn.arrays import Floats, Indices, Point
 from wrsn.charging.stay_lp import longest_life
 from wrsn.strategies.actions import Action, Until
+from wrsn.strategies.fleet.aiming import beams_from
 from wrsn.strategies.schedulers.errands import place_of
 from wrsn.strategies.schedulers.following.itinerary import Itinerary
 from wrsn.strategies.schedulers.following.refills import refill_stretch
@@ -35,6 +36,7 @@ class _Stay(NamedTuple):
     seconds: float
     node: int  # to which the LP finds the stay worth most
     watts: float  # that it receives
+    heading: float  # of the beam, if it is directional
 
 
 @dataclass
@@ -58,6 +60,7 @@ class Planned(Urgent):
         "park at {stops} in rounds of stays that a linear program sets, or by least time to live where they"
         " charge by contact or can keep every node alive"
     )
+    drives_unlike = False  # the LP divides the time of chargers that can take each other's stays
 
     def __init__(self, keys: FleetKeys, view: View) -> None:
         super().__init__(keys, view)
@@ -78,19 +81,23 @@ class Planned(Urgent):
         if not ours.stays:
             return super()._choose(view)
 
-        place, seconds, node, watts = ours.stays.popleft()
+        place, seconds, node, watts, heading = ours.stays.popleft()
         if watts > view.drain[node]:
             until_full = (view.capacity[node] - view.energy[node]) / (watts - view.drain[node])
             seconds = min(seconds, max(float(until_full), self._shortest))
-        visit = Visit(node, place=place, seconds=seconds, until=_NEWS)
+        visit = Visit(node, place=place, seconds=seconds, until=_NEWS, heading=heading)
         return self._itineraries[view.charger].begin(view, visit)
 
     def _plan_round(self, view: View) -> list[_Stay]:
         """No stays if the stops can keep all alive, or while a node awaits revival."""
         places = view.stops.positions[view.within_trip(view.stops.positions)]
+        headings = np.zeros(len(places))
+        if view.is_directional and len(places):  # then each beam is a stop of its own
+            rows, headings = beams_from(view, places)
+            places = places[rows]
         if not len(places):
             return []
-        gains, mine = view.gains(places), self._mine[view.charger]
+        gains, mine = view.gains(places, headings), self._mine[view.charger]
         nodes = np.flatnonzero(mine & view.chargeable & (gains.sum(axis=1) > 0))
         if not len(nodes) or not view.alive[nodes].all():
             return []
@@ -117,9 +124,8 @@ class Planned(Urgent):
         stays = []
         for stop in self._order(view, places, seconds, need / length).tolist():
             row, parts = served.item(stop), max(math.ceil(shares[stop] - _ROUNDING), 1)  # one for a charger
-            stay = _Stay(
-                place_of(places, stop), seconds.item(stop) / parts, nodes.item(row), watts[row, stop]
-            )
+            place, heading = place_of(places, stop), headings.item(used[stop])
+            stay = _Stay(place, seconds.item(stop) / parts, nodes.item(row), watts[row, stop], heading)
             stays += [stay] * parts
         return stays
 

@@ -22,6 +22,7 @@ class Visit:
     joules: float = math.inf  # that reach the node from this charger
     level: float | None = None  # joules in the node's battery; more than it holds means full
     until: Until | None = None  # what else ends the stay
+    heading: float | None = None  # of a directional beam, as for a `Charge`
 
     def __post_init__(self) -> None:
         if not (self.seconds >= 0 and self.joules >= 0):
