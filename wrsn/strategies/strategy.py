@@ -16,7 +16,7 @@ from wrsn.network.state import NetworkState
 from wrsn.random_streams import Purpose, stream
 from wrsn.routing.router import Router
 from wrsn.routing.rule import RoutingRule
-from wrsn.strategies.fleet.dispatcher import Dispatcher
+from wrsn.strategies.dispatcher import Dispatcher
 from wrsn.strategies.heads.clusters import ChargersClusters, OwnClusters
 from wrsn.strategies.heads.elections import Elections
 from wrsn.strategies.heads.rule import HeadRule

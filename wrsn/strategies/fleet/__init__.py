@@ -1,1 +1,1 @@
-"""What built-in schedulers leave to others: chargers that stand, kinds of charger, and aiming beams."""
+"""What built-in schedulers share about their chargers: aiming beams, and matching territories."""
