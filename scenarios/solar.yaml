@@ -1,18 +1,21 @@
 # The main scenario's field with solar panels and small batteries. The sun offers more than the network
 # drains, but not where it is needed: the relays near the sink, and nodes in the shade, still need the charger.
 name: solar
-seeds: 30
-horizon: 30 d
+seeds: 10
+horizon: 14 d
+run_until: horizon            # the sun brings dead nodes back, so go on through deaths
+metrics: [downtime_s, lifetime_s]
 
 network:
   field: [200 m, 200 m]
   nodes: {layout: uniform, count: 100}
   battery:
-    capacity: 2 kJ            # a busy relay lasts a day or so on this
+    capacity: 2 kJ            # a busy relay gets through a night or two on this
     floor: 100 J
     initial: {uniform: [50 %, 100 %]}
+    revive_at: 20 %
   traffic:
-    rate: {lognormal: {mean: 7 kbit/s, sigma: 1}}
+    rate: {lognormal: {mean: 10 kbit/s, sigma: 1}}
   harvest:
     peak: 40 mW               # at noon, in full sun. A run starts at midnight
     sunrise: 6 h

@@ -38,7 +38,7 @@ _SMALL = {
     "joint": {"network.field": [100, 100], "network.traffic.scale": 40, "horizon": "10 h"},
     "solar": {
         "network.field": [100, 100],
-        "network.traffic.scale": 45,
+        "network.traffic.scale": 30,
         "network.harvest.sunrise": "0 h",
         "network.harvest.sunset": "2 h",
         "horizon": "3 h",
