@@ -1,4 +1,5 @@
 import importlib
+import os
 import pickle
 import sys
 import threading
@@ -39,6 +40,16 @@ def test_an_entry_point_is_found(tiny, run, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "site")
     runs = run(tiny(seeds=1, strategies=["lab", "parked"]), plugins=["plugin.py"]).runs
     assert runs.stored_j[0] == runs.stored_j[1] > 0
+
+
+def test_a_package_that_is_installed_between_two_runs_is_found(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    os.utime(tmp_path, (0, 0))  # the clock of a file system is coarse
+    assert "late" not in load_plugins().registry.methods
+    (tmp_path / "late-1.0.dist-info").mkdir()
+    (tmp_path / "late-1.0.dist-info/METADATA").write_text("Name: late\nVersion: 1.0\n")
+    (tmp_path / "late-1.0.dist-info/entry_points.txt").write_text("[wrsn.methods]\nlate = json:loads\n")
+    assert "late" in load_plugins().registry.methods
 
 
 def test_a_module_beside_the_script_travels_by_value(tiny, tmp_path, monkeypatch):

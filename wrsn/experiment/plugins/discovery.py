@@ -2,10 +2,12 @@
 
 import inspect
 import runpy
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from importlib.metadata import entry_points
+from functools import lru_cache
+from importlib.metadata import EntryPoints, entry_points
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -112,7 +114,7 @@ def _from_mapping(table: str, entries: object, place: str, source: str = "") -> 
 
 
 def _from_entry_points(skip: Iterable[tuple[str, str]]) -> Iterator[_Found]:
-    installed = entry_points()
+    installed = _installed(tuple((entry, _changed_at(entry)) for entry in sys.path))
     for table in _TABLES:
         for point in installed.select(group=f"wrsn.{table}"):
             if (table, point.name) in skip:
@@ -127,6 +129,20 @@ def _from_entry_points(skip: Iterable[tuple[str, str]]) -> Iterator[_Found]:
                 cause = f"the plug-in does not load: {type(error).__name__}: {error}"
                 raise InputError(Problem(place, cause, "Repair or uninstall that package.")) from error
             yield from _from_mapping(table, {point.name: code}, place, f"{package}\n{source}")
+
+
+@lru_cache(maxsize=1)
+def _installed(search_path: tuple[tuple[str, int], ...]) -> EntryPoints:
+    """Reading them takes a tenth of a small run, so it waits until a folder of packages has changed."""
+    everything = entry_points()
+    return EntryPoints(point for table in _TABLES for point in everything.select(group=f"wrsn.{table}"))
+
+
+def _changed_at(folder: str) -> int:
+    try:
+        return Path(folder).stat().st_mtime_ns
+    except OSError:  # the search path may name what does not exist
+        return 0
 
 
 def _source(path: Path) -> str:
