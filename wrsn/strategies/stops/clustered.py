@@ -17,7 +17,7 @@ from wrsn.strategies.cluster_count import default_clusters, too_many_clusters
 from wrsn.strategies.stops.cmeans import Fuzzifier
 from wrsn.strategies.stops.cover import far_apart, fewest_that_cover
 from wrsn.strategies.stops.features import FeatureKeys, Features, node_features
-from wrsn.strategies.stops.placement import Placed, Placement
+from wrsn.strategies.stops.placement import Memberships, Placed, Placement
 from wrsn.values.model import Conflict, KeysInResults
 from wrsn.values.quantities import Count, one_message, one_of
 from wrsn.wording import listed
@@ -57,7 +57,7 @@ class Clustered(Placement):
     _last_cover = 0  # the count that `clusters: cover` last found
 
     @abstractmethod
-    def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
+    def partition(self, features: Features, count: int) -> tuple[Floats, Memberships]:
         """The (c, 2) centers in meters and the (k, c) memberships, of `count` clusters at most."""
 
     def place(self) -> Placed:
@@ -77,9 +77,11 @@ class Clustered(Placement):
 
     def _stops_of(self, features: Features, count: int) -> Placed:
         """Each cluster's stop: its center, or one of its members. A cluster with none keeps its center."""
-        stops, memberships = self.partition(features, count)
+        centers = Placed(*self.partition(features, count))
         if self.keys.stop == "center":
-            return Placed(stops, memberships)
+            return centers
+        stops, memberships = centers.positions, centers.memberships
+        assert memberships is not None
         labels = memberships.argmax(axis=1)
         if self.keys.stop == "neediest":
             nodes = self._state.chargeable

@@ -1,7 +1,7 @@
 """Where chargers may stop, and when that is thought over."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -11,7 +11,7 @@ from wrsn.charging.transfer import Transfer
 from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
 from wrsn.routing.prices import Anchor
-from wrsn.strategies.stops.placement import Placement
+from wrsn.strategies.stops.placement import Placed, Placement
 
 # The shortest stay delivers this share of a usable battery at peak power. Without a minimum, time would
 # stop advancing when two times to live meet.
@@ -28,7 +28,7 @@ class Stops:
 
     positions: Floats
     nodes: Indices  # the rows of `memberships`
-    memberships: Floats | None
+    _source: Placed = field(repr=False)
     nearest: Indices  # the stop that gives the node most power
     power: Floats  # watts that it receives there
     reachable: Mask
@@ -36,6 +36,10 @@ class Stops:
     expires: float
     anchor: Anchor | None  # of the prices, if the placement sets one
     most: int | None  # stops in any placement of this run, if that is known
+
+    @property
+    def memberships(self) -> Floats | None:
+        return self._source.memberships
 
 
 def shortest_stay(usable_capacity: Floats, peak_power: float) -> float:
@@ -110,19 +114,19 @@ class StopKeeper:
     def _renew(self) -> Stops:
         state = self._state
         if self.first and self._every == math.inf:
-            positions, memberships, anchor = self.first.positions, self.first.memberships, None
+            source = Placed(self.first.positions, self.first.memberships)
             nodes, placed = self.first.nodes, self.first.placed
         else:
-            positions, memberships, anchor = self._placement.place()
+            source = self._placement.place()
             nodes, placed = state.chargeable.nonzero()[0], state.now
+        positions, anchor = source.positions, source.anchor
         state.router.anchor_prices(anchor)
         distance, nearest = KDTree(positions).query(state.network.positions)
         power = state.transfer.power(distance) * state.chargeable
         reachable = power > 0
         self.reach_shares.append(int(np.count_nonzero(reachable)) / int(np.count_nonzero(state.chargeable)))
 
-        for array in (positions, nodes, memberships, nearest, power, reachable, *(anchor or ())):
-            if array is not None:
-                array.flags.writeable = False
+        for array in (positions, nodes, nearest, power, reachable, *(anchor or ())):
+            array.flags.writeable = False
         expires, most = self._expiry(placed), self._placement.most_stops
-        return Stops(positions, nodes, memberships, nearest, power, reachable, placed, expires, anchor, most)
+        return Stops(positions, nodes, source, nearest, power, reachable, placed, expires, anchor, most)

@@ -1,24 +1,36 @@
 """What every placement of stops does."""
 
 from abc import ABC, abstractmethod
-from typing import Annotated, Any, ClassVar, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from wrsn.arrays import Floats
+from wrsn.arrays import Floats, read_only
 from wrsn.network.state import NetworkState
 from wrsn.routing.prices import Anchor
 from wrsn.strategies.model import StrategyModel
 from wrsn.values.model import KeysInResults
 from wrsn.values.quantities import Measured, Section
 
+# Those of a large network take longer to work out than its stops, and most schedulers never ask for them.
+Memberships = Floats | Callable[[], Floats]
 
-class Placed(NamedTuple):
+
+@dataclass(frozen=True, eq=False)
+class Placed:
     """(c, 2) stops and, if they stand for clusters, the (k, c) memberships of the k chargeable nodes."""
 
     positions: Floats
-    memberships: Floats | None = None
+    _memberships: Memberships | None = None
     anchor: Anchor | None = None  # for the prices that routes and the scheduler follow
+
+    @cached_property
+    def memberships(self) -> Floats | None:
+        found = self._memberships() if callable(self._memberships) else self._memberships
+        return None if found is None else read_only(found)
 
 
 class Placement(StrategyModel, ABC):

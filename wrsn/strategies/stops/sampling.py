@@ -1,5 +1,6 @@
 """C-means for stops, which in a large network is fitted on a sample of the nodes."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from wrsn.scenario import Scenario
 from wrsn.strategies.stops.clustered import Clustered
 from wrsn.strategies.stops.cmeans import Restarts, cmeans
 from wrsn.strategies.stops.features import Features
+from wrsn.strategies.stops.placement import Memberships
 from wrsn.values.model import KeysInResults
 from wrsn.values.quantities import Count, one_message
 
@@ -32,7 +34,7 @@ class SampledCMeans(Clustered):
 
     keys: Keys
 
-    def _fit(self, features: Features, count: int, fuzzifier: float | None) -> tuple[Floats, Floats]:
+    def _fit(self, features: Features, count: int, fuzzifier: float | None) -> tuple[Floats, Memberships]:
         """As `partition`. With no fuzzifier, hard c-means."""
         points, weights, restarts = features.points, features.weights, self.keys.restarts
         start = None
@@ -40,7 +42,7 @@ class SampledCMeans(Clustered):
             rows, stands_for = drawn
             fit = cmeans(points[rows], count, stands_for, self._rng, restarts, fuzzifier)
             if weights[rows].sum() >= ENOUGH_WEIGHT * weights.sum():
-                return features.in_meters(fit.centers), fit.place(points)
+                return features.in_meters(fit.centers), partial(fit.place, points)
             start, restarts = fit.centers, 1
         fit = cmeans(points, count, weights, self._rng, restarts, fuzzifier, start)
         return features.in_meters(fit.centers), fit.memberships

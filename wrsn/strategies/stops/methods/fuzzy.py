@@ -5,6 +5,7 @@ from typing import Any
 
 from wrsn.arrays import Floats
 from wrsn.strategies.stops.features import Features
+from wrsn.strategies.stops.placement import Memberships
 from wrsn.strategies.stops.sampling import SampledCMeans
 
 
@@ -13,7 +14,7 @@ class FuzzyCMeans(SampledCMeans):
     method_words = "fuzzy c-means"
     partial_memberships = True
 
-    def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
+    def partition(self, features: Features, count: int) -> tuple[Floats, Memberships]:
         return self._fit(features, count, self.keys.fuzzifier)
 
     @classmethod

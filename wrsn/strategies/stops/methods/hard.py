@@ -2,6 +2,7 @@
 
 from wrsn.arrays import Floats
 from wrsn.strategies.stops.features import Features
+from wrsn.strategies.stops.placement import Memberships
 from wrsn.strategies.stops.sampling import SampledCMeans
 
 
@@ -9,5 +10,5 @@ class HardCMeans(SampledCMeans):
     name = "hard"
     method_words = "hard c-means"
 
-    def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
+    def partition(self, features: Features, count: int) -> tuple[Floats, Memberships]:
         return self._fit(features, count, None)
