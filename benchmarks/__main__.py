@@ -3,6 +3,16 @@
 import subprocess
 import sys
 
-for name in ("engine", "routing", "heads", "learning", "scaling", "clustering", "campaign"):
+for name in (
+    "engine",
+    "routing",
+    "heads",
+    "learning",
+    "scaling",
+    "release",
+    "sampling",
+    "clustering",
+    "campaign",
+):
     print(f"# {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

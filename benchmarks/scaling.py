@@ -10,25 +10,12 @@ from pathlib import Path
 
 import wrsn
 from benchmarks.engine import MAIN
+from benchmarks.fields import field
 from benchmarks.verdict import at_most
 
 
-def field_of(nodes, clusters, chargers, days, traffic):
-    """The main scenario at the same density of nodes, run to the horizon through any deaths."""
-    side = 200 * (nodes / 100) ** 0.5
-    return wrsn.load(MAIN).with_changes(
-        {
-            "network.nodes.count": nodes,
-            "network.field": [side, side],
-            "network.sink": [side / 2, side / 2],
-            "network.traffic.scale": traffic,
-            "chargers.depot": [side / 2, side / 2],
-            "chargers.count": chargers,
-            "strategy_defaults.clusters": clusters,
-            "horizon": f"{days} d",
-            "run_until": "horizon",
-        }
-    )
+def field_of(*size):
+    return wrsn.load(MAIN).with_changes(field(*size))
 
 
 def timed(scenario, rounds=1):
@@ -40,15 +27,23 @@ def timed(scenario, rounds=1):
     return min(seconds), f"{summary['visits']} visits, {summary['dead_nodes']} deaths"
 
 
-def at_scale(*size):
-    seconds, work = timed(field_of(*size))
+def at_scale(changes):
+    seconds, work = timed(wrsn.load(MAIN).with_changes(changes))
     kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024 if sys.platform == "darwin" else 1)
     return seconds, work, kilobytes / 1000
 
 
-def in_a_fresh_process(*size):
+def in_a_fresh_process(changes):
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(at_scale, *size).result()
+        return pool.submit(at_scale, changes).result()
+
+
+def a_year_of_100_000_nodes():
+    # At the main scenario's idle power these nodes would drain 20 W, which ten chargers cannot bring them.
+    changes = field(100_000, 200, 10, 365, 0.0002) | {"network.radio.idle": "0.002 mW"}
+    seconds, work, megabytes = in_a_fresh_process(changes)
+    case = "100,000 nodes, 200 clusters, 10 chargers, a year"
+    at_most(f"MB for {case} ({seconds:.0f} s, {work})", megabytes, 2000)
 
 
 def start_up(*command):
@@ -69,12 +64,11 @@ def main():
     long, more_work = timed(field_of(100, 20, 3, 1000, 0.5), 3)
     at_most(f"time for 1000 days ({more_work}) over 100 ({work})", long / short, 12)
 
-    seconds, work, megabytes = in_a_fresh_process(10_000, 200, 10, 30, 0.05)
+    seconds, work, megabytes = in_a_fresh_process(field(10_000, 200, 10, 30, 0.05))
     at_most(
         f"MB for 10,000 nodes, 200 clusters, 10 chargers, 30 days ({seconds:.0f} s, {work})", megabytes, 1000
     )
-    seconds, work, megabytes = in_a_fresh_process(100_000, 200, 10, 3, 0.0005)
-    print(f"100,000 nodes, 200 clusters, 10 chargers, 3 days: {seconds:.0f} s, {megabytes:.0f} MB ({work})")
+    a_year_of_100_000_nodes()
 
     command = Path(sys.executable).with_name("wrsn")
     pairs = [(start_up(command, "--help"), start_up(sys.executable, "-c", "import numpy")) for _ in range(10)]
