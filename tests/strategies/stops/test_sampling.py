@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from tests.strategies.test_placement import stops_seen
-from tests.worlds import by_hand, small
+from tests.worlds import by_hand, play, small
 from wrsn.errors import InputError
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.text import strategy_descriptions
@@ -46,11 +46,13 @@ def test_only_large_networks_are_sampled_by_default(preset):
     assert [sample(999), sample(1000), sample(1000, sample="all")] == ["all", 5, "all"]
 
 
-@pytest.mark.parametrize(("nodes", "is_said"), [(999, False), (1000, True)])
-def test_the_methods_paragraph_tells_of_a_sample(nodes, is_said):
-    options = StoredKeys([resolve(small({"network.nodes.count": nodes}), "kmeans").options])
-    assert ("from a sample of 5 nodes a cluster" in strategy_descriptions.placement(options)) == is_said
-    assert ("90 % of the weight" in " ".join(strategy_descriptions.definitions(options))) == is_said
+@pytest.mark.parametrize(
+    ("preset", "nodes", "is_said"), [("fcm", 999, False), ("fcm", 1000, True), ("kmeans", 1000, False)]
+)
+def test_the_methods_paragraph_tells_of_a_sample(preset, nodes, is_said):
+    options = StoredKeys([resolve(small({"network.nodes.count": nodes}), preset).options])
+    assert ("on a sample" in strategy_descriptions.placement(options)) == is_said
+    assert ("5 nodes a cluster" in " ".join(strategy_descriptions.definitions(options))) == is_said
 
 
 @pytest.mark.parametrize("sample", [1, 2.5, "none", False])
@@ -62,11 +64,9 @@ def test_a_bad_size_is_refused(sample):
 @pytest.mark.parametrize("method", ["hard", "fuzzy"])
 @pytest.mark.parametrize(
     ("weighting", "sample", "sizes"),
-    [("drain", 5, [10]), ("none", 5, [10, 40]), ("drain", "all", [40]), ("drain", 20, [40])],
+    [("drain", 5, [10]), ("none", 5, [40]), ("drain", "all", [40]), ("drain", 20, [40])],
 )
-def test_a_sample_that_holds_little_weight_only_starts_the_fit(
-    tmp_path, fitted, method, weighting, sample, sizes
-):
+def test_centers_and_memberships_are_those_of_all_nodes(tmp_path, fitted, method, weighting, sample, sizes):
     # Two rows of nodes, 1 km apart. The first node of each has nearly all the drain.
     nodes = {"x": np.tile(np.arange(20), 2), "y": np.repeat([0, 1000], 20), "rate": ([10] + [1e-4] * 19) * 2}
     keys = {"method": method, "clusters": 2, "weighting": weighting, "sample": sample}
@@ -81,8 +81,24 @@ def test_a_sample_that_holds_little_weight_only_starts_the_fit(
     assert stops.memberships.argmax(axis=1).tolist() == nearest.tolist()
 
 
+def test_a_sample_is_twice_the_nodes_that_hold_most_of_the_weight(tmp_path, fitted):
+    # Of a weight of 830, the heaviest seven nodes hold 700 and eight hold 800.
+    nodes = {"x": np.arange(38), "y": [0] * 38, "rate": [100] * 8 + [1] * 30}
+    stops_seen(
+        by_hand(tmp_path, nodes, {"horizon": 1}), [0], method="hard", clusters=2, weighting="drain", sample=2
+    )
+    assert fitted == [16]
+
+
+@pytest.mark.parametrize("preset", ["kmeans", "fcm-position"])
+def test_an_unweighted_method_runs_just_as_without_sampling(preset):
+    sampled, whole = (play(small({"horizon": 2000}), preset, clusters=2, sample=size) for size in (2, "all"))
+    assert sampled.summary == whole.summary
+    assert sampled.summary["visits"] > 0
+
+
 def test_a_sample_with_fewer_places_than_clusters_is_not_used(tmp_path, fitted):
-    nodes = {"x": [0] * 38 + [50, 100], "y": [0] * 40, "rate": [10] * 38 + [1e-9] * 2}
+    nodes = {"x": [0] * 38 + [50, 100], "y": [0] * 40, "rate": [10] * 10 + [1e-3] * 28 + [1e-9] * 2}
     keys = {"method": "hard", "clusters": 3, "weighting": "drain", "sample": 2}
     (stops,) = stops_seen(by_hand(tmp_path, nodes, {"horizon": 1}), [0], **keys)
     assert fitted == [40]

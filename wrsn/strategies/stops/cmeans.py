@@ -26,10 +26,9 @@ def cmeans(
     rng: np.random.Generator,
     restarts: int,
     fuzzifier: float | None,
-    start: Floats | None = None,
 ) -> clustering.Fit:
-    """With no fuzzifier, hard c-means. `start` has centers to go on from."""
+    """With no fuzzifier, hard c-means."""
     shared: dict[str, Any] = {"weights": weights, "seed": rng, "restarts": restarts, "tolerance": TOLERANCE}
     if fuzzifier is None:
-        return clustering.hard_cmeans(points, count, centers=start, **shared)
-    return clustering.fuzzy_cmeans(points, count, fuzzifier, centers=start, **shared)
+        return clustering.hard_cmeans(points, count, **shared)
+    return clustering.fuzzy_cmeans(points, count, fuzzifier, **shared)

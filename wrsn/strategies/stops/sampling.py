@@ -15,11 +15,11 @@ from wrsn.strategies.stops.placement import Memberships
 from wrsn.values.model import KeysInResults
 from wrsn.values.quantities import Count, one_message
 
-# From this many nodes on, a network is sampled by default, with this many nodes for each cluster.
+# From this many nodes on, a network is sampled by default, with at least this many nodes for each cluster.
 LARGE_NETWORK, NODES_A_CLUSTER = 1000, 5
-# A sample speaks for all nodes if it holds this share of their weight. Otherwise it only gives the start:
-# on five nodes a cluster, K-means would end a quarter above its usual objective, and be a weaker rival.
-ENOUGH_WEIGHT = 0.9
+# A sample is also twice as large as the heaviest nodes that hold this share of the weight, so equal weights
+# leave no node out. On five nodes a cluster, K-means would end a quarter above its usual objective.
+MOST_WEIGHT = 0.9
 
 
 class SampledCMeans(Clustered):
@@ -36,22 +36,22 @@ class SampledCMeans(Clustered):
 
     def _fit(self, features: Features, count: int, fuzzifier: float | None) -> tuple[Floats, Memberships]:
         """As `partition`. With no fuzzifier, hard c-means."""
-        points, weights, restarts = features.points, features.weights, self.keys.restarts
-        start = None
+        points, restarts = features.points, self.keys.restarts
         if drawn := self._draw(features, count):
             rows, stands_for = drawn
             fit = cmeans(points[rows], count, stands_for, self._rng, restarts, fuzzifier)
-            if weights[rows].sum() >= ENOUGH_WEIGHT * weights.sum():
-                return features.in_meters(fit.centers), partial(fit.place, points)
-            start, restarts = fit.centers, 1
-        fit = cmeans(points, count, weights, self._rng, restarts, fuzzifier, start)
+            return features.in_meters(fit.centers), partial(fit.place, points)
+        fit = cmeans(points, count, features.weights, self._rng, restarts, fuzzifier)
         return features.in_meters(fit.centers), fit.memberships
 
     def _draw(self, features: Features, count: int) -> tuple[Indices, Floats] | None:
-        """None if there are too few nodes to leave any out, or too few different ones in the sample."""
-        if self.keys.sample == "all" or self.keys.sample * count >= len(features.points):
+        """None if no node can be left out, or the sample has too few different points."""
+        if self.keys.sample == "all":
             return None
-        rows, stands_for = weighted_sample(features.weights, self.keys.sample * count, self._rng)
+        size = max(self.keys.sample * count, 2 * _heavy_rows(features.weights))
+        if size >= len(features.points):
+            return None
+        rows, stands_for = weighted_sample(features.weights, size, self._rng)
         return (rows, stands_for) if features.distinct(rows) >= count else None
 
     @classmethod
@@ -62,7 +62,7 @@ class SampledCMeans(Clustered):
     @classmethod
     def describe_clustering(cls, keys: KeysInResults) -> str:
         text = super().describe_clustering(keys)
-        return f"{text}, from a sample of {keys.text('sample')} nodes a cluster" if _samples(keys) else text
+        return f"{text}, on a sample of the nodes" if _samples(keys) else text
 
     @classmethod
     def definitions(cls, keys: KeysInResults) -> list[str]:
@@ -70,13 +70,20 @@ class SampledCMeans(Clustered):
             return super().definitions(keys)
         return [
             *super().definitions(keys),
-            "Where there are more nodes than a sample takes, it is drawn by weight for each fit, and if it"
-            f" holds less than {100 * ENOUGH_WEIGHT:g} % of the weight, the fit goes on over all nodes",
+            f"A sample is drawn by weight for each fit. It has {keys.text('sample')} nodes a cluster or, if"
+            f" that is more, twice as many as hold {100 * MOST_WEIGHT:g} % of the weight, up to all nodes",
         ]
 
 
 def _samples(keys: KeysInResults) -> bool:
-    return keys.value("sample") not in (None, "all")  # results of earlier models do not have the key
+    """Results of earlier models do not have the key."""
+    return keys.value("sample") not in (None, "all") and keys.value("weighting") != "none"
+
+
+def _heavy_rows(weights: Floats) -> int:
+    """How many of the heaviest it takes to hold most of the weight."""
+    held = np.cumsum(np.sort(weights)[::-1])
+    return int(held.searchsorted(MOST_WEIGHT * held[-1])) + 1
 
 
 def weighted_sample(weights: Floats, size: int, rng: np.random.Generator) -> tuple[Indices, Floats]:
@@ -84,7 +91,7 @@ def weighted_sample(weights: Floats, size: int, rng: np.random.Generator) -> tup
 
     A row's priority is its weight over a uniform draw, and the highest are taken. One that is lighter than
     the best priority left out counts as that heavy, so any weighted sum over the sample is on average that
-    over all rows. Heavy rows are always taken, and equal weights give a plain random sample.
+    over all rows. Heavy rows are always taken, as they are.
     """
     priorities = weights / (1 - rng.random(len(weights)))
     ranked = np.argpartition(-priorities, size)
