@@ -9,7 +9,7 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
 from tests.worlds import CONTACT, FRIIS, POLICY, RESONANT, by_hand, play, small
-from wrsn.analysis.bound import Terms, terms_of, upper_bound
+from wrsn.analysis.bound import Terms, parked_bound, terms_of, upper_bound
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import FixedDemand
 from wrsn.network import deploy
@@ -18,7 +18,7 @@ from wrsn.strategies import PRESETS, resolve
 
 
 def bound(scenario, seed=0):
-    return upper_bound(scenario, deploy(scenario, seed))
+    return parked_bound(scenario, deploy(scenario, seed))
 
 
 @pytest.mark.parametrize(("chargers", "seconds"), [(1, 2000 / (7 - 5)), (2, math.inf)])
@@ -42,7 +42,7 @@ def test_contact_by_hand(tmp_path, chargers, seconds):
 def test_two_relays_by_hand(tmp_path, terms, seconds):
     nodes = {"x": [10, 0, 10], "y": [0, 10, 10], "rate": [10] * 3}
     scenario = by_hand(tmp_path, nodes, {"network.radio.range": 11, "chargers.transfer.received": 0.1})
-    assert upper_bound(scenario, deploy(scenario, 0), terms).seconds == pytest.approx(seconds)
+    assert parked_bound(scenario, deploy(scenario, 0), terms).seconds == pytest.approx(seconds)
 
 
 def test_the_best_place_may_be_where_two_ranges_just_touch(tmp_path):
@@ -86,7 +86,7 @@ def test_no_strategy_beats_it(seed, preset, transfer, chargers, routing):
         {**changes, "network.radio.idle": 2.5 * chargers, "run_until": "lifetime", "horizon": 1e5}
     )
     terms = terms_of(scenario, resolve(scenario, preset))
-    seconds = upper_bound(scenario, deploy(scenario, seed), terms).seconds
+    seconds = parked_bound(scenario, deploy(scenario, seed), terms).seconds
     assert play(scenario, preset, seed).summary["first_death_s"] <= seconds * (1 + 1e-7) < math.inf
 
 

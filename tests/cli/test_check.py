@@ -58,7 +58,7 @@ def test_a_network_worked_by_hand(check, tmp_path):
         "can deliver 5 W",
         "3.8 times that",
         "less than the drain of nodes a, b.",
-        "beyond 2.7778 min",  # a and b share 5 W: (1000 + 1000) J / (10 + 7 - 5) W
+        "beyond 2.75 min",  # a and b share 5 W, but for 4 s of driving: (2000 - 20) J / (10 + 7 - 5) W
         "6 runs: 2 strategies × 3 seeds",
     ]:
         assert expected in text
@@ -124,7 +124,7 @@ def test_it_says_when_routing_is_the_limit(check, detour, hinted):
     # With the charger's 1 W, relay a lasts 1000 / (10 - 1) s. Sharing with e, it lasts 1000 / (5.5 - 0.5) s.
     nodes = "Name;X;Y;Rate;note\nbs;0;0;;\na;10;0;100;\nb;10;10;100;\nc;10;10;100;\nd;10;10;100;\n" + detour
     text = check("--set", "chargers.transfer.received=1 W", nodes=nodes)
-    assert "beyond 111.11 s" in text
+    assert "beyond 110.89 s" in text  # the 2 s drive to a costs it 2 J
     assert ("Routing limits this network" in text and "bound is 3.3333 min" in text) == hinted
 
 

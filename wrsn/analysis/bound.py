@@ -1,18 +1,20 @@
-"""Proven upper bounds on the time of the first death: for given routes, and over all routings."""
+"""Proven upper bounds on the time of the first death, and which of them fits a strategy."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from wrsn.analysis.supply import fixed_supply, free_chargers
+from wrsn.analysis.travel.limits import limit_by_nodes, limit_by_sets
+from wrsn.analysis.travel.workload import Workload
 from wrsn.arrays import Floats
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import Demand, FixedDemand
 from wrsn.network import Network
-from wrsn.network.flow_lp import RoutedDemand
+from wrsn.network.flow_lp import demand_of
 from wrsn.routing.rules import ROUTING_RULES
-from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.scenario import Scenario
 from wrsn.strategies import Strategy
 
@@ -74,7 +76,38 @@ def terms_of(scenario: Scenario, strategy: Strategy | None = None) -> Terms:
     return Terms(charges=strategy is None or strategy.charges)
 
 
-def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None) -> Bound:
+def counts_travel(scenario: Scenario) -> bool:
+    """Whether the bound counts travel, capacity and refills where drains are fixed."""
+    fleet = scenario.fleet
+    return (
+        fleet.moving_count == fleet.count and fleet.moves_alike and fleet.kinds[0].transfer_model().serves_one
+    )
+
+
+def upper_bound(
+    scenario: Scenario, network: Network, terms: Terms | None = None, latest: float = math.inf
+) -> Bound:
+    """The tightest that is proven. Little effort goes into one that is beyond `latest`."""
+    terms = terms or terms_of(scenario)
+    parked = parked_bound(scenario, network, terms)
+    if parked.seconds is None or (work := travel_workload(scenario, network, terms)) is None:
+        return parked
+    return Bound(limit_by_sets(work, limit_by_nodes(work, parked.seconds), latest))
+
+
+def travel_workload(scenario: Scenario, network: Network, terms: Terms) -> Workload | None:
+    """What the bound that counts travel starts from, or None where that does not apply."""
+    if terms.obstacle or not (terms.charges and counts_travel(scenario)):
+        return None
+    # A mean would not do: the proof is about every stretch between two visits.
+    harvest = np.zeros(len(network.ids))
+    if network.harvest:
+        harvest = network.harvest.factors * network.harvest.profile.watts.max()
+    demand = _demand(network, terms, harvest)
+    return Workload.of(network, demand.drain) if isinstance(demand, FixedDemand) else None
+
+
+def parked_bound(scenario: Scenario, network: Network, terms: Terms | None = None) -> Bound:
     """The best that the chargers could do if they moved in no time and batteries never overflowed."""
     terms = terms or terms_of(scenario)
     if terms.obstacle:
@@ -82,24 +115,24 @@ def upper_bound(scenario: Scenario, network: Network, terms: Terms | None = None
     steady, ahead = _harvest_ceiling(network)
     if terms.charges:
         steady = steady + fixed_supply(network)
-    demand: Demand
-    if network.given_drain is not None:  # which no route changes
-        demand = FixedDemand(np.maximum(network.given_drain - steady, 0))
-    elif terms.rule:
-        rule = ROUTING_RULES[terms.rule]
-        routes = network.routes_under(rule(rule.Keys.model_construct(**terms.rule_keys)))
-        demand = FixedDemand(np.maximum(network.drain_along(routes) - steady, 0))
-    elif scenario.network.radio.drops_data:
+    demand = _demand(network, terms, steady)
+    if scenario.network.radio.drops_data and not isinstance(demand, FixedDemand):
         return Bound(None, _DROPS_DATA)
-    else:
-        graph = network.link_graph(MinEnergy)
-        if len(graph.sender) > MOST_LINKS:
-            return Bound(None, f"the bound over all routings takes {MOST_LINKS:,} links at most")
-        demand = RoutedDemand(graph, network.own_rates, scenario.network.radio.idle, steady)
+    if demand is None:
+        return Bound(None, f"the bound over all routings takes {MOST_LINKS:,} links at most")
     usable = network.initial - network.floor + ahead
     transfer, free = free_chargers(scenario.fleet)
     chargers = free if terms.charges else 0
     return Bound(best_parking(network.positions, demand, usable, transfer, chargers, GAP).ceiling)
+
+
+def _demand(network: Network, terms: Terms, harvest: Floats) -> Demand | None:
+    routes = network.routes
+    if terms.rule:
+        rule = ROUTING_RULES[terms.rule]
+        routes = network.routes_under(rule(rule.Keys.model_construct(**terms.rule_keys)))
+    drain = np.maximum(network.drain_along(routes) - harvest, 0)
+    return demand_of(network, drain, harvest, reroutes=not terms.rule, most_links=MOST_LINKS)
 
 
 def _harvest_ceiling(network: Network) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from wrsn.analysis.bound import Terms, changing_drains, terms_of, upper_bound
+from wrsn.analysis.bound import Terms, changing_drains, parked_bound, terms_of, upper_bound
 from wrsn.analysis.diagnostics import MAX_SEARCHED_LINKS, Diagnosis, diagnose, out_of_reach
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.errors import InputError
@@ -198,7 +198,7 @@ def _limits(network: Network) -> Iterator[str]:
     may_reroute = _can_relay(network)
     if not (terms.rule or may_reroute):
         return
-    seconds = upper_bound(scenario, network).seconds
+    seconds = upper_bound(scenario, network, latest=scenario.horizon).seconds
     if seconds is None:
         return
     routes = f"{terms.rule} routes" if terms.rule else "any routes within radio range"
@@ -208,8 +208,9 @@ def _limits(network: Network) -> Iterator[str]:
     yield f"Under {routes}, no schedule can put off the first death beyond {_span(seconds)}."
     if not (terms.rule and may_reroute and _relaying_loses_no_node(network)):
         return
-    free = upper_bound(scenario, network, Terms()).seconds
-    if free is not None and free >= _WORTH_REROUTING * seconds:
+    # Travel is left out of both, since the bound over all routings cannot count it.
+    fixed, free = (parked_bound(scenario, network, each).seconds for each in (terms, Terms()))
+    if fixed and free and fixed < scenario.horizon and free >= _WORTH_REROUTING * fixed:
         limit = _span(free) if free < scenario.horizon else "beyond the horizon"
         yield (
             f"Routing limits this network: over all routings within radio range the bound is {limit}."

@@ -12,8 +12,9 @@ from rich.table import Table
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
 from wrsn.experiment.results.data_cost import collects
+from wrsn.experiment.results.initial_charge import leaning
 from wrsn.experiment.storage.manifest import label, shared_round
-from wrsn.simulation.recording.catalog import LIFETIME
+from wrsn.simulation.recording.catalog import INITIAL_SHARE, LIFETIME
 from wrsn.values.scales import PERCENT, ROUNDS, at_least, scale_of
 
 Row = dict[str, Any]
@@ -102,14 +103,11 @@ def _print_data_cost(results: Results, rows: list[Row]) -> None:
     def time(seconds: float) -> str:
         return "" if isnan(seconds) else scale_of(seconds, "s").text(seconds)
 
-    def share(value: float) -> str:
-        return "" if isnan(value) else PERCENT.text(value)
-
     columns: Columns = {
         "mean\ndelay": lambda row: time(row["mean_delay_s"]),
         "longest\ndelay": lambda row: time(row["max_delay_s"]),
-        "data lost\nin buffers": lambda row: share(row["buffer_lost_share"]),
-        "data\ndelivered": lambda row: share(row["delivered_share"]),
+        "data lost\nin buffers": lambda row: _share(row["buffer_lost_share"]),
+        "data\ndelivered": lambda row: _share(row["delivered_share"]),
     }
     _print_tables(results, rows, columns)
 
@@ -124,6 +122,7 @@ def print_sustained(results: Results, quantity: str) -> None:
         "95 %\ninterval": lambda row: _interval(row["low"], row["high"], _number),
         f"ratio to\n{results.baseline}": _ratio,
         "its 95 %\ninterval": lambda row: _interval(row["ratio_low"], row["ratio_high"]),
+        "from initial\ncharge": lambda row: _share(row[INITIAL_SHARE]),
     }
     _print_tables(results, rows, columns)
     _print_data_cost(results, rows)
@@ -142,6 +141,12 @@ def print_sustained(results: Results, quantity: str) -> None:
     if collects(results.points):
         notes.append(
             "Note: no bound holds where chargers collect data. Delay and loss are those at the value found."
+        )
+    if share := leaning(rows):
+        notes.append(
+            f"Note: this answer leans on the initial charge, which gave up to {PERCENT.text(share)} of the"
+            " energy that the nodes used. It holds for this horizon, and not for good. For a lasting answer,"
+            " lengthen the horizon: twice as long about halves that share."
         )
     _print_prose([meaning[quantity], *notes])
 
@@ -196,6 +201,10 @@ def _ratio(row: Row) -> str:
     if row["ratio_kind"] == "undecided":
         return "undecided"
     return "" if isnan(row["ratio"]) else _SIGNS.get(row["ratio_kind"], "") + _two_places(row["ratio"])
+
+
+def _share(value: float) -> str:
+    return "" if isnan(value) else PERCENT.text(value)
 
 
 def _two_places(value: float) -> str:

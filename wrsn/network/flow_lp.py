@@ -6,8 +6,10 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, hstack, vstack
 
 from wrsn.arrays import Floats
-from wrsn.charging.stay_lp import LEAST_RESERVE, Stays
+from wrsn.charging.stay_lp import LEAST_RESERVE, Demand, FixedDemand, Stays
+from wrsn.network.deployment import Network
 from wrsn.routing.graph import LinkGraph
+from wrsn.routing.rules.min_energy import MinEnergy
 
 
 class RoutedDemand:
@@ -70,3 +72,16 @@ class RoutedDemand:
         places = np.append(graph.sender, graph.receiver), np.append(links, links)
         matrix = coo_array((np.append(at_sender, at_receiver), places), shape=(graph.vertices, len(links)))
         return csr_array(matrix.tocsr()[: graph.nodes])
+
+
+def demand_of(
+    network: Network, drain: Floats, harvest: Floats, reroutes: bool, most_links: int
+) -> Demand | None:
+    """The `drain`, which is net of the `harvest`, unless other routes can change it. Then whatever any routes
+    give, or None if there are more than `most_links` to choose among."""
+    if not reroutes or network.given_drain is not None:
+        return FixedDemand(drain)
+    graph = network.link_graph(MinEnergy)
+    if len(graph.sender) > most_links:
+        return None
+    return RoutedDemand(graph, network.own_rates, network.scenario.network.radio.idle, harvest)

@@ -6,8 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wrsn
+from wrsn.cli.summary import print_sustained
 from wrsn.experiment.execution import search
 from wrsn.experiment.execution.search import fewest_chargers, most_traffic
+from wrsn.report.plotting.strategy_styles import styles_of
+from wrsn.report.selection import Selection
+from wrsn.report.text.tables import sustain_tables
 from wrsn.strategies import resolve
 
 
@@ -55,6 +59,18 @@ def test_the_most_traffic_by_hand(one_node):
     assert table.ratio["none"] == pytest.approx(0.2, rel=0.011)
     assert table.is_bound.tolist() == [False, False, True]
     assert Path("out/sustain.csv").read_text().startswith("strategy,is_bound,quantity")
+
+
+@pytest.mark.parametrize(("horizon", "share", "leans"), [(19_000, 0.2, True), (190_000, 0.01 / 0.41, False)])
+def test_it_says_when_the_answer_leans_on_the_initial_charge(one_node, capsys, horizon, share, leans):
+    # The battery's 1900 J stand beside 0.4 W from the charger. The search stops within 1 % of their sum.
+    results = sustain(one_node(horizon=horizon))
+    found = results.sustain.set_index("strategy").initial_share
+    assert share - 0.01 <= found["parked"] <= share and found[["none", "bound"]].isna().all()
+    print_sustained(results, "traffic")
+    assert ("leans on the initial charge" in capsys.readouterr().out) == leans
+    (table,) = sustain_tables(Selection(results), styles_of(results.strategies))
+    assert ("initial charge" in table.caption) == leans
 
 
 def test_the_fewest_chargers_by_hand(one_node):

@@ -29,11 +29,12 @@ def relays(tmp_path):
 
 def test_runs_and_their_figure(relays, tmp_path):
     results = wrsn.run(relays, tmp_path / "out", jobs=1, report=False)
-    assert results.runs.bound_s.tolist() == pytest.approx([1000 / 0.3, 5000, 5000, 4000])
+    # Under fixed routes the 10 s drive to the relay counts, and costs it 1 J.
+    assert results.runs.bound_s.tolist() == pytest.approx([999 / 0.3, 5000, 5000, 4000])
     assert results.runs.bound_share.max() <= 1 and results.runs.bound_share.iloc[3] > 0.99
     drawn = report.lifetime(results).data.query("is_bound")
     assert drawn.strategy.tolist() == NAMES
-    assert drawn.lifetime_s.tolist() == pytest.approx([1000 / 0.3, 5000, 4000])
+    assert drawn.lifetime_s.tolist() == pytest.approx([999 / 0.3, 5000, 4000])
 
     steps = report.ladder(results).data
     assert steps[["ingredient", "strategy", "baseline"]].to_numpy().tolist() == [

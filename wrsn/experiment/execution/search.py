@@ -2,21 +2,23 @@
 
 Both searches double until the outcome flips and then bisect. They take a strategy, or the terms of an upper
 bound, and give {"value", "capped", "reason"}. `capped` means "at least `value`". A strategy's result also
-has the delay and loss of its run at that value.
+has the delay and loss of its run at that value, and how much that run drew on the initial charge.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from math import sqrt
 from typing import Any
 
-from wrsn.analysis.bound import Terms, upper_bound
+from wrsn.analysis.bound import Terms, parked_bound, travel_workload
+from wrsn.analysis.travel.limits import limit_by_nodes, ruled_out_by_sets, traffic_by_sets
+from wrsn.analysis.travel.workload import Workload
 from wrsn.errors import InputError
 from wrsn.experiment.plugins.packing import pack, unpacked
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import simulate
-from wrsn.simulation.recording.catalog import DATA_COST
+from wrsn.simulation.recording.catalog import DATA_COST, INITIAL_SHARE
 from wrsn.strategies import Registry, Strategy, resolve_all
 
 TOLERANCE = 0.01
@@ -74,10 +76,30 @@ def _traffic(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[s
         )
     except _NoBoundError as reason:
         return {"value": None, "capped": False, "reason": str(reason)}
+    if isinstance(subject, Terms):
+        high = min(high, _traffic_by_sets(scenario, subject, seed, min(high, WIDEST_FACTOR)))
     capped = high == float("inf")
     # Each side of the bracket is the safe one: a strategy has shown `low`, and nothing reaches `high`.
     value = high if isinstance(subject, Terms) and not capped else low
     return {"value": value, "capped": capped, "reason": None, **cost}
+
+
+def _traffic_by_sets(scenario: Scenario, terms: Terms, seed: int, start: float) -> float:
+    """The LP of the travel bound is too slow to bisect with, so it goes on from where the others end."""
+
+    def work_at(factor: float) -> Workload:
+        trial = scenario.with_changes({"network.traffic.scale": scenario.network.traffic.scale * factor})
+        work = _workload(trial, terms, seed)
+        assert work is not None
+        return work
+
+    if _workload(scenario, terms, seed) is None:
+        return float("inf")
+    return traffic_by_sets(work_at, scenario.horizon, 1 / WIDEST_FACTOR, start)
+
+
+def _workload(scenario: Scenario, terms: Terms, seed: int) -> Workload | None:
+    return travel_workload(scenario, deploy(scenario, seed), terms)
 
 
 def _chargers(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[str, Any]:
@@ -88,7 +110,11 @@ def _chargers(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[
 
     def outlives(count: int) -> bool:
         tried = subject.alone if count == 1 and isinstance(subject, FleetStrategy) else subject
-        return _outlives(scenario, traffic | {"chargers.count": count}, tried, seed, cost)
+        changes = traffic | {"chargers.count": count}
+        if not _outlives(scenario, changes, tried, seed, cost):
+            return False
+        work = _workload(scenario.with_changes(changes), tried, seed) if isinstance(tried, Terms) else None
+        return work is None or not ruled_out_by_sets(work, scenario.horizon)
 
     try:
         count = fewest_chargers(outlives)
@@ -100,7 +126,10 @@ def _chargers(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[
 def _outlives(
     scenario: Scenario, changes: dict[str, Any], subject: Strategy | Terms, seed: int, cost: dict[str, Any]
 ) -> bool:
-    """`cost` gets the delay and loss of a run that does. A search ends on the last such run."""
+    """`cost` gets the figures of a run that does, and a search ends on the last such run.
+
+    For a bound this leaves out the LP over sets of places.
+    """
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
     if isinstance(subject, Strategy):
         # Each trial gets its own copy of a plug-in.
@@ -112,13 +141,23 @@ def _outlives(
             summary = simulate(trial, fresh, seed, network).summary
         if summary["censored"]:
             cost.update({name: summary[name] for name in DATA_COST})
+            cost[INITIAL_SHARE] = _initial_share(summary)
         return bool(summary["censored"])
     if scenario.lifetime != "first_death":
         raise _NoBoundError("the bound is on the first death, and this lifetime can go on after it")
-    bound = upper_bound(trial, deploy(trial, seed), subject)
+    network = deploy(trial, seed)
+    bound = parked_bound(trial, network, subject)
     if bound.seconds is None:
         raise _NoBoundError(bound.reason)
-    return bound.seconds >= scenario.horizon
+    work = travel_workload(trial, network, subject)
+    return (limit_by_nodes(work, bound.seconds) if work else bound.seconds) >= scenario.horizon
+
+
+def _initial_share(summary: Mapping[str, Any]) -> float:
+    """What the batteries have lost since the start, over all that the nodes have consumed."""
+    consumed = summary["consumed_j"]
+    lost = consumed - summary["stored_j"] - summary["harvested_j"]
+    return float(lost / consumed) if lost > 0 else 0.0
 
 
 SEARCHES = {"traffic": _traffic, "chargers": _chargers}

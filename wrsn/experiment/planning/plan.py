@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from wrsn.analysis.bound import terms_of
+from wrsn.analysis.bound import counts_travel, terms_of
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.planning import sweep
@@ -187,6 +187,8 @@ def _bounds(scenario: Scenario, strategies: list[Strategy], point_key: str) -> l
     bounds = []
     for terms in each:
         key = point_key if terms == own else _digest(point_key, "bound", asdict(terms))
+        if counts_travel(scenario):  # a store may hold a looser one, from a version that left travel out
+            key = _digest(key, "travel")
         name = f"bound, {terms.words}"
         if terms.obstacle:  # several may be unknown, each for a reason of its own
             sharing = [one.name for one, theirs in zip(strategies, each, strict=True) if theirs == terms]

@@ -9,10 +9,11 @@ import numpy as np
 
 from wrsn.analysis import Estimate, geometric_mean_interval, mean_interval, paired_ratio
 from wrsn.experiment.results.data_cost import collects, data_cost
+from wrsn.experiment.results.initial_charge import mean_initial_share
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
-from wrsn.simulation.recording.catalog import DATA_COST
+from wrsn.simulation.recording.catalog import DATA_COST, INITIAL_SHARE
 
 QUANTITIES = ("traffic", "chargers")
 
@@ -35,6 +36,7 @@ def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
                         "quantity": quantity,
                         **_statistics(sample, baseline, _mean(sample, quantity), reason),
                         **(data_cost(sample) if with_data_cost else {}),
+                        INITIAL_SHARE: mean_initial_share(sample),
                     }
 
 
@@ -51,7 +53,8 @@ def _read(
         np.array([values["value"] for values in found.values()], dtype=float),
         np.array([values["capped"] for values in found.values()], dtype=bool),
         columns={
-            name: np.array([values.get(name) for values in found.values()], float) for name in DATA_COST
+            name: np.array([values.get(name) for values in found.values()], float)
+            for name in (*DATA_COST, INITIAL_SHARE)
         },
     )
     return sample, next((values["reason"] for seed, values in stored.items() if seed not in found), "")

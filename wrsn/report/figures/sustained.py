@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from wrsn.experiment import Results
 from wrsn.experiment.results.data_cost import collects
+from wrsn.experiment.results.initial_charge import leaning
 from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
 from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.report.plotting.canvas import Target, open_canvas
@@ -16,7 +17,7 @@ from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
 from wrsn.report.selection import rows_at
-from wrsn.values.scales import quantity, ratio_text
+from wrsn.values.scales import PERCENT, quantity, ratio_text
 
 _HALF_ROW = 0.45  # a little short of the next row
 
@@ -36,6 +37,7 @@ def sustain(
         order = [row for name in shown.strategies for row in own.index[own["strategy"] == name]]
         hidden = set(shown.bound_names.values()) - {shown.bound_names[name] for name in shown.strategies}
         data = table.loc[[*order, *table.index[table["is_bound"] & ~table["strategy"].isin(hidden)]]]
+        initial_share = leaning(data.to_dict("records"))
         data = data[["strategy", "is_bound", "quantity", "runs", "value", "low", "high", "kind"]]
         styles = [
             bound_style(row.strategy, str(find), canvas.lettering)
@@ -71,6 +73,8 @@ def sustain(
             caption += " No schedule can beat the bound."
         elif data["is_bound"].any():
             caption += " No schedule can beat the bound for its routes, which is the dashed line in its row."
+        if initial_share:
+            caption += f" The initial charge gave up to {PERCENT.text(initial_share)} of the energy used."
         if (data["kind"] != "exact").any():
             caption += " A hollow marker is a lower limit: the search stopped at its largest value."
         return canvas.finish(data, caption)

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from wrsn.experiment.results.initial_charge import leaning
 from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
 from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
@@ -133,6 +134,14 @@ def _sustained(
         baseline=styles[shown.baseline].label,
     )
     cost, explanation = _data_cost_columns(shown, rows)
+    if share := leaning(rows.to_dict("records")):
+        explanation.append(
+            say(
+                "Up to {share} of the energy that the nodes used came from their initial charge, so these"
+                " values hold for this horizon only. A longer one gives values that last.",
+                share=PERCENT.text(share),
+            )
+        )
     return paper_table(f"sustain-{find}", [caption, *explanation], shown, rows, columns | cost)
 
 

@@ -8,6 +8,8 @@ Better = Literal["higher", "lower"] | None
 LIFETIME = "lifetime_s"
 # What goes with every lifetime where chargers collect data, since data that is held back costs no energy.
 DATA_COST = ("mean_delay_s", "max_delay_s", "buffer_lost_share", "delivered_share")
+# In sustain.csv: the share of the consumed energy that came out of the batteries' initial charge.
+INITIAL_SHARE = "initial_share"
 COLUMN_NAME = r"[A-Za-z][A-Za-z0-9_]{0,63}"  # it also names files, and labels in LaTeX
 _UNIT_OF_SUFFIX = {"s": "s", "m": "m", "j": "J", "w": "W", "share": "%"}
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.charging.parking import best_parking
-from wrsn.charging.stay_lp import Demand, FixedDemand
-from wrsn.network.flow_lp import RoutedDemand
+from wrsn.charging.stay_lp import Demand
+from wrsn.network.flow_lp import demand_of
 from wrsn.routing.prices import Anchor
-from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.strategies.stops.methods.nodes import EveryNode
 from wrsn.strategies.stops.placement import Placed
 from wrsn.values.model import KeysInResults
@@ -48,13 +47,8 @@ class FlowLp(EveryNode):
 
     def _demand(self) -> Demand | None:
         state, network = self._state, self._state.network
-        if not state.router.is_renewed or network.given_drain is not None:
-            return FixedDemand(state.demand.copy())
-        graph = network.link_graph(MinEnergy)
-        if len(graph.sender) > MOST_LINKS:
-            return None
-        harvest = network.harvest.sure if network.harvest else None
-        return RoutedDemand(graph, network.own_rates, network.scenario.network.radio.idle, harvest)
+        harvest = network.harvest.sure if network.harvest else np.zeros(len(network.ids))
+        return demand_of(network, state.demand.copy(), harvest, state.router.is_renewed, MOST_LINKS)
 
     def _solve(self, demand: Demand, usable: Floats, known: Floats) -> Placed:
         network, transfer = self._state.network, self._state.transfer

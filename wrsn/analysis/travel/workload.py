@@ -1,0 +1,104 @@
+"""What chargers that serve one node at a time must do for every node to live until some time."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from wrsn.arrays import Floats, Mask, seconds_to_use
+from wrsn.charging.refill import FixedTime
+from wrsn.network import Network
+
+# Whatever is compared or rounded up is first lowered by this share, so that rounding error proves nothing.
+MARGIN = 1e-9
+
+
+@dataclass(frozen=True)
+class Chargers:
+    """Like chargers, in SI."""
+
+    count: int
+    depot: Floats
+    speed: float
+    reach: float  # within which a node can be charged
+    peak: float  # that the node then receives
+    battery: float
+    charging_draw: float
+    driving_draw: float
+    refill: float
+
+    @classmethod
+    def of(cls, network: Network) -> Self:
+        fleet = network.scenario.fleet
+        keys, transfer = fleet.kinds[0], fleet.kinds[0].transfer_model()
+        return cls(
+            count=fleet.count,
+            depot=np.array(keys.depot, dtype=float),
+            speed=keys.speed,
+            reach=transfer.reach,
+            peak=transfer.peak,
+            battery=keys.capacity,
+            charging_draw=(keys.power or transfer.peak) + keys.hover,
+            driving_draw=keys.move_cost * keys.speed,
+            # A refill of fixed time brings a whole battery at most.
+            refill=keys.capacity / keys.refill.seconds if isinstance(keys.refill, FixedTime) else keys.refill,
+        )
+
+    def drive(self, meters: Floats) -> Floats:
+        """The least seconds between serving two points that are this far apart."""
+        return np.maximum(meters - 2 * self.reach, 0) / self.speed
+
+    def charging_in_a_trip(self, way_home: Floats) -> Floats:
+        """The most seconds that one battery can charge for, at a drive of `way_home` from the depot."""
+        spare = np.maximum(self.battery - 2 * self.driving_draw * way_home, MARGIN * self.battery)
+        return spare / self.charging_draw
+
+    def refilling(self, charging: float, driving: float) -> float:
+        """The seconds of refilling that this much work takes. Below 0, the first batteries cover it."""
+        if math.isinf(self.battery):
+            return 0.0
+        drawn = self.charging_draw * charging + self.driving_draw * driving
+        return (drawn - self.count * self.battery) / self.refill
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Nodes with fixed drains. Arrays have a row for each."""
+
+    chargers: Chargers
+    positions: Floats
+    drain: Floats
+    first_life: Floats  # seconds that each lasts from the start, uncharged
+    full_life: Floats  # and from full
+
+    @classmethod
+    def of(cls, network: Network, drain: Floats) -> Self:
+        first, full = (
+            seconds_to_use(joules - network.floor, drain) for joules in (network.initial, network.capacity)
+        )
+        return cls(Chargers.of(network), network.positions, drain, first, full)
+
+    @cached_property
+    def way_home(self) -> Floats:
+        """Seconds between each node and the depot."""
+        return self.chargers.drive(np.hypot(*(self.positions - self.chargers.depot).T))
+
+    def needy(self, until: float) -> Mask:
+        """The nodes that must be charged."""
+        return self.first_life < until * (1 - MARGIN)
+
+    def charging(self, until: float) -> Floats:
+        """The seconds for which each node must be charged."""
+        uncovered = np.where(self.needy(until), until - self.first_life, 0.0)
+        return uncovered * self.drain / self.chargers.peak
+
+    def spare_time(self, until: float) -> float:
+        """The seconds that the chargers have for all but that charging."""
+        return self.chargers.count * until * (1 + MARGIN) - float(self.charging(until).sum())
+
+
+def rounded_up(count: Floats) -> Floats:
+    whole: Floats = np.ceil(count - MARGIN * (1 + np.abs(count)))
+    return whole
