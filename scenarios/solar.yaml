@@ -10,7 +10,7 @@ network:
   field: [200 m, 200 m]
   nodes: {layout: uniform, count: 100}
   battery:
-    capacity: 2 kJ            # a busy relay gets through a night or two on this
+    capacity: 2 kJ            # hours for a busy relay, and weeks for a leaf
     floor: 100 J
     initial: {uniform: [50 %, 100 %]}
     revive_at: 20 %

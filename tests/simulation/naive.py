@@ -104,6 +104,8 @@ class Naive:
 
     def drains(self, hops, rates):
         """Follow every stream of data, hop by hop."""
+        if "drain" in self.network:
+            return [self.network["drain"] if up else 0 for up in self.alive]
         drain = [self.radio["idle"] if up else 0 for up in self.alive]
         for rate, sensors in zip(rates, self.sensors_of, strict=True):
             for node in sensors:

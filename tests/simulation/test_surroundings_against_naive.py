@@ -16,6 +16,7 @@ LOSSES = {
         "network.radio.retries": 2,
         "network.routing": "min_hop",
     },
+    "a fixed drain": {"network.radio.loss": CURVE, "network.radio.retries": 1, "network.drain": 0.7},
     "targets": {
         "network.radio.loss": CURVE,
         "network.radio.retries": 1,

@@ -45,7 +45,12 @@ HOT_SPOTS = {"every": 700, "duration": 500, "radius": 20, "factor": 5}
 WORLDS = {
     "friis": {"chargers.power": 6},
     "contact fleet": {"chargers.transfer": CONTACT, "chargers.count": 2, "chargers.refill": 20},
-    "resonant drone": {"chargers.transfer": RESONANT, "chargers.hover": 4, "chargers.capacity": 1500},
+    "resonant drone and fixed drains": {
+        "chargers.transfer": RESONANT,
+        "chargers.hover": 4,
+        "chargers.capacity": 1500,
+        "network.drain": {"uniform": [0.05, 0.4]},
+    },
     "territories and hot spots": {
         "chargers.count": 3,
         "strategy_defaults.fleet": "territory",
