@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from wrsn.arrays import Mask
+from wrsn.strategies.fleet.balancing import balanced
 from wrsn.strategies.fleet.matching import matched_to_chargers
 from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
 from wrsn.strategies.stops.cmeans import Fuzzifier, MinMembership, Restarts, cmeans
@@ -27,6 +28,7 @@ class FleetScheduler(Scheduler):
     """A scheduler whose chargers pool all nodes, or each have a territory."""
 
     always_divides: ClassVar[bool] = False  # whether it has territories whatever `fleet` says
+    balances_drain: ClassVar[bool] = True  # whether drain is the measure of a territory's work
 
     class Keys(FleetKeys):
         pass
@@ -34,8 +36,9 @@ class FleetScheduler(Scheduler):
     def territories(self, view: View) -> tuple[Mask, Mask]:
         """Each charger's own nodes, and those with the ones that it may help with: both (chargers, n).
 
-        Pooled chargers own every node. Otherwise positions are clustered once, weighted by drain. Only
-        fuzzy c-means leaves nodes that belong enough to a second territory.
+        Pooled chargers own every node. Otherwise positions are clustered once, weighted by drain, and
+        heavy territories hand nodes to light ones. Only fuzzy c-means leaves nodes that belong enough to a
+        second territory.
         """
         keys: FleetKeys = self.keys
         if view.chargers == 1 or (keys.fleet == "pooled" and not self.always_divides):
@@ -45,7 +48,13 @@ class FleetScheduler(Scheduler):
         fuzzifier = keys.fuzzifier if keys.method == FuzzyCMeans.name else None
         fit = cmeans(view.positions, count, view.drain, view.rng, keys.restarts, fuzzifier)
         clusters = np.arange(view.chargers) % count
-        own = fit.labels == clusters[:, None]
+        labels = fit.labels
+        if self.balances_drain:
+            weakest = min(other.peak_power for other in view.fleet)
+            labels = balanced(view.positions, view.drain, labels, fit.centers, weakest)
+        own = labels == clusters[:, None]
+        if fuzzifier is None:
+            return matched_to_chargers(view, own, own)
         return matched_to_chargers(view, own, own | (fit.memberships.T[clusters] >= keys.min_membership))
 
     @classmethod
@@ -68,4 +77,8 @@ class FleetScheduler(Scheduler):
     @classmethod
     def describe(cls, keys: KeysInResults, placement: PlacementClass = None) -> str:
         text = super().describe(keys, placement)
-        return f"{text}, each in its own territory" if keys.value("fleet") == "territory" else text
+        return (
+            f"{text}, each in its own territory, with heavy ones evened out by drain"
+            if keys.value("fleet") == "territory"
+            else text
+        )

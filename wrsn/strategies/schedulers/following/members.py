@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field
 
-from wrsn.arrays import NEGLIGIBLE
+from wrsn.arrays import NEGLIGIBLE, Floats
 from wrsn.strategies.schedulers.base import PlacementClass
+from wrsn.strategies.schedulers.following.refills import refill_seconds
 from wrsn.strategies.schedulers.on_demand.base import OnDemand
 from wrsn.strategies.schedulers.on_demand.edf import EarliestDeadline
 from wrsn.strategies.schedulers.tours import short_path
@@ -18,6 +19,8 @@ from wrsn.values.quantities import Share
 
 # A trip goes on only while every requester would be reached within this share of its time to live.
 CAUTION = 0.8
+# So must this many of the neediest nodes, asking or not: several can fall due while the charger refills.
+WATCHED = 4
 # A node that has used less than this share of the way from its target to the threshold is not worth a visit.
 TOPPED_UP = 0.1
 
@@ -97,24 +100,40 @@ class Members(EarliestDeadline):
         return [nodes[row - 1] for row in order[1:]]
 
     def _next_in(self, view: View, trip: list[int]) -> int:
-        """The trip's next node, unless that would put a requester or the neediest node at risk."""
+        """The trip's next node, unless that would put a requester or one of the neediest at risk."""
         life, upcoming = view.time_to_live, trip[0]
         has_room = self._own[view.charger] & (view.energy < self._topped_up) & view.alive
         has_room[view.claimed] = False
-        neediest = int(np.where(has_room, life, np.inf).argmin())
-        candidates = {*self._asking(view, view.claimed), neediest} - {upcoming}
+        neediest = np.argsort(np.where(has_room, life, np.inf), kind="stable")[:WATCHED].tolist()
+        candidates = {*self._asking(view, view.claimed), *neediest} - {upcoming}
         waiting = sorted((node for node in sorted(candidates) if has_room[node]), key=life.item)
         if not waiting:
             return upcoming
 
-        line = [upcoming, *waiting]
-        path = np.vstack([view.position, view.positions[line]])
-        drives = np.hypot(*np.diff(path, axis=0).T) / view.speed
-        arrivals = np.cumsum(self._service_ends(view, line, drives)[:-1]) + drives[1:]
-        at_risk = (arrivals > CAUTION * life[waiting]).any()
+        at_risk = (self._arrivals(view, [upcoming, *waiting])[1:] > CAUTION * life[waiting]).any()
         if at_risk and life[waiting[0]] < life[upcoming]:
             return waiting[0]
         return upcoming
+
+    def _arrivals(self, view: View, line: list[int]) -> Floats:
+        """Seconds until the charger is at each of these nodes, if it charges them in turn.
+
+        The first node that its battery does not suffice for, and all after it, wait for a refill too.
+        """
+        places = view.positions[line]
+        meters = np.hypot(*np.diff(np.vstack([view.position, places]), axis=0).T)
+        drives = meters / view.speed
+        ends = self._service_ends(view, line, drives)
+        arrivals = np.append(0.0, np.cumsum(ends[:-1])) + drives
+
+        from_depot = np.hypot(*(places - view.depot).T)
+        watts = view.hover + (view.charger_power or view.peak_power)
+        spent = np.cumsum((ends - drives) * watts + meters * view.move_cost)
+        runs_out = spent + from_depot * view.move_cost > view.charger_energy
+        if runs_out.any():
+            first = int(runs_out.argmax())
+            arrivals[first:] += refill_seconds(view, from_depot)[first]
+        return np.asarray(arrivals)
 
     @classmethod
     def used_keys(

@@ -53,6 +53,7 @@ class Tour(FleetScheduler):
     fixed_drains = True
     stops = "needed"
     always_divides = True
+    balances_drain = False  # a tour's work is its driving and its uploads
     aims_beams = True
 
     class Keys(FleetKeys):
