@@ -1,5 +1,6 @@
 """The bound that counts travel, on cases worked by hand and against schedules."""
 
+import json
 import math
 
 import numpy as np
@@ -113,7 +114,8 @@ def test_sustain_counts_travel(tmp_path):
     # These rates drain 1 W and 9 W, at which the pair lasts 739 s.
     nodes = {"x": [100, 101], "y": [0, 0], "rate": [100, 900], "energy": [200, 4000]}
     scenario = by_hand(tmp_path, nodes, LARGE | {"network.routing": "direct", "horizon": 739})
-    assert 1 <= SEARCHES["traffic"](scenario, terms_of(scenario), 0)["value"] <= 1.002
+    stored = json.loads(json.dumps(SEARCHES["traffic"](scenario, terms_of(scenario), 0)))
+    assert 1 <= stored["value"] <= 1.002 and not stored["capped"]
     longer = scenario.with_changes({"horizon": 800})
     assert SEARCHES["chargers"](longer, terms_of(longer), 0)["value"] == 2
 

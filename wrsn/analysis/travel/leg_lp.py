@@ -84,4 +84,4 @@ def _proof(
     lingering[DEPOT] += refill_price
     from_ends = places.chargers.count * float(((prices * rows.ends) @ inside).max())
     owed = float(prices @ rows.least) - refill_price * places.spare_refilling - from_ends
-    return owed / max(1.0, per_second.max(), lingering.max()), per_second > 1 + _UNDERPRICED
+    return owed / float(max(1.0, per_second.max(), lingering.max())), per_second > 1 + _UNDERPRICED

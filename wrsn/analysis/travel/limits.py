@@ -10,7 +10,7 @@ from wrsn.analysis.travel import closed_form
 from wrsn.analysis.travel.cutting import SetBound
 from wrsn.analysis.travel.workload import Workload
 
-# Past this many nodes the LP takes a minute or more, and the closed form stands alone.
+# A round of the LP costs the cube of the nodes. Past this many, the closed form stands alone.
 MOST_NODES = 300
 # Times are tried up to these multiples of the first death with no charger, by the closed form and the LP.
 _FURTHEST, _FURTHEST_FOR_LP = 2.0**30, 2.0**10
