@@ -6,12 +6,14 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from wrsn.arrays import Floats
+from wrsn.arrays import Floats, Indices, seconds_to_use
 
 # HiGHS's own tolerance. A reserve below it, as a share of the largest, would count as none at all.
 LEAST_RESERVE = 1e-7
 # A node whose drain is met to within this share is served.
 _MET = 1e-9
+# Past twice this many nodes, the LP is first tried on this many, since most need no charge in time.
+NEEDIEST = 60
 
 
 class Stays(NamedTuple):
@@ -26,6 +28,27 @@ def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: int)
     `gains` is (nodes, stops) in watts. Dividing by T makes this linear in 1/T and the shares, and
     bounded even where the network can live forever. Travel and battery capacity are left out.
     """
+    if len(drain) <= 2 * NEEDIEST:
+        return _solve(gains, drain, usable, chargers)
+    # Fewer nodes can only live longer, and a node that outlives them uncharged changes nothing.
+    lives = seconds_to_use(usable, drain)
+    neediest = np.argsort(lives, kind="stable")
+    stays = _solve_for(neediest[:NEEDIEST], gains, drain, usable, chargers)
+    needy = np.count_nonzero(lives < stays.lifetime)
+    return stays if needy <= NEEDIEST else _solve_for(neediest[:needy], gains, drain, usable, chargers)
+
+
+def _solve_for(nodes: Indices, gains: csr_array, drain: Floats, usable: Floats, chargers: int) -> Stays:
+    """The other nodes get no price, and a stop that reaches none of these gets no time."""
+    rows = gains[nodes]
+    stops = np.unique(rows.indices)
+    found = _solve(rows[:, stops], drain[nodes], usable[nodes], chargers)
+    shares, prices = np.zeros(gains.shape[1]), np.zeros(len(drain))
+    shares[stops], prices[nodes] = found.shares, found.prices
+    return Stays(shares, found.lifetime, prices)
+
+
+def _solve(gains: csr_array, drain: Floats, usable: Floats, chargers: int) -> Stays:
     from scipy.optimize import linprog
 
     nodes, stops = gains.shape
