@@ -22,6 +22,7 @@ _CHEVRON = ((-1, 1), (0, 0.2), (1, 1), (1, -0.2), (0, -1), (-1, -0.2), (-1, 1))
 _KITE = ((0, 1), (0.8, 0.45), (0, -1), (-0.8, 0.45), (0, 1))
 _ARROWHEAD = ((0, 1), (1, -1), (0, -0.35), (-1, -1), (0, 1))
 _HOUSE = ((0, 1), (0.85, 0.15), (0.85, -0.9), (-0.85, -0.9), (-0.85, 0.15), (0, 1))
+_SHIELD = ((0, -1), (0.85, -0.15), (0.85, 0.9), (-0.85, 0.9), (-0.85, -0.15), (0, -1))
 _SLANT = ((-1, -0.7), (0.35, -0.7), (1, 0.7), (-0.35, 0.7), (-1, -0.7))
 _CUP = ((-1, 0.8), (1, 0.8), (0.45, -0.8), (-0.45, -0.8), (-1, 0.8))
 _RAMP = ((-0.9, -0.7), (0.9, -0.7), (0.9, 1), (-0.9, -0.7))
@@ -105,6 +106,7 @@ _PRESETS = {
     "inma": StrategyStyle("INMA", "#EE6677", _FOUR_POINTS, _LONG),
     "mts": StrategyStyle("MTS", "#117733", "h", _DOTTED),
     "periodic-tsp": StrategyStyle("Periodic TSP", "#6699CC", _BRICK, _DASHED),
+    "planner": StrategyStyle("Planner", "#CC3311", _SHIELD),
     "leach": StrategyStyle("LEACH", "#C51B7D", _RAMP, _DASHED),
     "sep": StrategyStyle("SEP", "#BF812D", _SLANT, _MIXED),
     "leach-c": StrategyStyle("LEACH-C", "#1B9E77", _HOUSE, _LONG),

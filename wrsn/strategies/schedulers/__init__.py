@@ -10,6 +10,7 @@ from wrsn.strategies.schedulers.on_demand.fcfs import FirstCome
 from wrsn.strategies.schedulers.on_demand.inma import FewestLost
 from wrsn.strategies.schedulers.on_demand.mts import MixedPriority
 from wrsn.strategies.schedulers.on_demand.njnp import NearestNext
+from wrsn.strategies.schedulers.planner.scheduler import Planner
 from wrsn.strategies.schedulers.priced import PricedStops
 from wrsn.strategies.schedulers.q_charging import QCharging
 from wrsn.strategies.schedulers.standing import Standing, StandingAtCenters
@@ -28,6 +29,7 @@ SCHEDULERS: dict[str, type[Scheduler]] = by_name(
     FewestLost,
     MixedPriority,
     PeriodicTour,
+    Planner,
     QCharging,
     Learned,
     Standing,
