@@ -43,6 +43,7 @@ _SMALL = {
         "network.harvest.sunset": "2 h",
         "horizon": "3 h",
     },
+    "planner": {"network.field": [500, 500], "horizon": "2 h"},
     "sparse": {"network.field": [500, 500], "horizon": "12 h"},
 }
 

@@ -82,7 +82,7 @@ BEAM = {**FRIIS, "angle": "70 deg"}
 DRONE = {"depot": [40, 0], "speed": 6, "hover": 2, "capacity": 900, "refill": "40 s", "transfer": BEAM}
 POST = {"speed": 0, "depot": [10, 30], "transfer": BEAM}
 CLUSTERING = {"kmeans", "fcm", "equivalence", "strips", "split-heads", "live", "leach"}
-DRIVING = {*CLUSTERING, "edf", "periodic-tsp", "members", "joint", "q-charging", "learned"}
+DRIVING = {*CLUSTERING, "edf", "periodic-tsp", "members", "joint", "q-charging", "learned", "planner"}
 # The chargers, and strategies that they must not refuse.
 HARDWARE = {
     "beam": ({**DRONE, "transfer": {**BEAM, "range": "unlimited"}, "power": 5}, {*DRIVING, "lp", "buffered"}),

@@ -43,7 +43,7 @@ def played(steps, terms=TERMS, **charger):
 
 
 def test_steps_are_timed_by_hand():
-    # Node 0 holds 350 J at 50 s, and fills at 4 W. Node 1 holds 587.5 J at 312.5 s, and gets 70 % of its room.
+    # Node 0 holds 350 J at 50 s, and fills at 4 W. Node 1 holds 587.5 J at 312.5 s, and gets a 70 % charge.
     (cost, lateness, latest), steps = played([(0, 0), (1, 1)])
     assert steps.start.tolist() == [0, 212.5]
     assert steps.seconds.tolist() == pytest.approx([650 / 4, 0.7 * 412.5 / 4])

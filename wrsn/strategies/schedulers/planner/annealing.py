@@ -10,6 +10,9 @@ from wrsn.strategies.schedulers.planner.moves import change, copy_step
 from wrsn.strategies.schedulers.planner.records import Plan, Records, Terms
 from wrsn.strategies.schedulers.planner.timeline import play
 
+# A gain below this share of the window is none, so that rounding does not choose between equal plans.
+_ROUNDING = 1e-9
+
 
 def _anneal(
     best: Plan,
@@ -35,10 +38,10 @@ def _anneal(
         if move:
             change(trial, meters, near, fleet, latest, terms.spare > 0, rng)
         tried, _, late_node = play(trial, terms, meters, given, nodes, fleet, chargers)
-        if tried < cost or rng.random() < math.exp((cost - tried) / temperature):
+        if rng.random() < math.exp(min(cost - tried, 0.0) / temperature):
             cost, latest = tried, late_node
             _copy(trial, current)
-            if cost < least:
+            if cost < least - _ROUNDING * terms.window:
                 least = cost
                 _copy(trial, best)
         temperature *= cooling

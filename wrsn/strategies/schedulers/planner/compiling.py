@@ -17,7 +17,7 @@ def compiled(function: _Function) -> _Function:
 
     It cannot make arrays. That spares it the counting of references, which would take most of its time.
     """
-    return cast(_Function, register_jitable(_nrt=False, error_model="numpy")(function))
+    return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
 def entry_point(function: _Function, *parts: Any) -> _Function:
