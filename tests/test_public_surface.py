@@ -180,7 +180,9 @@ def results(tmp_path_factory):
 def test_an_itinerary_offers_what_the_manual_says():
     assert missing("Itinerary Visit", wrsn.__all__) == []
     assert list(inspect.signature(wrsn.Itinerary).parameters) == ["steps"]
-    assert " ".join(inspect.signature(wrsn.Visit).parameters) == "node place seconds joules level until"
+    assert (
+        " ".join(inspect.signature(wrsn.Visit).parameters) == "node place seconds joules level until heading"
+    )
     offered = [name for name in dir(wrsn.Itinerary) if not name.startswith("_")]
     assert " ".join(offered) == "begin clear current next_action replace resume upcoming"
 

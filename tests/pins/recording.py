@@ -23,6 +23,7 @@ _NOT_PINNED = ("strategy", "seed", "ledger_error_j")  # the last is nothing but 
 _EVERY_SCENARIO = {"network.nodes.count": 25, "strategy_defaults.clusters": 4, "run_until": "horizon"}
 _SMALL = {
     "collector": {"network.field": [100, 100], "network.traffic.scale": 8, "horizon": "3 h"},
+    "directional": {"network.field": [50, 50], "network.battery.capacity": 150, "horizon": "4 h"},
     "drone": {"network.field": [200, 200], "network.traffic.scale": 12, "horizon": "8 h"},
     "fcm_vs_kmeans": {
         "network.field": [100, 100],

@@ -9,6 +9,7 @@ from matplotlib.text import Text
 import wrsn
 from tests.worlds import by_hand
 from wrsn import report
+from wrsn.experiment.storage.manifest import label
 from wrsn.report.figures.replay import Film
 from wrsn.report.plotting.canvas import open_canvas
 
@@ -44,6 +45,10 @@ def test_the_methods_and_the_parameters_give_each_kind(results, tmp_path):
         assert words in methods
     standing = table.partition("| Kind of charger | 1 |")[2]
     assert "| Beam width | 90 deg or 120 deg |" in standing and "Refill" not in standing
+
+
+def test_a_sweep_point_is_named_in_degrees(results):
+    assert label(results.points[1].values, results.swept) == "chargers.1.transfer.angle = 120 deg"
 
 
 @pytest.mark.filterwarnings("ignore:No installed font")

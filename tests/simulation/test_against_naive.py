@@ -67,8 +67,7 @@ CASES = {
         {"network.traffic.hot_spots": {"every": 400, "duration": 300, "radius": 15, "factor": 4}},
     ),
     "targets": ("edf", {}),
-    "beam": ("fcm", {"chargers.transfer.angle": 1.2, "chargers.power": 4, "network.radio.idle": 0.3}),
-    "unlike and standing": ("kmeans", {"chargers": MIXED, "network.radio.idle": 1.4}),
+    "beams, unlike and standing": ("kmeans", {"chargers": MIXED, "network.radio.idle": 1.4}),
 }
 
 

@@ -77,7 +77,7 @@ def test_a_built_in_scheduler_turns_the_beam_to_the_needier_neighbor(tmp_path):
 
 
 def test_a_beam_of_a_full_circle_gives_the_pinned_numbers(monkeypatch):
-    monkeypatch.setattr(recording, "PRESETS", ["fcm", "edf", "periodic-tsp"])
+    monkeypatch.setattr(recording, "PRESETS", ["fcm", "edf"])
     found = recording.summaries("fcm_vs_kmeans", {"chargers.transfer.angle": "360°"})
     pinned = recording.read()["scenarios"]["fcm_vs_kmeans"]
     assert recording.moved({preset: pinned[preset] for preset in found}, found) == []

@@ -34,10 +34,10 @@ def _written(refill: float | FixedTime) -> float | str:
     """A bare number is watts, so a time keeps its unit."""
     if not isinstance(refill, FixedTime):
         return _INSTANT if refill == math.inf else refill
-    minutes, rest = divmod(refill.seconds, 60)
-    if rest:
-        return f"{refill.seconds!r}".removesuffix(".0") + " s"
-    return f"{minutes:.0f} min"
+    for unit, size in (("h", 3600), ("min", 60)):
+        if refill.seconds % size == 0:
+            return f"{refill.seconds / size:.0f} {unit}"
+    return f"{refill.seconds!r}".removesuffix(".0") + " s"
 
 
 RefillKey = Annotated[

@@ -1,6 +1,7 @@
 """What a folder's store is currently about: which of its runs belong together, and under what names."""
 
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
@@ -108,7 +109,12 @@ def shared_round(points: Iterable[SweepPoint]) -> float | None:
 
 def label(values: dict[str, Any], units: dict[str, str]) -> str:
     """A sweep point as "chargers.count = 2, chargers.speed = 5 m/s"; empty without a sweep."""
-    return ", ".join(
-        f"{key} = {value:.10g} {units[key]}".rstrip() if isinstance(value, float) else f"{key} = {value}"
-        for key, value in values.items()
-    )
+    return ", ".join(f"{key} = {_with_unit(value, units[key])}" for key, value in values.items())
+
+
+def _with_unit(value: Any, unit: str) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    if unit == "rad":  # nobody knows a beam by its radians
+        value, unit = math.degrees(value), "deg"
+    return f"{value:.10g} {unit}".rstrip()
