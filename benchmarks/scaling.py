@@ -40,7 +40,7 @@ def in_a_fresh_process(changes):
 
 def a_year_of_100_000_nodes():
     # At the main scenario's idle power these nodes would drain 20 W, which ten chargers cannot bring them.
-    changes = field(100_000, 200, 10, 365, 0.0002) | {"network.radio.idle": "0.002 mW"}
+    changes = field(100_000, 200, 10, 365, 0.0001) | {"network.radio.idle": "0.002 mW"}
     seconds, work, megabytes = in_a_fresh_process(changes)
     case = "100,000 nodes, 200 clusters, 10 chargers, a year"
     at_most(f"MB for {case} ({seconds:.0f} s, {work})", megabytes, 2000)
