@@ -240,7 +240,9 @@ class Charger:
             self.due, self._imposed = self._state.now, "node_death"
         elif beam := self.vehicle.beam:
             self._halt()
-            self._transmit(self._beams.at(self.vehicle.position, node, beam.heading), node)
+            if not beam.capacities.keys().isdisjoint(dying):
+                beam = self._beams.at(self.vehicle.position, node, beam.heading)
+            self._transmit(beam, node)
 
     def ending(self, news: int) -> Ending | None:
         """What ends the present action, now that it is due or has news. Of two, the first here counts."""
