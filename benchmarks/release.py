@@ -75,18 +75,22 @@ def timed(tree, strategy, changes, seeds=1, patience=None):
     return result
 
 
+def best_of(rounds, release, *job):
+    """The release's quickest result, and today's. They take turns, so that a busy machine slows both."""
+    results = [[timed(tree, *job) for tree in (release, TODAY)] for _ in range(rounds)]
+    return [min(side, key=lambda result: result.seconds) for side in zip(*results, strict=True)]
+
+
 def main_scenario(release):
-    # The two take turns, so that a busy machine slows them alike.
-    rounds = [[timed(tree, "fcm", {}, seeds=30).seconds for tree in (release, TODAY)] for _ in range(ROUNDS)]
-    old, new = map(min, zip(*rounds, strict=True))
+    old, new = (result.seconds for result in best_of(ROUNDS, release, "fcm", {}, 30))
     at_least(f"times as fast, fcm, main scenario ({new:.3f} s a run against {old:.3f} s)", old / new, 0.9)
 
 
 def many_deaths(release):
     # One sink would be cut off after some thirty deaths, and then no more nodes would die for months.
     changes = field(10_000, 200, 10, 3, 1, sinks_a_side=3)
-    for strategy, target in (("fcm", 4), ("edf", 2)):
-        old, new = timed(release, strategy, changes), timed(TODAY, strategy, changes)
+    for strategy, target, rounds in (("fcm", 4, 1), ("edf", 2, ROUNDS)):
+        old, new = best_of(rounds, release, strategy, changes)
         case = f"{strategy}, 10,000 nodes, 200 clusters, 10 chargers"
         work = (
             f"{new.dead_nodes} deaths in {new.seconds:.1f} s against {old.dead_nodes} in {old.seconds:.1f} s"
