@@ -62,7 +62,9 @@ def test_a_faulty_trace_is_refused(tmp_path, text, keys, words):
         ({}, "just one of power, peak or file"),
         ({"power": 1, "peak": 2}, "just one of"),
         ({"power": 1, "sunset": 5}, "sunset does not go with power"),
-        ({"peak": 1, "sunset": 18}, "harvest.sunset.*not after the sunrise at 6 h"),
+        ("5 mW", "Write {power: 5 mW}"),
+        ({"peak": 1, "sunset": "5 h"}, "harvest.sunset.*not after the sunrise at 6 h"),
+        ({"peak": 1, "sunrise": 6, "sunset": 18}, "harvest.sunrise.*write 6 h.\n.*sunset.*write 18 h"),
         ({"peak": 1, "sunset": "25 h"}, "past the end of the day"),
         ({"power": 1, "factor": {"column": "sun"}}, "generated nodes have no columns"),
         ({"power": 1, "factr": 1}, "Did you mean.*factor"),
@@ -72,6 +74,17 @@ def test_a_faulty_trace_is_refused(tmp_path, text, keys, words):
 def test_faulty_keys_are_refused(harvest, words):
     with pytest.raises(InputError, match=words):
         small({"network.harvest": harvest})
+
+
+def test_times_of_day_as_a_clock_shows_them():
+    harvest = small({"network.harvest": {"peak": 1, "sunrise": "06:30", "sunset": "24:00"}}).network.harvest
+    assert (harvest.sunrise, harvest.sunset) == (23_400, 86_400)
+
+
+@pytest.mark.parametrize(("header", "warnings"), [("time", 1), ("time (s)", 0), ("time (h)", 0)])
+def test_hours_that_are_read_as_seconds_get_a_warning(tmp_path, header, warnings):
+    found = file_warnings(traced(tmp_path, f"{header},power\n0,0\n7,1\n19,0\n", repeat_every="1 d"))
+    assert ["holds from 19 s to the end" in str(warning) for warning in found] == [True] * warnings
 
 
 def test_a_load_cannot_be_set_on_fixed_drains():

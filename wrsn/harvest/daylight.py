@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from wrsn.harvest.clock import CLOCK, clock_seconds
 from wrsn.harvest.profile import Profile
 from wrsn.harvest.source import HarvestSource
 from wrsn.values.model import Conflict
@@ -15,6 +16,15 @@ from wrsn.values.quantities import Count, Measured, PowerOrZero, Section
 HOUR = 3600.0
 DAY = 24 * HOUR
 MOST_STEPS = 86_400  # one for each second of a day
+# A time of day up to this many seconds is an hour whose unit was left out.
+_LAST_HOUR = 24
+
+
+def _off_the_clock(value: Any) -> Any:
+    return clock_seconds(value) if isinstance(value, str) and CLOCK.fullmatch(value) else value
+
+
+TimeOfDay = Annotated[float, Measured("duration"), BeforeValidator(_off_the_clock)]
 
 
 class Daylight(HarvestSource):
@@ -28,8 +38,8 @@ class Daylight(HarvestSource):
 
     class Keys(Section):
         peak: PowerOrZero | None = Field(default=None, title="Peak harvested power")
-        sunrise: Annotated[float, Measured("duration")] = Field(default=6 * HOUR, title="Sunrise")
-        sunset: Annotated[float, Measured("duration")] = Field(default=18 * HOUR, title="Sunset")
+        sunrise: TimeOfDay = Field(default=6 * HOUR, title="Sunrise")
+        sunset: TimeOfDay = Field(default=18 * HOUR, title="Sunset")
         steps: Annotated[Count, Field(ge=1, le=MOST_STEPS)] = Field(default=12, title="Steps of daylight")
 
     def profile(self) -> Profile:
@@ -41,7 +51,11 @@ class Daylight(HarvestSource):
 
     @classmethod
     def conflicts(cls, keys: Keys) -> Iterator[Conflict]:
-        if keys.sunset > DAY:
+        times = {"sunrise": keys.sunrise, "sunset": keys.sunset}
+        if hours := {key: time for key, time in times.items() if 0 < time <= _LAST_HOUR}:
+            for key, time in hours.items():
+                yield Conflict(key, f"this is {time:g} s after midnight", f"For the hour, write {time:g} h.")
+        elif keys.sunset > DAY:
             yield Conflict("sunset", "this is past the end of the day", "Give a time up to 24 h.")
         elif keys.sunset <= keys.sunrise:
             cause = f"{keys.sunset / HOUR:g} h is not after the sunrise at {keys.sunrise / HOUR:g} h"

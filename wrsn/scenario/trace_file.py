@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from wrsn.arrays import Floats
-from wrsn.errors import InputError, suggest
+from wrsn.errors import InputError, Problem, suggest
+from wrsn.harvest.clock import CLOCK, clock_seconds
 from wrsn.harvest.trace import Trace, TraceTable
 from wrsn.scenario.nodes.advice import find_column
 from wrsn.scenario.nodes.headers import bracketed
@@ -35,13 +36,15 @@ _HEADERS = {
 }
 _NAMED_FOR_A_UNIT = re.compile(r"(second|minute|hour|day)s?")
 _CHINESE_UNITS = {"秒": "s", "分钟": "min", "小时": "h", "天": "d"}
-_CLOCK = re.compile(r"([0-9]{1,4}):([0-5][0-9])(?::([0-5][0-9]))?")
 _DATE = re.compile(r"[0-9]+[-/.][0-9]+[-/.][0-9]+|.*[0-9]:[0-9]")
 # Besides ISO 8601, as spreadsheets write them. 01/02/2025 is left out, since it may be either day.
 _DATE_FORMS = [
     day + time for day in ("%Y/%m/%d", "%Y-%m-%d", "%d.%m.%Y") for time in (" %H:%M", " %H:%M:%S", "")
 ]
 _NAMED_FOR_DATES = re.compile(r"date|stamp", re.IGNORECASE)
+_IN_BARE_SECONDS = "in s (no unit is stated)"
+# Minutes that are read as seconds fill a sixtieth of the period, and hours less.
+_LEAST_OF_A_PERIOD = 1 / 50
 
 
 def read_trace(path: Path, keys: Trace.Keys, voltage: float | None) -> TraceTable:
@@ -69,7 +72,19 @@ def read_trace(path: Path, keys: Trace.Keys, voltage: float | None) -> TraceTabl
         f"power: {quoted(power)}, {power_unit}",
         f"{counted(len(times), 'row')}, from {quantity(times[0], 's')} to {quantity(times[-1], 's')}.",
     )
-    return TraceTable(times, watts, str(path), reading, table.doubts)
+    doubts = table.doubts
+    if time_unit == _IN_BARE_SECONDS and keys.repeat_every:
+        doubts = (*doubts, *_doubts_about_unit(table, time, times[-1], keys.repeat_every))
+    return TraceTable(times, watts, str(path), reading, doubts)
+
+
+def _doubts_about_unit(table: Table, name: str, last: float, period: float) -> Iterator[Problem]:
+    if 0 < last < _LEAST_OF_A_PERIOD * period:
+        cause = (
+            f"with no unit these times are seconds, so the last row holds from {quantity(last, 's')} to the"
+            f" end of each {quantity(period, 's')}"
+        )
+        yield table.source.problem(cause, "Head the column with its unit, as in time (h).", column=name)
 
 
 def _says(ours: str, header: str) -> str | None:
@@ -115,8 +130,8 @@ def _watts(table: Table, name: str, voltage: float | None) -> tuple[Floats, str]
 def _times(table: Table, name: str) -> tuple[Floats, str]:
     """Seconds from the start of a run, and how they were read. The first cell says in which form all are."""
     first = table.text(name)[0]
-    if _CLOCK.fullmatch(first):
-        times, how = _each(table, name, _clock_seconds, "06:30"), "in hours and minutes"
+    if CLOCK.fullmatch(first):
+        times, how = _each(table, name, clock_seconds, "06:30"), "in hours and minutes"
     elif _DATE.match(first) and not is_number(first):
         start = cache(lambda: _date(first))
         times = _each(table, name, lambda cell: (_date(cell) - start()).total_seconds(), "2025-06-21 06:30")
@@ -156,7 +171,7 @@ def _numbers(table: Table, name: str) -> tuple[Floats, str]:
         )
         raise InputError(table.source.problem(cause, remedy, table.rows[0], name))
     if not unit:
-        return values, "in s (no unit is stated)"
+        return values, _IN_BARE_SECONDS
     try:
         return scaled(values, unit_factor(_CHINESE_UNITS.get(unit, unit.lower()), "duration")), f"in {unit}"
     except ValueError:
@@ -191,12 +206,6 @@ def _each(table: Table, name: str, seconds: Callable[[str], float], example: str
         for row, cell in faults()
     )
     return np.array(times)
-
-
-def _clock_seconds(cell: str) -> float:
-    if not (found := _CLOCK.fullmatch(cell)):
-        raise ValueError(cell)
-    return 3600.0 * int(found[1]) + 60 * int(found[2]) + int(found[3] or 0)
 
 
 def _date(cell: str) -> datetime:

@@ -10,6 +10,11 @@ from wrsn.values.distributions import Factors
 from wrsn.values.quantities import Section, Text
 from wrsn.wording import listed
 
+_ONE_SOURCE = (
+    f"this needs just one of {listed(HARVEST_SOURCES, 'or')}. Write {{power: 5 mW}},"
+    " {peak: 20 mW, sunrise: 6 h, sunset: 18 h} or {file: sun.csv}."
+)
+
 
 class HarvestFactors(Factors):
     column: Text | None = Field(default=None, description="Of the node file")
@@ -38,13 +43,17 @@ class HarvestSection(_EachNode, *_SOURCE_KEYS):  # type: ignore[misc]
     def _own_keys(self) -> list[str]:
         return [*self.source.Keys.model_fields, *_EachNode.model_fields]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_keys(cls, value: Any) -> Any:
+        if isinstance(value, str | int | float | list):
+            raise ValueError(_ONE_SOURCE)
+        return value
+
     @model_validator(mode="after")
     def _one_source(self, info: ValidationInfo) -> Self:
         if sum(getattr(self, name) is not None for name in HARVEST_SOURCES) != 1:
-            raise ValueError(
-                f"this needs just one of {listed(HARVEST_SOURCES, 'or')}. Write {{power: 5 mW}},"
-                " {peak: 20 mW, sunrise: 6 h, sunset: 18 h} or {file: sun.csv}."
-            )
+            raise ValueError(_ONE_SOURCE)
         given = {key for key in self.model_fields_set if getattr(self, key) is not None}
         for key in sorted(given.difference(self._own_keys())):
             raise ValueError(f"{key} does not go with {self.source.name}. Remove one of the two.")
