@@ -91,3 +91,17 @@ def test_a_sweep_of_the_chargers_warns_that_the_traffic_follows(tmp_path):
     (warning,) = make_plan(by_hand(tmp_path, CHAIN, LOADED | sweep)).warnings
     assert "the traffic changes with the chargers" in str(warning)
     assert not make_plan(by_hand(tmp_path, CHAIN, sweep)).warnings
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "warnings"),
+    [
+        ("network.radio.loss", ["0 %", "20 %"], 1),
+        ("network.routing", ["min_hop", "direct"], 1),
+        ("network.traffic.rate", [100, 200], 1),
+        ("network.nodes.count", [10, 12], 0),
+    ],
+)
+def test_a_sweep_that_the_load_cancels_gets_a_warning(key, values, warnings):
+    found = make_plan(small({"network.traffic.load": "80 %", "sweep": {key: values}})).warnings
+    assert ["fixes the total drain" in str(warning) for warning in found] == [True] * warnings

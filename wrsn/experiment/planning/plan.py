@@ -124,11 +124,23 @@ def _about_files(scenarios: list[Scenario]) -> list[Problem]:
 
 def _about_load(scenarios: list[Scenario]) -> list[Problem]:
     loaded = [scenario for scenario in scenarios if scenario.network.traffic.load]
-    if len({scenario.fleet.peak_power for scenario in loaded}) < 2:
+    if len({scenario.fleet.peak_power for scenario in loaded}) > 1:
+        cause = "a load is a share of their power, so in this sweep the traffic changes with the chargers"
+    elif any(_costs(scenario) != _costs(loaded[0]) for scenario in loaded):
+        cause = (
+            "a load fixes the total drain, so the traffic cancels what this sweep of the radio, the routes or"
+            " the rates would add to it"
+        )
+    else:
         return []
-    cause = "a load is a share of their power, so in this sweep the traffic changes with the chargers"
-    remedy = "To compare them on the same traffic, set network.traffic.scale instead."
+    remedy = "To compare them with no such change, remove the load and set network.traffic.scale."
     return [loaded[0].problem("network.traffic.load", cause, remedy)]
+
+
+def _costs(scenario: Scenario) -> tuple[object, ...]:
+    """What is swept to see the drain change."""
+    network = scenario.network
+    return network.radio.model_dump(exclude={"upload"}), network.routing, network.traffic.rate
 
 
 def _without_folders(text: str, scenarios: list[Scenario]) -> str:
