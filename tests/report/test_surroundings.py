@@ -56,6 +56,7 @@ def test_the_methods_and_the_parameters(results):
         "given by the node file",
         "0 % at 0 m and 50 % at 20 m",
         "retries is 0",
+        "Attempts add nothing to a fixed drain",
     ):
         assert phrase in text
     rows = parameter_table(results, Lettering("zh")).groups[0]
@@ -73,3 +74,8 @@ def test_check(scenario, capsys):
         "less than the drain of nodes 0, 1, by 1.5 W",
     ):
         assert phrase in text
+
+
+def test_check_names_only_the_nodes_that_charger_and_harvest_cannot_supply(scenario, capsys):
+    print_diagnosis(make_plan(scenario.with_changes({"chargers.transfer.received": 0.75})))
+    assert "what the harvest leaves of the drain of node 1." in " ".join(capsys.readouterr().out.split())

@@ -135,7 +135,7 @@ def _energy(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def _harvest(network: Network, harvest: Harvest) -> Iterator[str]:
-    offered = harvest.factors * harvest.profile.mean_until(network.scenario.horizon)
+    offered = harvest.mean_until(network.scenario.horizon)
     yield f"Until the horizon, the nodes are offered {_watts(offered.sum())} in all, on average."
     if len(short := np.flatnonzero(network.drain > offered)):
         missing = float((network.drain - offered)[short].sum())
@@ -172,9 +172,13 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         f"Supply: {counted(count, 'charger')} can deliver {_watts(supply)} {where},"
         f" with no driving or refilling. Demand is {share}."
     )
-    if len(starved := np.flatnonzero(network.drain > count * diagnosis.peak)):
+    lacking, what = network.drain, "the drain"
+    if network.harvest:
+        lacking = lacking - network.harvest.mean_until(network.scenario.horizon)
+        what = "what the harvest leaves of the drain"
+    if len(starved := np.flatnonzero(lacking > count * diagnosis.peak)):
         yield (
-            f"A node can receive {_watts(count * diagnosis.peak)} at most, which is less than the drain of"
+            f"A node can receive {_watts(count * diagnosis.peak)} at most, which is less than {what} of"
             f" {name_some('node', network.ids, starved)}."
         )
     if diagnosis.demand and len(network.ids) <= _MOST_NODES_FOR_BOUND:

@@ -20,6 +20,10 @@ class Harvest:
         """The watts that each can count on at any time."""
         return self.factors * self.profile.least
 
+    def mean_until(self, time: float) -> Floats:
+        """The watts that each is offered on average, from 0 to `time`."""
+        return self.factors * self.profile.mean_until(time)
+
 
 def draw_harvest(scenario: Scenario, seed: int) -> Harvest | None:
     keys, nodes = scenario.network.harvest, scenario.network.nodes

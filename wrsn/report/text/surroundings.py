@@ -31,14 +31,16 @@ def loss(settings: StoredKeys) -> list[str]:
     radio = settings.within("network.radio")
     is_curve = any(isinstance(value, list) for value in radio.values("loss"))
     dropping = any(isinstance(value, int) for value in radio.values("retries"))
+    paying = "Sender and receiver pay for the expected attempts"
+    if all(drain is not None for drain in settings.values("network.drain")):
+        paying = "Attempts add nothing to a fixed drain"
     return [
         f"Each attempt to send fails independently, with a chance of {radio.text('loss', '%', 'none')}",
         "That chance is linear in the distance between these points, and level beyond them"
         if is_curve
         else "",
         f"The number of retries is {radio.text('retries', unset='unlimited')}",
-        "Sender and receiver pay for the expected attempts, and routes weigh each link by its attempts for"
-        " a bit that gets across",
+        f"{paying}, and routes weigh each link by its attempts for a bit that gets across",
         "Data is lost after its last retry" if dropping else "",
         "Medium access, collisions and acknowledgments are not modeled",
     ]
