@@ -40,8 +40,12 @@ class SetBound:
         among = np.ix_(places.points, places.points)
         legs = self._legs[among] | _first_legs(places)
         proven, values, stalled = 0.0, [], False
+        solved, last_program = None, None
         for round_number in range(MOST_ROUNDS):
-            if (solved := solve(places, cuts, legs)) is None:
+            program = [part.tobytes() for part in (*cuts, legs)]
+            if program != last_program:  # a round may have found nothing to add
+                solved, last_program = solve(places, cuts, legs), program
+            if solved is None:
                 break
             proven = max(proven, solved.proven)
             values.append(solved.seconds)
