@@ -161,6 +161,35 @@ def test_it_answers_a_jump_in_traffic(tmp_path):
     assert play(scenario, "planner").summary["censored"]
 
 
+def test_a_jump_in_traffic_during_a_drive_is_answered_on_arrival(tmp_path):
+    # The charger is at node 0 at 300 s, and would stay 200 s or more. Node 1 now drains 3.1 W until 419 s.
+    nodes = {"x": [300, 310], "y": [0, 0], "rate": [0, 1], "energy": [33, 1000], "capacity": [5000, 1000]}
+    changes = {"network.traffic.steps": [{"at": 100, "factor": 300}], "network.radio.idle": 0.1}
+    scenario = by_hand(tmp_path, nodes, changes | {"horizon": 800})
+    assert play(scenario, "planner").summary["censored"]
+
+
+def test_a_node_that_fills_in_a_moment_is_served(tmp_path):
+    # Node 0 takes 0.4 s to fill and lives 200 s, while a typical visit takes over 1,300 s.
+    nodes = {"x": [5, -50, 0], "y": [0, 0, 50], "drain": [0.01, 0.1, 0.05], "capacity": [2, 1e4, 1e4]}
+    assert play(by_hand(tmp_path, nodes, {"horizon": 1000}), "planner").summary["censored"]
+
+
+def test_a_frugal_node_gets_the_little_that_it_needs_to_reach_the_end(tmp_path):
+    # Node 2 has 1,000 s, and 0.1 J more would double that. The others cannot be kept alive for good.
+    nodes = {"x": [5, -5, 0], "y": [0, 0, 5], "drain": [2.7, 2.7, 1e-4], "energy": [1000, 1000, 0.1]}
+    assert play(by_hand(tmp_path, nodes, {"horizon": 1500}), "planner").summary["censored"]
+
+
+def test_no_live_node_is_lost_to_a_revival(tmp_path):
+    # Node 0 dies at once, and takes 300 s of charging to revive. Node 1 lives 200 s on a full battery.
+    nodes = {"x": [10, -10], "y": [0, 0], "drain": [0.1, 1], "energy": [0.1, 200], "capacity": [3000, 200]}
+    changes = {"network.battery.revive_at": "50 %", "run_until": "horizon", "horizon": 1500}
+    run = play(by_hand(tmp_path, nodes, changes), "planner")
+    assert run.summary["deaths"] == 1
+    assert run.timeline.alive.iloc[-1] == 2
+
+
 def test_without_numba_it_is_refused_with_the_remedy(monkeypatch):
     monkeypatch.setattr(scheduler, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"needs Numba(.|\n)*wrsn\[planner\]"):

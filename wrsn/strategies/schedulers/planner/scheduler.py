@@ -67,6 +67,11 @@ class Planner(Scheduler):
 
     def _decide(self, view: View) -> Action:
         itinerary = self._itineraries[view.charger]
+        visit = itinerary.current
+        if view.ended_by == "arrival" and isinstance(visit, Visit) and self._has_news(view):
+            assert visit.node is not None  # news does not end a drive, so the stay is planned again
+            self._tasks[view.charger].appendleft(Task(visit.node, 0, visit.seconds))
+            itinerary.clear()
         if action := itinerary.resume(view):
             return action
         is_stale = self._is_stale(view)
@@ -123,10 +128,8 @@ class Planner(Scheduler):
             step = Refill(Until(time=engagement.ends) if is_partial else None)
         else:
             engagement = charging(view, task.target, task.seconds)
-            stay = task.seconds if view.alive[task.target] else math.inf  # a revival ends it
-            step = Visit(
-                task.target, seconds=stay, level=math.inf, until=Until(death=True, traffic_change=True)
-            )
+            news = Until(death=True, traffic_change=True)
+            step = Visit(task.target, seconds=task.seconds, level=math.inf, until=news)
         self._engagements[view.charger] = engagement
         return step
 

@@ -9,7 +9,7 @@ import numpy as np
 from wrsn.strategies.schedulers.planner.outlook import Outlook
 from wrsn.strategies.schedulers.planner.records import MOST_STEPS, REFILL, REST, Plan, empty_plan
 
-# A step shorter than this share of a typical visit is not made.
+# A step shorter than this share of a typical visit is not made, unless a dying node gains that long by it.
 _NEXT_TO_NO_TIME = 1e-3
 # The first and last temperatures, in typical visits.
 _HOT, _COLD = 0.06, 0.004
@@ -57,6 +57,17 @@ def _as_tasks(plan: Plan, charger: int, outlook: Outlook) -> deque[Task]:
     for target, portion, refills_first, _, seconds in plan.steps[charger, : plan.lengths[charger]].tolist():
         if refills_first:
             tasks.append(Task(REFILL, 0, 0.0))
-        if target == REFILL or seconds > _NEXT_TO_NO_TIME * outlook.visit:
+        if _is_worth_making(target, seconds, charger, outlook):
             tasks.append(Task(target if target < 0 else outlook.rows.item(target), portion, seconds))
     return tasks
+
+
+def _is_worth_making(target: int, seconds: float, charger: int, outlook: Outlook) -> bool:
+    least = _NEXT_TO_NO_TIME * outlook.visit
+    if target == REFILL or seconds > least:
+        return True
+    if target == REST:
+        return False
+    node = outlook.nodes[target]
+    is_dying = node.life < outlook.terms.window + outlook.terms.margin
+    return bool(is_dying and seconds * outlook.fleet[charger].power / node.drain > least)
