@@ -5,33 +5,25 @@ from dataclasses import replace
 from typing import Any
 
 from wrsn.errors import InputError, Problem, suggest
-from wrsn.routing.rule import RoutingRule
 from wrsn.scenario import Scenario
-from wrsn.scenario.sections.network import RoutingKeys
-from wrsn.strategies.config.collecting import NO_COLLECTION, collection_conflicts, implied_scheduler
+from wrsn.strategies.config.collecting import collection_conflicts, implied_scheduler
 from wrsn.strategies.config.hardware import hardware_conflicts, implied_by_standing, unknown_transfers
 from wrsn.strategies.config.heads import (
-    HEAD_KEYS,
     NO_HEADS,
     head_conflicts,
-    head_keys,
     head_warnings,
     implied_by_heads,
 )
+from wrsn.strategies.config.key_use import CHOICES, KeyUse
 from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
-from wrsn.strategies.config.registry import Registry, has_service
+from wrsn.strategies.config.registry import Registry
 from wrsn.strategies.model import StrategyModel
-from wrsn.strategies.schedulers.following.members import Members
 from wrsn.strategies.strategy import Part, Strategy
-from wrsn.values.declarations import defaults_as_typed
 from wrsn.values.model import Conflict, Model, too_many_events
 from wrsn.values.plugin import Code
 
 _KEYS = [key for key in StrategyKeys.model_fields if key != "preset"]
-_CHOICES = defaults_as_typed(Choices.Keys)
-# These are unused only where they overrule a default, or where a sweep turns their model off.
-_NEVER_WARNED_OF = {"scheduler", "collect", "tour_every", *HEAD_KEYS, *RoutingKeys.model_fields}
 _PLUGIN_HINT = " A plug-in's names are known once it is loaded with --plugin FILE."
 
 
@@ -56,6 +48,7 @@ class _Resolution:
     def __init__(self, scenario: Scenario, name: str, registry: Registry) -> None:
         self._scenario, self._name, self._registry = scenario, name, registry
         self._own = dict(scenario.strategies.get(name) or {})
+        self._keys = KeyUse(scenario, name, self._own, registry)
 
     def strategy(self) -> Strategy:
         _refuse([*self._unknown_keys(), *unknown_transfers(self._scenario, self._registry)])
@@ -70,7 +63,7 @@ class _Resolution:
     def _starting_from(self, preset: str | None) -> Strategy:
         scenario, registry = self._scenario, self._registry
         chosen = {**registry.presets.get(preset or "", {}), **self._own}
-        defaults = {**_CHOICES, **scenario.strategy_defaults}
+        defaults = {**CHOICES, **scenario.strategy_defaults}
         given = {**defaults, **registry.keys_of_scheduler({**defaults, **chosen}["scheduler"]), **chosen}
         given |= implied_scheduler(given, chosen)
         if given["heads"] == NO_HEADS:
@@ -80,13 +73,13 @@ class _Resolution:
             _refuse(self._problem(*conflict) for conflict in collection_conflicts(given))
         _refuse(self._problem(*conflict) for conflict in head_conflicts(given, scenario, registry))
         given |= implied_by_heads(given, scenario, registry)
-        _refuse(self._idle_keys(given))
-        ignored = list(self._ignored_keys(given))
+        _refuse(self._problem(*conflict) for conflict in self._keys.idle(given))
+        ignored = [self._problem(*conflict) for conflict in self._keys.ignored(given)]
         _refuse(self._problem(*found) for found in hardware_conflicts(self._name, given, scenario, registry))
         given |= implied_by_standing(given, scenario, registry)
 
         several = scenario.fleet.moving_count > 1
-        complete, used = self._complete(given), self._used(given, fleet=several)
+        complete, used = self._keys.complete(given), self._keys.used(given, fleet=several)
         typed = {key: complete[key] for key in _KEYS if key in used}
         scheduler, placement = registry.choose(given)
         codes: dict[type[Model], Code | None] = {
@@ -98,7 +91,7 @@ class _Resolution:
             codes[method] = registry.methods.get(given["method"])
         if heads:
             codes[heads] = registry.heads.get(given["heads"])
-        rule = self._rule(given)
+        rule = self._keys.rule(given)
         codes[rule] = registry.routers.get(complete["routing"])
         parts = self._validated(codes, typed)
         _refuse(self._problem(*conflict) for conflict in self._conflicts(list(parts.values())))
@@ -107,7 +100,7 @@ class _Resolution:
         own_rule = scenario.network.routing_rule()
         routing = None
         if rule is type(own_rule) and parts[rule].keys.model_dump() == own_rule.keys.model_dump():
-            others = self._other_keys(given, fleet=several)
+            others = self._keys.besides_routing(given, fleet=several)
             typed = {key: value for key, value in typed.items() if key in others}
         else:
             routing = with_own_parameters(parts[rule])
@@ -150,42 +143,6 @@ class _Resolution:
             key = "method" if "method" in self._own else "scheduler"
             cause = f"'{name}' has its own {key} and no `from`, so it does not start from the preset {name}"
             yield self._problem(key, cause, f"Add `from: {name}` to start from it, or choose another name.")
-
-    def _rule(self, given: Mapping[str, Any]) -> type[RoutingRule]:
-        return self._registry.routing_models[given["routing"] or self._scenario.network.routing]
-
-    def _complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """With the defaults of the models that they pick, and those that the network sets for routing."""
-        network = self._scenario.network
-        defaults = dict(defaults_as_typed(self._rule(given).Keys))
-        for model in (*self._registry.choose(given), *self._registry.choose_heads(given)):
-            if model:
-                defaults |= {**defaults_as_typed(model.Keys), **model.defaults_in(self._scenario)}
-        for key in network.model_fields_set & defaults.keys():
-            defaults[key] = getattr(network, key) or defaults[key]
-        return {**defaults, **given, "routing": given["routing"] or network.routing}
-
-    def _used(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
-        """The keys that have an effect. The others are no part of the strategy's validation or identity."""
-        return {
-            "routing",
-            *self._rule(given).used_keys(self._complete(given)),
-            *self._other_keys(given, fleet),
-        }
-
-    def _other_keys(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
-        """Those that have an effect on anything but routing."""
-        scheduler, placement = self._registry.choose(given)
-        used = scheduler.used_keys(self._complete(given), placement, fleet)
-        if scheduler is not Members:
-            used.add("scheduler")
-        if placement:
-            used.add("method")
-        if has_service(scheduler, placement):
-            used.add("service")
-        if scheduler.charges and given["collect"] != NO_COLLECTION:
-            used.add("collect")
-        return used | head_keys(self._complete(given), self._registry)
 
     def _validated(
         self, codes: Mapping[type[Model], Code | None], typed: Mapping[str, Any]
@@ -233,62 +190,6 @@ class _Resolution:
 
     def _unknown_name(self, key: str, name: object, known: Iterable[str]) -> Problem:
         return self._problem(key, f"no {key} is called {name!r}", suggest(str(name), known) + _PLUGIN_HINT)
-
-    def _idle_keys(self, given: Mapping[str, Any]) -> Iterator[Problem]:
-        """A key written on the strategy itself that can have no effect is a mistake, not a default."""
-        # What another service or fleet would use stays allowed, so that those can be swept.
-        might_use = set[str]()
-        for service in ("center", "members"):
-            might_use |= self._used({**given, "service": service, "fleet": "territory"}, fleet=True)
-        if "network.routing" in self._scenario.sweep or self._is_swept("routing"):
-            might_use |= RoutingKeys.model_fields.keys()
-        if given["collect"] == NO_COLLECTION:  # which overrules a default
-            might_use.add("collect")
-        if self._is_swept("collect"):
-            might_use.add("tour_every")
-        might_use |= {"heads", "aggregate"}  # which may overrule a default
-        might_use |= self._used_by_swept_heads(given)
-        for key in self._own:
-            if key not in might_use:
-                yield self._problem(key, f"{key} has no effect on this strategy", "Remove it.")
-
-        scheduler = self._registry.scheduler_models[given["scheduler"]]
-        from_preset = given["method"] and "method" not in {*self._own, *self._scenario.strategy_defaults}
-        if scheduler.visits_nodes and from_preset and not self._registry.choose_heads(given)[1]:
-            cause = f"{given['scheduler']} visits nodes, so '{self._name}' would never use its clusters"
-            yield self._problem("scheduler", cause, "Use urgent or planned, or `service: members`.")
-
-    def _used_by_swept_heads(self, given: Mapping[str, Any]) -> set[str]:
-        """The keys that another point of a sweep over `heads` or `join` may use."""
-        used = set[str]()
-        if self._is_swept("heads"):
-            for rule in self._registry.head_models:
-                used |= head_keys(self._complete({**given, "heads": rule}), self._registry)
-        if self._is_swept("join"):
-            used.add("min_membership")
-        return used
-
-    def _is_swept(self, key: str) -> bool:
-        return bool(
-            {f"strategy_defaults.{key}", f"strategies.{self._name}.{key}"} & set(self._scenario.sweep)
-        )
-
-    def _ignored_keys(self, given: Mapping[str, Any]) -> Iterator[Problem]:
-        """Keys that only another service, or territories, would use."""
-        used = self._used(given, fleet=True)
-        asked_for = {**self._scenario.strategy_defaults, **self._own}.get("scheduler") == given["scheduler"]
-        if "scheduler" not in used and asked_for and given["scheduler"] != _CHOICES["scheduler"]:
-            cause = (
-                f"'{self._name}' has `service: members`, so the scheduler {given['scheduler']} is not used"
-            )
-            yield self._problem("scheduler", cause, "Remove it, or set `service: center`.")
-        other = "members" if given["service"] == "center" else "center"
-        used |= self._used_by_swept_heads(given)
-        for key in self._own:
-            if key not in used and key not in _NEVER_WARNED_OF:
-                with_other = key in self._used({**given, "service": other}, fleet=True)
-                needed = f"service: {other}" if with_other else "fleet: territory"
-                yield self._problem(key, f"{key} has no effect without `{needed}`", "Remove it, or set that.")
 
     def _conflicts(self, parts: list[Part[Any]]) -> Iterator[Conflict]:
         for part in parts:
