@@ -14,6 +14,9 @@ def received_power(transfer, distance):
     if transfer["model"] == "resonant":
         watts = transfer["power"] * (1 - 0.0377 * distance - 0.0958 * distance * distance)
         return watts if watts >= transfer["least"] else 0
+    if transfer["model"] == "bell":  # a plug-in's
+        own = transfer["parameters"]
+        return own["watts"] / math.exp((distance / own["width"]) ** 2) if distance <= transfer["range"] else 0
     return transfer["received"] if distance < 1e-6 else 0
 
 
@@ -37,6 +40,7 @@ class Naive:
         self.rates_at, self.sensors_of = rates_at, sensors_of
         self.alive = [True] * len(places)
         self.died = [math.nan] * len(places)
+        self.beams = {}  # by the visit and who is alive
         self.transmitted = self.downtime = self.delivered = self.offered = 0
 
     def send_cost(self, here, there):
@@ -127,7 +131,8 @@ class Naive:
         fitting = [k for k in range(1, 13) if all(k * every / 12 <= life / 8 for life in lives)]
         return max(fitting, default=1) * every / 12
 
-    def charge(self, visit, seconds):
+    def beam(self, visit):
+        """The watts that each node receives, and those that the charger pays."""
         kinds = self.chargers if isinstance(self.chargers, list) else [self.chargers]
         own = [kind for kind in kinds for _ in range(kind.get("count", 1))][visit.charger]
         transfer, power = own["transfer"], own.get("power")
@@ -141,7 +146,14 @@ class Naive:
             ]
         if power is not None and sum(watts) > power:
             watts = [w * power / sum(watts) for w in watts]
-        self.transmitted += (sum(watts) if power is None else power) * seconds
+        return watts, sum(watts) if power is None else power
+
+    def charge(self, visit, seconds):
+        key = visit.Index, *self.alive
+        if key not in self.beams:
+            self.beams[key] = self.beam(visit)
+        watts, paid = self.beams[key]
+        self.transmitted += paid * seconds
         self.energy = [energy + w * seconds for energy, w in zip(self.energy, watts, strict=True)]
 
     def harvest(self, watts, drain, seconds):

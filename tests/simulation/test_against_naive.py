@@ -8,6 +8,7 @@ import pytest
 
 from tests.simulation.naive import Naive, drive
 from tests.worlds import CONTACT, FRIIS, RESONANT, changed, play, write_table
+from wrsn import simulate
 from wrsn.network import deploy
 from wrsn.network.traffic import Traffic
 from wrsn.scenario import from_mapping
@@ -105,26 +106,42 @@ def rates_over_time(data, rates, seed):
     return lambda time: values[bisect.bisect(times, time) - 1]
 
 
+def check_against_naive(run, seed, data, places, energy, rates, sensors):
+    naive = Naive(data, places, energy, rates_over_time(data, rates, seed), sensors)
+    naive.run(list(run.visits.itertuples()), int(HORIZON / STEP), STEP)
+
+    # Each death is up to a step late, and that delay is handed on to the nodes that take over its load.
+    assert run.nodes.final_j.tolist() == pytest.approx(naive.energy, abs=3)
+    assert run.nodes.died_s.tolist() == pytest.approx(naive.died, abs=10 * STEP, nan_ok=True)
+    assert run.summary["transmitted_j"] == pytest.approx(naive.transmitted, rel=5e-3)
+    assert run.summary["downtime_s"] == pytest.approx(naive.downtime, abs=20 * STEP)
+    assert run.summary["delivered_share"] == pytest.approx(naive.delivered / naive.offered, abs=2e-3)
+    assert run.summary["stored_j"] > 100
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_replaying_the_visits_gives_the_same_energies_and_deaths(tmp_path, case):
     strategy, changes = CASES[case]
     deaths = survivors = 0
     for seed in range(3):
-        data, places, energy, rates, sensors = random_world(tmp_path, seed, changes, case == "targets")
-        run = play(from_mapping(data), strategy, seed)
-        naive = Naive(data, places, energy, rates_over_time(data, rates, seed), sensors)
-        naive.run(list(run.visits.itertuples()), int(HORIZON / STEP), STEP)
-
-        # Each death is up to a step late, and that delay is handed on to the nodes that take over its load.
-        assert run.nodes.final_j.tolist() == pytest.approx(naive.energy, abs=3)
-        assert run.nodes.died_s.tolist() == pytest.approx(naive.died, abs=10 * STEP, nan_ok=True)
-        assert run.summary["transmitted_j"] == pytest.approx(naive.transmitted, rel=5e-3)
-        assert run.summary["downtime_s"] == pytest.approx(naive.downtime, abs=20 * STEP)
-        assert run.summary["delivered_share"] == pytest.approx(naive.delivered / naive.offered, abs=2e-3)
-        assert run.summary["stored_j"] > 100
+        world = random_world(tmp_path, seed, changes, case == "targets")
+        run = play(from_mapping(world[0]), strategy, seed)
+        check_against_naive(run, seed, *world)
         deaths += run.nodes.died_s.count()
         survivors += NODES - run.summary["dead_nodes"]
     assert deaths and survivors
+
+
+def test_a_plug_in_transfer_model_is_cut_off_aimed_and_capped_as_a_built_in_one(tmp_path):
+    def bell(distance, watts, width):
+        return watts * np.exp(-np.square(distance / width))
+
+    transfer = {"model": "bell", "range": 18, "angle": 3, "parameters": {"watts": 3, "width": 20}}
+    changes = {"chargers.transfer": transfer, "chargers.power": 4, "network.radio.idle": 0.4}
+    world = random_world(tmp_path, 0, changes)
+    run = simulate(from_mapping(world[0]), "fcm", transfers={"bell": bell})
+    check_against_naive(run, 0, *world)
+    assert run.nodes.died_s.count()
 
 
 @pytest.mark.parametrize(("strategy", "refill"), [("edf", 10), ("fcm", 10), ("fcm", "70 s")])
