@@ -44,6 +44,14 @@ def test_a_sweep_reaches_into_the_list_and_resolved_yaml_gives_the_same_runs(pat
     assert keys[0] == keys[1] and len(set(keys[0])) == 8 * 3
 
 
+@pytest.mark.parametrize(("depot", "key"), [({}, "clusters"), ({"depot": [5, 5]}, "restarts")])
+def test_a_key_that_standing_chargers_ignore_is_warned_of_and_reads_back(path, tmp_path, depot, key):
+    plan = make_plan(wrsn.load(path, {"chargers": {"speed": 0, **depot}, "strategies": {"fcm": {key: 3}}}))
+    assert plan.warnings[-1].cause == f"{key} has no effect where no charger moves"
+    (tmp_path / "again.yaml").write_bytes(plan.resolved_files()["resolved.yaml"])
+    assert make_plan(wrsn.load(tmp_path / "again.yaml")).manifest.points == plan.manifest.points
+
+
 def test_unused_keys_are_no_part_of_a_runs_identity():
     assert wrsn.load({"network": {"nodes": {"count": 9}}}).identity()["chargers"] == {
         "count": 1,
@@ -62,6 +70,11 @@ def test_unused_keys_are_no_part_of_a_runs_identity():
     [
         ({"chargers.speed": 1}, "chargers is a list.*from 0 to 2, as in chargers.0.speed"),
         ({"chargers.3.speed": 1}, "chargers is a list.*from 0 to 2, as in chargers.0.speed"),
+        ({"chargers.-1.speed": 1}, "as in chargers.0.speed"),
+        ({"chargers.1.angle": "60 deg"}, "chargers.1.angle.*Put it under `transfer`"),
+        ({"chargers.0.transfer": {"model": "resonant", "range": 3}}, "range.*use the model friis"),
+        ({"chargers": {"truck": {"speed": 1}}}, "chargers.truck.*write a list of sections"),
+        ({"chargers.2.depot": [[1, 1], [5, 5]]}, "chargers.2.depot.*a section for each depot"),
         ({"chargers.1.sped": 1}, "chargers.1.sped.*Did you mean 'speed'"),
         ({"chargers.1.transfer.angles": 1}, "chargers.1.transfer.angles.*Did you mean 'angle'"),
         ({"chargers.1.transfer.angle": 90}, "chargers.1.transfer.angle.*a bare number is radians"),
@@ -85,6 +98,7 @@ def test_a_fault_in_a_file_has_its_line(path):
         wrsn.load(path)
 
 
+@pytest.mark.filterwarnings("ignore:.*is left idle")
 def test_the_fewest_chargers_of_a_list_are_not_searched(path, tmp_path):
     with pytest.raises(wrsn.InputError, match="only for one kind"):
         wrsn.sustain(path, tmp_path / "out", find="chargers")

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from wrsn.arrays import Point
-from wrsn.errors import Problem
+from wrsn.errors import Problem, RunError
 from wrsn.network import Network
 from wrsn.network.collection import COLLECTIONS
 from wrsn.network.collection.base import Collection
@@ -26,6 +26,7 @@ from wrsn.strategies.stops.placement import Placement
 from wrsn.strategies.view import View
 from wrsn.values.model import Model
 from wrsn.values.plugin import Code
+from wrsn.wording import counted
 
 _Kind = TypeVar("_Kind", bound=Model)
 
@@ -137,6 +138,9 @@ class Strategy:
             stops.refresh()
             assert stops.latest is not None
             places = stops.latest.positions
+        if len(places) > fleet.placed_count:
+            chargers = counted(fleet.placed_count, "standing charger")
+            raise RunError(f"the method gave {len(places)} clusters for {chargers}. Give no more than asked.")
         return [(x, y) for x, y in np.resize(places, (fleet.placed_count, 2)).tolist()]
 
     def _placement_of_standing(self, state: NetworkState) -> Placement:

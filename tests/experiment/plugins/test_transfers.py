@@ -1,5 +1,6 @@
 """A user's own transfer model."""
 
+import numpy as np
 import pytest
 
 import wrsn
@@ -13,10 +14,11 @@ TRANSFERS = {"ramp": ramp}
 """
 NODES = {"x": [10, 16], "y": [0, 0], "drain": [1.5, 0.1]}
 RAMP = {"model": "ramp", "range": "15 m", "parameters": {"watts": 2}}
+POST = {"post": {"scheduler": "standing"}}
 
 
 def standing(folder, **changes):
-    keys = {"chargers.speed": 0, "chargers.transfer": RAMP, "strategies": ["kmeans"], "bound": True}
+    keys = {"chargers.speed": 0, "chargers.transfer": RAMP, "strategies": POST, "bound": True}
     return by_hand(folder, NODES, keys | changes)
 
 
@@ -32,11 +34,17 @@ def test_it_runs_from_a_file_gets_no_bound_and_an_edit_makes_its_runs_stale(tmp_
 
 def test_no_node_beyond_its_range_is_charged_and_the_load_follows_its_peak(tmp_path):
     transfers = {"ramp": lambda distance, watts: watts + 0 * distance}
-    run = wrsn.simulate(standing(tmp_path, horizon=100), "kmeans", transfers=transfers)
+    run = wrsn.simulate(standing(tmp_path, horizon=100), "post", transfers=transfers)
     assert run.nodes.final_j.tolist() == pytest.approx([1000, 990])
     keys = {"chargers.transfer": RAMP, "network.traffic.load": "50 %", "horizon": 1}
     loaded = by_hand(tmp_path, {"x": [10], "y": [0]}, keys)
     assert wrsn.simulate(loaded, "none", transfers=transfers).summary["consumed_j"] == pytest.approx(1)
+
+
+def test_it_is_not_asked_where_no_node_is_in_range(tmp_path):
+    transfers = {"ramp": np.vectorize(lambda distance, watts: watts)}  # which fails on an empty array
+    run = wrsn.simulate(standing(tmp_path, **{"chargers.depot": [90, 0]}), "post", transfers=transfers)
+    assert run.summary["lifetime_s"] == pytest.approx(1000 / 1.5)
 
 
 @pytest.mark.parametrize(

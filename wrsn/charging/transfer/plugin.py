@@ -47,8 +47,10 @@ class PluginTransfer(Transfer, Plugin):
         return self.keys.range
 
     def within_range(self, distance: Floats) -> Floats:
-        """The code is asked about no distance beyond its range."""
+        """The code is asked about no distance beyond its range, and never about none at all."""
         assert self.keys.code is not None
+        if not distance.size:
+            return np.zeros(distance.shape)
         meters = np.minimum(distance, self.range)
         watts = np.asarray(self.keys.code(meters, **self._parameters), dtype=float)
         if watts.shape != distance.shape or not (np.isfinite(watts) & (watts >= 0)).all():

@@ -100,7 +100,7 @@ def _no_such_part(value: Any, key: Key, depth: int) -> tuple[str, str]:
     whole = ".".join(map(str, key[:depth]))
     if not is_list_of_sections(value):
         return f"{whole} has no keys of its own", f"Set {whole} whole."
-    example = ".".join([whole, "0", *(part for part in key[depth:] if not part.isdecimal())])
+    example = ".".join([whole, "0", *(part for part in key[depth:] if not part.lstrip("-").isdecimal())])
     return f"{whole} is a list", f"Name a row from 0 to {len(value) - 1}, as in {example}."
 
 

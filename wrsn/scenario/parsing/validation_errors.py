@@ -6,10 +6,11 @@ from collections.abc import Callable
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from wrsn.charging.transfer import TRANSFERS_AND_PLUGIN
+from wrsn.charging.transfer import TRANSFER_MODELS, TRANSFERS_AND_PLUGIN
 from wrsn.errors import Problem, suggest
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.values.declarations import sections_of
+from wrsn.wording import listed
 
 _LIMITS = {
     "greater_than": "above",
@@ -51,7 +52,8 @@ def _words(fault: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
         cause, _, remedy = str(context["error"]).partition(". ")
         return cause, remedy
     if kind == "extra_forbidden":
-        return f"unknown key {path[-1]!r}", _for_unknown_key(model, path)
+        remedy = _for_chargers(path, fault["input"]) or _for_unknown_key(model, path)
+        return f"unknown key {path[-1]!r}", remedy
     if kind == "missing" and path[-1] == "network":
         return "this is missing", "Add `network: {nodes: {count: 100}}`."
     if kind == "missing":
@@ -67,6 +69,19 @@ def _words(fault: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
             f"Give {context['max_length']}, with a point for decimals.",
         )
     return f"{shown} does not fit here", f"Give {_WANTED[kind]}." if kind in _WANTED else f"{fault['msg']}."
+
+
+def _for_chargers(path: Key, value: object) -> str | None:
+    """The remedy for a key of a paper's table that is no misspelling, but stands in the wrong place."""
+    section, key = [part for part in path[:-1] if isinstance(part, str)], path[-1]
+    takers = [name for name, model in TRANSFER_MODELS.items() if key in model.Keys.model_fields]
+    if section == ["chargers"] and takers:
+        return "Put it under `transfer`."
+    if section[:2] == ["chargers", "transfer"] and takers:
+        return f"Remove it, or use the model {listed(takers, 'or')}."
+    if section == ["chargers"] and isinstance(value, dict) and "speed" in value:
+        return "For unlike chargers, write a list of sections, with a dash in place of each name."
+    return None
 
 
 def _for_unknown_key(model: type[BaseModel], path: Key) -> str:

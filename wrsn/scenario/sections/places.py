@@ -67,8 +67,16 @@ def _places(value: Any, info: ValidationInfo) -> tuple[Point, ...]:
     return tuple(_place(place, info) for place in as_places(value))
 
 
+def _depot(value: Any, info: ValidationInfo) -> Point:
+    if len(as_places(value)) > 1:
+        raise ValueError(
+            "these are several places. Write `chargers` as a list, with a section for each depot."
+        )
+    return _place(value, info)
+
+
 _SCHEMA = WithJsonSchema(
     {"type": ["array", "object"], "examples": [["100 m", "100 m"], {"lat": 41.9, "lon": -87.6}]}
 )
-Place = Annotated[Point, PlainValidator(_place), _SCHEMA, ShownIn("m")]
+Place = Annotated[Point, PlainValidator(_depot), _SCHEMA, ShownIn("m")]
 Places = Annotated[tuple[Point, ...], PlainValidator(_places), _SCHEMA, ShownIn("m")]

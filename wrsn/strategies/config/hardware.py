@@ -7,6 +7,7 @@ from wrsn.errors import Problem, suggest
 from wrsn.network.collection.buffered import Buffered
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.registry import Registry, has_service
+from wrsn.strategies.schedulers.following.members import Members
 from wrsn.strategies.schedulers.plugin import KeyedFactory, PluginScheduler
 from wrsn.strategies.schedulers.standing import Standing, StandingAtCenters
 from wrsn.strategies.schedulers.urgent import Urgent
@@ -26,7 +27,8 @@ def implied_by_standing(given: Mapping[str, Any], scenario: Scenario, registry: 
 def hardware_conflicts(
     name: str, given: Mapping[str, Any], scenario: Scenario, registry: Registry
 ) -> Iterator[Conflict]:
-    """`name` is the strategy's. A scheduler's class says which chargers it can drive."""
+    """`name` is the strategy's, and `given` has its models' defaults. A scheduler's class says which
+    chargers it can drive."""
     fleet, (scheduler, placement) = scenario.fleet, registry.choose(given)
     if not scheduler.charges:
         return
@@ -44,6 +46,9 @@ def hardware_conflicts(
     if fleet.placed_count and not (placement and placement.makes_clusters):
         cause = f"'{name}' forms no clusters, so it cannot place the standing chargers that have no depot"
         yield Conflict("method", cause, "Give those a depot, or use a strategy such as kmeans or fcm.")
+    elif fleet.placed_count and placement and "clusters" not in placement.used_keys(given):
+        cause = f"'{name}' finds its own number of clusters, and each standing charger needs one"
+        yield Conflict("method", cause, "Give the chargers depots, or leave out the level of `cut`.")
     if not (fleet.moves_alike or scheduler.drives_unlike):
         cause = f"{who} needs the chargers that move to be alike, and at one depot"
         yield Conflict(key, cause, "Give one section of them, or use a strategy such as fcm or edf.")
@@ -58,6 +63,21 @@ def hardware_conflicts(
     if is_policy and (has_standing or not fleet.moves_alike):
         cause = "a policy chooses places for chargers that all move and are alike"
         yield Conflict("scheduler", cause, "Give one section of chargers, with a speed above 0.")
+
+
+def hardware_warnings(
+    name: str, given: Mapping[str, Any], scenario: Scenario, registry: Registry
+) -> Iterator[Conflict]:
+    """Where the strategy runs, but would seem to be tested on what it never does."""
+    fleet, (scheduler, placement) = scenario.fleet, registry.choose(given)
+    if scheduler is Urgent and not (fleet.moving or fleet.placed_count):
+        cause = f"every charger stands at its depot, so '{name}' places none"
+        yield Conflict("method", cause, "Leave the depots out, or use a strategy with `scheduler: standing`.")
+    parks = has_service(scheduler, placement) and scheduler is not Members and given["stop"] == "center"
+    has_range = [kind.transfer_model().range > 0 for kind in fleet.moving]
+    if parks and any(has_range) and not all(has_range):
+        cause = f"'{name}' parks at centers, where a charger by contact reaches no node, and so is left idle"
+        yield Conflict("stop", cause, "Set `stop: neediest`, or use a strategy such as edf.")
 
 
 def unknown_transfers(scenario: Scenario, registry: Registry) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from wrsn.strategies.config.heads import HEAD_KEYS, head_keys
 from wrsn.strategies.config.options import Choices
 from wrsn.strategies.config.registry import Registry, has_service
 from wrsn.strategies.schedulers.following.members import Members
+from wrsn.strategies.schedulers.standing import Standing
 from wrsn.values.declarations import defaults_as_typed
 from wrsn.values.model import Conflict
 
@@ -67,6 +68,9 @@ class KeyUse:
         might_use = set[str]()
         for service in ("center", "members"):
             might_use |= self.used({**given, "service": service, "fleet": "territory"}, fleet=True)
+            if self._stands(given) and given["method"]:
+                moving = {"scheduler": CHOICES["scheduler"], "service": service, "fleet": "territory"}
+                might_use |= self.used({**given, **moving}, fleet=True)
         if "network.routing" in self._scenario.sweep or self._is_swept("routing"):
             might_use |= RoutingKeys.model_fields.keys()
         if given["collect"] == NO_COLLECTION:  # which overrules a default
@@ -95,13 +99,16 @@ class KeyUse:
             used.add("min_membership")
         return used
 
+    def _stands(self, given: Mapping[str, Any]) -> bool:
+        return issubclass(self._registry.scheduler_models[given["scheduler"]], Standing)
+
     def _is_swept(self, key: str) -> bool:
         return bool(
             {f"strategy_defaults.{key}", f"strategies.{self._name}.{key}"} & set(self._scenario.sweep)
         )
 
     def ignored(self, given: Mapping[str, Any]) -> Iterator[Conflict]:
-        """Keys that only another service, or territories, would use."""
+        """Keys that only another service, territories, or chargers that move would use."""
         used = self.used(given, fleet=True)
         asked_for = {**self._scenario.strategy_defaults, **self._own}.get("scheduler") == given["scheduler"]
         if "scheduler" not in used and asked_for and given["scheduler"] != CHOICES["scheduler"]:
@@ -112,7 +119,11 @@ class KeyUse:
         other = "members" if given["service"] == "center" else "center"
         used |= self._used_by_swept_heads(given)
         for key in self._own:
-            if key not in used and key not in _NEVER_WARNED_OF:
+            if key in used or key in _NEVER_WARNED_OF:
+                continue
+            if self._stands(given):
+                yield Conflict(key, f"{key} has no effect where no charger moves", "Remove it.")
+            else:
                 with_other = key in self.used({**given, "service": other}, fleet=True)
                 needed = f"service: {other}" if with_other else "fleet: territory"
                 yield Conflict(key, f"{key} has no effect without `{needed}`", "Remove it, or set that.")

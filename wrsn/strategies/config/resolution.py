@@ -7,7 +7,12 @@ from typing import Any
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.collecting import collection_conflicts, implied_scheduler
-from wrsn.strategies.config.hardware import hardware_conflicts, implied_by_standing, unknown_transfers
+from wrsn.strategies.config.hardware import (
+    hardware_conflicts,
+    hardware_warnings,
+    implied_by_standing,
+    unknown_transfers,
+)
 from wrsn.strategies.config.heads import (
     NO_HEADS,
     head_conflicts,
@@ -72,14 +77,15 @@ class _Resolution:
         if registry.scheduler_models[given["scheduler"]].charges:
             _refuse(self._problem(*conflict) for conflict in collection_conflicts(given))
         _refuse(self._problem(*conflict) for conflict in head_conflicts(given, scenario, registry))
+        doubts = list(hardware_warnings(self._name, self._keys.complete(given), scenario, registry))
+        given |= implied_by_standing(given, scenario, registry)
         given |= implied_by_heads(given, scenario, registry)
         _refuse(self._problem(*conflict) for conflict in self._keys.idle(given))
-        ignored = [self._problem(*conflict) for conflict in self._keys.ignored(given)]
-        _refuse(self._problem(*found) for found in hardware_conflicts(self._name, given, scenario, registry))
-        given |= implied_by_standing(given, scenario, registry)
-
         several = scenario.fleet.moving_count > 1
         complete, used = self._keys.complete(given), self._keys.used(given, fleet=several)
+        conflicts = hardware_conflicts(self._name, complete, scenario, registry)
+        _refuse(self._problem(*conflict) for conflict in conflicts)
+
         typed = {key: complete[key] for key in _KEYS if key in used}
         scheduler, placement = registry.choose(given)
         codes: dict[type[Model], Code | None] = {
@@ -108,11 +114,11 @@ class _Resolution:
         values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
         if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
             typed["policy"] = values["policy"]
-        warnings = [self._problem(*conflict) for conflict in head_warnings(given, scenario)]
+        doubts += [*self._keys.ignored(given), *head_warnings(given, scenario)]
         return Strategy(
             self._name,
             {key: values[key] for key in typed},
-            (*ignored, *warnings),
+            tuple(self._problem(*doubt) for doubt in doubts),
             {"from": preset, **typed} if preset else typed,
             with_own_parameters(parts[scheduler]),
             with_own_parameters(parts[placement]) if placement else None,
