@@ -9,7 +9,7 @@ import pytest
 from tests.worlds import CONTACT, by_hand, play, small
 from wrsn import InputError
 from wrsn.strategies import resolve
-from wrsn.strategies.schedulers.planner import moves, records, scheduler, timeline
+from wrsn.strategies.schedulers.planner import compiling, moves, records, scheduler, timeline
 from wrsn.strategies.schedulers.planner.records import REFILL, REST, Terms
 from wrsn.strategies.schedulers.planner.workload import workload
 
@@ -188,6 +188,11 @@ def test_no_live_node_is_lost_to_a_revival(tmp_path):
     run = play(by_hand(tmp_path, nodes, changes), "planner")
     assert run.summary["deaths"] == 1
     assert run.timeline.alive.iloc[-1] == 2
+
+
+def test_it_compiles_where_no_folder_can_hold_a_cache(monkeypatch):
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+    assert compiling.entry_point(lambda number: number + 1)(2) == 3
 
 
 def test_without_numba_it_is_refused_with_the_remedy(monkeypatch):

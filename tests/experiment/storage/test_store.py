@@ -43,6 +43,7 @@ def test_the_store_alone_gives_the_arrays_and_versions(tiny, run):
     row = results.runs.query("strategy == 'fcm' and seed == 1").index[0]
     np.testing.assert_equal(results.detail(row), wrsn.simulate(tiny(), "fcm", 1).arrays)
     assert results.versions["numpy"] == np.__version__ and results.versions["wrsn"] == version("wrsn")
+    assert results.versions["numba"] == version("numba")
 
 
 def test_the_size_of_a_run_does_not_grow_with_its_visits():

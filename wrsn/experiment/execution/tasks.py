@@ -6,10 +6,10 @@ import sys
 import threading
 import traceback
 import warnings
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
@@ -101,4 +101,6 @@ def _thread_pools(modules: int) -> ThreadpoolController:
 def _versions() -> str:
     packages = {package: version(package) for package in _PACKAGES}
     packages["pyvrp"] = version("pyvrp") if has_pyvrp() else "absent (tours by 2-opt)"
+    with suppress(PackageNotFoundError):  # only the planner needs it
+        packages["numba"] = version("numba")
     return json.dumps({"model": str(MODEL_VERSION), "python": platform.python_version(), **packages})

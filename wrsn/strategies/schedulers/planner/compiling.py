@@ -34,4 +34,7 @@ def entry_point(function: _Function, *parts: Any) -> _Function:
         _ = digest
         return function(*arguments)
 
-    return cast(_Function, njit(cache=True)(call))
+    try:
+        return cast(_Function, njit(cache=True)(call))
+    except RuntimeError:  # Numba can write neither beside this file nor in the user's cache folder
+        return cast(_Function, njit(call))
