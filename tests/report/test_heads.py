@@ -37,6 +37,12 @@ def test_the_map_marks_the_first_head(turns):
     assert heads[["x_m", "y_m"]].to_numpy().tolist() == [[10, 0]]
 
 
+def test_a_map_with_no_charger_shows_no_depot(turns):
+    (legend,) = report.maps(turns).figure.legends
+    labels = {text.get_text() for text in legend.get_texts()}
+    assert "Sink" in labels and "Depot" not in labels
+
+
 def test_the_replay_follows_the_heads(turns):
     with open_canvas(turns, None, {}) as canvas:
         replay = Film(canvas, None)

@@ -1,6 +1,7 @@
 """One network under several strategies, side by side."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack, cast
 
@@ -46,7 +47,9 @@ def maps(
         names = shown.pair()[-1:] if isinstance(ax, Axes) and not shown.named else shown.pair()
         chosen = shown.seed(names, seed)
         runs = [shown.run(name, chosen) for name in names]
-        site = Site.of(runs[0][1], canvas.lettering)
+        site = whole_site = Site.of(runs[0][1], canvas.lettering)
+        if all(shown.options[name].get("scheduler") == "none" for name in names):
+            site = replace(site, depots=np.empty((0, 2)))  # no charger ever uses them
         width = "single" if len(names) == 1 else "double"
         inches = canvas.inches(width)
         columns = 2 if len(names) == 4 else min(len(names), 3)
@@ -63,7 +66,7 @@ def maps(
         worst_loss = surroundings.worst_loss(detail for _, detail in runs)
         time = canvas.scale([run["lifetime_s"] for run, _ in runs], "s")
         for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
-            features = _features(site, detail, run["first_dead_node"])
+            features = _features(whole_site, detail, run["first_dead_node"])
             parts.append(features.assign(strategy=name, seed=chosen))
             parks = shown.options[name].get("service") != "members"
             entries |= _draw(axes, site, features, site.node_size(side), parks)
