@@ -6,7 +6,7 @@ PHYSICS := $(addprefix tests/,routing traffic charging network simulation strate
 # Libraries are compiled on first use. Without that cache, each process that a test starts compiles them again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-lowest lint pins benchmark study
+.PHONY: run test test-lowest lint pins benchmark study pictures
 
 run: .venv/.run
 	$(BIN)/wrsn run scenarios/fcm_vs_kmeans.yaml
@@ -36,6 +36,9 @@ benchmark: .venv/.test
 
 study: .venv/.run
 	$(BIN)/python -m study
+
+pictures: .venv/.test
+	$(BIN)/python docs/pictures.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

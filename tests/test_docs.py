@@ -1,10 +1,13 @@
-"""The manual's Python examples run, and its links lead somewhere."""
+"""The manual's Python examples run, and its links lead somewhere, and it leaves nothing out."""
 
 import re
+import runpy
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
+from ruamel.yaml import YAML
 
 import wrsn
 from wrsn.strategies import PRESETS, StrategyKeys
@@ -27,7 +30,8 @@ def examples(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "scenario.yaml").write_text(SCENARIO)
+    for name in ("scenario.yaml", "field.yaml"):
+        (tmp_path / name).write_text(SCENARIO)
     for folder in ("scenarios", "examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     exec("\n".join(examples(page)), {"__name__": "example"})
@@ -50,3 +54,28 @@ def test_every_metric_preset_and_strategy_key_is_described():
     assert [name for name in summary if name not in text("docs/metrics.md")] == []
     names = [*PRESETS, *(about.alias or key for key, about in StrategyKeys.model_fields.items())]
     assert [name for name in names if f"`{name}`" not in text("docs/strategies.md")] == []
+
+
+def test_the_index_names_every_page():
+    pages = [page.name for page in ROOT.glob("docs/*.md") if page.name != "README.md"]
+    assert [name for name in pages if f"]({name})" not in text("docs/README.md")] == []
+
+
+@pytest.mark.parametrize("name", sorted(file.stem for file in ROOT.glob("scenarios/*.yaml")))
+def test_the_gallery_has_the_command_and_a_picture_of_each_scenario(name):
+    assert f"wrsn run scenarios/{name}.yaml" in text("docs/gallery.md")
+    assert f"](images/{name}.png)" in text("docs/gallery.md")
+
+
+def test_the_pictures_shown_are_those_kept_and_those_that_the_script_draws():
+    shown = {name for page in PAGES for name in re.findall(r"images/([\w-]+)\.png\)", text(page))}
+    script = runpy.run_path(str(ROOT / "docs/pictures.py"))
+    assert shown == {file.stem for file in ROOT.glob("docs/images/*")}
+    assert shown == {*script["PICTURES"], *script["CLUSTERINGS"]}
+
+
+def test_the_citation_agrees_with_the_package_and_the_license():
+    project = tomllib.loads(text("pyproject.toml"))["project"]
+    citation = YAML(typ="safe").load(text("CITATION.cff"))
+    assert (citation["version"], citation["license"]) == (project["version"], project["license"])
+    assert citation["authors"][0]["name"] in text("LICENSE")
