@@ -1,6 +1,6 @@
 """Draws the manual's pictures into docs/images: all of them, or those whose names are the arguments.
 
-Runs are kept in results/pictures, so a second call only draws.
+Runs are kept in results/pictures, so a second call only draws. Delete that folder after a change to a strategy.
 """
 
 import io
