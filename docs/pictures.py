@@ -1,6 +1,6 @@
 """Draws the manual's pictures into docs/images: all of them, or those whose names are the arguments.
 
-Runs are kept in results/pictures, so a second call only draws. Delete that folder after a change to a strategy.
+Runs are kept in results/pictures, so a second call only draws. Delete it when a strategy has changed.
 """
 
 import io
@@ -129,9 +129,8 @@ def draw_clustering(name: str) -> bytes:
     """Three groups of ten points."""
     figure, options = CLUSTERINGS[name]
     STORES.mkdir(parents=True, exist_ok=True)
-    points = np.repeat([[0, 0], [10, 0], [4, 8]], 10, axis=0) + np.random.default_rng(0).normal(
-        0, 1.3, (30, 2)
-    )
+    centers = np.repeat([[0, 0], [10, 0], [4, 8]], 10, axis=0)
+    points = centers + np.random.default_rng(0).normal(0, 1.3, centers.shape)
     np.savetxt(STORES / "points.csv", points, "%.2f", ",", header="x,y", comments="")
     command = ["cluster", "points.csv", "--scale", "none", *options, "--format", "png", "--out", name]
     subprocess.run([sys.executable, "-m", "wrsn", *command], cwd=STORES, check=True)
