@@ -79,3 +79,10 @@ def test_places_are_searched_for_again_only_when_the_drains_change(tmp_path, mon
     steps = {"network.traffic.steps": [{"at": 100, "factor": 1.1}], "horizon": 300}
     assert play(by_hand(tmp_path, nodes, FAST | steps), "lp").summary["censored"]
     assert len(searches) == 2
+
+
+def test_the_periodic_tour_skips_a_swap_for_which_its_rest_is_too_short(tmp_path):
+    # A cycle is at most 833 s, and four fifths of it are stays. The charger needs 12 kJ of its 100 kJ.
+    changes = {"chargers.capacity": 1e5, "chargers.refill": "400 s", "horizon": 3000}
+    scenario = by_hand(tmp_path, {"x": [5, -5], "y": [0, 0], "drain": [2, 2]}, changes)
+    assert play(scenario, "periodic-tsp").summary["censored"]

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from wrsn.arrays import Floats, Indices
 from wrsn.charging.stay_lp import least_time, longest_life
 from wrsn.charging.transfer.base import one_at_a_time
-from wrsn.strategies.actions import Action, Refill, Until, Wait
+from wrsn.strategies.actions import Action, Move, Refill, Until, Wait
 from wrsn.strategies.fleet.aiming import beams_from
 from wrsn.strategies.schedulers.errands import is_home_and_full
 from wrsn.strategies.schedulers.following.itinerary import Itinerary
@@ -70,8 +70,10 @@ class PeriodicTour(FleetScheduler):
         mine = self._rounds[view.charger]
         if action := mine.itinerary.next_action(view):
             return action
-        if not is_home_and_full(view):
+        if not is_home_and_full(view) and _has_time_to_refill(view, mine.next_cycle):
             return Refill()
+        if view.position != view.depot:
+            return Move(view.depot)
         if view.now >= mine.next_cycle or not np.array_equal(mine.drain, view.drain):
             self._plan_cycle(view, mine)
         rest = Wait(Until(time=mine.next_cycle, death=True, traffic_change=True))
@@ -146,6 +148,13 @@ class PeriodicTour(FleetScheduler):
         if view.serves_one:
             return one_at_a_time(len(nodes), view.peak_power)
         return view.gains(view.positions[nodes], self._headings[nodes])[nodes]
+
+
+def _has_time_to_refill(view: View, next_cycle: float) -> bool:
+    """A refill at a rate takes no longer for being made early, but one of fixed time must fit in the rest."""
+    if view.refill_time is None:
+        return True
+    return view.now + math.dist(view.position, view.depot) / view.speed + view.refill_time <= next_cycle
 
 
 def _headings(view: View) -> Floats:
