@@ -14,8 +14,8 @@ import numpy as np
 
 from wrsn.errors import InputError, suggest
 from wrsn.tables.cells import Stored
+from wrsn.tables.formats.references import only_the_file, refers_elsewhere
 from wrsn.tables.limits import CHUNK, MAX_FILE_BYTES
-from wrsn.tables.references import only_the_file, refers_elsewhere
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 from wrsn.wording import counted
 

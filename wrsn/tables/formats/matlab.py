@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from wrsn.errors import suggest
-from wrsn.tables import matlab_process
 from wrsn.tables.cells import Stored
+from wrsn.tables.formats import matlab_process
 from wrsn.tables.limits import MAX_CELLS
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from wrsn.tables.cooja import read_cooja
-from wrsn.tables.delimited import read_delimited
-from wrsn.tables.geographic import SHAPEFILE_PARTS, SIGNATURES, read_geographic
-from wrsn.tables.matlab import read_matlab
-from wrsn.tables.ns2 import POSITION, read_ns2
+from wrsn.tables.formats.cooja import read_cooja
+from wrsn.tables.formats.delimited import read_delimited
+from wrsn.tables.formats.geographic import SHAPEFILE_PARTS, SIGNATURES, read_geographic
+from wrsn.tables.formats.matlab import read_matlab
+from wrsn.tables.formats.ns2 import POSITION, read_ns2
+from wrsn.tables.formats.tsplib import read_tsplib
+from wrsn.tables.formats.workbook import read_workbook
 from wrsn.tables.source import Grid, TableFile
-from wrsn.tables.tsplib import read_tsplib
-from wrsn.tables.workbook import read_workbook
 
 Reader = Callable[[TableFile], Grid]
 

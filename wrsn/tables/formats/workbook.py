@@ -8,8 +8,8 @@ from typing import IO, Any
 
 from wrsn.errors import InputError, suggest
 from wrsn.tables.cells import UNSAVED, Stored, is_number
+from wrsn.tables.formats.sheet_size import check_sheet
 from wrsn.tables.limits import MAX_FILE_BYTES
-from wrsn.tables.sheet_size import check_sheet
 from wrsn.tables.source import Grid, Row, TableFile, quoted
 
 _RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
