@@ -208,6 +208,12 @@ def test_figures_take_the_same_options():
     assert missing(FIGURE_OPTIONS, FigureOptions.__annotations__) == []
 
 
+@pytest.mark.parametrize(("model", "watts"), [("friis", 36 / 30**2), ("contact", 5), ("resonant", 5)])
+def test_a_transfer_section_keeps_its_peak(model, watts):
+    scenario = wrsn.load({"network": {"nodes": {"count": 5}}, "chargers": {"transfer": {"model": model}}})
+    assert scenario.chargers.transfer.peak == pytest.approx(watts)
+
+
 def test_run_and_view_keep_their_attributes():
     seen = {}
 

@@ -20,6 +20,10 @@ class Contact(Transfer):
         model: Literal["contact"] = Field(default="contact", title="Transfer model")
         received: Power = Field(default=5.0, title="Received power")
 
+        @property
+        def peak(self) -> float:
+            return Contact(self).peak
+
     keys: Keys
 
     @property

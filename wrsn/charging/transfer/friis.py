@@ -22,6 +22,10 @@ class Friis(Transfer):
         range: Range = 27.0
         angle: Angle = None
 
+        @property
+        def peak(self) -> float:
+            return Friis(self).peak
+
     keys: Keys
 
     @property

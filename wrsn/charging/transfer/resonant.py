@@ -30,6 +30,10 @@ class Resonant(Transfer):
         least: Power = Field(default=1.0, title="Least useful power")
         angle: Angle = None
 
+        @property
+        def peak(self) -> float:
+            return Resonant(self).peak
+
     keys: Keys
 
     @property
