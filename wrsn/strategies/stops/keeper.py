@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from wrsn.arrays import Floats, Indices, Mask, read_only
 from wrsn.charging.transfer import Transfer
@@ -20,6 +21,8 @@ LEAST_DOSE = 0.01
 PATIENCE = 0.25
 # Need has not shifted while the most urgent node has a stop that gives it this share of the peak power.
 WELL_SERVED = 0.9
+# Up to this many pairs of a node and a stop, a table of all distances is quicker than a tree.
+_TABLE_PAIRS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +124,7 @@ class StopKeeper:
             nodes, placed = state.chargeable.nonzero()[0], state.now
         positions, anchor = source.positions, source.anchor
         state.router.anchor_prices(anchor)
-        distance, nearest = KDTree(positions).query(state.network.positions)
+        distance, nearest = _nearest_stops(state.network.positions, positions)
         power = state.transfer.power(distance) * state.chargeable
         reachable = power > 0
         self.reach_shares.append(int(np.count_nonzero(reachable)) / int(np.count_nonzero(state.chargeable)))
@@ -130,3 +133,13 @@ class StopKeeper:
             array.flags.writeable = False
         expires, most = self._expiry(placed), self._placement.most_stops
         return Stops(positions, nodes, source, nearest, power, reachable, placed, expires, anchor, most)
+
+
+def _nearest_stops(nodes: Floats, stops: Floats) -> tuple[Floats, Indices]:
+    """Each node's distance from its nearest stop, and which that is."""
+    if len(nodes) * len(stops) > _TABLE_PAIRS:
+        distance, nearest = KDTree(stops).query(nodes)
+        return distance, nearest
+    table = cdist(nodes, stops)
+    nearest = table.argmin(axis=1)
+    return table[np.arange(len(nodes)), nearest], nearest
