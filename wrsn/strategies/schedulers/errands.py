@@ -16,6 +16,11 @@ def place_of(places: Floats, row: int) -> Point:
     return places.item(row, 0), places.item(row, 1)
 
 
+def draw_of(view: View) -> float:
+    """Watts from a charger's battery while it charges one node."""
+    return view.hover + (view.charger_power or view.peak_power)
+
+
 def set_out(view: View, place: Point, node: int | None, until: Until | None = None) -> Action:
     """Drive to `place`, or first to the depot if the charger would arrive with next to nothing."""
     if_full = view.charger_capacity - 2 * math.dist(view.depot, place) * view.move_cost

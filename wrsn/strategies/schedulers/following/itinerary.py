@@ -101,9 +101,8 @@ class Itinerary:
         level = visit.level if visit.has_limit else math.inf
         seconds = min(visit.seconds, _seconds_to_give(view, visit))
         if node is not None and level is not None and seconds == math.inf and not view.alive.item(node):
-            return Charge(
-                node, Until(death=True), visit.heading
-            )  # first revive it, for which its level may be too low
+            # First revive it, for which its level may be too low.
+            return Charge(node, Until(death=True), visit.heading)
 
         self._is_doing, self._stay_ends = True, view.now + seconds
         until = Until() if visit.until is None else replace(visit.until)

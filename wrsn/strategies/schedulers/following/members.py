@@ -8,6 +8,7 @@ from pydantic import Field
 
 from wrsn.arrays import NEGLIGIBLE, Floats
 from wrsn.strategies.schedulers.base import PlacementClass
+from wrsn.strategies.schedulers.errands import draw_of
 from wrsn.strategies.schedulers.following.refills import refill_seconds
 from wrsn.strategies.schedulers.on_demand.base import OnDemand
 from wrsn.strategies.schedulers.on_demand.edf import EarliestDeadline
@@ -127,8 +128,7 @@ class Members(EarliestDeadline):
         arrivals = np.append(0.0, np.cumsum(ends[:-1])) + drives
 
         from_depot = np.hypot(*(places - view.depot).T)
-        watts = view.hover + (view.charger_power or view.peak_power)
-        spent = np.cumsum((ends - drives) * watts + meters * view.move_cost)
+        spent = np.cumsum((ends - drives) * draw_of(view) + meters * view.move_cost)
         runs_out = spent + from_depot * view.move_cost > view.charger_energy
         if runs_out.any():
             first = int(runs_out.argmax())

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from wrsn.arrays import Point
-from wrsn.strategies.schedulers.errands import place_of
+from wrsn.strategies.schedulers.errands import draw_of, place_of
 from wrsn.strategies.view import View
 
 
@@ -33,11 +33,6 @@ def refilling(view: View, share: float) -> Engagement:
         return Engagement(view.depot, arrival + (view.refill_time or 0.0), view.charger_capacity)
     joules = share * (view.charger_capacity - energy)
     return Engagement(view.depot, arrival + joules / view.refill_power, energy + joules)
-
-
-def draw_of(view: View) -> float:
-    """Watts from a charger's battery while it charges one node."""
-    return view.hover + (view.charger_power or view.peak_power)
 
 
 def _on_arrival(view: View, place: Point) -> tuple[float, float]:

@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from wrsn.arrays import Floats, Indices
-from wrsn.strategies.schedulers.planner.engagement import Engagement, draw_of
+from wrsn.strategies.schedulers.errands import draw_of
+from wrsn.strategies.schedulers.planner.engagement import Engagement
 from wrsn.strategies.schedulers.planner.records import CHARGER, NODE, Records, Terms
 from wrsn.strategies.schedulers.planner.workload import workload
 from wrsn.strategies.view import View
