@@ -34,7 +34,7 @@ pins: .venv/.test
 benchmark: .venv/.test
 	$(BIN)/python -m benchmarks
 
-study: .venv/.run
+study: .venv/.test
 	$(BIN)/python -m study
 
 pictures: .venv/.test

@@ -2,7 +2,6 @@
 name: planner
 seeds: 10
 horizon: 30 d
-bound: true                   # with contact charging, the bound counts travel
 
 network:
   field: [1 km, 1 km]

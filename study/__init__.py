@@ -1,1 +1,1 @@
-"""When does fuzzy clustering pay? `make study` rebuilds results/study/."""
+"""What makes a rechargeable network live longer? `make study` rebuilds results/study/."""

@@ -1,4 +1,4 @@
-"""The study's page. Its words are in page.md.jinja, and every number in it is worked out here."""
+"""The study's pages. Their words are in the templates, and every number in them is worked out here."""
 
 import math
 from pathlib import Path
@@ -8,62 +8,100 @@ import numpy as np
 
 from wrsn.analysis import paired_ratio
 
+PAGES = {"page.md.jinja": "README.md", "tables.md.jinja": "tables/README.md"}
+# A ratio whose whole interval is this close to 1 is a tie, however sure its side is.
+TIE = 0.02
+
 
 def runs_of(results, strategy, at=None):
     runs = results.runs[results.runs.strategy == strategy]
     return runs if at is None else runs[runs[next(iter(results.swept))] == at]
 
 
-def worded(ratio, low, high, kind):
-    if kind == "undecided":
-        return "undecided"
-    if kind != "exact":
-        return f"{'≥' if kind == 'at_least' else '≤'} {ratio:.2f}"
+def worded(ratio, low, high):
     digits = 3 if high - low < 0.02 else 2
-    interval = "" if math.isnan(low) else f" [{low:.{digits}f}, {high:.{digits}f}]"
-    return f"{ratio:.{digits}f}{interval}"
+    return f"{ratio:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
+
+
+def paired(results, strategy, over, at=None):
+    ours, theirs = runs_of(results, strategy, at), runs_of(results, over, at)
+    return paired_ratio(ours.lifetime_s, ours.censored, theirs.lifetime_s, theirs.censored)
 
 
 def ratio(results, strategy, over, at=None):
-    """The paired lifetime ratio with its interval. Where censoring hides it, the seeds won and lost."""
-    ours, theirs = runs_of(results, strategy, at), runs_of(results, over, at)
-    paired = paired_ratio(ours.lifetime_s, ours.censored, theirs.lifetime_s, theirs.censored)
-    text = worded(paired.ratio, paired.low, paired.high, paired.kind)
-    if paired.kind == "exact":
-        return text
-    score = f"won {paired.wins}, lost {paired.losses}"
-    return score if paired.kind == "undecided" else f"{text} ({score})"
+    """The paired lifetime ratio with its interval. Where censoring hides that, the sign test."""
+    found = paired(results, strategy, over, at)
+    if found.kind == "exact":
+        return "1, in every seed" if math.isnan(found.low) else worded(found.ratio, found.low, found.high)
+    test = f"won {found.wins}, lost {found.losses}, p = {found.p_value:.2g}"
+    if found.kind == "undecided":
+        return test
+    return f"{'≥' if found.kind == 'at_least' else '≤'} {found.ratio:.2f} ({test})"
+
+
+def outcome(results, strategy, over, at=None):
+    """The ratio, after "wins", "ties" or "loses"."""
+    found = paired(results, strategy, over, at)
+    is_close = found.kind == "exact" and max(1 - found.low, found.high - 1) < TIE
+    word = "ties"
+    if found.p_value < 0.05 and not is_close:
+        is_ahead = found.wins > found.losses if found.kind == "undecided" else found.ratio > 1
+        word = "**wins**" if is_ahead else "**loses**"
+    return f"{word}: {ratio(results, strategy, over, at)}"
+
+
+def longest_lived(results, but):
+    """The strategy, other than this one, with the longest lifetime by geometric mean."""
+    runs = results.runs[results.runs.strategy != but]
+    return np.log(runs.lifetime_s).groupby(runs.strategy).mean().idxmax()
 
 
 def median(results, strategy):
-    """In days, with the number of runs that outlived the horizon."""
-    if strategy not in results.strategies:
-        return ""
+    """In days."""
     row = results.comparison.set_index("strategy").loc[strategy]
-    censored = f" ({row.censored_runs})" if row.censored_runs else ""
-    return f"{'≥ ' * bool(row.median_censored)}{row.median_lifetime_s / 86400:.3g}{censored}"
+    return f"{'≥ ' if row.median_censored else ''}{row.median_lifetime_s / 86400:.3g}"
 
 
 def bound_share(results, strategy):
     return f"{100 * np.exp(np.log(runs_of(results, strategy).bound_share).mean()):.1f} %"
 
 
-def kilometers_a_day(results, strategy):
-    runs = runs_of(results, strategy)
-    return f"{(runs.travel_m / runs.ended_s).mean() * 86.4:.1f}"
+def difference(results, strategy, metric, unit=1.0):
+    """The mean, and the paired test against the baseline, corrected by Holm."""
+    row = results.compare(metric).set_index("strategy").loc[strategy]
+    mean = f"{row['mean'] / unit:.3g}"
+    if math.isnan(row["mean"]):
+        return "has no requests"
+    if strategy == results.baseline:
+        return mean
+    return f"{mean} (p < 0.001)" if row.p_holm < 0.001 else f"{mean} (p = {row.p_holm:.2g})"
 
 
-def sustained(results, strategy):
-    row = results.sustain.set_index("strategy").loc[strategy]
-    return worded(row.value, row.low, row.high, row.kind)
+def traffic_ratio(searches, strategy, over):
+    row = searches.against(over).loc[strategy]
+    return worded(row.ratio, row.ratio_low, row.ratio_high)
 
 
-def write_page(found, folder):
-    template = Path(__file__).with_name("page.md.jinja").read_text(encoding="utf-8")
-    jinja = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
-    helpers = {
-        helper.__name__: helper for helper in (ratio, median, bound_share, kilometers_a_day, sustained)
-    }
-    (folder / "README.md").write_text(
-        jinja.from_string(template).render(**found, **helpers), encoding="utf-8"
+def traffic_share(searches, strategy, bound="bound"):
+    values = searches.table.value
+    return f"{100 * values[strategy] / values[bound]:.0f} %"
+
+
+def strongest(searches, but):
+    """The strategy, other than this one, that sustains the most."""
+    table = searches.table
+    return table.value[~table.is_bound].drop(but).idxmax()
+
+
+def write_pages(found, folder):
+    jinja = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
+    lifetimes = (ratio, outcome, longest_lived, median, bound_share, difference)
+    for helper in (*lifetimes, worded, traffic_ratio, traffic_share, strongest):
+        jinja.globals[helper.__name__] = helper
+    for template, page in PAGES.items():
+        (folder / page).write_text(jinja.get_template(template).render(**found), encoding="utf-8")

@@ -13,7 +13,7 @@ import wrsn
 from wrsn.strategies import PRESETS, StrategyKeys
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results/study/README.md"]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/study/**/*.md"))]
 SCENARIO = (
     "seeds: 2\nhorizon: 20 d\nnetwork: {nodes: {count: 20}, field: [80, 80], traffic: {rate: 90 kbps}}\n"
 )
@@ -54,6 +54,13 @@ def test_every_metric_preset_and_strategy_key_is_described():
     assert [name for name in summary if name not in text("docs/metrics.md")] == []
     names = [*PRESETS, *(about.alias or key for key, about in StrategyKeys.model_fields.items())]
     assert [name for name in names if f"`{name}`" not in text("docs/strategies.md")] == []
+
+
+def test_the_readme_takes_its_figures_from_the_study():
+    study = text("results/study/README.md")
+    found = re.findall(r"(\d\.\d+)\s+times[^(]*\((\d\.\d+) to (\d\.\d+)", text("README.md"))
+    assert len(found) == 3
+    assert [figure for figure in found if "{} [{}, {}]".format(*figure) not in study] == []
 
 
 def test_the_index_names_every_page():
