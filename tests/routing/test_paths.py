@@ -78,3 +78,24 @@ def test_a_run_searches_the_whole_network_once_and_ends_the_same(monkeypatch, wh
     monkeypatch.setattr(paths, "FEWEST_LINKS_TO_MEND", np.inf)
     assert play(scenario).summary == mended
     assert len(whole_searches) > 5
+
+
+@pytest.mark.parametrize(
+    ("changes", "keys"),
+    [
+        ({"network.battery.revive_at": "10 %"}, {}),
+        ({"network.radio.loss": [{"distance": 5, "loss": "0 %"}, {"distance": 20, "loss": "60 %"}]}, {}),
+        ({"network.sink": [[0, 0], [60, 60], [30, 30]], "network.routing": "min_hop"}, {}),
+        ({}, {"collect": "live"}),
+    ],
+    ids=["revival", "loss", "three sinks", "a charger as a sink"],
+)
+def test_mending_changes_no_result(changes, keys, monkeypatch, whole_searches):
+    field = {"network.nodes.count": 40, "network.radio.range": 20, "network.traffic.scale": 2}
+    scenario = small(field | {"horizon": 3000} | changes)
+    mended = play(scenario, "kmeans", **keys).summary
+    with_mending = len(whole_searches)
+    whole_searches.clear()
+    monkeypatch.setattr(paths, "FEWEST_LINKS_TO_MEND", np.inf)
+    assert play(scenario, "kmeans", **keys).summary == mended
+    assert len(whole_searches) > with_mending
