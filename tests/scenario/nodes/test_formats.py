@@ -182,7 +182,7 @@ def test_downloads_and_side_files_are_off_only_while_a_map_is_read(owner, monkey
 
 def test_without_the_extra(owner, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyogrio", None)
-    assert "wrsn[geo]" in owner("points.kml").told
+    assert 'pip install "wrsn[geo]"' in owner("points.kml").told
 
 
 @pytest.mark.parametrize("name", ["n.ini", "n.xml"])

@@ -40,7 +40,7 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
     except ModuleNotFoundError as error:
         if error.name != "distributed":  # it is there, and broken
             raise
-        raise InputError(Problem(place, "Dask is not installed", "pip install 'wrsn[dask]'")) from error
+        raise InputError(Problem(place, "Dask is not installed", 'pip install "wrsn[dask]"')) from error
     try:
         client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -63,7 +63,7 @@ def read_geographic(source: TableFile) -> Grid:
     try:
         import pyogrio
     except ImportError:
-        raise source.error(f"{kind} files need pyogrio", "Install it with pip install 'wrsn[geo]'.") from None
+        raise source.error(f"{kind} files need pyogrio", 'Install it with pip install "wrsn[geo]".') from None
 
     if "!" in str(source.path.absolute()):
         raise source.error(

@@ -143,5 +143,5 @@ class Planner(Scheduler):
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
         if find_spec("numba") is None:
-            remedy = "Install it with pip install 'wrsn[planner]'."
+            remedy = 'Install it with pip install "wrsn[planner]".'
             yield Conflict("scheduler", "the planner's search needs Numba, which is not installed", remedy)
