@@ -27,7 +27,7 @@ _LAST_DIGITS = 1e-9  # statistics differ by less between versions of SciPy
 def own_tables(folder: Path, stored: Mapping[str, bytes]) -> list[str]:
     """Those tables that say nothing but what the `stored` ones say, or said before a run was killed."""
     found = {name: _rows((folder / name).read_bytes()) for name in stored if (folder / name).is_file()}
-    right = {name: _rows(stored[name]) for name in found}
+    right = {name: _without_newer_columns(_rows(stored[name]), found[name]) for name in found}
     behind = {name for name in found if _is_behind(found[name], right[name])}
     own = []
     for name, rows in found.items():
@@ -58,6 +58,14 @@ def _rows(content: bytes) -> list[Row]:
         return list(csv.DictReader(io.StringIO(content.decode("utf-8"), newline=""), restval=""))
     except (UnicodeDecodeError, csv.Error):
         return []
+
+
+def _without_newer_columns(right: list[Row], rows: list[Row]) -> list[Row]:
+    """A later version may have added columns, which are empty for the results of an earlier one."""
+    if not right or not rows:
+        return right
+    kept = [name for name in right[0] if name in rows[0] or any(row[name] for row in right)]
+    return [{name: row[name] for name in kept} for row in right]
 
 
 def _is_part(rows: list[Row], right: list[Row]) -> bool:
