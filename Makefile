@@ -6,13 +6,16 @@ PHYSICS := $(addprefix tests/,routing traffic charging network simulation strate
 # Libraries are compiled on first use. Without that cache, each process that a test starts compiles them again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-lowest lint pins benchmark study pictures
+.PHONY: run test test-thorough test-lowest lint pins benchmark study pictures
 
 run: .venv/.run
 	$(BIN)/wrsn run scenarios/fcm_vs_kmeans.yaml
 
 test: .venv/.test
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m 'not thorough'
+
+test-thorough: .venv/.test
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m thorough
 
 # The physics and the starter scenario, on the lowest versions that pyproject.toml allows.
 test-lowest: .venv/.lowest

@@ -31,6 +31,7 @@ sweep: {network.hop_penalty: [50, 300]}
 
 
 @pytest.mark.parametrize("promises", [True, False])
+@pytest.mark.thorough
 def test_a_routing_rule_is_one_file_and_one_registry_entry(tmp_path, promises):
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     rule = re.search(r"^```python\n(.*?)^```", page[page.index("## Adding a model") :], re.S | re.M)[1]

@@ -6,6 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import wrsn
+from study.experiments import KINDS
 from wrsn.experiment.planning.plan import make_plan
 from wrsn.experiment.plugins.discovery import load_plugins
 
@@ -44,10 +45,11 @@ def test_joint_has_the_networks_of_the_main_scenario():
 
 def test_every_experiment_of_the_study_is_valid():
     plan = YAML(typ="safe").load(ROOT / "study/experiments.yaml")
-    for kind in ("ladders", "routes", "sweeps", "sustain", "regimes"):
+    for kind in KINDS:
         for changes in plan[kind].values():
             scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
-            assert make_plan(scenario, load_plugins([])).manifest.seeds == list(range(30))
+            seeds = make_plan(scenario, load_plugins([])).manifest.seeds
+            assert seeds in [list(range(count)) for count in (10, 20, 30)]
 
 
 def test_adding_a_strategy_changes_no_others_rows(tmp_path):

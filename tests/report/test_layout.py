@@ -47,6 +47,7 @@ def lone_survivor(campaign):
         ("swept", "sweep ratios"),
     ],
 )
+@pytest.mark.thorough
 def test_text_is_8_pt_on_the_page_and_apart(results, names, request, monkeypatch):
     for name in names.split():
         figure = getattr(report, name)(request.getfixturevalue(results)).figure

@@ -93,6 +93,7 @@ def test_the_comparison_table_holds_the_runs_medians_and_ratios(finished):
     assert fcm["Wins–losses"] == f"{sum(ratios > 1)}–{sum(ratios < 1)}"
 
 
+@pytest.mark.thorough
 def test_tables_show_censoring_sweep_points_and_the_sustain_search(cut_short, swept, sustained):
     fcm = cells(made(comparison_table, cut_short))[-1]
     assert fcm["Ratio [95 % CI]"].startswith("≥")

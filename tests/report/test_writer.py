@@ -45,6 +45,7 @@ def folder(hostile, tmp_path_factory):
     return write_report(hostile, tmp_path_factory.mktemp("around") / "report").parent
 
 
+@pytest.mark.thorough
 def test_names_never_steer_a_path(folder):
     figures = ["lifetime", "ratios", "ladder", "survival", "maps", "residual", "spread", "alive", "energy"]
     tables = ["comparison", "parameters", "strategies", "methods"]
@@ -140,6 +141,7 @@ def test_the_same_results_give_the_same_bytes(sustained, tmp_path, monkeypatch):
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
 
 
+@pytest.mark.thorough
 def test_a_report_of_other_results_replaces_the_old_one_but_not_the_users_files(folder, finished, tmp_path):
     out = shutil.copytree(folder, tmp_path / "out")
     (out / "figures/mine.pdf").write_text("mine")

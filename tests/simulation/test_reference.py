@@ -50,6 +50,7 @@ def test_shi_periodic_tour(shi):
     assert cycles.max() - cycles.min() < 1e-6
 
 
+@pytest.mark.thorough
 def test_shi_serving_members_drives_a_quarter_less_than_edf(shi):
     members, edf = play(shi, "fcm", service="members", clusters=5).summary, play(shi, "edf").summary
     assert members["dead_nodes"] == 0

@@ -138,8 +138,15 @@ def watched(factory):
     return Checked
 
 
-@pytest.mark.parametrize("world", WORLDS)
-@pytest.mark.parametrize("name", STRATEGIES)
+def pairs():
+    """Every strategy in every world. The quick tests have each strategy in two of them."""
+    for row, name in enumerate(STRATEGIES):
+        for column, world in enumerate(WORLDS):
+            is_quick = (row + column) % len(WORLDS) in (0, 4)
+            yield pytest.param(name, world, marks=() if is_quick else pytest.mark.thorough)
+
+
+@pytest.mark.parametrize(("name", "world"), list(pairs()))
 def test_conformance(name, world):
     scenario = small({**WORLDS[world], "horizon": 2400, "strategies": {name: STRATEGIES[name]}})
     strategy = resolve(scenario, name, PLUGINS)

@@ -26,6 +26,7 @@ def summary(name, changes):
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
+@pytest.mark.thorough
 def test_events_that_change_nothing_change_no_metric(name):
     idle_events = {
         "network.traffic.steps": [{"at": time, "factor": 1} for time in range(70, 1400, 130)],
@@ -68,6 +69,7 @@ BY_CONTACT = [
     ("name", "model"),
     [*((name, "friis") for name in STRATEGIES), *((name, "contact") for name in BY_CONTACT)],
 )
+@pytest.mark.thorough
 def test_scaling_every_energy_and_power_changes_no_time(name, model):
     transfer = {"friis": FRIIS, "contact": CONTACT}[model]
     joule = 2.0**-40  # a power of two rounds nothing, so only an absolute constant can show

@@ -56,6 +56,7 @@ def test_a_path_undoes_a_greedy_first_step():
         ("pr1002", 259045, 5),
     ],
 )
+@pytest.mark.thorough
 def test_tsplib(reference, name, optimum, allowed):
     table = read_table(reference / f"tours/{name}.tsp")
     places = np.column_stack([table.numbers("x"), table.numbers("y")])

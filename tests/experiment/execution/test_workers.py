@@ -50,6 +50,7 @@ def running(processes):
     return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
 
 
+@pytest.mark.thorough
 def test_a_script_without_a_main_guard_runs_its_own_classes_on_two_jobs(expected):
     Path("script.py").write_text(
         "import wrsn\nprint('once')\n"
@@ -83,6 +84,7 @@ def test_a_killed_campaign_resumes_to_the_same_bytes(tiny, run, expected, midway
     assert Path("out/runs.csv").read_bytes() == expected
 
 
+@pytest.mark.thorough
 def test_ctrl_c_stops_the_workers_and_says_what_is_kept(midway, eventually):
     workers = psutil.Process(midway.pid).children()
     os.killpg(midway.pid, signal.SIGINT)
@@ -117,6 +119,7 @@ def test_the_versions_say_when_pyvrp_is_absent(tiny, run, monkeypatch):
     assert run(tiny(seeds=1, strategies=["none"])).versions["pyvrp"] == "absent (tours by 2-opt)"
 
 
+@pytest.mark.thorough
 def test_a_run_that_kills_its_worker_fails_alone(tiny, run, expected, monkeypatch):
     scenario = tiny(strategies=STRATEGIES)
     monkeypatch.setenv("WRSN_TEST_CRASH_AT", str(wrsn.simulate(scenario, "none", 2).nodes.x_m[0]))
@@ -150,6 +153,7 @@ def test_an_executor_that_fails_keeps_what_was_finished(tiny, run, ending):
     assert len(wrsn.open_results("out").runs) == 4
 
 
+@pytest.mark.thorough
 def test_a_dask_cluster_that_has_none_of_our_files_gives_the_same_bytes(expected, start, eventually):
     Path("remote").mkdir()
     remote = {"cwd": "remote", "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -106,6 +106,7 @@ def driven(tiny, run):
     return driven
 
 
+@pytest.mark.thorough
 def test_jobs_and_earlier_calls_change_nothing(imported, driven, workers):
     scheme = imported(FILES)
     late = importlib.import_module("own_late")
