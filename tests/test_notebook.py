@@ -63,6 +63,7 @@ def test_a_single_run_can_be_drawn_and_no_file_is_left(scenario, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["nodes.csv"]
 
 
+@pytest.mark.thorough
 def test_a_single_run_can_be_replayed(scenario, tmp_path):
     path = report.write_replay(wrsn.simulate(scenario, "none"))
     assert path.samefile(tmp_path / "replay.gif")

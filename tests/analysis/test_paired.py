@@ -45,6 +45,7 @@ def test_the_interval_covers_a_known_ratio_in_95_of_100_trials(seeds):
 
 
 @pytest.mark.parametrize("horizon", [2.0, 3.0, 5.0])
+@pytest.mark.thorough
 def test_the_one_sided_limit_holds_at_least_as_often(horizon):
     found = [paired_ratio(*cut(ours, base, horizon)) for ours, base in trials(10)]
     lower_limits = np.array([paired.low for paired in found if paired.kind == "at_least"])

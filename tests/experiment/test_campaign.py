@@ -151,6 +151,7 @@ def test_a_warning_is_shown_once_and_stays_with_the_results(tiny, run):
     ]
 
 
+@pytest.mark.thorough
 def test_a_network_that_cannot_be_deployed_stops_everything_before_it_starts(tiny, run, simulated):
     disconnected = tiny(sweep={"network.radio.range": ["45 m", "1 m"]})
     with pytest.raises(wrsn.InputError, match="connected"):

@@ -66,6 +66,7 @@ def test_pettingzoos_checks(kind):
 
 @pytest.mark.parametrize("world", [BUSY, {**FLEET, "chargers.transfer": CONTACT}], ids=["one", "fleet"])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.thorough
 def test_a_policy_gives_the_same_run_in_both_environments_and_as_a_scheduler(kind, world):
     (policy, options), scenario = KINDS[kind], small({**world, "run_until": "lifetime"})
     expected = wrsn.simulate(scenario, as_scheduler(policy, with_mask=True, **options), seed=2).summary
@@ -266,6 +267,7 @@ def test_a_policys_numbers_and_options_are_in_the_runs_key(tmp_path):
     assert len({plain, key(2 * ones), key(ones, stay="9 %"), key(ones, strategy="fcm")}) == 4
 
 
+@pytest.mark.thorough
 def test_without_the_extra_only_the_environments_are_missing():
     program = """
 import sys

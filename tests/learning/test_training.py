@@ -71,6 +71,7 @@ def test_bad_arguments_are_named(arguments, message):
         train(small(), **arguments)
 
 
+@pytest.mark.thorough
 def test_the_guide_leads_to_a_figure_of_the_policy_against_the_baselines(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     install, *lines = re.search(r"```sh\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)[

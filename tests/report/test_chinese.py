@@ -69,6 +69,7 @@ def test_every_phrase_in_the_source_and_every_metric_has_a_translation_with_its_
 
 @pytest.mark.filterwarnings("ignore:No installed font")
 @pytest.mark.parametrize("name", ["ladder", "energy", "maps"])
+@pytest.mark.thorough
 def test_no_english_is_left_in_a_figure(finished, name):
     figure = getattr(report, name)(finished, language="zh").figure
     text = " ".join(text.get_text() for text in figure.findobj(Text))
@@ -76,12 +77,14 @@ def test_no_english_is_left_in_a_figure(finished, name):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.thorough
 def test_a_font_that_matplotlib_has_not_listed_is_found_and_embedded(finished, install, tmp_path):
     install.append(write_font(tmp_path / "new.ttf", "基站"))
     files = report.bars(finished, labels={"fcm": "基站"}).files("a", ["pdf", "eps"])
     assert b"Triangles" in files["a.pdf"] and b"Triangles" not in files["a.eps"]
 
 
+@pytest.mark.thorough
 def test_without_a_font_one_message_says_what_to_install(swept, install, tmp_path, capsys, recwarn):
     choices = "--figure bars,ratios --metric travel_m --at speed=5 --format svg --language zh"
     with pytest.raises(SystemExit, match="0"):

@@ -29,6 +29,7 @@ def results(tmp_path_factory):
     return wrsn.sustain(by_hand(folder, NODES, WORLD), folder / "out", jobs=1, report=False)
 
 
+@pytest.mark.thorough
 def test_the_comparison_and_its_notes(results, capsys):
     mule = results.comparison.set_index("strategy").loc["mule"]
     assert [mule.max_delay_s, mule.buffer_lost_share] == pytest.approx([1104, 17 / 30])

@@ -234,6 +234,7 @@ def test_a_figure_of_one_sweep_point_says_which(swept, speed):
     assert plot.axes[0].get_xlabel().endswith("at charger speed = 5 m/s, clusters = 1")
 
 
+@pytest.mark.thorough
 def test_sustain_sets_the_strategies_against_the_bound(sustained):
     (ax,) = report.sustain(sustained).axes
     assert labels(ax.get_yticklabels()) == ["No charger", "K-means", "Upper bound"]

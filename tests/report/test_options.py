@@ -108,6 +108,7 @@ def test_math_is_set_only_where_it_is_asked_for(swept, tmp_path):
     assert r"50~\% of $\alpha_1$" in table and r"\$5" in table
 
 
+@pytest.mark.thorough
 def test_eps_and_tiff_are_as_printers_want_them(swept, caplog):
     plot = report.sweep(swept, errors="bands", **ONE_PANEL)
     before = plot.files("a", ["png"])
@@ -130,6 +131,7 @@ def test_targets_are_on_the_map_and_their_coverage_is_drawn(campaign):
     assert curves(plot.axes[0])[0].get_ydata()[[0, -1]].tolist() == [100, 0] and not plot.says_nothing
 
 
+@pytest.mark.thorough
 def test_a_figure_that_says_nothing_is_left_out_unless_it_is_named(campaign, tmp_path):
     results = campaign(seeds=1, strategies=["none"])
     page = report.write_report(results, tmp_path, formats=[]).read_text("utf-8")

@@ -34,6 +34,7 @@ def test_each_panel_shows_its_run_at_the_clocks_time(finished):
     assert alone.status.get_text().startswith("11 of 12 alive, lifetime")
 
 
+@pytest.mark.thorough
 def test_the_gif_has_a_frame_for_each_stored_instant(finished, tmp_path):
     path = write_replay(finished, tmp_path / "new" / "one.gif", strategies=["none"], seed=0, fps=10)
     with Image.open(path) as gif:

@@ -156,6 +156,7 @@ def test_a_report_of_other_results_replaces_the_old_one_but_not_the_users_files(
     assert not (out / "report.html").exists()
 
 
+@pytest.mark.thorough
 def test_a_strategy_whose_runs_all_failed_is_left_out_and_reported(campaign, tmp_path):
     class Broken:
         def decide(self, view):

@@ -84,6 +84,7 @@ def test_defaults_follow_other_keys(tmp_path):
         ("name: fcm-vs-kmeans", "name: !!python/object/apply:os.getcwd []", ["no YAML tags"]),
     ],
 )
+@pytest.mark.thorough
 def test_bad_input_gets_one_message_with_place_cause_and_remedy(tmp_path, capsys, old, new, words):
     line = TEXT[: TEXT.index(old)].count("\n") + 1
     path = saved(tmp_path, TEXT.replace(old, new, 1))
@@ -234,6 +235,7 @@ VALUES = st.recursive(
 
 @settings(max_examples=200)
 @given(st.dictionaries(st.sampled_from(KEYS), VALUES, min_size=1, max_size=2))
+@pytest.mark.thorough
 def test_any_values_give_a_scenario_or_our_own_error(changes):
     try:
         resolve_all(validate(Scenario, SOURCE.with_changes(changes), check=resolve_all))
@@ -249,6 +251,7 @@ def test_any_values_give_a_scenario_or_our_own_error(changes):
         )
     )
 )
+@pytest.mark.thorough
 def test_any_edits_give_a_scenario_or_our_own_error(tmp_path_factory, edits):
     text = TEXT
     for at, cut, insert in edits[:4]:

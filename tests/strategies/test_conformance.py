@@ -196,6 +196,7 @@ def test_every_strategy_runs_on_other_hardware_or_is_refused_by_name(hardware):
     ids=["one node", "coincident on the sink", "no traffic"],
 )
 @pytest.mark.parametrize("chargers", [1, 2])
+@pytest.mark.thorough
 def test_degenerate_networks(tmp_path, nodes, chargers):
     changes = {"horizon": 2500, "chargers.count": chargers, "strategy_defaults.fleet": "territory"}
     scenario = by_hand(tmp_path, nodes, {**changes, "strategies": STRATEGIES})

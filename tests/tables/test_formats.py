@@ -63,6 +63,7 @@ X, Y = np.arange(10) / 3, np.arange(10) + 1.234
         {"S": np.array(list(zip(X, Y, strict=True)), dtype=[("xd", "O"), ("yd", "O")])},
     ],
 )
+@pytest.mark.thorough
 def test_matlab_layouts(tmp_path, variables):
     savemat(tmp_path / "t.mat", variables)
     table = read_table(tmp_path / "t.mat")

@@ -70,6 +70,7 @@ def test_any_executor_will_do_and_stays_open(tiny, run, expected):
     assert Path("out/runs.csv").read_bytes() == expected
 
 
+@pytest.mark.thorough
 def test_a_killed_campaign_resumes_to_the_same_bytes(tiny, run, expected, midway, eventually, simulated):
     with pytest.raises(wrsn.InputError, match="another wrsn command is writing"):
         run(tiny())

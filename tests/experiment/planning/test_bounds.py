@@ -27,6 +27,7 @@ def relays(tmp_path):
     return by_hand(tmp_path, nodes, changes | {"strategies": STRATEGIES, "bound": True})
 
 
+@pytest.mark.thorough
 def test_runs_and_their_figure(relays, tmp_path):
     results = wrsn.run(relays, tmp_path / "out", jobs=1, report=False)
     # Under fixed routes the 10 s drive to the relay counts, and costs it 1 J.
@@ -44,6 +45,7 @@ def test_runs_and_their_figure(relays, tmp_path):
     ]
 
 
+@pytest.mark.thorough
 def test_searches(relays, tmp_path):
     relays = relays.with_changes({"horizon": 12_500})  # over which a battery gives 0.08 W
     relays = relays.with_changes({f"strategies.{name}.reroute_every": 1000 for name in list(STRATEGIES)[1:]})

@@ -65,6 +65,7 @@ def test_a_bad_sweep_is_refused_before_the_first_run(tiny, run, simulated, sweep
         {"network.nodes.count": [4, 9]},
     ],
 )
+@pytest.mark.thorough
 def test_resolved_yaml_runs_again_to_the_same_numbers(tiny, run, simulated, sweep):
     strategies = {
         "kmeans": {},

@@ -38,6 +38,7 @@ def test_a_current_without_a_voltage_still_runs_but_warns(owner):
     assert warned.paste().nodes.drain is None
 
 
+@pytest.mark.thorough
 def test_leach_structures(owner):
     radio = {"idle": "1 mW", "transmit": 0, "receive": 0, "free_space": 0, "multipath": 0}
     asked = owner("leach_sink_last.mat", battery={"capacity": "1 J", "floor": 0}, radio=radio)
@@ -210,6 +211,7 @@ def test_a_row_that_seems_to_be_the_sink(owner, text, sinks):
     assert list(owner(text).paste().nodes.sinks) == sinks
 
 
+@pytest.mark.thorough
 def test_warnings_reach_the_terminal_and_the_report(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "n.csv").write_text("x,y,Akku (kJ)\n0,0,1\n10,0,2\n")

@@ -81,6 +81,7 @@ def test_shenzhen_gets_its_drains(reference):
     ],
     ids=["intel", "chicago", "shenzhen"],
 )
+@pytest.mark.thorough
 def test_real_networks_compare_fcm_with_kmeans(reference, tmp_path, nodes, network, count):
 
     scenario = {
