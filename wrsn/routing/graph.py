@@ -94,7 +94,8 @@ class LinkGraph:
         # Each node's best way over a single link to a vertex that is known.
         leaving = self.links_from(nodes)
         sums = known[self.receiver[leaving]] + costs[leaving]
-        leaving, sums = leaving[sums < np.inf], sums[sums < np.inf]
+        finite = np.flatnonzero(sums < np.inf)
+        leaving, sums = leaving[finite], sums[finite]
         direct, exits = np.full(self.vertices, np.inf), np.full(self.vertices, NO_ROUTE, np.intp)
         np.minimum.at(direct, self.sender[leaving], sums)
         best = leaving[sums == direct[self.sender[leaving]]]
@@ -103,11 +104,13 @@ class LinkGraph:
 
         # The search starts at an extra vertex with those ways as its links, and goes on only from `nodes`.
         start, entering = self.vertices, self._backward[_ranges(self._starts, nodes)]
-        entering = entering[costs[entering] < np.inf]
+        lengths = costs[entering]
+        if lengths.max(initial=0) == np.inf:
+            entering, lengths = entering[lengths < np.inf], lengths[lengths < np.inf]
         counts = np.append(np.bincount(self.receiver[entering], minlength=start), len(entries))
         structure = np.append(self.sender[entering], entries), np.append(0, np.cumsum(counts))
         matrix = csr_array(
-            (np.append(costs[entering], direct[entries]), *(part.astype(np.int32) for part in structure)),
+            (np.append(lengths, direct[entries]), *(part.astype(np.int32) for part in structure)),
             shape=(start + 1, start + 1),
         )
         distance, previous = dijkstra(matrix, indices=start, return_predecessors=True)

@@ -45,7 +45,9 @@ class Paths:
         return Paths.search(graph, costs, alive)
 
     def _differs_by_deaths(self, graph: LinkGraph, costs: Floats, alive: Mask) -> bool:
-        return graph is self.graph and not (alive & ~self.alive).any() and np.array_equal(costs, self.costs)
+        if graph is not self.graph or (alive & ~self.alive).any():
+            return False
+        return costs is self.costs or np.array_equal(costs, self.costs)
 
     def _mended(self, cut_off: Mask, alive: Mask) -> "Paths":
         """A death lengthens only the paths that led through the dead node, so only those are searched."""

@@ -24,6 +24,7 @@ class RoutingRule(Model, ABC):
     delivers_all: ClassVar[bool] = False
     ignores_range: ClassVar[bool] = False  # whether every node sends straight to a sink, however far
     shortest_first: ClassVar[bool] = False  # whether the shorter link wins a tie
+    fixed_costs: ClassVar[bool] = False  # whether a link's cost never changes, and so is asked for once
 
     _paths: Paths | None = None  # the latest, which after a death need only be mended
 
@@ -32,11 +33,12 @@ class RoutingRule(Model, ABC):
         """A cost for each link. Data takes the path with the least sum, and no dead node is on it."""
 
     def route(self, view: RoutingView, graph: LinkGraph) -> Routes:
-        costs = self.link_costs(view)
-        if self._paths is None:
-            self._paths = Paths.search(graph, costs, view.alive)
+        last = self._paths
+        if last is None:
+            self._paths = Paths.search(graph, self.link_costs(view), view.alive)
         else:
-            self._paths = self._paths.renewed(graph, costs, view.alive)
+            costs = last.costs if self.fixed_costs and last.graph is graph else self.link_costs(view)
+            self._paths = last.renewed(graph, costs, view.alive)
         return self._paths.routes
 
     def costs_in_force(self, view: RoutingView) -> Floats:

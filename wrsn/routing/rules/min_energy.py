@@ -10,7 +10,7 @@ from wrsn.routing.view import RoutingView
 class MinEnergy(RoutingRule):
     name = "min_energy"
     sentence = "least energy"
-    fixed_drains = True
+    fixed_drains = fixed_costs = True
 
     def link_costs(self, view: RoutingView) -> Floats:
         return np.asarray(view.send_cost + view.receive_cost)

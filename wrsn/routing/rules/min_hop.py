@@ -15,7 +15,7 @@ from wrsn.routing.view import RoutingView
 class MinHop(RoutingRule):
     name = "min_hop"
     sentence = "fewest hops"
-    fixed_drains = True
+    fixed_drains = fixed_costs = True
     shortest_first = True
 
     def link_costs(self, view: RoutingView) -> Floats:
