@@ -1,4 +1,4 @@
-"""Names for the kinds of array that hold node state, and two things that are often done with them."""
+"""Names for the kinds of array that hold node state, and a few things that are often done with them."""
 
 from typing import Any, TypeVar
 
@@ -23,6 +23,12 @@ def seconds_to_use(joules: Floats, watts: Floats) -> Floats:
     seconds = np.full(len(joules), np.inf)
     np.divide(joules, watts, out=seconds, where=watts > NEGLIGIBLE)
     return seconds
+
+
+def distinct_places(places: Floats) -> Floats:
+    """The different ones of (k, 2) places, by x and then y. As complex numbers they sort far sooner."""
+    distinct = np.unique(places[:, 0] + 1j * places[:, 1])
+    return np.column_stack([distinct.real, distinct.imag])
 
 
 def read_only(array: _Array) -> _Array:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from wrsn.arrays import Floats
+from wrsn.arrays import Floats, distinct_places
 from wrsn.charging.stay_lp import Demand
 from wrsn.charging.transfer.base import Transfer, one_at_a_time
 
@@ -84,7 +84,7 @@ def _search(
     if side == math.inf:
         side = float(np.ptp(nodes, axis=0).max()) or 1.0
     around = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
-    cells = (np.unique((nodes // side + around[:, None]).reshape(-1, 2), axis=0) + 0.5) * side
+    cells = (distinct_places((nodes // side + around[:, None]).reshape(-1, 2)) + 0.5) * side
     places, worths = [], []
     ceiling = known
     for split in range(MOST_SPLITS + 1):

@@ -239,10 +239,12 @@ class Charger:
         if node in dying:
             self.due, self._imposed = self._state.now, "node_death"
         elif beam := self.vehicle.beam:
-            self._halt()
-            if not beam.capacities.keys().isdisjoint(dying):
-                beam = self._beams.at(self.vehicle.position, node, beam.heading)
-            self._transmit(beam, node)
+            self._log.note_activity(self.number, self.vehicle)
+            self.vehicle.halt(self._state.now)
+            if beam.capacities.keys().isdisjoint(dying):
+                self.vehicle.transmit(beam, node)
+            else:
+                self._transmit(self._beams.at(self.vehicle.position, node, beam.heading), node)
 
     def ending(self, news: int) -> Ending | None:
         """What ends the present action, now that it is due or has news. Of two, the first here counts."""

@@ -71,7 +71,8 @@ class OnDemand(FleetScheduler):
     def _asking(self, view: View, taken: list[int]) -> list[int]:
         """The requests open to this charger: from its own territory or, if it is free, a neighbor's."""
         for served in (self._own, self._shared):
-            asking = [node for node in view.requests if served.item(view.charger, node) and node not in taken]
+            is_served, claimed = served[view.charger].item, set(taken)
+            asking = [node for node in view.requests if is_served(node) and node not in claimed]
             if asking:
                 return asking
         return []

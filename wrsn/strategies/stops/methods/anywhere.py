@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wrsn.arrays import Floats
+from wrsn.arrays import Floats, distinct_places
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import FixedDemand
 from wrsn.strategies.stops.methods.nodes import EveryNode
@@ -48,7 +48,7 @@ class Anywhere(EveryNode):
         )
         self._last_used = plan.places[plan.shares > 0]
         # The nodes' own positions serve when the plan leaves time over.
-        return Placed(np.unique(np.vstack([plan.places, positions]), axis=0))
+        return Placed(distinct_places(np.vstack([plan.places, positions])))
 
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:
