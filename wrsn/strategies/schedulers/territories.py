@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from wrsn.arrays import Mask
+from wrsn.arrays import Mask, distinct_places
 from wrsn.strategies.fleet.balancing import balanced
 from wrsn.strategies.fleet.matching import matched_to_chargers
 from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
@@ -44,7 +44,7 @@ class FleetScheduler(Scheduler):
         if view.chargers == 1 or (keys.fleet == "pooled" and not self.always_divides):
             everything = np.ones((view.chargers, len(view.positions)), bool)
             return everything, everything
-        count = min(view.chargers, len(np.unique(view.positions, axis=0)))
+        count = min(view.chargers, len(distinct_places(view.positions)))
         fuzzifier = keys.fuzzifier if keys.method == FuzzyCMeans.name else None
         fit = cmeans(view.positions, count, view.drain, view.rng, keys.restarts, fuzzifier)
         clusters = np.arange(view.chargers) % count

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wrsn.arrays import Floats
+from wrsn.arrays import Floats, distinct_places
 from wrsn.charging.parking import best_parking
 from wrsn.charging.stay_lp import Demand
 from wrsn.network.flow_lp import demand_of
@@ -54,7 +54,7 @@ class FlowLp(EveryNode):
         network, transfer = self._state.network, self._state.transfer
         chargers = network.scenario.fleet.moving_count
         plan = best_parking(network.positions, demand, usable, transfer, chargers, GAP, start=known)
-        places = np.unique(plan.places, axis=0)
+        places = distinct_places(plan.places)
         if plan.lifetime == math.inf:  # then no joule is worth anything, and energy alone sets the prices
             return Placed(places)
         worth = np.maximum(plan.prices / plan.prices.max(), LEAST_WORTH)

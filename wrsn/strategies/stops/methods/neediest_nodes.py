@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from wrsn.arrays import distinct_places
 from wrsn.scenario import Scenario
 from wrsn.strategies.cluster_count import default_clusters
 from wrsn.strategies.stops.placement import Placed, Placement
@@ -26,7 +27,7 @@ class NeediestNodes(Placement):
         state = self._state
         nodes = np.flatnonzero(state.chargeable)
         ranked = nodes[np.lexsort([state.batteries.energy[nodes], state.time_to_live()[nodes]])]
-        return Placed(np.unique(state.network.positions[ranked[: self.keys.clusters]], axis=0))
+        return Placed(distinct_places(state.network.positions[ranked[: self.keys.clusters]]))
 
     @property
     def most_stops(self) -> int:

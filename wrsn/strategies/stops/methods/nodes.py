@@ -1,7 +1,6 @@
 """A stop at each node."""
 
-import numpy as np
-
+from wrsn.arrays import distinct_places
 from wrsn.strategies.stops.placement import Placed, Placement
 
 
@@ -11,4 +10,4 @@ class EveryNode(Placement):
     fixed_drains = True
 
     def place(self) -> Placed:
-        return Placed(np.unique(self._state.network.positions[self._state.chargeable], axis=0))
+        return Placed(distinct_places(self._state.network.positions[self._state.chargeable]))
