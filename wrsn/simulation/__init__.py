@@ -9,7 +9,7 @@ from wrsn.strategies import Strategy
 __all__ = ["MODEL_VERSION", "Engine", "Run", "simulate"]
 
 # Part of every stored run's identity. Raise it with any change that gives a scenario other numbers.
-MODEL_VERSION = 3
+MODEL_VERSION = 4
 
 
 def simulate(
