@@ -32,7 +32,30 @@ def test_events_that_change_nothing_change_no_metric(name):
         "network.traffic.steps": [{"at": time, "factor": 1} for time in range(70, 1400, 130)],
         "network.traffic.hot_spots": {"every": 200, "duration": 100, "radius": 20, "factor": 1},
     }
-    assert summary(name, idle_events) == pytest.approx(summary(name, {}), rel=1e-6)
+    eventful, plain = summary(name, idle_events), summary(name, {})
+    for one in (eventful, plain):  # this is left empty where the traffic may change
+        one.pop("uncharged_s", None)
+    assert eventful == pytest.approx(plain, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+@pytest.mark.thorough
+def test_a_fleet_gives_the_same_run_however_it_is_written(name):
+    truck = {"speed": 2, "capacity": 1500, "move_cost": 2, "transfer": FRIIS}
+    in_sections = summary(name, {"chargers": [truck, truck | {"count": 2}]})
+    assert in_sections == summary(name, {"chargers": truck | {"count": 3}})
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+@pytest.mark.thorough
+def test_the_horizon_does_not_change_the_past(name):
+    def past(horizon):
+        scenario = small(BUSY | {"horizon": horizon})
+        run = simulate(scenario, resolve(scenario, name, PLUGINS), 2)
+        deaths = run.nodes.died_s.dropna()
+        return run.visits.query("left_s < 700").to_numpy().tolist(), deaths[deaths < 700].to_dict()
+
+    assert past(700) == past(1400)
 
 
 def in_units_of(joule, transfer):

@@ -106,6 +106,18 @@ class Network:
         """Under the scenario's rule, as is `drain`."""
         return self.routes_under(None)
 
+    @cached_property
+    def to_cover(self) -> Mask:
+        """The sources whose silence is a loss of coverage. They are the same for every strategy.
+
+        A source that the network itself cuts off from the sinks does not count, unless all are cut off.
+        """
+        watched, sinks = self.sources.watched, len(self.sinks)
+        if not self.scenario.network.allow_disconnected:
+            return watched
+        connected = watched & self.sources.heard(reaches_a_sink(self.links, len(self.ids), sinks))
+        return connected if connected.any() else watched
+
     @property
     def next_hop(self) -> Indices:
         return self.routes.next_hop

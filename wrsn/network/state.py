@@ -50,11 +50,14 @@ class NetworkState:
         revive_at = scenario.network.battery.revive_at
         self.revive_at = None if revive_at is None else revive_at.joules(network.capacity)
 
-        self.transfer = scenario.fleet.farthest_reaching.transfer_model()  # that stops are placed for
-        self.beams = [  # of each kind of charger
+        fleet = scenario.fleet
+        beams = [
             Beams(kind.transfer_model(), kind.power, network.positions, network.capacity, self.chargeable)
-            for kind in scenario.fleet.kinds
+            for kind in fleet.kinds
         ]
+        self.beams = [beams[row] for row in fleet.first_alike]  # of each section of chargers
+        # The model that stops are placed for.
+        self.transfer = self.beams[fleet.kinds.index(fleet.farthest_reaching)].transfer
 
         self._harvest_watts, self._harvest_ends = 0.0, math.inf
         if network.harvest:
@@ -65,8 +68,6 @@ class NetworkState:
         self.router = router or network.router()
         self._heads: Heads | None = None
         self._reroute()
-        # What was cut off from the start cannot be lost.
-        self._watched = network.sources.watched & network.sources.heard(self.routes.routed)
         self._update_drains()
         self._wind(routes_too=True)
 
@@ -87,11 +88,18 @@ class NetworkState:
         seconds: Floats = usable * self._seconds_per_joule + self._forever
         return seconds
 
-    def first_death_with_no_charger(self) -> float:
-        """At time 0, if the drains stayed. Unlike a time to live, it counts all of the harvest to come."""
-        if self.network.harvest:
-            return float(self.network.lifetimes(self._usual_drain).min())
-        return float(self.time_to_live().min())
+    def first_death_with_no_charger(self) -> float | None:
+        """When the first node would die with no charger, as seen at time 0, with all the harvest to come.
+
+        It is None if no node ever dies, or if traffic, routes or heads may change the drains before that.
+        """
+        seconds = float(self.network.lifetimes(self.batteries.drain).min())
+        drains_hold = math.inf
+        if self.network.given_drain is None:
+            drains_hold = min(self._traffic.next_change, self.router.next_change)
+            if self._heads:  # chargers may have a say in who is elected
+                return None
+        return seconds if seconds < math.inf and seconds <= drains_hold else None
 
     def lives_of_the_living(self) -> Floats:
         """Times to live, but infinite for a node that awaits revival, since that gets no worse."""
@@ -183,8 +191,10 @@ class NetworkState:
         self.traffic[:], drain = self.network.load(self.routes, rates, self.alive)
         self._set_drain(drain)
         if self._heads:  # a head's drain lasts one round, and says little of how urgent the node is
-            drain = self._heads.usual_drain(drain)
-        self._usual_drain, drain = drain, self._net(drain)
+            usual = self._net(self._heads.usual_drain(drain))
+            drain = np.where(usual > NEGLIGIBLE, usual, self._net(drain))  # no node that falls lives for ever
+        else:
+            drain = self._net(drain)
         self.demand[:] = np.where(self.alive, drain, self.demand * self.chargeable)
 
         # Times to live are read at every decision, so all of them that holds until now is worked out here.
@@ -193,7 +203,7 @@ class NetworkState:
         self._forever = np.where(draining | awaiting_revival, 0.0, math.inf)
 
         heard = self.network.sources.heard(self.routes.routed)
-        self.covered = bool(heard[self._watched].all())
+        self.covered = bool(heard[self.network.to_cover].all())
         watched = self.network.sources.watched
         self.covered_share = float(np.count_nonzero(heard & watched) / np.count_nonzero(watched))
         shares = self.network.sources.delivered(self.routes.arriving()) if self.routes.lossy else heard

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from wrsn.arrays import Floats, Indices, Mask
 from wrsn.routing.aggregation import Aggregation, MergingRoutes
 from wrsn.routing.loss import LossyHops
-from wrsn.routing.routes import NodeCosts, Routes
+from wrsn.routing.routes import NodeCosts, Routes, on_loops
 
 Join = Literal["nearest", "nearest_or_sink", "cluster", "split"]
 NO_HEAD = -1
@@ -17,7 +17,11 @@ NO_HEAD = -1
 
 @dataclass(frozen=True)
 class HeadRoutes(Routes):
-    """`next_hop` is the first hop of each node's own data, or of the largest part of it."""
+    """`next_hop` is the first hop of each node's own data, or of the largest part of it.
+
+    A node can send its own data one way and relay other data back. Where those first hops would form a loop,
+    the nodes on it show their hop toward a sink, so that following `next_hop` always ends.
+    """
 
     heads: Indices  # (k,)
     shares: Floats  # (k, n): of each node's data, what goes to each head. The rest goes to a sink
@@ -87,10 +91,12 @@ def by_way_of(
     in_tree = shares.argmax(axis=0) * count + np.arange(count)
     is_member = np.asarray(shares.any(axis=0))
     is_member[heads] = False
-    next_hop = np.where(is_member, trees.next_hop[in_tree] % count, to_sinks.next_hop)
+    to_head = trees.next_hop[in_tree] % count
+    while len(looping := on_loops(next_hop := np.where(is_member, to_head, to_sinks.next_hop))):
+        is_member[looping] = False
     send_cost = np.where(is_member, trees.send_cost[in_tree], to_sinks.send_cost)
     lossy = None
     if trees.lossy and to_sinks.lossy:
         pairs = zip(trees.lossy, to_sinks.lossy, strict=True)
-        lossy = LossyHops(*(np.where(is_member, to_head[in_tree], to_sink) for to_head, to_sink in pairs))
+        lossy = LossyHops(*(np.where(is_member, in_trees[in_tree], onward) for in_trees, onward in pairs))
     return HeadRoutes(next_hop, send_cost, heads, shares, trees, to_sinks, aggregation, lossy=lossy)

@@ -78,13 +78,24 @@ class Routes:
 
     def ends(self) -> Indices:
         """The last node on each node's route. Where that runs into a loop, some node on the loop."""
-        count = len(self.next_hop)
-        ends = np.where(self.routed & (self.next_hop < count), self.next_hop, np.arange(count))
-        for _ in range(count.bit_length()):
-            ends = ends[ends]
-        return ends
+        return _ends(self.next_hop)
 
     def _parents(self) -> Indices:
         """The next hops, with one extra slot that stands for the sinks and for nowhere."""
         count = len(self.next_hop)
         return np.append(np.where(self.routed, np.minimum(self.next_hop, count), count), count)
+
+
+def on_loops(next_hop: Indices) -> Indices:
+    """The nodes to which following `next_hop` leads back. A node may be listed more than once."""
+    ends = _ends(next_hop)
+    hops = next_hop[ends]
+    return np.asarray(ends[(hops != NO_ROUTE) & (hops < len(ends))])
+
+
+def _ends(next_hop: Indices) -> Indices:
+    count = len(next_hop)
+    ends = np.where((next_hop != NO_ROUTE) & (next_hop < count), next_hop, np.arange(count))
+    for _ in range(count.bit_length()):
+        ends = ends[ends]
+    return ends

@@ -24,7 +24,8 @@ chargers:
   speed: 5 m/s
   capacity: 108 kJ
   move_cost: 1 J/m
-  transfer: {model: friis, alpha: 36, beta: 30 m, range: 27 m}    # or {model: contact, received: 5 W}
+  power: 3 W                  # drawn while transmitting; what the nodes do not receive is lost
+  transfer: {model: friis, alpha: 36, beta: 30 m, range: 27 m}    # or {model: contact, received: 3 W}
 
 strategy_defaults:            # shared by the strategies that use them
   clusters: 20

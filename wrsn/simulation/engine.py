@@ -132,6 +132,8 @@ class Engine:
         collects = isinstance(state, CollectingState)
         if collects:
             self._follow_chargers()
+        elif not state.covered:
+            self._log.note_deaths([])
         news = self._settle(reviving=[])
         for _ in range(MAX_EVENTS):
             if state.now >= self._horizon or self._log.is_over:

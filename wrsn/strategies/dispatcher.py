@@ -6,19 +6,21 @@ from wrsn.strategies.actions import Action
 from wrsn.strategies.fleet.aiming import aimed
 from wrsn.strategies.schedulers.base import Scheduler
 from wrsn.strategies.schedulers.standing import Standing
-from wrsn.strategies.view import View, views_among
+from wrsn.strategies.view import View, views_among, views_by_likeness
 
 
 class Dispatcher:
     """So a built-in scheduler may take its figures from the view that it is built with, and ignore headings.
 
     It sees only the chargers that move, numbered among themselves. Those that stand follow `Standing`.
+    Chargers that are alike are of one kind to it, whether the scenario has them in one section or in several.
     """
 
     def __init__(self, build: Callable[[View], Scheduler], view: View) -> None:
-        moving = [one for one in view.fleet if one.speed]
+        fleet = views_by_likeness(view)
+        moving = [one for one in fleet if one.speed]
         renumbered = dict(zip((one.charger for one in moving), views_among(moving), strict=True))
-        self._views = [renumbered.get(one.charger, one) for one in view.fleet]
+        self._views = [renumbered.get(one.charger, one) for one in fleet]
         self._of_kind: dict[int, Scheduler] = {}
         self._first: View | None = None
         draws = view.rng.bit_generator.state

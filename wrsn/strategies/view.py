@@ -135,7 +135,7 @@ class View:
         """The stops that the strategy's `method` gives, placed again when they have expired."""
         if self._stops is None or self._stops.latest is None:
             raise ValueError("this strategy has no stops; give it a method, as with `from: fcm`")
-        if len(self._state.beams) == 1:
+        if self._transfer is self._state.transfer:
             return self._stops.latest
         return self._stops.served_by(self._transfer)
 
@@ -201,6 +201,12 @@ class View:
         return best_heading(
             offsets[nodes], watts[nodes], worth[nodes], self.beam_angle, self.charger_power, served
         )
+
+
+def views_by_likeness(view: View) -> list[View]:
+    """Every charger's view, with one `kind` for the chargers that are alike."""
+    first_alike = view._state.network.scenario.fleet.first_alike
+    return [replace(one, kind=first_alike[one.kind]) for one in view.fleet]
 
 
 def views_among(views: Sequence[View]) -> list[View]:

@@ -93,3 +93,21 @@ def test_a_plug_in_with_a_bad_answer(tmp_path, answer, message):
     scenario = by_hand(tmp_path, LINE, {**MERGE, "strategies": {"mine": {"from": "none", "heads": "own"}}})
     with pytest.raises(wrsn.RunError, match=f"strategy 'mine', seed 0, at 0 s: .*{message}"):
         wrsn.simulate(scenario, "mine", heads={"own": rule})
+
+
+def test_following_the_next_hops_ends_where_a_head_sends_back_through_its_member(tmp_path):
+    # Node 1 is head. Node 0 sends to it, and relays what it sends to the sink, which is vertex 2.
+    chain = {"x": [20, 40], "y": [0, 0], "rate": [10, 10], "energy": [500, 1000]}
+    changes = {"network.radio.range": 25, "network.aggregation": {"output": "max"}}
+    nodes = play(by_hand(tmp_path, chain, changes), "kmeans-heads", clusters=1).nodes
+    assert nodes["head"].tolist() == [1, 1]
+    assert nodes.next_hop.tolist() == [2, 0]
+    # Node 0 sends 10 bit/s twice at 0.01 J/bit, and receives them once at 0.02 J/bit.
+    assert nodes.initial_drain_w.tolist() == pytest.approx([0.4, 0.3])
+
+
+def test_a_head_that_drains_more_than_its_harvest_is_served_although_its_mean_drain_is_less():
+    changes = {"network.harvest": {"power": 0.3}, "network.aggregation": {"output": "10 %"}}
+    for seed in range(3):
+        run = play(small(changes | {"horizon": 3000}), "fcm", seed, heads="leach", round=100)
+        assert run.summary["ended_s"] == 3000 and run.summary["visits"] > 0

@@ -52,13 +52,13 @@ class BufferedState(CollectingState):
         has_moved = self.stops is None or not np.array_equal(stops, self.stops)
         if has_moved:
             self.stops = stops
-            self.router.aim_at(stops, graph_toward(stops, self.network, self.router.rule))
+            if len(stops):
+                self.router.aim_at(stops, graph_toward(stops, self.network, self.router.rule))
         elif self.router.next_change > self.now:
             return
         self._reroute()
         if self.first_tour is None:
             self.first_tour = stops, self.routes
-            self._watched = self.network.sources.watched & self.network.sources.heard(self.routes.routed)
         self._update_drains()
         while self.router.next_change <= self.now:
             self.router.wind(float(self.lives_of_the_living().min()))
@@ -156,7 +156,10 @@ class BufferedState(CollectingState):
 
     def _reroute(self) -> None:
         count = len(self.alive)
-        if self.stops is not None:
+        if self.stops is not None and not len(self.stops):
+            self.routes = Routes(np.full(count, NO_ROUTE), np.zeros(count))
+            self.stop_of = np.full(count, NO_ROUTE)
+        elif self.stops is not None:
             super()._reroute()
             last_hop = self.routes.next_hop[self.routes.ends()]
             self.stop_of = np.where(last_hop >= count, last_hop - count, NO_ROUTE)

@@ -6,6 +6,8 @@ from wrsn.charging.transfer import transfer_called
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
 from wrsn.wording import in_sentence, listed
 
+_NO_LOSSES = "The charger is assumed to draw just what the nodes receive, so losses are not modeled"
+
 
 def kinds_of(settings: StoredKeys) -> list[StoredKeys]:
     """The keys of each kind of charger, at the sweep points that have so many kinds."""
@@ -42,7 +44,7 @@ def _of_kind(s: StoredKeys, with_depot: bool) -> list[str]:
         *sentences,
         f"While it {when}, {s.either(_transfer, 'transfer.model')}",
         _beam(s),
-        f"The charger then draws {draws}, which caps the total received" if s.has("power") else "",
+        f"The charger then draws {draws}, which caps the total received" if s.has("power") else _NO_LOSSES,
     ]
 
 

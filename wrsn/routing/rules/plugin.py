@@ -6,7 +6,7 @@ from wrsn.arrays import Floats, Indices
 from wrsn.errors import RunError
 from wrsn.routing.graph import LinkGraph
 from wrsn.routing.paths import Paths
-from wrsn.routing.routes import NO_ROUTE, Routes
+from wrsn.routing.routes import NO_ROUTE, Routes, on_loops
 from wrsn.routing.rule import RenewedRule
 from wrsn.routing.view import RoutingView
 from wrsn.values.model import KeysInResults
@@ -56,9 +56,8 @@ class PluginRule(RenewedRule, Plugin):
             routes = super().route(view, graph)
         else:
             routes = graph.routes_over(_checked_links(view, self._theirs.next_hops(view)))
-        ends = routes.ends()
-        _refuse_loops(routes, ends)
-        arrives = routes.next_hop[ends] >= graph.nodes
+        _refuse_loops(routes)
+        arrives = routes.next_hop[routes.ends()] >= graph.nodes
         if arrives[view.alive].all():
             return routes
         overruled = arrives[graph.sender] & (routes.next_hop[graph.sender] != graph.receiver)
@@ -104,9 +103,8 @@ def _checked_links(view: RoutingView, answer: object) -> Indices:
     return links
 
 
-def _refuse_loops(routes: Routes, ends: Indices) -> None:
-    hops = routes.next_hop[ends]
-    for start in ends[(hops != NO_ROUTE) & (hops < len(ends))][:1]:
+def _refuse_loops(routes: Routes) -> None:
+    for start in on_loops(routes.next_hop)[:1]:
         loop = [start]
         while routes.next_hop[loop[-1]] != start:
             loop.append(routes.next_hop[loop[-1]])

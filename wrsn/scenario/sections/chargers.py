@@ -76,6 +76,11 @@ class ChargersSection(Section):
         return self.stands and "depot" not in self.model_fields_set
 
     @property
+    def has_known_losses(self) -> bool:
+        """Whether its losses in the air can be worked out. A charger with a range needs a `power` for that."""
+        return self.power is not None or self.transfer_model().range == 0
+
+    @property
     def has_plugin(self) -> bool:
         return isinstance(self.transfer, PluginTransfer.Keys)
 

@@ -38,16 +38,21 @@ class Fleet:
         return sum(kind.count for kind in self.kinds if kind.is_placed)
 
     @property
+    def first_alike(self) -> list[int]:
+        """For each section, the row of the first section with the same depot and figures."""
+        figures = [(kind.model_dump(exclude={"count"}), kind.is_placed) for kind in self.kinds]
+        return [figures.index(one) for one in figures]
+
+    @property
     def moves_alike(self) -> bool:
-        """Whether those that move have the same depot and figures."""
-        figures = [kind.model_dump(exclude={"count"}) for kind in self.moving]
-        return all(one == figures[0] for one in figures)
+        """Whether the chargers that move have the same depot and figures."""
+        return len({row for row in self.first_alike if not self.kinds[row].stands}) <= 1
 
     @property
     def is_plain(self) -> bool:
-        """Whether there is one kind, which moves and charges in all directions."""
-        kind, *others = self.kinds
-        return not (others or kind.stands or kind.transfer_model().is_directional)
+        """Whether all chargers are alike, move, and charge in all directions."""
+        kind = self.kinds[0]
+        return not (any(self.first_alike) or kind.stands or kind.transfer_model().is_directional)
 
     @property
     def peak_power(self) -> float:

@@ -33,6 +33,7 @@ def summarize(
     ledger = balance(state, vehicles)
     residual = (state.batteries.energy - network.floor) * state.alive
     asks = strategy.threshold is not None
+    knows_losses = not vehicles or all(kind.has_known_losses for kind in network.scenario.fleet.kinds)
     fleet_time = state.now * len(vehicles)
     rest = max(fleet_time - math.fsum(vehicle.busy for vehicle in vehicles), 0.0)
     return {
@@ -58,7 +59,7 @@ def summarize(
         "requests": requests.made if asks else None,
         "requests_served": requests.served if asks else None,
         "mean_wait_s": _ratio(requests.waited, requests.served),
-        "energy_effectiveness": _ratio(ledger.stored, ledger.spent),
+        "energy_effectiveness": _ratio(ledger.stored, ledger.spent) if knows_losses else None,
         "rest_share": _ratio(rest, fleet_time),
         "fairness": _ratio(float(residual.sum()) ** 2, count * float((residual**2).sum())),
         "consumed_j": ledger.consumed,
@@ -66,8 +67,8 @@ def summarize(
         "hover_j": ledger.hover,
         "transmitted_j": ledger.transmitted,
         "overflow_j": ledger.overflow,
-        "lost_j": ledger.lost,
-        "uncharged_s": log.uncharged if log.uncharged < math.inf else None,
+        "lost_j": ledger.lost if knows_losses else None,
+        "uncharged_s": log.uncharged if vehicles or log.first_death is None else log.first_death,
         "deaths": log.deaths,
         "last_death_s": log.last_death,
         "never_died_share": int(np.isnan(log.died).sum()) / count,

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from wrsn.arrays import Floats, Indices
+from wrsn.arrays import Floats, Indices, seconds_to_use
 from wrsn.network.state import NetworkState
 from wrsn.routing.prices import PriceKeys, prices
 from wrsn.values.model import Conflict
@@ -119,8 +119,9 @@ def _feature(name: str, state: NetworkState, nodes: Indices, usable: Floats) -> 
             return state.traffic[nodes]
         case "drain":
             return state.demand[nodes]
-        case _:  # a time to live beyond the horizon is as good as any other
-            return usable / np.maximum(state.demand[nodes], usable / state.network.scenario.horizon)
+        case _:  # a node that drains nothing counts as the longest-lived of the others
+            seconds = seconds_to_use(usable, state.demand[nodes])
+            return np.minimum(seconds, seconds.max(where=seconds < math.inf, initial=0.0))
 
 
 def _z_score(values: Floats) -> Floats:

@@ -121,7 +121,7 @@ class Tour(FleetScheduler):
         stops = view.stops.positions[view.within_trip(view.stops.positions)]
         if not np.array_equal(stops, self._stops):
             self._stops, self._routes = stops, {}
-        return BeginTour(self._stops) if view.collection and len(stops) else self.decide(view)
+        return BeginTour(self._stops) if view.collection else self.decide(view)
 
     def _should_refill(self, view: View) -> bool:
         """Before each tour if the depot is at hand, and otherwise when the battery runs low."""
