@@ -73,6 +73,7 @@ def test_both_legs_of_a_head_pay_and_lose(tmp_path):
         1.5 * (0.185 + 0.02 * 28) + 0.037,
     ]
     assert run.summary["delivered_share"] == pytest.approx(37 / 48 * 0.75**3)
+    assert run.summary["data_lost_share"] == pytest.approx(1 - 37 / 48 * 0.75**3)
 
 
 def test_relays_that_aggregate_pay_and_lose(tmp_path):
@@ -90,6 +91,7 @@ def test_an_upload_pays_and_loses(tmp_path):
     summary = wrsn.simulate(scenario, "mine").summary
     assert (summary["delivered_bit"], summary["lost_bit"]) == pytest.approx((1575, 525))
     assert (summary["consumed_j"], summary["buffer_lost_share"]) == pytest.approx((31.5, 0))
+    assert summary["data_lost_share"] == pytest.approx(525 / 3000)
 
 
 def test_a_death_in_mid_upload_changes_the_share_that_arrives(tmp_path):

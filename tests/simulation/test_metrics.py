@@ -46,6 +46,30 @@ def test_network_metrics(tmp_path):
     assert {key: summary[key] for key in expected} == pytest.approx(expected)
 
 
+def test_live_nodes_that_are_cut_off_lose_their_data(tmp_path):
+    # Node 2 makes 200 bit/s until 100 s. From 200 s node 1 is alive, and its 100 bit/s go nowhere.
+    run = play(by_hand(tmp_path, NODES, {**RANGE, "run_until": "horizon", "horizon": 400}))
+    assert run.summary["data_lost_share"] == pytest.approx(100 * 200 / (200 * 100 + 150 * 400))
+    assert (run.summary["alive_share"], run.summary["connected_share"]) == (0.5, 0.25)
+    counts = run.timeline.query("time_s not in (100, 200)")[["alive", "connected"]].drop_duplicates()
+    assert counts.to_numpy().tolist() == [[4, 4], [3, 3], [2, 1]]
+
+
+def test_the_least_energy_is_that_of_a_live_node(tmp_path):
+    nodes = {"x": [10, 20], "y": [0, 0], "drain": [1, 1], "energy": [100, 300]}
+    run = play(by_hand(tmp_path, nodes, {"run_until": "horizon", "horizon": 512}))
+    least = run.timeline.set_index("time_s").least_j
+    assert least[[96, 100, 104, 300]].tolist() == pytest.approx([4, 0, 196, 0])
+    assert least[304:].isna().all()
+
+
+@pytest.mark.parametrize(("horizon", "last"), [(200, None), (400, 300)])
+def test_the_last_death_is_that_of_the_last_node(tmp_path, horizon, last):
+    nodes = {"x": [10, 20], "y": [0, 0], "drain": [1, 1], "energy": [100, 300]}
+    run = play(by_hand(tmp_path, nodes, {"run_until": "horizon", "horizon": horizon}))
+    assert run.summary["last_death_s"] == last
+
+
 def test_a_target_is_covered_while_any_of_its_sensors_is_connected(tmp_path):
     targets = write_table(tmp_path / "targets.csv", {"x": [5], "y": [0], "rate": [100]})
     nodes = {"x": [4, 6, 50], "y": [0, 0, 0], "energy": [100, 300, 10]}
@@ -88,7 +112,7 @@ def test_deaths_count_a_revived_node_each_time(tmp_path):
         tmp_path, nodes, {"network.battery.revive_at": 10, "run_until": "horizon", "horizon": 99}
     )
     summary = play(scenario, Script([Move((20, 0)), Charge(0, Until(time=25))])).summary
-    expected = {"deaths": 3, "dead_nodes": 2, "last_death_s": 47, "never_died_share": 1 / 3}
+    expected = {"deaths": 3, "dead_nodes": 2, "last_death_s": None, "never_died_share": 1 / 3}
     assert {key: summary[key] for key in expected} == pytest.approx(expected)
 
 

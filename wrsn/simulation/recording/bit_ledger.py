@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
+from wrsn.simulation.recording.log import Totals
 
 
 class BitLedger(NamedTuple):
@@ -31,6 +32,14 @@ def data_metrics(state: NetworkState) -> dict[str, float | None]:
         "buffer_lost_share": _lost_in_nodes(state) / ledger.made_bit if ledger.made_bit else 0.0,
         **ledger._asdict(),
     }
+
+
+def lost_share(state: NetworkState, totals: Totals) -> float:
+    """The share of all data made that will never reach a sink, wherever it was lost."""
+    made, lost = totals.made, max(totals.made - totals.delivered, 0.0)
+    if isinstance(state, BufferedState):
+        made, lost = state.made, _balance(state).lost_bit
+    return lost / made if made else 0.0
 
 
 def _balance(state: BufferedState) -> BitLedger:

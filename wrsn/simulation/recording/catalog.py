@@ -7,7 +7,7 @@ Better = Literal["higher", "lower"] | None
 
 LIFETIME = "lifetime_s"
 # What goes with every lifetime where chargers collect data, since data that is held back costs no energy.
-DATA_COST = ("mean_delay_s", "max_delay_s", "buffer_lost_share", "delivered_share")
+DATA_COST = ("mean_delay_s", "max_delay_s", "buffer_lost_share", "delivered_share", "data_lost_share")
 # In sustain.csv: the share of the consumed energy that came out of the batteries' initial charge.
 INITIAL_SHARE = "initial_share"
 COLUMN_NAME = r"[A-Za-z][A-Za-z0-9_]{0,63}"  # it also names files, and labels in LaTeX
@@ -69,6 +69,8 @@ BUILT_IN_METRICS = {
     "on_board_bit": MetricInfo("Data left on board", "bit", "lower"),
     "harvested_j": MetricInfo("Energy harvested", "J", total=True),
     "harvest_spilled_j": MetricInfo("Harvest that found no room", "J", total=True),
+    "data_lost_share": MetricInfo("Share of data lost", "%", "lower"),
+    "connected_share": MetricInfo("Nodes that reach a sink", "%", "higher"),
 }
 # These are columns only with `bound: true`.
 BOUND_METRICS = {

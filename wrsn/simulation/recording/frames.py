@@ -19,6 +19,7 @@ class Frame(NamedTuple):
     time: float
     energy: Floats
     alive: Mask
+    connected: int
     covered_share: float
     chargers: list[Point]
     transmitting: list[bool]
@@ -26,6 +27,11 @@ class Frame(NamedTuple):
     stops: tuple[float, Floats] | None  # when they were placed, and where
     head_of: Indices | None
     buffered: Floats | None  # bits
+
+
+def count_connected(state: NetworkState) -> int:
+    """The live nodes whose data has a way to a sink, by radio or on a charger."""
+    return int((state.alive & state.routes.routed).sum())
 
 
 class Frames:
@@ -65,6 +71,7 @@ class Frames:
                 time,
                 state.batteries.after(time - state.now),
                 state.alive.copy(),
+                count_connected(state),
                 state.covered_share,
                 [vehicle.position_at(time) for vehicle in self._vehicles],
                 [vehicle.beam is not None for vehicle in self._vehicles],

@@ -31,7 +31,8 @@ class Visit:
 
 class Totals(NamedTuple):
     downtime: float  # node-seconds
-    offered: float  # bits
+    offered: float  # the bits that would have been made with every node alive
+    made: float  # bits
     delivered: float  # bits
     covered: float  # seconds, each counted by the share of sources that were heard
 
@@ -53,7 +54,7 @@ class Log:
         self.lifetime: float | None = None
         self.is_over = False  # whether the run stops here, short of the horizon
 
-        self._closed, self._closed_at = Totals(0.0, 0.0, 0.0, 0.0), 0.0
+        self._closed, self._closed_at = Totals(0.0, 0.0, 0.0, 0.0, 0.0), 0.0
 
         self._serves_one = [kind.transfer_model().serves_one for kind in state.network.scenario.fleet.each]
         self.depot_trips = 0
@@ -68,9 +69,17 @@ class Log:
         return Totals(
             closed.downtime + state.dead * seconds,
             closed.offered + state.offered * seconds,
+            closed.made + self._making() * seconds,
             closed.delivered + state.delivered * seconds,
             closed.covered + state.covered_share * seconds,
         )
+
+    def _making(self) -> float:
+        """The bit/s of the sources that some live node senses."""
+        state = self._state
+        if not state.dead:
+            return state.offered
+        return float((state._traffic.rates * state.network.sources.heard(state.alive)).sum())
 
     def close_span(self) -> None:
         """Add up the time since the nodes or the traffic last changed. Call it before they do again."""

@@ -11,7 +11,8 @@ import numpy as np
 from wrsn.charging.vehicle import Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
-from wrsn.simulation.recording.bit_ledger import data_metrics
+from wrsn.simulation.recording.bit_ledger import data_metrics, lost_share
+from wrsn.simulation.recording.frames import count_connected
 from wrsn.simulation.recording.ledger import balance
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import Strategy
@@ -70,13 +71,15 @@ def summarize(
         "lost_j": ledger.lost if knows_losses else None,
         "uncharged_s": log.uncharged if vehicles or log.first_death is None else log.first_death,
         "deaths": log.deaths,
-        "last_death_s": log.last_death,
+        "last_death_s": log.last_death if state.dead == count else None,
         "never_died_share": int(np.isnan(log.died).sum()) / count,
         "mean_wait_to_end_s": _ratio(waited_to_end, requests.served),
         "covered_share": _ratio(totals.covered, state.now),
         **data_metrics(state),
         "harvested_j": ledger.harvested,
         "harvest_spilled_j": ledger.spilled,
+        "data_lost_share": lost_share(state, totals),
+        "connected_share": count_connected(state) / count,
     }
 
 

@@ -94,7 +94,7 @@ def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Fr
         "site": _site(state),
         "visits": {name: column[order] for name, column in visits.items()},
         "legs": _table(log.legs, "charger", "start_s", "end_s", "from_x_m", "from_y_m", "to_x_m", "to_y_m"),
-        **_over_time(network, frames),
+        **_over_time(network, frames, log),
         "stops": _stops(stops, frames),
         **({"buffers": buffer_table(state)} if isinstance(state, BufferedState) else {}),
     }
@@ -146,18 +146,21 @@ def _nodes(state: NetworkState, stops: StopKeeper | None, log: Log) -> Columns:
     return columns if log.initial_heads is None else columns | {"head": log.initial_heads}
 
 
-def _over_time(network: Network, frames: Frames) -> dict[str, Columns]:
+def _over_time(network: Network, frames: Frames, log: Log) -> dict[str, Columns]:
     time = np.array([frame.time for frame in frames.taken])
     energy = np.array([frame.energy for frame in frames.taken])
     alive = np.array([frame.alive for frame in frames.taken])
     chargers = np.array([frame.chargers for frame in frames.taken]).reshape(len(time), -1, 2)
     transmitting = np.array([frame.transmitting for frame in frames.taken], dtype=bool)
+    # A node counts up to the instant of its death, so a run that ends there shows it reach the floor.
+    living = alive | (log.died == time[:, None])
     timeline = {
         "time_s": time,
         "alive": alive.sum(axis=1),
         "mean_j": energy.mean(axis=1),
-        "least_j": energy.min(axis=1),
+        "least_j": np.fmin.reduce(energy, axis=1, where=living, initial=np.nan),
         "covered_share": np.array([frame.covered_share for frame in frames.taken]),
+        "connected": np.array([frame.connected for frame in frames.taken]),
     }
     energy -= network.floor
     energy *= (_FULL - _EMPTY) / (network.capacity - network.floor)
