@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wrsn.experiment.execution.dispatch import Finished, dispatch
@@ -97,9 +97,10 @@ class Campaign:
     def _adopt(self, store: Store, outputs: Outputs, listener: Listener) -> None:
         """Makes the folder be about this plan, so that even after a kill no file shows an earlier one."""
         earlier = store.manifest()
-        if earlier is None or earlier.to_json() != self.plan.manifest.to_json():
+        manifest = replace(self.plan.manifest, warnings=list(map(str, self.plan.warnings)))
+        if earlier is None or earlier.to_json() != manifest.to_json():
             outputs.clear_tables()
-            store.set_manifest(self.plan.manifest)
+            store.set_manifest(manifest)
         outputs.write_resolved(listener.say)
 
     def _mention_stale(self, store: Store, listener: Listener) -> None:

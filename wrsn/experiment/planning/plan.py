@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from wrsn.analysis.bound import counts_travel, terms_of
+from wrsn.analysis.bound import terms_of
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.planning import sweep
@@ -107,10 +107,9 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     }
     resolved = scenario.resolved() | {"strategies": described, "baseline": points[0].baseline}
     swept = {key: sweep.unit(key) for key in scenario.sweep}
-    notes = [_without_folders(str(warning), scenarios) for warning in _about_files(scenarios)]
     own_metrics = {name: metric.info(name) for name, metric in plugins.metrics.items()}
     manifest = Manifest(
-        scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points, notes, own_metrics
+        scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points, own_metrics=own_metrics
     )
     check_metrics(scenario, manifest)
     return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION, plugins.measures)
@@ -141,14 +140,6 @@ def _costs(scenario: Scenario) -> tuple[object, ...]:
     """What is swept to see the drain change."""
     network = scenario.network
     return network.radio.model_dump(exclude={"upload"}), network.routing, network.traffic.rate
-
-
-def _without_folders(text: str, scenarios: list[Scenario]) -> str:
-    """A report is passed on, and is the same wherever it was made."""
-    paths = {path for scenario in scenarios for path in scenario.inputs()}
-    return next(
-        (path.name + text.removeprefix(str(path)) for path in paths if text.startswith(str(path))), text
-    )
 
 
 def _points(
@@ -199,8 +190,6 @@ def _bounds(scenario: Scenario, strategies: list[Strategy], point_key: str) -> l
     bounds = []
     for terms in each:
         key = point_key if terms == own else _digest(point_key, "bound", asdict(terms))
-        if counts_travel(scenario):  # a store may hold a looser one, from a version that left travel out
-            key = _digest(key, "travel")
         name = f"bound, {terms.words}"
         if terms.obstacle:  # several may be unknown, each for a reason of its own
             sharing = [one.name for one, theirs in zip(strategies, each, strict=True) if theirs == terms]

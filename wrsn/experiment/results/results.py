@@ -61,7 +61,7 @@ class Results:
             self._reading = RunsTable(store, manifest)
             self._sustain = list(sustain_rows(store, manifest))
             self.failures: list[str] = _current(store.failures(), manifest)
-        self._manifest = manifest
+        self.manifest = manifest
         self._samples = self._reading.samples()
         self.name: str = manifest.name
         self.scenario: dict[str, Any] = manifest.scenario
@@ -116,13 +116,13 @@ class Results:
     def comparable(self) -> list[str]:
         """The columns that `compare` takes."""
         if self.runs.empty:
-            return list(self._manifest.metrics)
+            return list(self.manifest.metrics)
         numeric = self.runs.select_dtypes("number").columns.drop(["seed", *self.swept], errors="ignore")
         return [name for name in numeric if re.fullmatch(COLUMN_NAME, name)]
 
     def about(self, column: str) -> MetricInfo:
         """A metric's `title`, its `unit`, and which way is `better`."""
-        known = self._manifest.metrics
+        known = self.manifest.metrics
         if column in self.comparable:
             return known.get(column) or info_from_name(column)
         if column in known:
@@ -158,10 +158,10 @@ class Results:
     @cached_property
     def notes(self) -> list[str]:
         """Warnings and caveats that belong beside the numbers."""
-        reading, planned = self._reading, self._manifest.runs
+        reading, planned = self._reading, self.manifest.runs
         samples = [sample for point in self._samples for sample in point]
         finished = sum(len(sample.seeds) for sample in samples)
-        notes = list(self._manifest.file_warnings)
+        notes = list(self.manifest.warnings)
         if finished < planned:
             notes.append(
                 f"{planned - finished} of {planned} runs are missing ({len(self.failures)} failed), which can"
@@ -181,7 +181,7 @@ class Results:
                 f"{censored} of {finished} runs were still alive at the horizon. Their lifetimes are lower"
                 " limits (≥), and a ratio that rests on them is one-sided or undecided."
             )
-        if len(self._manifest.seeds) == 1:
+        if len(self.manifest.seeds) == 1:
             notes.append("One seed gives no intervals or tests. Use more seeds before drawing conclusions.")
         elif (
             on_lifetime

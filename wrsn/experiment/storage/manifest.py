@@ -60,7 +60,7 @@ class Manifest:
     bound: bool
     swept: dict[str, str]
     points: list[SweepPoint]
-    file_warnings: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # those of the plan
     own_metrics: dict[str, MetricInfo] = field(default_factory=dict)  # those of plug-ins
 
     @property
@@ -93,6 +93,7 @@ class Manifest:
     @classmethod
     def from_json(cls, text: str) -> Self:
         data = json.loads(text)
+        data.setdefault("warnings", data.pop("file_warnings", []))
         points = [
             SweepPoint(**point | {"entries": [Entry(**entry) for entry in point["entries"]]})
             for point in data["points"]

@@ -29,14 +29,21 @@ def methods_paragraph(
     shown: Selection, styles: Mapping[str, StrategyStyle], metrics: Sequence[str] = ()
 ) -> str:
     """Plain text, to be escaped for wherever it goes. `metrics` are those whose differences are tabled."""
+    sentences = [*model_sentences(shown, styles), *comparison_sentences(shown, styles, metrics)]
+    return " ".join(f"{sentence}." for sentence in sentences)
+
+
+def model_sentences(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
+    """The sentences that describe the rules of today's model. They are stored with the runs."""
     settings = StoredKeys.of(shown.results)
     sentences = _network(settings, shown)
     if any(entry.charges for point in shown.results.points for entry in point.entries):
         sentences += charger_sentences(settings)
     sentences += _strategies(shown, styles)
     sentences += _collection(settings, shown, styles)
-    sentences += _study(settings, shown, styles, metrics)
-    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+    ending = settings.either(lifetime, "lifetime")
+    sentences.append(f"Lifetime is the time until {ending}, censored at {horizon(settings, shown.results)}")
+    return list(filter(None, sentences))
 
 
 def field(settings: StoredKeys) -> str:
@@ -235,17 +242,17 @@ def _collection(s: StoredKeys, shown: Selection, styles: Mapping[str, StrategySt
     ]
 
 
-def _study(
-    s: StoredKeys, shown: Selection, styles: Mapping[str, StrategyStyle], metrics: Sequence[str]
+def comparison_sentences(
+    shown: Selection, styles: Mapping[str, StrategyStyle], metrics: Sequence[str]
 ) -> list[str]:
+    """The sentences on the sweep, the seeds and the statistics. They hold for the runs of any model."""
     results, seeds = shown.results, len(shown.results.seeds)
     varied = [
         f"{in_sentence(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
         for key in results.swept
     ]
     compared, runs = len(results.strategies) > 1, shown.seeds_in(results.comparison["runs"])
-    ending = s.either(lifetime, "lifetime")
-    sentences = [f"Lifetime is the time until {ending}, censored at {horizon(s, results)}"]
+    sentences = []
     if len(varied) > 1:
         sentences.append(f"We varied {listed(varied)} in all combinations")
     elif varied:
