@@ -3,7 +3,7 @@
 import pytest
 
 import wrsn
-from tests.worlds import by_hand
+from tests.worlds import by_hand, play, small
 
 LINE = {"x": [10, 20, 30, 40], "y": [0] * 4, "rate": [1, 2, 3, 4]}
 MERGE = {"network.aggregation": {"output": "10 %", "cost": 0.005}}
@@ -47,7 +47,8 @@ def test_with_a_limited_range_both_legs_are_relayed(tmp_path):
 def test_with_an_unlimited_range_both_legs_are_one_hop_unless_the_strategy_routes(tmp_path):
     changes = {"network.routing": "min_energy", "network.radio.free_space": 1}
     assert run(tmp_path, [2], changes=changes).nodes.next_hop.tolist() == [2, 2, 4, 2]
-    assert run(tmp_path, [2], changes=changes, routing="min_energy").nodes.next_hop.tolist() == [1, 2, 1, 2]
+    # The head sends back through nodes 1 and 0, so those show their hops toward the sink.
+    assert run(tmp_path, [2], changes=changes, routing="min_energy").nodes.next_hop.tolist() == [4, 0, 1, 2]
 
 
 def test_the_members_of_a_dead_head_join_another_at_once(tmp_path):

@@ -77,7 +77,7 @@ class ChargersSection(Section):
 
     @property
     def has_known_losses(self) -> bool:
-        """Whether its losses in the air can be worked out. A charger with a range needs a `power` for that."""
+        """Whether the charger's losses in the air are known. One with a range needs a `power` for that."""
         return self.power is not None or self.transfer_model().range == 0
 
     @property
