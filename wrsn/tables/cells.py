@@ -15,7 +15,12 @@ _GROUPED = re.compile(
 )
 _TWO_WAYS = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}[.,][0-9]{{3}}")
 _GAPS = re.compile(r"n[./]?a\.?|<na>|nan|null|none|-?inf|[-–—]+|[/?无]", re.IGNORECASE)
-_WITH_UNIT = re.compile(r"(.*[0-9])\s*([%A-Za-zµμ][A-Za-z/]*)")
+_WITH_UNIT = re.compile(r"(.*?[0-9])\s*((?:[%µμ℃一-鿿]|°?[A-Za-z])(?:[A-Za-z/²一-鿿]|(?<=m)\^?2)*)")
+_TIME = re.compile(
+    r"[0-9]+(:[0-9]{2}|[-/.][0-9]+[-/.][0-9]|年[0-9]|T[0-9]{4})|[0-9]{1,2} ?[ap]m$"
+    r"|(\w+,? )?([0-9]+[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ,.-]+[0-9]",
+    re.IGNORECASE,
+)
 UNSAVED = "#UNSAVED!"
 """Stands for a workbook's formula that has no saved value. It has the form of a spreadsheet's error."""
 # Such as #DIV/0!, #NAME?, #N/A in three languages, and the ##### of a cell that is too narrow.
@@ -47,9 +52,11 @@ def is_measurement(cell: str) -> bool:
     return is_number(cell) or is_angle(cell)
 
 
-def is_value(cell: str) -> bool:
-    """Whether `cell` is a measurement or a word for a missing one. No header has either."""
-    return bool(cell) and (is_measurement(cell) or is_gap(cell))
+def kind_of(cell: str) -> str:
+    """Either "number", perhaps with a unit, or "time" for a date or a time of day, or else nothing."""
+    if is_measurement(cell):
+        return "number"
+    return "time" if _TIME.match(cell) else "number" if split_unit(cell)[1] else ""
 
 
 def split_unit(cell: str) -> tuple[str, str]:

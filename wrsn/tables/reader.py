@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from wrsn.errors import suggest
+from wrsn.tables.arranging import arrange, distinct
 from wrsn.tables.formats import WITH_SHEETS, reader_for
-from wrsn.tables.header import Known, arrange, distinct
+from wrsn.tables.layout import Known
 from wrsn.tables.limits import MAX_CELLS, MAX_FILE_BYTES
 from wrsn.tables.source import TableFile, quoted
 from wrsn.tables.table import Table
@@ -16,7 +17,7 @@ def read_table(
     path: Path | str,
     *,
     columns: Sequence[str] | None = None,
-    skip_rows: int = 0,
+    skip_rows: int | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,

@@ -44,12 +44,17 @@ class TableFile:
     """`section` is the scenario key that names the file, or None on the command line."""
 
     path: Path
-    skip_rows: int = 0
+    skipped: int | None = None
+    """The lines to pass over at the top. None says that the owner has not said, not even 0."""
     sheet: str | int | None = None
     encoding: str | None = None
     decimal: str | None = None
     section: str | None = None
     most_rows: int = MAX_CELLS
+
+    @property
+    def skip_rows(self) -> int:
+        return self.skipped or 0
 
     def setting(self, key: str, value: object) -> str:
         """What the user has to add to set `key`."""

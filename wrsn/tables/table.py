@@ -1,8 +1,8 @@
 """A user's table, with every cell as it was typed."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
@@ -20,7 +20,8 @@ from wrsn.tables.cells import (
     to_number,
     to_numbers,
 )
-from wrsn.tables.source import TableFile, quoted
+from wrsn.tables.source import Row, TableFile, quoted
+from wrsn.tables.stated_units import possible_units, unit_in_legend
 
 _MARKS = {"point": ".", "comma": ","}
 
@@ -45,6 +46,26 @@ class Table:
     """Whether the format itself makes the first two columns the position."""
     doubts: tuple[Problem, ...] = ()
     """Where it may have been misread, each with what settles it."""
+    remarks: tuple[Row, ...] = ()
+    """The titles, comments and notes around the table."""
+    with_units: Mapping[str, str] = field(default_factory=dict)
+    """From each name in the header to that name with the unit that another row of the file gives it."""
+
+    def find(self, typed: object) -> str | None:
+        """The column that a user means: by its name, in any case and perhaps bare, or by its number."""
+        wanted = " ".join(str(typed).split())
+        names = {name: name for name in self.names}
+        names = {bare: full for bare, full in self.with_units.items() if full in names} | names
+        alike = [names[wanted]] if wanted in names else []
+        alike = alike or [full for name, full in names.items() if name.casefold() == wanted.casefold()]
+        alike = alike or [name for number, name in enumerate(self.names, 1) if str(number) == wanted]
+        return alike[0] if len(alike) == 1 else None
+
+    def units_in_remarks(self) -> list[tuple[int, str]]:
+        """The words around the table that may be the unit of a column that states none, with their rows."""
+        legends = [bare for bare, full in self.with_units.items() if bare != full]
+        others = [row for row in self.remarks if not any(unit_in_legend(bare, [row]) for bare in legends)]
+        return list(possible_units(others))
 
     def text(self, name: str) -> list[str]:
         """The cells of a column, without the spaces around them."""

@@ -77,7 +77,7 @@ def test_columns_as_a_mapping_keep_the_units_of_the_header(read):
 
 
 def test_a_row_of_units_under_unknown_names_is_not_lost(read):
-    nodes = read("p,q,r,s\nm,km,kJ,Site A\n1,2,3,4\n", columns=["x", "y", "energy", "drain"], voltage=3.0)
+    nodes = read("p,q,r,s\nm,km,kJ,-\n1,2,3,4\n", columns=["x", "y", "energy", "drain"], voltage=3.0)
     assert (nodes.positions.tolist(), nodes.energy.tolist(), nodes.drain.tolist()) == (
         [[1, 2000]],
         [3000],

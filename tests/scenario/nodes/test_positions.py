@@ -185,12 +185,8 @@ def test_heights_matter_only_where_they_change_links(owner):
 
 
 def test_the_header_that_pandas_writes_for_unnamed_columns(owner):
-    assert len(owner("pandas_nohead.csv").scenario.network.nodes.table.ids) == 3
-    assert len(owner("pandas_nohead.csv").paste().nodes.ids) == 3
-    indexed = owner(",0,1\n0,10,20\n1,30,20\n", nodes={"columns": ["id", "x", "y"]})
-    assert indexed.paste().nodes.ids == ("0", "1")
-    whole_numbers = owner("0,1\n10,20\n30,20\n")
-    assert whole_numbers.scenario.network.nodes.count == 3 and whole_numbers.told.startswith("Warning")
+    assert [len(owner("pandas_nohead.csv").paste(choice).nodes.ids) for choice in (0, 1)] == [3, 4]
+    assert owner(",0,1\n0,10,20\n1,30,20\n", nodes={"columns": ["id", "x", "y"]}).nodes.ids == ("0", "1")
     assert len(owner("0.0,1\n10.5,20\n30.5,20\n").nodes.ids) == 3
 
 

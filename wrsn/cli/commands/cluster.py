@@ -24,7 +24,9 @@ def cluster(
     names: Annotated[
         str | None, typer.Option(metavar="A,B", help="Names for all columns of a file without a header.")
     ] = None,
-    skip_rows: Annotated[int, typer.Option(min=0, metavar="N", help="Lines to pass over at the top.")] = 0,
+    skip_rows: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Lines to pass over at the top.")
+    ] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Of a text file. [default: utf-8]")

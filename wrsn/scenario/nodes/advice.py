@@ -66,11 +66,7 @@ def quantity_of(ours: str) -> str:
 
 def find_column(table: Table, theirs: object) -> str | None:
     """The column that a mapping means: by its name, in any case, or else by its number from 1."""
-    typed = " ".join(str(theirs).split())
-    alike = [name for name in table.names if name == typed]
-    alike = alike or [name for name in table.names if name.casefold() == typed.casefold()]
-    alike = alike or [name for number, name in enumerate(table.names, 1) if str(number) == typed]
-    return alike[0] if len(alike) == 1 else None
+    return table.find(theirs)
 
 
 def _key(ours: str) -> str:

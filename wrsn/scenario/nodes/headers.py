@@ -71,7 +71,7 @@ _POSSIBLE_WORDS = {
     "capacity": re.compile(r"容量"),
     "energy": re.compile(r"\b(bat+|soc)\b|能量|电量"),
 }
-_BRACKETS = re.compile(r"(.*?)[(\[（【](.*)[)\]）】]")
+_BRACKETS = re.compile(r"(.*)[(\[（【](.*)[)\]）】]")
 _BOUNDARY = re.compile(r"[\s_/.,:-]+|(?<=[a-z])(?=[A-Z])|(?<=[一-鿿])(?=[A-Za-z])|(?=[%°])")
 LONGEST_NAME = 100
 

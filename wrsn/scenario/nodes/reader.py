@@ -31,7 +31,7 @@ def read_nodes(
     path: Path | str,
     *,
     columns: Sequence[str] | Mapping[str, str] | None = None,
-    skip_rows: int = 0,
+    skip_rows: int | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: str | None = None,

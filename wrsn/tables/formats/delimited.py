@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from wrsn.errors import InputError
-from wrsn.tables.cells import SPREADSHEET_ERROR, is_measurement
+from wrsn.tables.cells import SPREADSHEET_ERROR, kind_of
 from wrsn.tables.source import Grid, Row, TableFile
 from wrsn.tables.text import Lines, read_lines
 
@@ -46,7 +46,9 @@ def _fit(source: TableFile, sample: Lines, delimiter: str) -> tuple[bool, int]:
         # Line by line, so that a stray quote spoils only its own line.
         with suppress(InputError):
             rows.extend(_split(source, [line], delimiter, None))
-    counts = [(len(cells), sum(map(is_measurement, cells))) for _, cells in rows if len(cells) > 1]
+    counts = [
+        (len(cells), sum(kind_of(cell) == "number" for cell in cells)) for _, cells in rows if len(cells) > 1
+    ]
     widths = Counter(width for width, numbers in counts if numbers)
     if not counts:
         return False, -1
@@ -56,7 +58,9 @@ def _fit(source: TableFile, sample: Lines, delimiter: str) -> tuple[bool, int]:
         return even and not any(map(str.isdigit, "".join(rows[0].cells))), 0
     width, times = widths.most_common(1)[0]
     first = next(index for index, (size, numbers) in enumerate(counts) if numbers and size == width)
-    headed = 2 * times >= len(rows) - first and (width, 0) in counts[:first]
+    # Notes below the data do not count against a delimiter.
+    last = max(index for index, (_, cells) in enumerate(rows) if len(cells) == width)
+    headed = 2 * times >= (last + 1 if times > 1 else len(rows)) - first and (width, 0) in counts[:first]
     return headed, sum(numbers for _, numbers in counts)
 
 

@@ -4,13 +4,15 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cache
 from typing import IO, Any
 
 from wrsn.errors import InputError, suggest
-from wrsn.tables.cells import UNSAVED, Stored, is_number
+from wrsn.tables.cells import UNSAVED, Stored, kind_of
 from wrsn.tables.formats.sheet_size import check_sheet
 from wrsn.tables.limits import MAX_FILE_BYTES
 from wrsn.tables.source import Grid, Row, TableFile, quoted
+from wrsn.tables.stated_units import is_unit
 
 _RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
@@ -27,7 +29,11 @@ def read_workbook(source: TableFile) -> Grid:
         remedy = "Save it again as .xlsx without a password, or as CSV."
         raise source.error("the file cannot be read as an Excel workbook", remedy) from error
 
-    full = [title for title, rows in sheets.items() if any(any(map(is_number, row.cells)) for row in rows)]
+    full = [
+        title
+        for title, rows in sheets.items()
+        if any(kind_of(cell) == "number" for row in rows for cell in row.cells)
+    ]
     if len(full) > 1:
         raise source.several("sheets hold numbers", full)
     title = next(iter(full or sheets), "")
@@ -117,13 +123,33 @@ def _rows(source: TableFile, sheet: Any, formulas: dict[int, list[int]], never_c
 
 
 def _text(cell: Any) -> str:
-    """The value in full precision, but with the percent sign or the leading zeros that its owner sees."""
+    """The value in full precision, but with the unit or the leading zeros that its owner sees."""
     value = cell.value
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value).strip()
     style = cell.number_format or ""
     if style.endswith("%"):
         return f"{100 * value:g}%"
+    if unit := _unit_shown(style, value < 0):
+        # Each comma after the digits divides what is shown by 1000.
+        commas = re.search(r"[0#](,*)(?![,0#.])", style)
+        return f"{value / 1000 ** len(commas[1] if commas else ''):.15g} {unit}"
     if isinstance(value, int) and re.fullmatch("00+", style):
         return Stored(str(value).zfill(len(style)))
     return Stored.of(value)
+
+
+@cache
+def _unit_shown(style: str, negative: bool) -> str:
+    """The words that a number format such as 0.0 "km" puts after a number, or a unit that it puts before."""
+    words = []
+    for section in re.sub(r"\[.*?\]|[_*].", "", style).split(";")[: 1 + negative]:
+        around = re.fullmatch(
+            r'((?:"[^"]*"|\\.|[^0#?])*?)(?:General|[0#?][0#?,. ]*(?:E[-+]0+)?)(.*)', section
+        )
+        before, after = (
+            re.sub(r'["\\()]', "", text).strip() for text in (around.groups() if around else ("", ""))
+        )
+        words.append(after if re.match(r"[^\W\d]|[%°]", after) else before if is_unit(before) else "")
+    # With 0 "N";0 "S", the number's own sign says the same as the letter.
+    return words[0] if words[0] == words[-1] or not words[-1] else ""
