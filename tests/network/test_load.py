@@ -86,22 +86,55 @@ def test_a_load_is_written_swept_and_reported(tmp_path, capsys):
     assert "A load of 80 % multiplies this seed's rates by 5." in capsys.readouterr().out
 
 
-def test_a_sweep_of_the_chargers_warns_that_the_traffic_follows(tmp_path):
-    sweep = {"sweep": {"chargers.count": [1, 2]}}
-    (warning,) = make_plan(by_hand(tmp_path, CHAIN, LOADED | sweep)).warnings
-    assert "the traffic changes with the chargers" in str(warning)
-    assert not make_plan(by_hand(tmp_path, CHAIN, sweep)).warnings
-
-
 @pytest.mark.parametrize(
-    ("key", "values", "warnings"),
+    ("sweep", "near_drains"),
     [
-        ("network.radio.loss", ["0 %", "20 %"], 1),
-        ("network.routing", ["min_hop", "direct"], 1),
-        ("network.traffic.rate", [100, 200], 1),
-        ("network.nodes.count", [10, 12], 0),
+        # As written, the factor is 5: the near node pays 0.5 W idle, 1.5 W to send and 1 W to receive.
+        ({"chargers.count": [1, 2, 4]}, [3, 3, 3]),
+        ({"chargers.transfer.received": [10, 20]}, [3, 3]),
+        ({"network.radio.transmit": [0.01, 0.02]}, [3, 4.5]),
+        ({"network.radio.idle": [0, 5]}, [2.5, 7.5]),
+        ({"network.radio.loss": ["0 %", "50 %"]}, [3, 5.5]),
+        ({"network.routing": ["min_hop", "direct"]}, [3, 1.5]),
+        # At 140 % the factor is 10.
+        ({"network.traffic.load": ["80 %", "140 %"], "chargers.count": [1, 2]}, [3, 3, 5.5, 5.5]),
     ],
 )
-def test_a_sweep_that_the_load_cancels_gets_a_warning(key, values, warnings):
-    found = make_plan(small({"network.traffic.load": "80 %", "sweep": {key: values}})).warnings
-    assert ["fixes the total drain" in str(warning) for warning in found] == [True] * warnings
+def test_a_sweep_of_supply_or_costs_keeps_the_factor_as_written(tmp_path, sweep, near_drains):
+    plan = make_plan(by_hand(tmp_path, CHAIN, LOADED | {"strategies": ["edf"], "sweep": sweep}))
+    assert [deploy(point, 0).drain[0] for point in plan.scenarios] == pytest.approx(near_drains)
+    assert not plan.warnings
+
+
+def test_a_swept_rate_scales_the_loaded_traffic_in_runs_and_searches(tmp_path):
+    # At 10 bit/s each, traffic costs 0.4 W and 0.1 W, so the factor is 6.
+    changes = {"network.traffic.rate": 10, "horizon": 100, "sweep": {"network.traffic.rate": [10, 40, 80]}}
+    scenario = by_hand(tmp_path, {"x": [10, 20], "y": [0, 0]}, LOADED | changes)
+    results = wrsn.sustain(scenario, tmp_path / "out", jobs=1, report=False)
+    assert results.runs.lifetime_s.tolist() == pytest.approx([100, 1000 / 10.1, 1000 / 19.7])
+    last = make_plan(scenario).scenarios[-1]
+    found = SEARCHES["traffic"](last, resolve(last, "none"), 0)["value"]
+    assert 9.5 / 19.2 / 1.01 <= found <= 9.5 / 19.2
+
+
+@pytest.mark.parametrize(("key", "value"), [("chargers.count", 2), ("network.radio.transmit", 1e-4)])
+def test_runs_under_another_factor_are_not_taken_from_the_store(key, value):
+    def run_key(changes):
+        plan = make_plan(small({"network.traffic.load": "80 %", "strategies": ["edf"], **changes}))
+        return plan.manifest.points[0].entries[0].key
+
+    swept = {"sweep": {key: [value]}}
+    assert run_key(swept) != run_key({key: value}) == run_key({key: value, **swept})
+
+
+def test_a_sweep_of_the_network_gives_each_point_the_load():
+    sweep = {"network.nodes.count": [10, 14], "chargers.count": [1, 3]}
+    changes = {"network.traffic.load": "80 %", "chargers.transfer": CONTACT, "strategies": ["edf"]}
+    points = make_plan(small(changes | {"sweep": sweep})).scenarios
+    assert [deploy(point, 0).drain.sum() for point in points] == pytest.approx([4] * 4)
+
+
+def test_a_sweep_says_why_the_scenario_as_written_must_be_sound(tmp_path):
+    changes = {"network.radio.range": 5, "sweep": {"network.radio.range": [12, 25]}}
+    with pytest.raises(InputError, match=r"disconnected(.|\n)*factor of the scenario as written"):
+        make_plan(by_hand(tmp_path, CHAIN, LOADED | changes)).check_networks()

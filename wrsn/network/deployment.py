@@ -11,7 +11,7 @@ from wrsn.errors import InputError
 from wrsn.harvest.lifetimes import lifetimes
 from wrsn.network.harvest import Harvest, draw_harvest
 from wrsn.network.layouts import draw_layout
-from wrsn.network.load import load_factor
+from wrsn.network.load import as_basis_of_load, load_factor
 from wrsn.network.sources import Sources, place_sources, rounded_up
 from wrsn.network.traffic import Traffic
 from wrsn.random_streams import Purpose, stream
@@ -195,7 +195,10 @@ def deploy(scenario: Scenario, seed: int) -> Network:
 def _with_scaled_rates(drawn: Network) -> Network:
     """The load comes first, so that `traffic.scale` is a multiple of the loaded traffic."""
     traffic, rates, factor = drawn.scenario.network.traffic, drawn.sources.rates, 1.0
-    if traffic.load is not None:
+    if traffic.load is not None and (basis := drawn.scenario.load_basis()) is not drawn.scenario:
+        with as_basis_of_load(basis):
+            factor = deploy(basis, drawn.seed).load_factor
+    elif traffic.load is not None:
         alive = np.ones(len(drawn.ids), bool)
         silent, as_drawn = (
             float(drawn.load(drawn.routes, share * rates, alive)[1].sum()) for share in (0, 1)

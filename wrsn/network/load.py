@@ -1,5 +1,8 @@
 """The factor on a seed's rates that makes its drain a share of the chargers' power."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from wrsn.errors import InputError
 from wrsn.scenario import Scenario
 from wrsn.values.quantities import as_percent
@@ -27,3 +30,14 @@ def load_factor(scenario: Scenario, seed: int, silent: float, as_drawn: float) -
         remedy = f"Give a load above {100 * silent / supply:.4g} %, or lower network.radio.idle."
         raise InputError(scenario.problem(_KEY, cause, remedy))
     return (load * supply - silent) / (as_drawn - silent)
+
+
+@contextmanager
+def as_basis_of_load(written: Scenario) -> Iterator[None]:
+    """Says why a fault of the scenario as written stops a sweep, even if no point has the faulty value."""
+    try:
+        yield
+    except InputError as error:
+        cause = "this sweep keeps the load's factor of the scenario as written, which has the fault above"
+        remedy = "Write the swept keys in the scenario too, with the values at which the load is to hold."
+        raise InputError(*error.problems, written.problem(_KEY, cause, remedy)) from None

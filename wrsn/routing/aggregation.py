@@ -21,22 +21,20 @@ def _output(value: Any) -> float | str:
 
 
 class Aggregation(Section):
+    """By default a node sends one packet for all that it gathers, as a head does in LEACH."""
+
     output: Annotated[
         float | Literal["max"],
         PlainValidator(_output),
         PlainSerializer(lambda output: output if output == "max" else as_percent(output)),
         WithJsonSchema({"type": "string", "examples": ["10 %", "max"]}),
         ShownIn("%"),
-    ] = Field(title="Output of aggregation")
+    ] = Field(default="max", title="Output of aggregation")
     cost: Annotated[float, Measured("energy per bit")] = Field(default=0.0, title="Cost of aggregation")
 
     def shrunk(self, gathered: Any, fastest: Any) -> Any:
         """The bit/s that leave a node which gathers so many in all, and so many from its fastest input."""
         return fastest if self.output == "max" else self.output * gathered
-
-
-# Without a section in the scenario, heads pass on all that they get.
-NO_AGGREGATION = Aggregation.model_construct(output=1.0, cost=0.0)
 
 
 @dataclass(frozen=True)

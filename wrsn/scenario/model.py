@@ -59,6 +59,16 @@ class Scenario(Sections):
         self.check_loaded()
         return validate(Scenario, self._document.with_changes(changes))
 
+    def at_sweep_point(self, changes: Mapping[str, Any]) -> "Scenario":
+        """As `with_changes`, but a change of the chargers or of what data costs keeps the load's factor."""
+        self.check_loaded()
+        return validate(Scenario, self._document.at_sweep_point(changes)) if changes else self
+
+    def load_basis(self) -> "Scenario":
+        """The scenario whose drain `traffic.load` sets. It is this one, except at some sweep points."""
+        basis = self._document.load_basis
+        return self if basis is None else validate(Scenario, basis)
+
     def with_transfers(self, transfers: Mapping[str, Code]) -> "Scenario":
         """A copy that has the code of the user's transfer models that it names, as do all changes to it."""
         self.check_loaded()
@@ -103,7 +113,9 @@ class Scenario(Sections):
 
     def identity(self) -> dict[str, Any]:
         """All that decides a run but its strategy and seed. Files count by what was read from them."""
-        return serialization.identity(self)
+        if self.network.traffic.load is None:
+            return serialization.identity(self)
+        return serialization.identity_under_load(self, self.load_basis())
 
     def value(self, dotted: str) -> Any:
         """A key's value in SI: a float for a quantity or a share, and plain data for anything else."""

@@ -174,6 +174,14 @@ def identity(scenario: Sections) -> dict[str, Any]:
     return {key: data[key] for key in ("horizon", "lifetime", "run_until", "network", "chargers")}
 
 
+def identity_under_load(scenario: Sections, basis: Sections) -> dict[str, Any]:
+    """With what sets the load's factor: the chargers' watts, and the `basis` network if it is another."""
+    data, network = identity(scenario), identity(basis)["network"]
+    if network != data["network"]:
+        data["load_basis"] = network
+    return data | {"load_power": basis.fleet.peak_power}
+
+
 def value_of(scenario: Sections, dotted: str) -> Any:
     value: Any = scenario
     for part in dotted.split("."):

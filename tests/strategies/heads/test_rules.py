@@ -121,7 +121,6 @@ def test_heads_take_turns_by_the_round_and_urgency_sees_the_mean_drain(tmp_path)
         ({"from": "leach", "clusters": 13}, "more than the 12 nodes"),
         ({"from": "leach", "round": 1e-9}, "limit of .* events"),
         ({"from": "fcm", "round": 5}, "round has no effect"),
-        ({"from": "none", "aggregate": "relays"}, "network.aggregation"),
         ({"from": "fcm", "heads": "leach", "collect": "live"}, "heads .* collect"),
     ],
 )
@@ -130,9 +129,15 @@ def test_what_cannot_work_is_refused(keys, message):
         wrsn.simulate(small({"strategies": {"mine": keys}}), "mine")
 
 
-def test_heads_that_shrink_nothing_get_a_warning():
-    with pytest.warns(UserWarning, match="network.aggregation"):
-        wrsn.simulate(small({"horizon": 10}), "leach")
+@pytest.mark.parametrize(
+    "keys", [{"from": "kmeans-heads", "clusters": 1}, {"from": "none", "aggregate": "relays"}]
+)
+@pytest.mark.parametrize(("changes", "sent"), [({}, 20), ({"network.aggregation.output": "100 %"}, 30)])
+def test_one_packet_is_sent_on_by_default(tmp_path, keys, changes, sent):
+    chain = {"x": [10, 20], "y": [0, 0], "rate": [20, 10], "energy": [1000, 900]}
+    scenario = by_hand(tmp_path, chain, {"network.radio.range": 12, "strategies": {"it": keys}, **changes})
+    drains = wrsn.simulate(scenario, "it").nodes.initial_drain_w
+    assert drains.tolist() == pytest.approx([10 * 0.02 + sent * 0.01, 10 * 0.01])
 
 
 def test_neither_heads_nor_merging_relays_get_a_bound(tmp_path):

@@ -45,10 +45,10 @@ class Plan:
 
     @property
     def warnings(self) -> list[Problem]:
-        """About files, a load in a sweep, and keys that a strategy ignores at every sweep point."""
+        """About files, and keys that a strategy ignores at every sweep point."""
         first, *rest = ([w for strategy in point for w in strategy.warnings] for point in self.strategies)
         ignored = [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
-        return [*_about_files(self.scenarios), *_about_load(self.scenarios), *ignored]
+        return [*_about_files(self.scenarios), *ignored]
 
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
@@ -57,8 +57,8 @@ class Plan:
             rules = {strategy.routing.model for strategy in self.strategies[index] if strategy.routing}
             collecting = [strategy for strategy in self.strategies[index] if strategy.collection]
             collectors = frozenset((strategy.collection, scenario.fleet.count) for strategy in collecting)
-            supply = scenario.fleet.peak_power if scenario.network.traffic.load else None
-            network = _digest(scenario.identity()["network"]), frozenset(rules), collectors, supply
+            world = scenario.identity()
+            network = _digest(world["network"], world.get("load_power")), frozenset(rules), collectors
             for seed in self.manifest.seeds if seeds is None else sorted(seeds[index]):
                 if (network, seed) not in checked:
                     deployed = deploy(scenario, seed)
@@ -86,7 +86,7 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     problems: dict[Problem, None] = {}
     for changes in sweep.combinations(scenario):
         try:
-            scenarios.append(point := scenario.with_changes(changes) if changes else scenario)
+            scenarios.append(point := scenario.at_sweep_point(changes))
             strategies.append(resolve_all(point, plugins.registry))
             values.append({key: sweep.cell(point, key, raw) for key, raw in changes.items()})
         except InputError as error:
@@ -121,25 +121,6 @@ def _about_files(scenarios: list[Scenario]) -> list[Problem]:
     return list({(doubt.place, doubt.remedy): doubt for doubt in doubts}.values())
 
 
-def _about_load(scenarios: list[Scenario]) -> list[Problem]:
-    loaded = [scenario for scenario in scenarios if scenario.network.traffic.load]
-    if len({scenario.fleet.peak_power for scenario in loaded}) > 1:
-        cause = "a load is a share of their power, so in this sweep the traffic changes with the chargers"
-    elif any(_costs(scenario) != _costs(loaded[0]) for scenario in loaded):
-        cause = (
-            "a load fixes the total drain, so the traffic cancels what this sweep of the radio, the routes or"
-            " the rates would add to it"
-        )
-    else:
-        return []
-    remedy = "To compare them with no such change, remove the load and set network.traffic.scale."
-    return [loaded[0].problem("network.traffic.load", cause, remedy)]
-
-
-def _costs(scenario: Scenario) -> tuple[object, ...]:
-    """What is swept to see the drain change."""
-    network = scenario.network
-    return network.radio.model_dump(exclude={"upload"}), network.routing, network.traffic.rate
 
 
 def _points(

@@ -11,9 +11,24 @@ from wrsn.values.plugin import Code
 
 Key = tuple[Any, ...]
 
+# These are swept to see what they do to the supply or the drain, which a new factor for the load would undo.
+_SWEPT_AT_ONE_FACTOR = (
+    "chargers",
+    "network.radio",
+    "network.routing",
+    "network.price_exponent",
+    "network.traffic.rate",
+    "network.round",
+)
+
 
 def as_key(key: str | Key) -> Key:
     return tuple(key.split(".")) if isinstance(key, str) else key
+
+
+def keeps_load_factor(dotted: str) -> bool:
+    """Whether a sweep of this key keeps the factor that `traffic.load` has in the scenario as written."""
+    return any(f"{dotted}.".startswith(f"{key}.") for key in _SWEPT_AT_ONE_FACTOR)
 
 
 @dataclass(frozen=True)
@@ -25,6 +40,7 @@ class Document:
     changed: Mapping[Key, str] = field(default_factory=dict)  # keys set since, and by what
     tables: dict[str, Any] = field(default_factory=dict)  # the files read so far, by how they were read
     transfers: Mapping[str, Code] = field(default_factory=dict)  # the user's own models, once they are known
+    load_basis: "Document | None" = None  # at a sweep point, the document that sets the load's factor
 
     @property
     def file(self) -> Path:
@@ -72,7 +88,14 @@ class Document:
                     document = replace(self, changed=changed)
                     raise InputError(document.problem(key, *_no_such_part(section, key, depth)))
             section[key[-1]] = plain(value)
-        return replace(self, data=data, changed=changed)
+        basis = self.load_basis and self.load_basis.with_changes(
+            {key: value for key, value in changes.items() if not keeps_load_factor(key)}
+        )
+        return replace(self, data=data, changed=changed, load_basis=basis)
+
+    def at_sweep_point(self, changes: Mapping[str, Any]) -> "Document":
+        basis = self if any(map(keeps_load_factor, changes)) else None
+        return replace(self, load_basis=basis).with_changes(changes)
 
 
 def is_list_of_sections(value: Any) -> bool:

@@ -63,7 +63,16 @@ def validate(top: type[_Top], document: Document, check: Callable[[_Top], object
 
 def _without_empty_sections(data: dict[str, Any]) -> dict[str, Any]:
     """A heading whose keys are all commented out is null in YAML, and means no more than leaving it out."""
-    sections = ("chargers", "strategy_defaults", "sweep", "battery", "traffic", "radio", "steps")
+    sections = (
+        "chargers",
+        "strategy_defaults",
+        "sweep",
+        "battery",
+        "traffic",
+        "radio",
+        "steps",
+        "aggregation",
+    )
     return {
         key: _without_empty_sections(value)
         if key in ("network", "traffic") and isinstance(value, dict)

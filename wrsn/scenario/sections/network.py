@@ -204,7 +204,7 @@ class _Deployment(Section):
         default=None, title="Fixed drain", description="What each node pays, in place of the radio's costs"
     )
     harvest: HarvestSection | None = None
-    aggregation: Aggregation | None = None
+    aggregation: Aggregation = Field(default_factory=Aggregation)
     round: Duration | None = Field(default=None, title="Round", description="Makes `round` a unit of time")
     buffer: Annotated[float, Measured("data", positive=True, infinite="unlimited")] | None = Field(
         default=None, title="Buffer", description="What a node can keep for a charger; unlimited by default"

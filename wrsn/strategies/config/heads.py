@@ -12,7 +12,6 @@ from wrsn.values.model import Conflict
 
 NO_HEADS = "none"
 HEAD_KEYS = frozenset(["heads", "aggregate", *HeadRule.Keys.model_fields])
-_ADD_AGGREGATION = "Add network.aggregation, such as {output: 10 %, cost: 5 nJ/bit}."
 
 
 def implied_by_heads(given: Mapping[str, Any], scenario: Scenario, registry: Registry) -> dict[str, Any]:
@@ -42,8 +41,6 @@ def head_conflicts(given: Mapping[str, Any], scenario: Scenario, registry: Regis
     method = registry.placement_models.get(given["method"])
     if rule and rule.needs_clusters and not (method and method.makes_clusters):
         yield Conflict("heads", f"{given['heads']} needs clusters", "Add `method: hard` or `method: fuzzy`.")
-    if given["aggregate"] == "relays" and scenario.network.aggregation is None:
-        yield Conflict("aggregate", "the scenario does not say how data shrinks", _ADD_AGGREGATION)
     collects = given["collect"] != NO_COLLECTION and registry.choose(given)[0].charges
     if collects and (rule or given["aggregate"] == "relays"):
         cause = "heads and aggregation do not go with chargers that collect data"
@@ -59,5 +56,3 @@ def head_warnings(given: Mapping[str, Any], scenario: Scenario) -> Iterator[Conf
             yield Conflict("heads", cause, remedy)
         elif given["aggregate"] == "relays":
             yield Conflict("aggregate", cause, remedy)
-    elif given["heads"] and scenario.network.aggregation is None:
-        yield Conflict("heads", "heads pass on all that they get, so they only add detours", _ADD_AGGREGATION)

@@ -7,7 +7,6 @@ import numpy as np
 from wrsn.arrays import Floats, read_only
 from wrsn.network.state import NetworkState
 from wrsn.random_streams import Purpose, stream
-from wrsn.routing.aggregation import NO_AGGREGATION
 from wrsn.routing.head_routes import by_way_of, joined
 from wrsn.routing.routes import Routes
 from wrsn.strategies.heads.clusters import ChargersClusters, OwnClusters
@@ -23,7 +22,7 @@ class Elections:
     ) -> None:
         self._rule, self._state, self._clusters = rule, state, clusters
         network = state.network
-        self._aggregation = network.scenario.network.aggregation or NO_AGGREGATION
+        self._aggregation = network.scenario.network.aggregation
         self._draws, self._rng = stream(network.seed, Purpose.ELECTIONS), stream(network.seed, Purpose.HEADS)
         self._initial = read_only(network.initial - network.floor)
         self._elected = Elected(np.empty(0, np.intp))
