@@ -106,7 +106,8 @@ class QCharging(Scheduler):
         """(stops, nodes) watts. A charger that serves one node takes the emptiest in range."""
         power: Floats = self._gains * view.chargeable
         if view.serves_one:
-            emptiest = np.where(power > 0, view.energy / view.capacity, np.inf).argmin(axis=1)
+            charge = (view.energy - view.floor) / (view.capacity - view.floor)
+            emptiest = np.where(power > 0, charge, np.inf).argmin(axis=1)
             power *= np.arange(power.shape[1]) == emptiest[:, None]
         return power
 
@@ -126,9 +127,9 @@ class QCharging(Scheduler):
 
     def _rewards(self, view: View, asking: Indices, power: Floats, afterward: Floats) -> Floats:
         """`power` and the energy `afterward` are (stops, requesters)."""
-        # A node that awaits revival drains nothing, and with a floor of 0 holds nothing.
-        energy = view.energy[asking]
-        need = np.divide(view.drain[asking], energy, out=np.zeros(len(asking)), where=energy > 0)
+        # A node that awaits revival drains nothing, and has no usable energy.
+        usable = view.energy[asking] - view.floor
+        need = np.divide(view.drain[asking], usable, out=np.zeros(len(asking)), where=usable > 0)
         through = self._paths[:, asking]
         cut_off = (through @ (afterward <= view.floor).T) > 0
         monitored = (view.covered[:, None] & ~cut_off).mean(axis=0)
