@@ -39,7 +39,7 @@ def peak_bytes(call: Callable[[], object]) -> int:
 def beside_scikit_fuzzy(count: int, clusters: int, features: int, iterations: int, rounds: int) -> None:
     points = np.random.default_rng(0).random((count, features))
     for fuzzifier, target in SPEEDUPS.items():
-        ours = partial(fuzzy_cmeans, points, clusters, fuzzifier, tolerance=0)
+        ours = partial(fuzzy_cmeans, points, clusters, fuzzifier, restarts=1, tolerance=0)
         theirs = partial(cmeans, points.T, clusters, fuzzifier, error=0, seed=0)
         short = partial(ours, max_iterations=1)
         long = partial(ours, max_iterations=1 + iterations)
@@ -61,8 +61,8 @@ def as_in_a_run() -> None:
     """A whole small weighted fit, seeding included, as a simulation makes one at each reclustering."""
     rng = np.random.default_rng(0)
     points, weights = rng.random((100, 4)) * [1, 1, 0.3, 0.3], rng.lognormal(0, 2, 100)
-    fuzzy = partial(fuzzy_cmeans, points, 20, weights=weights, tolerance=0, max_iterations=20)
-    hard = partial(hard_cmeans, points, 20, weights=weights, tolerance=0, max_iterations=20)
+    fuzzy = partial(fuzzy_cmeans, points, 20, weights=weights, restarts=1, tolerance=0, max_iterations=20)
+    hard = partial(hard_cmeans, points, 20, weights=weights, restarts=1, tolerance=0, max_iterations=20)
     theirs = partial(cmeans, points.T, 20, 2.0, error=0, maxiter=20, seed=0)
     ours, ours_hard, other = best_times([fuzzy, hard, theirs], 200)
     speed = f"{other / ours:.1f} times as fast, {1e3 * ours:.2f} ms (hard c-means {1e3 * ours_hard:.2f} ms)"

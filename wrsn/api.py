@@ -37,7 +37,7 @@ class Decider(Protocol):
 def simulate(
     scenario: ScenarioLike,
     strategy: str | Code | Decider = "fcm",
-    seed: int = 0,
+    seed: int | None = None,
     *,
     plugins: Iterable[File] | None = None,
     schedulers: Mapping[str, Code] | None = None,
@@ -52,13 +52,13 @@ def simulate(
 
     `strategy` names one of the scenario's strategies or a preset, or is a scheduler's class or factory,
     or a scheduler itself, which keeps whatever the run leaves in it. With `trace`, the run has `decisions`.
-    The other arguments are those of `run`.
+    `seed` is by default the scenario's first. The other arguments are those of `run`.
     """
-    seed = whole_number(seed, "seed", least=0)
     if not isinstance(strategy, str):
         strategy, factory = _named_factory(strategy)
         schedulers = {**(schedulers or {}), strategy: factory}
     scenario = as_scenario(scenario)
+    seed = scenario.seeds[0] if seed is None else whole_number(seed, "seed", least=0)
     loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
     scenario = scenario.with_transfers(loaded.registry.transfers)
     resolved = resolve(scenario, strategy, loaded.registry)

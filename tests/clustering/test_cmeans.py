@@ -148,7 +148,7 @@ def test_seeding_follows_the_weights(cmeans):
 @both
 def test_restarts_keep_the_best_and_a_given_start_is_one_of_them(cmeans):
     rng = np.random.default_rng(3)
-    singles = [cmeans(field(0), 12, seed=rng).objective for _ in range(6)]
+    singles = [cmeans(field(0), 12, seed=rng, restarts=1).objective for _ in range(6)]
     assert cmeans(field(0), 12, seed=3, restarts=6).objective == min(singles) < max(singles)
     corners, poor = [[0, 0], [0, 1], [9, 0], [9, 1]], [[4.5, 0], [4.5, 1]]
     with warnings.catch_warnings(action="ignore", category=CollapseWarning):

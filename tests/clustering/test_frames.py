@@ -2,7 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from wrsn.clustering import Scaling, choose_clusters, fuzzy_cmeans, fuzzy_equivalence, hard_cmeans, validity
+from wrsn.clustering import (
+    Scaling,
+    choose_clusters,
+    critical_fuzzifier,
+    fuzzy_cmeans,
+    fuzzy_equivalence,
+    hard_cmeans,
+    validity,
+)
 
 # Swapping x and y takes each pair of points to the other pair.
 FRAME = pd.DataFrame({"x": [0.0, 1, 10, 11], "y": [10.0, 10, 0, 0]})
@@ -18,8 +26,8 @@ def test_columns_are_found_by_name(fit):
     assert validity(shuffled, fit).xie_beni == pytest.approx(0.25 / 200, rel=0.01)
     with pytest.raises(ValueError, match=r"must have the columns \['x', 'y'\]"):
         fit.place(FRAME.rename(columns={"y": "z"}))
-    with pytest.warns(UserWarning, match="in order"):
-        assert (fit.place(FRAME.add_prefix("new_")).argmax(axis=1) == fit.labels).all()
+    with pytest.raises(ValueError, match="pass an array to take them in order"):
+        fit.place(FRAME.add_prefix("new_"))
 
 
 def test_starting_centers_are_found_by_name():
@@ -45,8 +53,32 @@ def test_missing_values_are_refused_in_every_form():
     assert hard_cmeans(np.ma.array(FRAME.to_numpy()), 1).centers.tolist() == [[5.5, 5]]
 
 
-def test_ids_among_the_features_and_shuffled_weights_bring_a_warning():
-    with pytest.warns(UserWarning, match="sensor_id.*seem to be ids"):
-        fuzzy_equivalence(FRAME.assign(sensor_id=[7, 9, 8, 6]))
-    with pytest.warns(UserWarning, match="weights are taken in order"):
-        hard_cmeans(FRAME, 2, weights=FRAME.x[::-1])
+@pytest.mark.parametrize("ids", [[7, 9, 8, 6], [7.0, 9.0, 8.0, 6.0]])
+@pytest.mark.parametrize(
+    "use",
+    [fuzzy_equivalence, choose_clusters, critical_fuzzifier, Scaling.of, lambda frame: hard_cmeans(frame, 2)],
+)
+def test_ids_among_the_features_are_refused(use, ids):
+    with pytest.raises(ValueError, match=r"sensor_id.*seem to be ids"):
+        use(FRAME.assign(sensor_id=ids))
+    use(FRAME.assign(sensor_id=ids).to_numpy())
+    use(FRAME.assign(index=[0.5, 1, 2, 3]))
+
+
+def test_weights_and_memberships_follow_their_index():
+    weights = pd.Series([3, 1, 1, 4])[::-1]
+    centers = [[0.25, 10], [10.8, 0]]
+    start = pd.DataFrame([[1, 0], [1, 0], [0, 1], [0, 1]])[::-1]
+    assert hard_cmeans(FRAME, 2, weights, memberships=start).centers == pytest.approx(np.array(centers))
+    chosen = choose_clusters(FRAME, hard=True, weights=weights).fit
+    assert np.sort(chosen.centers[:, 0]) == pytest.approx([0.25, 10.8])
+    # The weighted squares are 3/16 + 9/16 + 0.64 + 0.16, and the weights sum to 9.
+    for points in (FRAME, FRAME[::-1], FRAME.loc[[2, 0, 3, 1]]):
+        assert validity(points, chosen, weights).xie_beni == pytest.approx(1.55 / 9 / (10.55**2 + 100))
+    assert hard_cmeans(FRAME[2:], 1, weights).centers[0] == pytest.approx([10.8, 0])
+
+
+@pytest.mark.parametrize("index", [[1, 2, 3, 4], [0, 0, 1, 2], list("abcd")])
+def test_weights_with_other_labels_are_refused(index):
+    with pytest.raises(ValueError, match=r"weights\.to_numpy"):
+        fuzzy_cmeans(FRAME, 2, weights=pd.Series([3, 1, 1, 4], index))

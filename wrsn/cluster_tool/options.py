@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from wrsn.clustering import INDICES, SIMILARITIES, STANDARDIZATIONS
+from wrsn.clustering.equivalence import USUAL_SIMILARITY, usual_standardization
 from wrsn.errors import InputError, Problem, suggest
 
 METHODS = {"fcm": "Fuzzy c-means", "hcm": "Hard c-means", "equivalence": "Fuzzy equivalence"}
@@ -63,8 +64,7 @@ class ClusterOptions:
 
     @property
     def standardization(self) -> str:
-        """By default z-scores, but the closeness similarities take no negative values."""
-        return self.scale or ("minmax" if (self.similarity or "").endswith("_min") else "zscore")
+        return self.scale or usual_standardization(self.similarity or USUAL_SIMILARITY)
 
 
 def _check_name(option: str, name: str | None, known: Collection[str]) -> None:

@@ -1,6 +1,5 @@
 """Clustering a table's columns by the chosen method."""
 
-import math
 import warnings
 from dataclasses import dataclass, field
 
@@ -10,13 +9,12 @@ from wrsn import clustering
 from wrsn.cluster_tool.columns import Columns
 from wrsn.cluster_tool.options import METHODS, ClusterOptions
 from wrsn.clustering.arrays import Floats, Labels
+from wrsn.clustering.cmeans import FUZZIFIER, MAX_ITERATIONS, RESTARTS, SEED
+from wrsn.clustering.equivalence import USUAL_SIMILARITY
+from wrsn.clustering.indices import USUAL_INDEX, most_fitted
 from wrsn.errors import InputError, Problem
 from wrsn.wording import counted
 
-# Every count up to the most is fitted, so ⌊√n⌋ alone would keep the user of a long file waiting.
-MOST_BY_DEFAULT = 20
-RESTARTS = 5
-MAX_ITERATIONS = 1000
 MAX_MEMBERSHIPS = 200_000_000
 
 
@@ -57,7 +55,7 @@ def _by_cmeans(
     columns: Columns, settings: ClusterOptions, scaling: clustering.Scaling, summary: list[str]
 ) -> ClusteredTable:
     points, weights, hard = scaling.apply(columns.points), columns.weights, settings.method == "hcm"
-    most = settings.count or settings.most or max(2, min(math.isqrt(len(points)), MOST_BY_DEFAULT))
+    most = settings.count or most_fitted(settings.most, len(points))
     distinct = len(np.unique(points, axis=0))
     if distinct < (needed := settings.count or 2):
         cause = f"{needed} clusters need as many distinct rows, but there are only {distinct}"
@@ -66,12 +64,13 @@ def _by_cmeans(
         cause = f"{len(points)} rows in {most} clusters make over {MAX_MEMBERSHIPS:,} memberships"
         raise InputError(Problem(str(columns.path), cause, "Ask for fewer clusters."))
 
-    fuzzifier, seed, restarts = settings.fuzzifier or 2.0, settings.seed or 0, settings.restarts or RESTARTS
+    fuzzifier, restarts = settings.fuzzifier or FUZZIFIER, settings.restarts or RESTARTS
+    seed = SEED if settings.seed is None else settings.seed
     index, scores = "", {}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", clustering.CollapseWarning)
         if settings.count is None:
-            index = settings.clusters or "xie_beni"
+            index = settings.clusters or USUAL_INDEX
             choice = clustering.choose_clusters(
                 points,
                 index,
@@ -81,15 +80,12 @@ def _by_cmeans(
                 most=most,
                 seed=seed,
                 restarts=restarts,
-                max_iterations=MAX_ITERATIONS,
             )
             fit, scores = choice.fit, choice.scores
         elif hard:
-            fit = clustering.hard_cmeans(points, most, weights, seed, restarts, max_iterations=MAX_ITERATIONS)
+            fit = clustering.hard_cmeans(points, most, weights, seed, restarts)
         else:
-            fit = clustering.fuzzy_cmeans(
-                points, most, fuzzifier, weights, seed, restarts, max_iterations=MAX_ITERATIONS
-            )
+            fit = clustering.fuzzy_cmeans(points, most, fuzzifier, weights, seed, restarts)
 
     count = len(fit.centers)
     cautions = [str(warning.message) for warning in caught]
@@ -117,7 +113,7 @@ def _by_cmeans(
 def _by_equivalence(
     columns: Columns, settings: ClusterOptions, scaling: clustering.Scaling, summary: list[str]
 ) -> ClusteredTable:
-    similarity = settings.similarity or "euclidean"
+    similarity = settings.similarity or USUAL_SIMILARITY
     try:
         found = clustering.fuzzy_equivalence(
             columns.points,

@@ -10,33 +10,40 @@ from numpy.typing import ArrayLike
 from wrsn.clustering.arrays import Floats, Seed, WeightedPoints, as_matrix, check_count
 from wrsn.clustering.collapse import warn_of_collapse
 from wrsn.clustering.fit import Fit
-from wrsn.clustering.frames import aligned, column_names, warn_of_labels
+from wrsn.clustering.frames import aligned, column_names, refuse_ids, row_labels, rows_in_order
 from wrsn.clustering.seeding import seed_centers
 from wrsn.clustering.steps import TINY, FuzzyStep, HardStep, assign, nearest_centers, squared_distances
+
+# The defaults of every function here, and of `wrsn cluster`.
+FUZZIFIER = 2.0
+SEED = 0
+RESTARTS = 5
+TOLERANCE = 1e-6
+MAX_ITERATIONS = 1000
 
 
 def fuzzy_cmeans(
     points: ArrayLike,
     clusters: int,
-    fuzzifier: float = 2.0,
+    fuzzifier: float = FUZZIFIER,
     weights: ArrayLike | None = None,
-    seed: Seed = 0,
-    restarts: int = 1,
-    tolerance: float = 1e-6,
-    max_iterations: int = 300,
+    seed: Seed = SEED,
+    restarts: int | None = None,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
     *,
     centers: ArrayLike | None = None,
     memberships: ArrayLike | None = None,
 ) -> Fit:
     """Minimize J = Σ_i Σ_j w_j u_ij^m ‖x_j − v_i‖² over centers v and memberships u, for points (n, p).
 
-    The best of `restarts` starts is kept. Each is seeded by greedy k-means++, except that given
-    `centers` (c, p) or `memberships` (n, c) make the first. A start ends when an iteration lowers J by
-    no more than `tolerance` × J. Raises ValueError for bad input, and warns with CollapseWarning.
+    The best of `restarts` starts is kept, 5 by default. Each is seeded by greedy k-means++, except that
+    given `centers` (c, p) or `memberships` (n, c) make the first, and by default the only one. A start ends
+    when an iteration lowers J by no more than `tolerance` × J. Raises ValueError for bad input, and warns
+    with CollapseWarning.
     """
     if not 1 < fuzzifier < math.inf:
         raise ValueError(f"the fuzzifier must be finite and above 1, not {fuzzifier}")
-    warn_of_labels(points, weights)
     return _fit(
         points, clusters, fuzzifier, weights, seed, restarts, tolerance, max_iterations, centers, memberships
     )
@@ -46,16 +53,15 @@ def hard_cmeans(
     points: ArrayLike,
     clusters: int,
     weights: ArrayLike | None = None,
-    seed: Seed = 0,
-    restarts: int = 1,
-    tolerance: float = 1e-6,
-    max_iterations: int = 300,
+    seed: Seed = SEED,
+    restarts: int | None = None,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
     *,
     centers: ArrayLike | None = None,
     memberships: ArrayLike | None = None,
 ) -> Fit:
     """K-means: `fuzzy_cmeans` with each point wholly in its nearest cluster."""
-    warn_of_labels(points, weights)
     return _fit(
         points, clusters, None, weights, seed, restarts, tolerance, max_iterations, centers, memberships
     )
@@ -73,26 +79,31 @@ def _fit(
     fuzzifier: float | None,
     weights: ArrayLike | None,
     seed: Seed,
-    restarts: int,
+    restarts: int | None,
     tolerance: float,
     max_iterations: int,
     centers: ArrayLike | None,
     memberships: ArrayLike | None,
 ) -> Fit:
     data, names = as_matrix(points, "points"), column_names(points)
+    refuse_ids(points)
     if centers is not None:
         centers = aligned(centers, names, "centers")
     check_count(clusters, "clusters")
-    check_count(restarts, "restarts")
+    if restarts is not None:
+        check_count(restarts, "restarts")
     check_count(max_iterations, "max_iterations")
     if not 0 <= tolerance < math.inf:
         raise ValueError(f"tolerance must be finite and not negative, not {tolerance}")
     if clusters > len(data):
         raise ValueError(f"there are more clusters ({clusters}) than points ({len(data)})")
-    sample = WeightedPoints.of(data, weights)
+    sample = WeightedPoints.of(data, rows_in_order(weights, points, "weights"))
     step = HardStep(sample) if fuzzifier is None else FuzzyStep(sample, clusters, fuzzifier)
 
     rng = np.random.default_rng(seed)
+    memberships = rows_in_order(memberships, points, "memberships")
+    if restarts is None:
+        restarts = RESTARTS if centers is None and memberships is None else 1
     starts = _given_start(sample, clusters, fuzzifier, centers, memberships)
     starts += [_seeded_start(data, sample, clusters, rng) for _ in range(restarts - len(starts))]
     descents = [_descend(sample, start, step, tolerance, max_iterations) for start in starts]
@@ -106,7 +117,8 @@ def _fit(
     history = np.array([value * unit if value else 0.0 for value in best.history])
     found, normalized = sample.restore(best.centers), sample.points
     del sample, step  # frees the moments before the memberships take their room
-    return Fit(found, *assign(normalized, best.centers, fuzzifier), history, best.converged, fuzzifier, names)
+    shares, labels = assign(normalized, best.centers, fuzzifier)
+    return Fit(found, shares, labels, history, best.converged, fuzzifier, names, row_labels(points))
 
 
 def _seeded_start(data: Floats, sample: WeightedPoints, clusters: int, rng: np.random.Generator) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wrsn.clustering.arrays import Floats, WeightedPoints, as_matrix
+from wrsn.clustering.frames import refuse_ids, rows_in_order
 
 # A fit that lowers the grand mean's objective by less than this share has found no structure.
 LEAST_GAIN = 1e-3
@@ -22,7 +23,9 @@ def critical_fuzzifier(points: ArrayLike, weights: ArrayLike | None = None) -> f
     It is 1 / (1 − 2L), where L is the top eigenvalue of the weighted mean of z zᵀ, and z is a
     centered point scaled to length 1.
     """
-    return _critical(WeightedPoints.of(as_matrix(points, "points"), weights))
+    data = as_matrix(points, "points")
+    refuse_ids(points)
+    return _critical(WeightedPoints.of(data, rows_in_order(weights, points, "weights")))
 
 
 def warn_of_collapse(sample: WeightedPoints, objective: float, clusters: int, fuzzifier: float) -> None:

@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 from scipy.special import fdtri
 
 from wrsn.clustering.arrays import Floats, Labels, WeightedPoints, as_matrix, check_count
-from wrsn.clustering.frames import warn_of_labels
+from wrsn.clustering.frames import refuse_ids
 from wrsn.clustering.hierarchy import Hierarchy, spanning_order
 from wrsn.clustering.indices import most_clusters
 from wrsn.clustering.scaling import Scaling
 from wrsn.clustering.similarity import measure_named
+
+USUAL_SIMILARITY = "euclidean"
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class Equivalence:
 def fuzzy_equivalence(
     points: ArrayLike,
     *,
-    standardize: str = "zscore",
-    similarity: str = "euclidean",
+    standardize: str | None = None,
+    similarity: str = USUAL_SIMILARITY,
     level: float | None = None,
     clusters: int | None = None,
     most: int | None = None,
@@ -58,17 +60,20 @@ def fuzzy_equivalence(
 
     The cut is at λ = `level`; or it is the one with the most classes not above `clusters`; or else it
     has the largest F statistic among those with 2 to `most` classes (⌊√n⌋ by default). Where ties
-    leave no such cut, as on a regular grid, all points form one class.
+    leave no such cut, as on a regular grid, all points form one class. By default `standardize` is zscore,
+    or minmax for a closeness similarity.
     """
     if sum(choice is not None for choice in (level, clusters, most)) > 1:
         raise ValueError("give only one of level, clusters and most")
     if clusters is not None:
         check_count(clusters, "clusters")
     data = as_matrix(points, "points")
-    warn_of_labels(points)
+    refuse_ids(points)
     most = min(most_clusters(most, len(data)), len(data) - 1)
     measure = measure_named(similarity)
-    scaled = Scaling.of(data, standardize).apply(data)
+    scaled = Scaling.of(
+        data, usual_standardization(similarity) if standardize is None else standardize
+    ).apply(data)
     order, scores, lowest = spanning_order(measure.prepare(scaled), measure.score)
     hierarchy = Hierarchy(order, measure.finish(scores, lowest) if len(scores) else scores)
 
@@ -82,6 +87,11 @@ def fuzzy_equivalence(
         level = max(cuts, key=lambda cut: cut.f_statistic).level if cuts else levels[1]
     labels = hierarchy.cut(level)
     return Equivalence(level, labels, _means(data, labels), hierarchy, cuts)
+
+
+def usual_standardization(similarity: str = USUAL_SIMILARITY) -> str:
+    """The default is z-scores, but the closeness similarities take no negative values."""
+    return "minmax" if similarity.endswith("_min") else "zscore"
 
 
 def _means(points: Floats, labels: Labels) -> Floats:

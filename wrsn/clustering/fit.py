@@ -1,6 +1,7 @@
 """The result of fuzzy or hard c-means."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,8 @@ class Fit:
     """None for hard c-means."""
     columns: Names = field(default=None, repr=False)
     """The names of the p features, if the points were a DataFrame."""
+    rows: Any = field(default=None, repr=False)
+    """The index of the n points, if they were a DataFrame."""
 
     @property
     def objective(self) -> float:

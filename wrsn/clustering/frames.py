@@ -1,11 +1,13 @@
 """What a DataFrame's labels say, without depending on pandas."""
 
 import re
-import warnings
 from collections.abc import Hashable
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
+
+from wrsn.clustering.arrays import Labels, as_matrix
 
 Names: TypeAlias = tuple[Hashable, ...] | None
 
@@ -31,27 +33,45 @@ def column_names(points: Any) -> Names:
 def aligned(points: Any, names: Names, what: str) -> ArrayLike:
     """The columns `names` of a DataFrame, in that order. An array is taken as it is."""
     own = column_names(points)
+    if names is not None and own is not None:
+        if not set(names) <= set(own):
+            raise ValueError(
+                f"{what} must have the columns {list(names)}, not {list(own)}."
+                " Rename them, or pass an array to take them in order"
+            )
+        points = points[list(names)]
     result: ArrayLike = points
-    if names is None or own is None:
-        return result
-    if set(names) <= set(own):
-        result = points[list(names)]
-    elif set(names) & set(own):
-        raise ValueError(f"{what} must have the columns {list(names)}, not {list(own)}")
-    else:
-        warnings.warn(
-            f"the columns {list(own)} of {what} are taken for {list(names)}, in order", stacklevel=3
-        )
     return result
 
 
-def warn_of_labels(points: Any, weights: Any = None) -> None:
-    """Of ids among the features, and of weights that are labeled in another order than the points."""
+def refuse_ids(points: Any) -> None:
+    """Raises ValueError for a column of whole numbers that is named as ids are."""
     named = [name for name in column_names(points) or () if is_id_name(str(name))]
-    if ids := [name for name in named if getattr(points[name].dtype, "kind", "") in ("i", "u")]:
-        message = f"{ids} seem to be ids, but count as features. Drop them, or pass an array to keep them"
-        warnings.warn(message, stacklevel=3)
-    labeled = hasattr(points, "loc") and hasattr(weights, "loc")
-    if labeled and not points.index.equals(weights.index) and set(points.index) == set(weights.index):
-        message = "weights are taken in order, though their index is ordered unlike that of the points"
-        warnings.warn(f"{message}. Use weights.loc[points.index]", stacklevel=3)
+    if ids := [name for name in named if (as_matrix(points[[name]], "points") % 1 == 0).all()]:
+        raise ValueError(
+            f"the columns {ids} seem to be ids, which are no features."
+            f" Use points.drop(columns={ids}), or pass an array to keep them"
+        )
+
+
+def row_labels(table: Any) -> Any:
+    """The index of a DataFrame or a Series. None for an array."""
+    return table.index if hasattr(table, "loc") else None
+
+
+def row_order(own: Any, wanted: Any, what: str) -> Labels | slice:
+    """Where each label of the index `wanted` stands in `own`. Without labels, rows stay in order."""
+    if own is None or wanted is None or own.equals(wanted):
+        return slice(None)
+    if own.is_unique and (order := own.get_indexer(wanted)).min(initial=0) >= 0:
+        return np.asarray(order, dtype=np.intp)
+    raise ValueError(
+        f"the index of {what} must have each label of the clustered rows once."
+        f" Give it that index, or pass {what}.to_numpy() to take the rows in order"
+    )
+
+
+def rows_in_order(values: Any, points: Any, what: str) -> Any:
+    """A Series or a DataFrame in the order of the points' index. An array is taken as it is."""
+    own = row_labels(values)
+    return values if own is None else values.iloc[row_order(own, row_labels(points), what)]

@@ -9,14 +9,25 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist
 from scipy.special import entr
 
-from wrsn.clustering.arrays import Seed, WeightedPoints, as_matrix, check_count, check_option
-from wrsn.clustering.cmeans import fuzzy_cmeans, hard_cmeans
+from wrsn.clustering.arrays import Seed, WeightedPoints, as_matrix, as_weights, check_count, check_option
+from wrsn.clustering.cmeans import (
+    FUZZIFIER,
+    MAX_ITERATIONS,
+    RESTARTS,
+    SEED,
+    TOLERANCE,
+    fuzzy_cmeans,
+    hard_cmeans,
+)
 from wrsn.clustering.collapse import CollapseWarning
 from wrsn.clustering.fit import Fit
-from wrsn.clustering.frames import aligned, column_names, warn_of_labels
+from wrsn.clustering.frames import aligned, column_names, refuse_ids, row_labels, row_order, rows_in_order
 from wrsn.clustering.steps import blocks, squared_distances
 
 INDICES = ("partition_coefficient", "fuzzy_entropy", "xie_beni", "variation_separation")
+USUAL_INDEX = "xie_beni"
+# Every count up to the most is fitted, so ⌊√n⌋ alone would keep the user of a long table waiting.
+_MOST_FITTED = 20
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,9 @@ def validity(points: ArrayLike, fit: Fit, weights: ArrayLike | None = None) -> V
             f"the fit was made for points of shape {len(fit.labels), features}, not {data.shape}"
         )
     check_count(clusters, "the number of clusters", least=2)
-    sample = WeightedPoints.of(data, weights)
+    order = row_order(row_labels(points), fit.rows, "points")
+    weights = as_weights(rows_in_order(weights, points, "weights"), len(data))
+    sample = WeightedPoints.of(data[order], weights[order])
     centers, shares = sample.normalize(fit.centers), sample.weights / sample.weights.sum()
     variance = float(shares @ np.square(sample.points - shares @ sample.points).sum(axis=1))
 
@@ -86,27 +99,28 @@ def validity(points: ArrayLike, fit: Fit, weights: ArrayLike | None = None) -> V
 
 def choose_clusters(
     points: ArrayLike,
-    index: str,
+    index: str = USUAL_INDEX,
     *,
     hard: bool = False,
-    fuzzifier: float = 2.0,
+    fuzzifier: float = FUZZIFIER,
     weights: ArrayLike | None = None,
     most: int | None = None,
-    seed: Seed = 0,
-    restarts: int = 1,
-    tolerance: float = 1e-6,
-    max_iterations: int = 300,
+    seed: Seed = SEED,
+    restarts: int = RESTARTS,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
 ) -> Choice:
     """Fit 2 to `most` clusters and keep the best by `index`, one of INDICES; in a tie, the fewest.
 
-    `most` is ⌊√n⌋ by default, and never more than there are distinct points.
+    `most` is by default ⌊√n⌋, but 20 at most. It is never more than there are distinct points.
     """
     check_option(index, "index", INDICES)
     if hard and index in ("partition_coefficient", "fuzzy_entropy"):
         raise ValueError(f"{index} is the same for every hard partition, so it cannot choose among them")
     data = as_matrix(points, "points")
-    warn_of_labels(points, weights)
-    most = min(most_clusters(most, len(data)), len(np.unique(data, axis=0)))
+    refuse_ids(points)
+    weights = rows_in_order(weights, points, "weights")
+    most = min(most_fitted(most, len(data)), len(np.unique(data, axis=0)))
     if most < 2:
         raise ValueError("choosing the number of clusters takes at least two distinct points")
 
@@ -134,7 +148,7 @@ def choose_clusters(
         variation = max(each.variation for each in measured.values())
         scale = max(each.separation for each in measured.values()) / (variation or 1)
     scores = {clusters: _score(each, index) * scale for clusters, each in measured.items()}
-    return Choice(replace(best[1], columns=column_names(points)), index, scores)
+    return Choice(replace(best[1], columns=column_names(points), rows=row_labels(points)), index, scores)
 
 
 def most_clusters(most: int | None, count: int) -> int:
@@ -143,6 +157,11 @@ def most_clusters(most: int | None, count: int) -> int:
         return max(math.isqrt(count), 2)
     check_count(most, "most", least=2)
     return most
+
+
+def most_fitted(most: int | None, count: int) -> int:
+    """The largest number of clusters that `choose_clusters` tries for `count` points."""
+    return min(most_clusters(most, count), most or _MOST_FITTED)
 
 
 def _score(measured: Validity, index: str) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wrsn.clustering.arrays import Floats, as_matrix, check_option
-from wrsn.clustering.frames import Names, aligned, column_names
+from wrsn.clustering.frames import Names, aligned, column_names, refuse_ids
 
 STANDARDIZATIONS = ("zscore", "minmax", "mean_range", "max", "none")
 
@@ -29,6 +29,7 @@ class Scaling:
         """
         check_option(method, "the standardization", STANDARDIZATIONS)
         data = as_matrix(points, "points")
+        refuse_ids(points)
         return cls(*_offset_and_divisor(data, method), column_names(points))
 
     def apply(self, points: ArrayLike) -> Floats:

@@ -118,6 +118,7 @@ class Clustered(Placement):
             weights=features.weights,
             most=most,
             seed=self._rng,
+            restarts=1,  # it is done again at each placement
         )
         return self._stops_of(features, choice.clusters)
 
