@@ -16,7 +16,7 @@ _EQUAL = 1e-9
 
 def in_sector(dx: Floats, dy: Floats, heading: Any, angle: float) -> Mask:
     """Which offsets from a charger its beam covers, range aside. Its own position is in every beam."""
-    off_axis = np.abs(_wrapped(np.arctan2(dy, dx) - heading))
+    off_axis = np.abs(wrapped(np.arctan2(dy, dx) - heading))
     return np.asarray((off_axis <= angle / 2 + _ON_EDGE) | (np.hypot(dx, dy) <= TOUCHING))
 
 
@@ -35,10 +35,10 @@ def best_heading(
     straight, leeway = 0.0, math.pi
     if served is not None and not here[served]:
         straight, leeway = bearings.item(served), angle / 2
-    bearings = _wrapped(bearings[~here] - straight)
+    bearings = wrapped(bearings[~here] - straight)
 
     # What the beam holds changes only where a node crosses an edge.
-    crossings = _wrapped(np.concatenate([bearings - angle / 2, bearings + angle / 2]))
+    crossings = wrapped(np.concatenate([bearings - angle / 2, bearings + angle / 2]))
     crossings = np.unique(np.append(crossings[np.abs(crossings) < leeway], [-leeway, leeway]))
     turns = np.concatenate([[0.0], (crossings[:-1] + crossings[1:]) / 2, crossings])
 
@@ -55,9 +55,9 @@ def best_heading(
     good = in_beams(watts * worth)
     if power is not None:
         good *= power / np.maximum(in_beams(watts), power)
-    return float(_wrapped(straight + turns[(good >= good.max() * (1 - _EQUAL)).argmax()]))
+    return float(wrapped(straight + turns[(good >= good.max() * (1 - _EQUAL)).argmax()]))
 
 
-def _wrapped(angles: Any) -> Floats:
-    """From -π to π."""
+def wrapped(angles: Any) -> Floats:
+    """The same angles, from -π to π."""
     return np.asarray((angles + math.pi) % math.tau - math.pi)

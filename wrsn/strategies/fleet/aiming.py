@@ -1,12 +1,17 @@
 """Where built-in schedulers point a directional beam."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from wrsn.arrays import Floats, Indices
+from wrsn.charging.sectors import wrapped
 from wrsn.strategies.actions import Action, Charge
 from wrsn.strategies.view import View
+
+# A place with more nodes in range gets this many evenly spaced headings, so that the LP stays small.
+MOST_HEADINGS = 48
 
 
 def aimed(view: View, action: Action) -> Action:
@@ -19,9 +24,14 @@ def aimed(view: View, action: Action) -> Action:
 def beams_from(view: View, places: Floats) -> tuple[Indices, Floats]:
     """Beams for a plan to choose among: the row of each one's place, and its heading.
 
-    Headings are half a beam apart. Those nearest to no node in range are left out.
+    Any beam can be turned counterclockwise, and lose no node, until one lies on its clockwise edge. So
+    there is a beam for each node in range, with that node on the edge.
     """
-    pairs, step = view.gains(places).tocoo(), view.beam_angle / 2
+    pairs, half = view.gains(places).tocoo(), view.beam_angle / 2
     dx, dy = (view.positions[pairs.row] - places[pairs.col]).T
-    rows, steps = np.unique([pairs.col, np.rint(np.arctan2(dy, dx) / step).astype(np.intp)], axis=1)
-    return rows, steps * step
+    edges = np.arctan2(dy, dx)
+    is_crowded = np.bincount(pairs.col)[pairs.col] > MOST_HEADINGS
+    step = min(math.tau / MOST_HEADINGS, half)
+    edges[is_crowded] = np.floor(edges[is_crowded] / step) * step
+    rows, headings = np.unique([pairs.col, wrapped(edges + half)], axis=1)
+    return rows.astype(np.intp), headings
