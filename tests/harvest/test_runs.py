@@ -18,7 +18,13 @@ def one_node(folder, harvest, changes=None, drain=1, energy=1000):
 
 
 def trace(folder, times, watts, **keys):
-    return {"file": write_table(folder / "sun.csv", {"time": times, "power": watts}), **keys}
+    file = write_table(folder / "sun.csv", {"time": times, "power": watts})
+    return {
+        "file": file,
+        "columns": {"time (s)": "time", "power (W)": "power"},
+        "repeat_every": "never",
+        **keys,
+    }
 
 
 def test_a_constant_harvest_slows_the_fall(tmp_path):

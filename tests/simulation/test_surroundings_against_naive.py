@@ -39,7 +39,7 @@ def test_loss(tmp_path, case):
 
 @pytest.mark.parametrize("revival", [{}, {"network.battery.revive_at": 150}], ids=["death", "revival"])
 def test_harvest(tmp_path, revival):
-    sun = write_table(tmp_path / "sun.csv", {"time": [0, 700, 900], "power": [0, 1, 4]})
+    sun = write_table(tmp_path / "sun.csv", {"time": [0, 700, 900], "power (W)": [0, 1, 4]})
     harvest = {"file": sun, "repeat_every": 1200, "factor": {"uniform": [0, 1.5]}}
     changes = {"network.harvest": harvest, "network.radio.idle": 0.4, **revival}
     data, places, energy, rates, sensors = random_world(tmp_path, 1, changes)

@@ -7,14 +7,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from wrsn.harvest.clock import CLOCK, clock_seconds
+from wrsn.harvest.clock import CLOCK, DAY, HOUR, clock_seconds
 from wrsn.harvest.profile import Profile
 from wrsn.harvest.source import HarvestSource
 from wrsn.values.model import Conflict
 from wrsn.values.quantities import Count, Measured, PowerOrZero, Section
 
-HOUR = 3600.0
-DAY = 24 * HOUR
 MOST_STEPS = 86_400  # one for each second of a day
 # A time of day up to this many seconds is an hour whose unit was left out.
 _LAST_HOUR = 24

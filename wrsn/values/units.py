@@ -45,6 +45,7 @@ Bps = byte / second
 # kind -> (SI unit, an example as typed)
 KINDS = {
     "length": ("m", "45 m"),
+    "area": ("m^2", "10 cm^2"),
     "duration": ("s", "30 d"),
     "energy": ("J", "10.8 kJ"),
     "power": ("W", "3 W"),

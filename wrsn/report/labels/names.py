@@ -29,6 +29,8 @@ _KEYS = {
     "network.harvest.sunset": "Sunset",
     "network.harvest.steps": "Steps of daylight",
     "network.harvest.file": "Harvest trace",
+    "network.harvest.panel.area": "Panel area",
+    "network.harvest.panel.efficiency": "Panel efficiency",
     "network.harvest.repeat_every": "Period of the trace",
     "network.battery.initial": "Initial energy",
     "network.traffic.load": "Load",

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from wrsn.errors import Problem, suggest
+from wrsn.harvest.trace import TraceTable
 from wrsn.scenario.nodes.checks import check_batteries, doubts_about
 from wrsn.scenario.parsing.document import Document, Key
+from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.network import LAYOUT_KEYS
 from wrsn.scenario.sections.top import Sections
+from wrsn.scenario.traces.plausibility import questions
 from wrsn.values.limits import MAX_EVENTS, MAX_RUNS
 from wrsn.values.model import Conflict, Model, too_many_events
-from wrsn.values.scales import quantity
 
 _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 
@@ -23,7 +25,7 @@ def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list
     checks: dict[Callable[[Sections, Document], Iterator[Problem]], list[Key]] = {
         battery_conflicts: [("network", "battery")],
         _traffic: [("network", "traffic"), ("horizon",)],
-        _harvest: [("network", "nodes"), ("horizon",)],
+        _harvest: [("network", "nodes"), ("network", "battery"), ("horizon",)],
         _layout: [("network", "nodes")],
         _power: [(*key, "transfer") for key, _ in scenario.fleet.by_key()],
         _campaign: [("strategies",)],
@@ -42,22 +44,7 @@ def file_warnings(scenario: Sections) -> list[Problem]:
     reach = math.inf if network.routing_rule().sends_direct(network.radio.range) else network.radio.range
     tables = (part.table for part in (network.nodes, network.targets) if part is not None)
     doubts = [doubt for table in tables if table is not None for doubt in doubts_about(table, reach)]
-    return [*doubts, *_doubts_about_trace(scenario)]
-
-
-def _doubts_about_trace(scenario: Sections) -> Iterator[Problem]:
-    harvest = scenario.network.harvest
-    if harvest is None or (trace := harvest.table) is None:
-        return
-    yield from trace.doubts
-    last, spacing = trace.times[-1], np.diff(trace.times).max(initial=0)
-    if harvest.repeat_every is None and spacing and last + spacing < scenario.horizon:
-        cause = (
-            f"the trace ends at {quantity(last, 's')}, and its last {quantity(trace.watts[-1], 'W')} then"
-            f" holds until the horizon of {quantity(scenario.horizon, 's')}"
-        )
-        remedy = "To repeat it, add such as `repeat_every: 1 d` under `harvest`. Or add a row at the horizon."
-        yield Problem(trace.source, cause, remedy)
+    return doubts
 
 
 def battery_conflicts(scenario: Sections, document: Document) -> Iterator[Problem]:
@@ -116,14 +103,22 @@ def _harvest(scenario: Sections, document: Document) -> Iterator[Problem]:
         yield document.problem("network.harvest.factor.column", cause, remedy)
     if found := list(_placed(document, "network.harvest", harvest.source.conflicts(harvest))):
         yield from found
-    elif harvest.table and (first := harvest.table.times[0]) >= scenario.horizon:
-        cause = f"the trace begins at {quantity(first, 's')}, when the run is over"
-        yield document.problem("network.harvest.file", cause, "Count its times from the start of the run.")
+    elif harvest.table and (asked := list(_about_trace(scenario, harvest, harvest.table))):
+        yield from asked
     elif (changes := harvest.profile().changes_within(scenario.horizon)) > MAX_EVENTS:
         cause = (
             f"it changes {changes:,.0f} times, which is more than the limit of {MAX_EVENTS:,} events in a run"
         )
         yield document.problem("network.harvest", cause, "Use fewer steps, or shorten the horizon.")
+
+
+def _about_trace(scenario: Sections, harvest: HarvestSection, trace: TraceTable) -> Iterator[Problem]:
+    nodes, capacity = scenario.network.nodes.table, scenario.network.battery.capacity
+    if nodes is not None and nodes.capacity is not None:
+        capacity = float(nodes.capacity.max())
+    factors = None if nodes is None else nodes.harvest_factor
+    factor = harvest.factor.typical if factors is None else float(factors.mean())
+    return questions(harvest, trace, scenario.horizon, capacity, factor)
 
 
 def _layout(scenario: Sections, document: Document) -> Iterator[Problem]:

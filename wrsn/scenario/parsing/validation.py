@@ -20,7 +20,6 @@ from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.network import READING_KEYS, Battery, FromFile, Nodes, Targets
 from wrsn.scenario.sections.places import sink_ids
 from wrsn.scenario.sections.top import Sections
-from wrsn.scenario.trace_file import read_trace
 from wrsn.values.units import to_si
 
 _Top = TypeVar("_Top", bound=Sections)
@@ -145,8 +144,10 @@ def _harvest(document: Document, context: dict[str, Any]) -> HarvestSection | No
 
 
 def _trace(document: Document, keys: HarvestSection, voltage: float | None) -> TraceTable:
+    from wrsn.scenario.traces.reader import read_trace  # pandas is slow to import
+
     path = document.path_of(keys.file)
-    how = repr((path, keys.model_dump(include=set(READING_KEYS)), voltage))
+    how = repr((path, keys.model_dump(exclude={"factor"}), voltage))
     if how not in document.tables:
         _refuse_missing(document, "harvest", path)
         document.tables[how] = read_trace(path, keys, voltage)

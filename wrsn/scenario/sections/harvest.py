@@ -19,6 +19,13 @@ _ONE_SOURCE = (
 class HarvestFactors(Factors):
     column: Text | None = Field(default=None, description="Of the node file")
 
+    @property
+    def typical(self) -> float:
+        """The mean factor, or 1 where the node file has the factors."""
+        if self.uniform:
+            return sum(self.uniform) / 2
+        return self.lognormal.mean if self.lognormal else 1.0 if self.constant is None else self.constant
+
 
 class _EachNode(Section):
     factor: HarvestFactors = Field(
@@ -45,9 +52,12 @@ class HarvestSection(_EachNode, *_SOURCE_KEYS):  # type: ignore[misc]
 
     @model_validator(mode="before")
     @classmethod
-    def _has_keys(cls, value: Any) -> Any:
+    def _has_keys(cls, value: Any, info: ValidationInfo) -> Any:
         if isinstance(value, str | int | float | list):
             raise ValueError(_ONE_SOURCE)
+        table = (info.context or {}).get("harvest")
+        if table and table.period and isinstance(value, dict) and value.get("repeat_every") is None:
+            return {**value, "repeat_every": table.period}
         return value
 
     @model_validator(mode="after")

@@ -1,0 +1,1 @@
+"""Harvest traces: from a file of power or irradiance over time to a `TraceTable`."""
