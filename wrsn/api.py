@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Protocol
@@ -15,6 +16,7 @@ from wrsn.experiment.execution.tasks import one_thread
 from wrsn.experiment.output_folder import default_folder
 from wrsn.experiment.planning.plan import make_plan
 from wrsn.experiment.plugins.discovery import Code, load_plugins
+from wrsn.experiment.plugins.outside_state import seeded_globals
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES
 from wrsn.report.upkeep import check_report, refresh_report
@@ -63,7 +65,7 @@ def simulate(
     scenario = scenario.with_transfers(loaded.registry.transfers)
     resolved = resolve(scenario, strategy, loaded.registry)
     warn_of((*file_warnings(scenario), *resolved.warnings), stacklevel=2)
-    with one_thread():
+    with one_thread(), seeded_globals(seed) if resolved.code or loaded.metrics else nullcontext():
         return with_metrics(simulation.simulate(scenario, resolved, seed, trace=trace), loaded.measures)
 
 

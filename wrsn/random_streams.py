@@ -22,6 +22,7 @@ class Purpose(IntEnum):
     HARVEST = 20
     DRAIN = 21
     STANDING_CHARGERS = 30
+    GLOBAL_GENERATORS = 50
 
 
 def stream(seed: int, purpose: Purpose) -> np.random.Generator:

@@ -37,7 +37,7 @@ class Controls:
     """One serves a whole run."""
 
     def __init__(self, options: LearningOptions, view: View) -> None:
-        self._options = options
+        self.options = options
         self._candidates = Candidates(view)
         self._itineraries = [Itinerary() for _ in range(view.chargers)]
         self._stay = options.stay.seconds(view)
@@ -50,7 +50,7 @@ class Controls:
         if action := self._itineraries[view.charger].resume(view):
             return aimed(view, action)
         choices = self._candidates.choices(view)
-        if not (np.count_nonzero(choices.allowed) or self._options.is_continuous):
+        if not (np.count_nonzero(choices.allowed) or self.options.is_continuous):
             return self._candidates.rest(view)
         return self._show(view, choices)
 
@@ -59,7 +59,7 @@ class Controls:
         return self._show(view, self._candidates.choices(view))
 
     def _show(self, view: View, choices: Choices) -> Question:
-        options, features, mask, shown = self._options, choices.features, choices.allowed, None
+        options, features, mask, shown = self.options, choices.features, choices.allowed, None
         if options.is_continuous:
             places = (choices.places - self._corner) / np.where(self._extent > 0, self._extent, 1)
             features = np.hstack([features, places.clip(0, 1)], dtype=np.float32)
@@ -82,7 +82,7 @@ class Controls:
 
     def order_for(self, view: View, question: Question, answer: Any) -> Step:
         """It changes nothing, so an answer that is refused can be given again."""
-        if self._options.is_continuous:
+        if self.options.is_continuous:
             return self._continuous_order(view, answer)
         row = _checked_row(answer, len(question.mask))
         if not question.mask[row]:

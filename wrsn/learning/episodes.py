@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wrsn.arguments import whole_number
+from wrsn.arrays import Floats
 from wrsn.errors import InputError, Problem, RunError, warn_of
 from wrsn.experiment.plugins.discovery import load_plugins
+from wrsn.experiment.plugins.packing import fresh_copy, pack
 from wrsn.learning.controls import Controls, Question
 from wrsn.learning.options import LearningOptions, read_options
+from wrsn.learning.own_functions import PackedOptions
 from wrsn.learning.training_seeds import training_seed
 from wrsn.network import deploy
 from wrsn.scenario import Scenario, ScenarioLike, as_scenario, file_warnings
 from wrsn.scenario.starter import starter_scenario
 from wrsn.simulation import Engine
-from wrsn.strategies import Strategy, resolve
+from wrsn.strategies import resolve
+from wrsn.strategies.schedulers.following.steps import Step
 from wrsn.strategies.schedulers.plugin import KeyedFactory
 from wrsn.wording import listed
 
@@ -37,11 +42,26 @@ def _unused_keys(scenario: Scenario, strategy: object) -> Iterator[Problem]:
         yield scenario.problem(("strategies", strategy), cause, "Give `strategy` a mapping of the keys.")
 
 
+class _Past(NamedTuple):
+    """All that it takes to bring a new episode to where another one is."""
+
+    seed: int
+    orders: list[tuple[Step, Mapping[str, Any]]]  # each with the state of `view.rng` when it was given
+    rng: Mapping[str, Any]
+    observation: Any
+    rewarded_until: float
+    terminated: bool
+    truncated: bool
+    energy: Floats  # to check that the new one has come to the same state
+
+
 class Episode:
     """One run. `view` and `question` are those of the charger that must choose, or that chose last."""
 
-    def __init__(self, scenario: Scenario, strategy: Strategy, options: LearningOptions, seed: int) -> None:
+    def __init__(self, packed: bytes, options: LearningOptions, seed: int) -> None:
+        scenario, strategy = fresh_copy(packed)
         self._seed, self._reward = seed, options.reward
+        self._orders: list[tuple[Step, Mapping[str, Any]]] = []
         self._engine = Engine(deploy(scenario, seed), strategy, frames=False)
         self._decisions = self._engine.decisions()
         self.views = self._engine.views
@@ -60,10 +80,7 @@ class Episode:
             raise RunError("the episode is over. Call reset() to begin another.")
         # A run can end with nothing ever to choose. Its one step then only tells of that.
         if self._summary is None:
-            order = self.controls.order_for(self.view, self.question, answer)
-            with self._naming_failures:
-                self._engine.act(self.controls.begin(self.view, order))
-                self.question = self._next_question()
+            self._carry_out(self.controls.order_for(self.view, self.question, answer))
         if self._summary is not None:
             self.truncated = self._summary["censored"]
             self.terminated = not self.truncated
@@ -75,6 +92,50 @@ class Episode:
         if self._summary and (self.terminated or self.truncated):
             info["summary"] = dict(self._summary)
         return info
+
+    def past(self) -> _Past:
+        return _Past(
+            self._seed,
+            self._orders,
+            self.view.rng.bit_generator.state,
+            self.question.observation,
+            self._rewarded_until,
+            self.terminated,
+            self.truncated,
+            self.view.energy.copy(),
+        )
+
+    @classmethod
+    def replayed(cls, packed: bytes, options: LearningOptions, past: _Past) -> "Episode":
+        """The engine's processes are generators, which cannot be copied, so a copy is run again.
+
+        The user's functions are not called meanwhile, since they may remember what they have seen.
+        """
+        episode = cls(packed, replace(options, observation=None), past.seed)
+        generator = episode.view.rng.bit_generator
+        for order, generator.state in past.orders:
+            if episode._summary is None:
+                episode._carry_out(order)
+        if not np.array_equal(episode.view.energy, past.energy):
+            raise RunError(
+                "the environment cannot be copied, since the same actions gave another episode."
+                " Let plug-ins draw random numbers only from the `rng` that they are given."
+            )
+        generator.state = past.rng
+        episode.controls.options = options
+        episode.question = episode.question._replace(observation=past.observation)
+        episode._rewarded_until = past.rewarded_until
+        episode.terminated, episode.truncated = past.terminated, past.truncated
+        return episode
+
+    def _carry_out(self, order: Step) -> None:
+        rng = self.view.rng.bit_generator.state  # the user's code may have drawn from it
+        if self._orders and self._orders[-1][1] == rng:
+            rng = self._orders[-1][1]  # saves memory in a long episode
+        self._orders.append((order, rng))
+        with self._naming_failures:
+            self._engine.act(self.controls.begin(self.view, order))
+            self.question = self._next_question()
 
     def _next_question(self) -> Question:
         for view in self._decisions:
@@ -88,25 +149,38 @@ class Episode:
 
 
 class Episodes:
-    """Begins the episodes of one environment. `sample` is one of them, to take the shapes of spaces from."""
+    """Begins the episodes of one environment. Each has a new copy of the plug-ins."""
 
     def __init__(self, scenario: ScenarioLike | None, options: Mapping[str, Any]) -> None:
         self.options = read_options(options)
         given = starter_scenario() if scenario is None else as_scenario(scenario)
-        self._scenario = with_one_strategy(given, _NAME, {**self.options.strategy, "scheduler": _NAME})
+        own = with_one_strategy(given, _NAME, {**self.options.strategy, "scheduler": _NAME})
         # The strategy is a plug-in's, as under `as_scheduler`. Its scheduler is never built.
         policy = KeyedFactory(object, {})
         registry = replace(load_plugins(self.options.plugins).registry, schedulers={_NAME: policy})
-        self._scenario = self._scenario.with_transfers(registry.transfers)
-        self._strategy = resolve(self._scenario, _NAME, registry)
+        own = own.with_transfers(registry.transfers)
+        strategy = resolve(own, _NAME, registry)
         unused = _unused_keys(given, options.get("strategy"))
-        warn_of((*file_warnings(given), *unused, *self._strategy.warnings), stacklevel=3)
+        warn_of((*file_warnings(given), *unused, *strategy.warnings), stacklevel=3)
+        self._packed = pack(own, strategy)
         self._latest: Episode | None = None
 
-        self.sample = self._episode(training_seed(np.random.default_rng(0)))
         if self.sample.view.has_stops and not (self.sample.view.stops.most or self.options.most_urgent):
-            cause = f"the method {self._strategy.options['method']} gives no fixed number of stops"
+            cause = f"the method {strategy.options['method']} gives no fixed number of stops"
             raise InputError(Problem("strategy", cause, "Use a clustering method, or set most_urgent."))
+
+    def __getstate__(self) -> tuple[bytes, PackedOptions, _Past | None]:
+        return self._packed, PackedOptions.of(self.options), self._latest.past() if self._latest else None
+
+    def __setstate__(self, state: tuple[bytes, PackedOptions, _Past | None]) -> None:
+        self._packed, options, past = state
+        self.options = options.unpacked()
+        self._latest = Episode.replayed(self._packed, self.options, past) if past else None
+
+    @cached_property
+    def sample(self) -> Episode:
+        """An episode to take the shapes of spaces from."""
+        return self._episode(training_seed(np.random.default_rng(0)))
 
     def begin(self, rng: np.random.Generator, reset_options: Mapping[str, Any] | None) -> Episode:
         """On the network of `reset_options["seed"]`, or else on a new one."""
@@ -121,4 +195,4 @@ class Episodes:
         return self._latest
 
     def _episode(self, seed: int) -> Episode:
-        return Episode(self._scenario, self._strategy, self.options, seed)
+        return Episode(self._packed, self.options, seed)

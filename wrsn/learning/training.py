@@ -16,6 +16,8 @@ from wrsn.arrays import Floats, seconds_to_use
 from wrsn.errors import InputError, warn_of
 from wrsn.experiment.execution.tasks import one_thread
 from wrsn.experiment.plugins.discovery import load_plugins
+from wrsn.experiment.plugins.outside_state import seeded_globals
+from wrsn.experiment.plugins.packing import pack, unpacked
 from wrsn.files import Folder
 from wrsn.learning.cross_entropy import CrossEntropy
 from wrsn.learning.episodes import with_one_strategy
@@ -153,9 +155,11 @@ class _Trials:
 
     def runs(self, candidate: Floats, networks: list[Network]) -> list[simulation.Run]:
         scenario = with_one_strategy(self._scenario, self._name, {**self._keys, "policy": _policy(candidate)})
-        strategy, runs = resolve(scenario, self._name, self._registry), []
+        packed, runs = pack(scenario, resolve(scenario, self._name, self._registry)), []
         for network in networks:
-            runs.append(simulation.simulate(scenario, strategy, network.seed, network, frames=False))
+            with unpacked(packed) as (_, fresh, _), seeded_globals(network.seed):
+                assert fresh is not None
+                runs.append(simulation.simulate(scenario, fresh, network.seed, network, frames=False))
             self._done += 1
             if self._progress:
                 self._progress(self._done, self._total)

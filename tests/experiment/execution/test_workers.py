@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 import wrsn
+from tests.experiment.plugins.test_neighbors import meters_of, write
 from wrsn.cli import main
 from wrsn.experiment.execution import tasks
 
@@ -174,7 +175,12 @@ def test_a_dask_cluster_that_has_none_of_our_files_gives_the_same_bytes(expected
         with pytest.raises(SystemExit, match="0"):
             main([*COMMAND, "--out", "out", "--dask", address])
         assert list(client.run(lambda: "wrsn.simulation" in sys.modules).values()) == [True, True]
+        plugin = write("through another")
+        with pytest.raises(SystemExit, match="0"):
+            own = ["--plugin", plugin, "--set", "strategies=[mine]", "--no-report"]
+            main(["run", "tiny.yaml", *own, "--out", "own", "--dask", address])
     assert Path("out/runs.csv").read_bytes() == expected
+    assert meters_of(wrsn.open_results("own")) == [3, 3, 3]
 
 
 def test_a_dask_address_where_nobody_listens(tiny, capsys):

@@ -1,11 +1,15 @@
 """Every run starts from the plug-in as it was at the call, and leaves the caller's objects alone."""
 
+# ruff: noqa: NPY002
+
 import importlib
 import multiprocessing
+import random
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import wrsn
@@ -164,19 +168,68 @@ def test_an_installed_plugin_starts_afresh_too(imported, driven):
     assert package.Mine.made == []
 
 
-def test_an_installed_plugin_that_cannot_be_copied_runs_with_a_warning(imported, driven):
-    locked = INSTALLED + "import threading\nMine.lock = threading.Lock()\n"
-    with pytest.warns(UserWarning, match="cannot be copied .*lock.* share it"):
-        assert driven(imported({"own_lab.py": locked}, "site-packages").Mine) == [3, 6, 9]
+@pytest.mark.parametrize("lock", ["Lock", "RLock"])
+def test_a_plugin_with_a_lock_starts_afresh(imported, driven, lock):
+    locked = INSTALLED + f"import threading\nMine.lock = threading.{lock}()\n"
+    assert driven(imported({"own_lab.py": locked}, "site-packages").Mine) == [3, 3, 3]
 
 
-def test_looking_for_subclasses_is_warned_of(driven):
+def test_an_installed_plugin_that_cannot_be_copied_is_refused(imported, driven):
+    held = INSTALLED + "Mine.stream = (number for number in range(3))\n"
+    with pytest.raises(wrsn.InputError, match=r"cannot be copied for each run.*generator"):
+        driven(imported({"own_lab.py": held}, "site-packages").Mine)
+
+
+def test_looking_for_subclasses_is_refused(driven):
     class Mine:
         def decide(self, view):
-            return wrsn.Wait() if not Mine.__subclasses__() else wrsn.Charge()
+            return wrsn.Charge() if [kind.__subclasses__() for kind in [Mine]] else wrsn.Wait()
 
-    with pytest.warns(UserWarning, match="finds only the classes that the plug-in names"):
+    with pytest.raises(wrsn.InputError, match="Keep the classes in a list"):
         driven(Mine)
+
+
+def test_the_global_generators_follow_the_seed_and_are_given_back(tiny, driven):
+    class Mine:
+        def decide(self, view):
+            meters = random.random() + np.random.random()
+            return wrsn.Wait() if view.now else wrsn.Move((view.depot[0] + meters, view.depot[1]))
+
+    before = random.getstate(), np.random.get_state()[1].tolist()
+    first = driven(Mine)
+    assert (random.getstate(), np.random.get_state()[1].tolist()) == before
+    random.random(), np.random.random()
+    assert driven(Mine, "again") == first and len(set(first)) == 3
+    assert wrsn.simulate(tiny(), Mine, seed=2).summary["travel_m"] == pytest.approx(first[2], abs=1e-6)
+
+
+def test_runs_are_not_reused_after_a_file_that_they_read_has_changed(driven, simulated, tmp_path):
+    class Mine:
+        def __init__(self):
+            self.meters = float(np.loadtxt(Path("meters.txt").absolute()))
+            Path("scratch.txt").write_text(str(random.random()))
+            Path("scratch.txt").read_text()
+
+        def decide(self, view):
+            return wrsn.Wait() if view.now else wrsn.Move((view.depot[0] + self.meters, view.depot[1]))
+
+    Path("meters.txt").write_text("3")
+    assert driven(Mine) == driven(Mine) == [3, 3, 3] and len(simulated) == 3
+    assert str(tmp_path).encode() not in Path("out/results.sqlite").read_bytes()
+    Path("meters.txt").write_text("4")
+    with pytest.raises(wrsn.InputError, match=r"meters\.txt.*stored runs of 'mine', and it has changed"):
+        driven(Mine)
+    assert driven(Mine, "other") == [4, 4, 4]
+    Path("meters.txt").write_text("3")
+    assert driven(Mine) == [3, 3, 3] and len(simulated) == 6
+
+
+def test_nor_after_an_edit_to_a_module_that_only_another_imports(imported, driven):
+    scheme = imported(FILES | {"own_late.py": "from own_deep import *", "own_deep.py": FILES["own_late.py"]})
+    assert driven(scheme.Mine) == [3, 3, 3]
+    Path("own_deep.py").write_text("seen = []\nextra = 10\n")
+    with pytest.raises(wrsn.InputError, match=r"own_deep\.py.*has changed"):
+        driven(scheme.Mine)
 
 
 def test_a_worker_on_another_python_refuses_plugins_and_runs_the_rest(tiny, run, monkeypatch):

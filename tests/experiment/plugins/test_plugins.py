@@ -2,7 +2,6 @@ import importlib
 import os
 import pickle
 import sys
-import threading
 from pathlib import Path
 
 import pytest
@@ -76,7 +75,7 @@ def test_no_run_sees_what_another_left_in_a_plugin(tiny, run):
 
 
 def test_code_that_cannot_travel_is_refused_before_any_run(tiny, run):
-    lock = threading.Lock()
-    with pytest.raises(wrsn.InputError, match="cannot be sent to a worker"):
-        run(tiny(strategies=["mine"]), schedulers={"mine": lambda: lock})
+    stream = (number for number in range(3))
+    with pytest.raises(wrsn.InputError, match="cannot be copied for each run"):
+        run(tiny(strategies=["mine"]), schedulers={"mine": lambda: stream})
     assert not Path("out").exists()

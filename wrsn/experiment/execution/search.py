@@ -14,6 +14,7 @@ from wrsn.analysis.bound import Terms, parked_bound, travel_workload
 from wrsn.analysis.travel.limits import limit_by_nodes, ruled_out_by_sets, traffic_by_sets
 from wrsn.analysis.travel.workload import Workload
 from wrsn.errors import InputError
+from wrsn.experiment.plugins.outside_state import seeded_globals
 from wrsn.experiment.plugins.packing import pack, unpacked
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
@@ -133,7 +134,7 @@ def _outlives(
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
     if isinstance(subject, Strategy):
         # Each trial gets its own copy of a plug-in.
-        with unpacked(pack(trial, subject)) as (_, fresh, _):
+        with unpacked(pack(trial, subject)) as (_, fresh, _), seeded_globals(seed):
             assert fresh is not None
             network = deploy(trial, seed)
             if fresh.problem_with(network):  # more data than these chargers can collect

@@ -6,7 +6,7 @@ import sys
 import threading
 import traceback
 import warnings
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import PackageNotFoundError, version
@@ -17,6 +17,7 @@ from threadpoolctl import ThreadpoolController
 from wrsn.analysis.bound import Terms, upper_bound
 from wrsn.errors import InputError, RunError
 from wrsn.experiment.execution.search import SEARCHES
+from wrsn.experiment.plugins.outside_state import files_read, seeded_globals
 from wrsn.experiment.plugins.packing import unpacked
 from wrsn.experiment.storage.arrays import pack
 from wrsn.experiment.storage.store import Address, Outcome
@@ -61,7 +62,9 @@ def perform(task: Task) -> Outcome:
             warnings.simplefilter("ignore", category)
         try:
             with unpacked(task.packed) as (scenario, strategy, metrics), one_thread():
-                values, detail = _compute(task.address, scenario, strategy or task.terms, metrics)
+                is_plugin = bool(metrics or (strategy and strategy.code))
+                with files_read() if is_plugin else nullcontext({}) as read:
+                    values, detail = _compute(task.address, scenario, strategy or task.terms, metrics)
         except RunError as error:
             return task.failed(str(error), named=True)
         except InputError as error:
@@ -70,6 +73,8 @@ def perform(task: Task) -> Outcome:
             origin = traceback.extract_tb(error.__traceback__)[-1]
             return task.failed(f"{type(error).__name__}: {error} ({origin.filename}:{origin.lineno})")
     values["warnings"] = list(dict.fromkeys(str(warning.message) for warning in caught))[:20]
+    if read:
+        values["files_read"] = read
     return Outcome(values, detail, _versions())
 
 
@@ -83,7 +88,8 @@ def _compute(
     address: Address, scenario: Any, subject: Any, metrics: dict[str, Measure]
 ) -> tuple[dict[str, Any], bytes | None]:
     if address.kind == "run":
-        run = with_metrics(simulate(scenario, subject, address.seed), metrics)
+        with seeded_globals(address.seed):
+            run = with_metrics(simulate(scenario, subject, address.seed), metrics)
         return {"summary": dict(run.summary)}, pack(run.arrays)
     if address.kind == "bound":
         bound = upper_bound(scenario, deploy(scenario, address.seed), subject)

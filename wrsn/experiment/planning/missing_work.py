@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from wrsn.analysis.bound import Terms, terms_of
+from wrsn.errors import InputError, Problem
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.execution.tasks import Task
 from wrsn.experiment.planning.plan import Plan
+from wrsn.experiment.plugins.outside_state import file_digest
 from wrsn.experiment.plugins.packing import pack
 from wrsn.experiment.storage.manifest import label
 from wrsn.experiment.storage.store import Address, Store
@@ -33,6 +35,7 @@ class MissingWork:
 
     def __init__(self, plan: Plan, store: Store, search: str | None = None) -> None:
         self._plan = plan
+        self._digest = cache(file_digest)
         self._points: list[list[_Series]] = []
         seeds, seen = set(plan.manifest.seeds), set()
         for index in range(len(plan.scenarios)):
@@ -40,6 +43,7 @@ class MissingWork:
             for kind, key, subject in self._work(index, search):
                 if (kind, key) not in seen:
                     seen.add((kind, key))
+                    self._refuse_changed_files(store, kind, key, subject)
                     if missing := seeds - store.seeds(kind, key):
                         self._points[-1].append(_Series(kind, key, subject, missing))
         self.total = len(seen) * len(seeds)
@@ -59,6 +63,21 @@ class MissingWork:
                 for series, make_task in zip(work, makers, strict=True):
                     if seed in series.seeds:
                         yield make_task(Address(series.kind, series.key, seed))
+
+    def _refuse_changed_files(self, store: Store, kind: str, key: str, subject: Strategy | Terms) -> None:
+        """A file that a plug-in opens during a run is known only afterwards, so it cannot be in the key."""
+        if isinstance(subject, Terms) or not (subject.code or self._plan.measures):
+            return
+        for _, values, _ in store.values(kind, key, self._plan.manifest.seeds):
+            for path, digest in values.get("files_read", {}).items():
+                if self._digest(path) != digest:
+                    state = "has changed" if self._digest(path) else "is missing"
+                    cause = f"a plug-in read this file in the stored runs of '{subject.name}', and it {state}"
+                    remedy = (
+                        "Restore it, or use another folder for the results. If the plug-in reads it at its"
+                        " top instead, each edit gets new runs."
+                    )
+                    raise InputError(Problem(path, cause, remedy))
 
     def _work(self, index: int, search: str | None) -> Iterator[tuple[str, str, Strategy | Terms]]:
         scenario, point = self._plan.scenarios[index], self._plan.manifest.points[index]

@@ -4,10 +4,11 @@ cloudpickle alone does not. It hands back a class that the process already has, 
 attributes, and it parts a module from the globals of its functions.
 """
 
+import builtins
 import functools
 import marshal
 import sys
-import warnings
+import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import EnumType
@@ -18,10 +19,12 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from wrsn.errors import InputError, Problem
-from wrsn.experiment.plugins.ownership import is_own, late_imports
+from wrsn.experiment.plugins.neighbors import Neighbors, late_imports, neighbors_of
+from wrsn.experiment.plugins.ownership import is_own
 
 _PYTHON = f"{sys.implementation.name} {sys.version_info.major}.{sys.version_info.minor}"
 _CACHED_FUNCTION = type(functools.cache(len))
+_LOCKS = {type(threading.Lock()): threading.Lock, type(threading.RLock()): threading.RLock}
 
 
 class _Call:
@@ -45,12 +48,15 @@ class Copier(cloudpickle.Pickler):  # type: ignore[misc]
         self.imports: set[str] = set()
         self._packages = packages
         self._modules: dict[int, _Call] = {}
+        self._builtins: dict[Neighbors, _Call] = {}
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle drops the file's name, which a failure must give
             return _load_code, (_PYTHON, marshal.dumps(value))
         if type(value) is functools.cached_property:  # it holds a lock in Python 3.11
             return functools.cached_property, (value.func,), {"attrname": value.attrname}
+        if type(value) in _LOCKS:  # it guards the original, so the copy gets a new one
+            return _LOCKS[type(value)], ()
         name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
         if not isinstance(name, str) or not is_own(name, self._packages):
             return self._reduce(value)
@@ -70,18 +76,28 @@ class Copier(cloudpickle.Pickler):  # type: ignore[misc]
             return recipe
         make, arguments, *filling = recipe
         if isinstance(value, FunctionType):
-            if is_own(value.__globals__.get("__name__"), self._packages):
-                self.imports.update(late_imports(value, self._packages))
-                _warn_of_subclasses(value)
-            code, basics, *others = arguments
-            namespace = _Call(_fill, self._module(value.__globals__), basics)
-            return make, (code, namespace, *others), *filling
+            return self._reduce_function(value, recipe)
         if not filling:  # one of Python's own types
             return recipe
         if isinstance(value, EnumType):
             return _reduce_enum(value, recipe)
         *definition, _tracking_id, extra = arguments  # with no id, cloudpickle makes a new class
         return make, (*definition, None, extra), *filling
+
+    def _reduce_function(self, function: FunctionType, recipe: tuple[Any, ...]) -> tuple[Any, ...]:
+        make, (code, basics, *others), state, _, _, set_state = recipe
+        imported = None
+        if is_own(function.__globals__.get("__name__"), self._packages):
+            imported, modules = late_imports(function, self._packages)
+            self.imports.update(modules)
+            _refuse_subclasses(function)
+        namespace = _Call(_fill, self._module(function.__globals__), basics)
+        if (neighbors := neighbors_of(function)) is None:
+            return make, (code, namespace, *others), state, None, None, set_state
+        # cloudpickle would give it Python's own builtins, whose __import__ knows no neighbors.
+        own_builtins = self._builtins.setdefault(neighbors, _Call(_new_builtins))
+        arguments = own_builtins, code, namespace, *others
+        return _new_function, arguments, (set_state, state, imported), None, None, _fill_function
 
     def _module(self, namespace: dict[str, Any]) -> _Call:
         """The one module, empty at first, that holds the copy of `namespace`."""
@@ -99,13 +115,18 @@ def _reduce_enum(enum: Any, recipe: tuple[Any, ...]) -> tuple[Any, ...]:
     return make, arguments, (set_state, state, attributes), None, None, _fill_enum
 
 
-def _warn_of_subclasses(function: FunctionType) -> None:
-    if "__subclasses__" in function.__code__.co_names:
-        warnings.warn(
-            f"{function.__qualname__} calls __subclasses__(), which in a run finds only the classes that the"
-            " plug-in names. Keep them in a list instead.",
-            stacklevel=1,
+def _refuse_subclasses(function: FunctionType) -> None:
+    if _uses_subclasses(function.__code__):
+        cause = (
+            f"{function.__qualname__} calls __subclasses__(), which in a run would find only the classes that"
+            " the plug-in names"
         )
+        raise InputError(Problem("plug-in", cause, "Keep the classes in a list instead."))
+
+
+def _uses_subclasses(code: CodeType) -> bool:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return "__subclasses__" in code.co_names or any(map(_uses_subclasses, inner))
 
 
 @contextmanager
@@ -130,6 +151,25 @@ def _load_code(python: str, compiled: bytes) -> Any:
 
 def _new_module(name: str) -> ModuleType:
     return ModuleType(name)
+
+
+def _new_builtins() -> dict[str, Any]:
+    return dict(vars(builtins))
+
+
+def _new_function(
+    own_builtins: dict[str, Any], code: CodeType, namespace: dict[str, Any], *others: Any
+) -> FunctionType:
+    namespace["__builtins__"] = own_builtins
+    return FunctionType(code, namespace, *others)
+
+
+def _fill_function(function: FunctionType, filling: tuple[Any, ...]) -> None:
+    set_state, state, neighbors = filling
+    set_state(function, state)
+    function.__globals__["__builtins__"] = function.__builtins__
+    if neighbors is not None:
+        function.__builtins__["__import__"] = neighbors
 
 
 def _same(module: ModuleType) -> ModuleType:

@@ -14,6 +14,8 @@ from typing import Any
 
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.plugins.fingerprint import fingerprint
+from wrsn.experiment.plugins.neighbors import Neighbors
+from wrsn.experiment.plugins.ownership import is_installed
 from wrsn.simulation.recording.plugin_metrics import Measure, Metric, checked_metric
 from wrsn.strategies import Registry
 
@@ -87,12 +89,12 @@ def _from_file(path: Path) -> list[_Found]:
     try:
         source = _source(path)
         # The module is gone afterwards, so cloudpickle sends its code to workers by value.
-        namespace = runpy.run_path(str(path), run_name="wrsn_plugin")
+        neighbors = Neighbors(path)
+        with neighbors.importable():
+            namespace = runpy.run_path(str(path), {"__builtins__": neighbors.builtins()}, "wrsn_plugin")
     except (Exception, SystemExit) as error:
-        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
         cause = f"the plug-in does not load: {type(error).__name__}: {getattr(error, 'msg', error)}"
-        raise InputError(Problem(f"{path}:{line}" if line else str(path), cause, "Fix the file.")) from error
+        raise InputError(Problem(_place_of(error, path), cause, "Fix the file.")) from error
     found = [
         item
         for table in _TABLES
@@ -102,6 +104,20 @@ def _from_file(path: Path) -> list[_Found]:
         remedy = 'End the file with SCHEDULERS = {"name": YourClass}, or METHODS, ROUTERS or METRICS.'
         raise InputError(Problem(str(path), "the plug-in declares nothing", remedy))
     return found
+
+
+def _place_of(error: BaseException, plugin: Path) -> str:
+    """The last line that was reached in the plug-in, or in a module beside it."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        places.append((error.filename, error.lineno))
+    folder = plugin.resolve().parent
+    for name, line in reversed(places):
+        if name == str(plugin):
+            return f"{plugin}:{line}"
+        if (file := Path(name)).is_relative_to(folder) and not is_installed(file):
+            return f"{plugin.parent / file.relative_to(folder)}:{line}"
+    return str(plugin)
 
 
 def _from_mapping(table: str, entries: object, place: str, source: str = "") -> list[_Found]:

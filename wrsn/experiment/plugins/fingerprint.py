@@ -16,7 +16,8 @@ from functools import cached_property
 from types import BuiltinFunctionType, CodeType, FunctionType, GetSetDescriptorType, ModuleType, NoneType
 from typing import Any
 
-from wrsn.experiment.plugins.ownership import installed_packages, is_own, late_imports, unloaded_sources
+from wrsn.experiment.plugins.neighbors import late_imports
+from wrsn.experiment.plugins.ownership import installed_packages, is_own, unloaded_sources
 
 # What Python notes on a class about where it stands in its file, or caches there on use.
 _BOOKKEEPING = {
@@ -132,7 +133,11 @@ def _function_parts(function: FunctionType, packages: Collection[str]) -> tuple[
         return function.__module__, function.__qualname__, *wrapped
     names = sorted(_names(function.__code__) & function.__globals__.keys() - {"__name__"})
     used = [(name, function.__globals__[name]) for name in names]
-    imported = [_imported(name, packages) for name in late_imports(function, packages)]
+    neighbors, others = late_imports(function, packages)
+    imported = [_imported(name, packages) for name in others]
+    if neighbors:
+        imported += [(name, source.text) for name, source in sorted(neighbors.sources.items())]
+        imported += sorted(neighbors.modules.items())
     values = function.__defaults__, function.__kwdefaults__, *vars(function).items()
     return function.__code__, *values, *closure, *used, *imported
 

@@ -2,13 +2,14 @@
 
 import dis
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType
 
 _STANDARD_LIBRARY = Path(dis.__file__).parent
+_WRSN = Path(__file__).parents[2]
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
@@ -22,9 +23,11 @@ def is_own(module: str | None, packages: Collection[str] = ()) -> bool:
     file = getattr(sys.modules[module], "__file__", None)
     if file is None:  # built into Python, or a folder with no __init__.py
         spec = getattr(sys.modules[module], "__spec__", None)
+        if spec is None:  # made by hand, which libraries do only within their packages
+            return module == package and module not in sys.stdlib_module_names
         folders = getattr(spec, "submodule_search_locations", None) or []
-        return any(not _is_installed(Path(folder)) for folder in folders)
-    return Path(file).suffix == ".py" and (package in packages or not _is_installed(Path(file)))
+        return any(not is_installed(Path(folder)) for folder in folders)
+    return Path(file).suffix == ".py" and (package in packages or not is_installed(Path(file)))
 
 
 def installed_packages(*plugins: object) -> set[str]:
@@ -38,11 +41,15 @@ def installed_packages(*plugins: object) -> set[str]:
     return packages - sys.stdlib_module_names - {"wrsn"}
 
 
-def late_imports(function: FunctionType, packages: Collection[str] = ()) -> list[str]:
-    """The user's own modules that `function` imports in its body, whether they are loaded yet or not."""
-    names = set(_imported_names(function.__code__, function.__globals__.get("__package__")))
+def imported_names(function: FunctionType) -> set[str]:
+    """Every module that an import statement in the body of `function` may load."""
+    return set(_imported_names(function.__code__, function.__globals__.get("__package__"))) - {"__main__"}
+
+
+def own_modules(names: Iterable[str], packages: Collection[str] = ()) -> list[str]:
+    """Those of the names that mean the user's own modules, whether they are loaded yet or not."""
     own = []
-    for name in sorted(names - {"__main__"}):
+    for name in sorted(names):
         if name in sys.modules:
             if is_own(name, packages):
                 own.append(name)
@@ -61,14 +68,17 @@ def unloaded_sources(module: str, packages: Collection[str] = ()) -> list[Path]:
         return []
     places = [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]]
     if module.partition(".")[0] not in packages:
-        places = [place for place in places if not _is_installed(place)]
+        places = [place for place in places if not is_installed(place)]
     if spec.submodule_search_locations:
         return [file for place in places for file in sorted(place.rglob("*.py"))]
     return [place for place in places if place.suffix == ".py" and place.is_file()]
 
 
-def _is_installed(path: Path) -> bool:
-    return path.is_relative_to(_STANDARD_LIBRARY) or not _LIBRARY_FOLDERS.isdisjoint(path.parts)
+def is_installed(path: Path) -> bool:
+    """Whether a file or a folder belongs to Python, to wrsn or to a library."""
+    return any(map(path.is_relative_to, (_STANDARD_LIBRARY, _WRSN))) or not _LIBRARY_FOLDERS.isdisjoint(
+        path.parts
+    )
 
 
 def _imported_names(code: CodeType, package: str | None) -> Iterator[str]:

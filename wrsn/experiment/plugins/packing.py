@@ -6,8 +6,6 @@ plug-in imports while it runs.
 
 import pickle
 import sys
-import threading
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
@@ -15,6 +13,7 @@ from types import ModuleType
 
 from wrsn.errors import InputError
 from wrsn.experiment.plugins.copying import Copier
+from wrsn.experiment.plugins.neighbors import IMPORTS
 from wrsn.experiment.plugins.ownership import installed_packages, is_own
 from wrsn.scenario import Scenario
 from wrsn.simulation.recording.plugin_metrics import Measure
@@ -23,9 +22,6 @@ from wrsn.wording import listed
 
 _Contents = tuple[Scenario, Strategy | None, dict[str, Measure]]
 _Imports = dict[str, ModuleType | None]  # None stands for a module that was not loaded at the call
-
-# While a run has its copies in sys.modules, no other thread may pack them.
-_IMPORTS = threading.RLock()
 
 
 def pack(
@@ -38,24 +34,16 @@ def pack(
         return _pack_alone(contents)
     owners = [strategy.name, *metrics] if strategy.code else list(metrics)
     owner = listed((f"'{name}'" for name in owners), "or")
-    with _IMPORTS:
-        try:
+    try:
+        with IMPORTS:
             return _pack_with_modules(contents, installed_packages(*strategy.code, *metrics.values()))
-        except Exception as error:  # an object may refuse to be pickled with any error
-            obstacle = error
-        try:
-            packed = _pack_alone(contents)
-        except Exception as error:
-            cause = f"the code of {owner} cannot be sent to a worker: {error}"
-            remedy = "Make files, locks and connections inside the scheduler or method, not beside it."
-            key = ("strategies", strategy.name) if strategy.code else ("metrics",)
-            raise InputError(scenario.problem(key, cause, remedy)) from error
-    warnings.warn(
-        f"A module of {owner} cannot be copied ({obstacle}), so the runs in one process share it."
-        " Keep what changes in a run on the scheduler itself, not in that module or its classes.",
-        stacklevel=1,
-    )
-    return packed
+    except InputError:
+        raise
+    except Exception as error:  # an object may refuse to be pickled with any error
+        cause = f"the code of {owner} cannot be copied for each run: {error}"
+        remedy = "Open files and connections inside the scheduler or method, not beside it."
+        key = ("strategies", strategy.name) if strategy.code else ("metrics",)
+        raise InputError(scenario.problem(key, cause, remedy)) from error
 
 
 @contextmanager
@@ -65,7 +53,7 @@ def unpacked(packed: bytes) -> Iterator[_Contents]:
     if not imports:
         yield contents
         return
-    with _IMPORTS:
+    with IMPORTS:
         before = sys.modules.copy()
         for name, module in imports.items():
             if module is None:
@@ -79,6 +67,13 @@ def unpacked(packed: bytes) -> Iterator[_Contents]:
                 _unload([name for name in sys.modules.copy() if name not in before and is_own(name)])
             _unload([name for name in imports if name in sys.modules and name not in before])
             sys.modules.update({name: before[name] for name in imports if name in before})
+
+
+def fresh_copy(packed: bytes) -> tuple[Scenario, Strategy]:
+    """A new copy for a run that the caller steps, during which `sys.modules` must stay the caller's."""
+    (scenario, strategy, _), _ = _load(packed)
+    assert strategy is not None
+    return scenario, strategy
 
 
 def _pack_alone(contents: _Contents) -> bytes:
