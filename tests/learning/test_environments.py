@@ -1,7 +1,9 @@
 """The environments against their libraries' own checks, against stories worked by hand, and against the same
 policy as a scheduler."""
 
+import ast
 import math
+import re
 import subprocess
 import sys
 
@@ -209,13 +211,18 @@ def test_bad_options_are_named(options, message):
         ChargingEnv(small(), **options)
 
 
-@pytest.mark.parametrize(
-    ("strategy", "message"),
-    [("fcm", "means the preset, without the scenario's clusters"), ({"heads": "leach"}, "only add detours")],
-)
-def test_keys_that_may_mislead_are_warned_of_at_the_users_line(strategy, message):
-    with pytest.warns(UserWarning, match=message) as caught:
-        ChargingEnv(small({"strategies": {"fcm": {"clusters": 7}}}), strategy=strategy)
+def test_a_name_that_the_scenario_gives_other_keys_is_refused_with_both_readings():
+    scenario = small({"strategies": {"fcm": {"clusters": 7}, "hcm": {"from": "hcm"}}})
+    with pytest.raises(wrsn.InputError, match="may mean the preset") as refused:
+        ChargingEnv(scenario, strategy="fcm")
+    offered = [ast.literal_eval(keys) for keys in re.findall(r"strategy=(\{.*?\})", str(refused.value))]
+    # The preset has ⌊√12⌋ clusters.
+    assert [ChargingEnv(scenario, strategy=keys).action_space.n for keys in [*offered, "hcm"]] == [3, 7, 3]
+
+
+def test_a_strategys_warning_points_at_the_users_line():
+    with pytest.warns(UserWarning, match="join_below") as caught:
+        ChargingEnv(small(), strategy={"from": "fcm", "join_below": "60 %"})
     assert [warning.filename for warning in caught] == [__file__]
 
 

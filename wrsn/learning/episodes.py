@@ -1,6 +1,6 @@
 """The engine, stepped from one choice of a policy to the next. Both environments are thin layers on this."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -35,11 +35,14 @@ def with_one_strategy(scenario: Scenario, name: str, keys: Mapping[str, Any]) ->
     return scenario.with_changes(changes)
 
 
-def _unused_keys(scenario: Scenario, strategy: object) -> Iterator[Problem]:
-    """A name means the preset here, as it must for `as_scheduler`, which knows no scenario."""
+def _refuse_doubtful_name(scenario: Scenario, strategy: object) -> None:
+    """A name cannot mean the scenario's strategy, since `as_scheduler` knows no scenario and must agree."""
     if isinstance(strategy, str) and (keys := scenario.strategies.get(strategy)):
-        cause = f"strategy={strategy!r} means the preset, without the scenario's {listed(keys)}"
-        yield scenario.problem(("strategies", strategy), cause, "Give `strategy` a mapping of the keys.")
+        preset = {"from": strategy}
+        if (own := preset | dict(keys)) != preset:
+            cause = f"strategy={strategy!r} may mean the preset, or this strategy with its {listed(keys)}"
+            remedy = f"Write strategy={preset} for the preset, or strategy={own} for this one."
+            raise InputError(scenario.problem(("strategies", strategy), cause, remedy))
 
 
 class _Past(NamedTuple):
@@ -154,14 +157,14 @@ class Episodes:
     def __init__(self, scenario: ScenarioLike | None, options: Mapping[str, Any]) -> None:
         self.options = read_options(options)
         given = starter_scenario() if scenario is None else as_scenario(scenario)
+        _refuse_doubtful_name(given, options.get("strategy"))
         own = with_one_strategy(given, _NAME, {**self.options.strategy, "scheduler": _NAME})
         # The strategy is a plug-in's, as under `as_scheduler`. Its scheduler is never built.
         policy = KeyedFactory(object, {})
         registry = replace(load_plugins(self.options.plugins).registry, schedulers={_NAME: policy})
         own = own.with_transfers(registry.transfers)
         strategy = resolve(own, _NAME, registry)
-        unused = _unused_keys(given, options.get("strategy"))
-        warn_of((*file_warnings(given), *unused, *strategy.warnings), stacklevel=3)
+        warn_of((*file_warnings(given), *strategy.warnings), stacklevel=3)
         self._packed = pack(own, strategy)
         self._latest: Episode | None = None
 

@@ -88,7 +88,7 @@ def _compute(
     address: Address, scenario: Any, subject: Any, metrics: dict[str, Measure]
 ) -> tuple[dict[str, Any], bytes | None]:
     if address.kind == "run":
-        with seeded_globals(address.seed):
+        with seeded_globals(address.seed) if subject.code or metrics else nullcontext():
             run = with_metrics(simulate(scenario, subject, address.seed), metrics)
         return {"summary": dict(run.summary)}, pack(run.arrays)
     if address.kind == "bound":
