@@ -22,7 +22,7 @@ class Stays(NamedTuple):
     prices: Floats  # what a watt more is worth at each node, on no particular scale
 
 
-def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: int) -> Stays:
+def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: float) -> Stays:
     """Maximize T such that `drain T <= usable + gains @ shares T` and `sum(shares) <= chargers`.
 
     `gains` is (nodes, stops) in watts. Dividing by T makes this linear in 1/T and the shares, and
@@ -38,7 +38,7 @@ def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: int)
     return stays if needy <= NEEDIEST else _solve_for(neediest[:needy], gains, drain, usable, chargers)
 
 
-def _solve_for(nodes: Indices, gains: csr_array, drain: Floats, usable: Floats, chargers: int) -> Stays:
+def _solve_for(nodes: Indices, gains: csr_array, drain: Floats, usable: Floats, chargers: float) -> Stays:
     """The other nodes get no price, and a stop that reaches none of these gets no time."""
     rows = gains[nodes]
     stops = np.unique(rows.indices)
@@ -48,7 +48,7 @@ def _solve_for(nodes: Indices, gains: csr_array, drain: Floats, usable: Floats, 
     return Stays(shares, found.lifetime, prices)
 
 
-def _solve(gains: csr_array, drain: Floats, usable: Floats, chargers: int) -> Stays:
+def _solve(gains: csr_array, drain: Floats, usable: Floats, chargers: float) -> Stays:
     from scipy.optimize import linprog
 
     nodes, stops = gains.shape

@@ -1,5 +1,6 @@
 """The named strategies. A preset fixes only what defines it, never a tunable."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from wrsn.strategies.schedulers import SCHEDULERS
@@ -34,9 +35,10 @@ PRESETS: dict[str, dict[str, Any]] = {
     "hcm-joint": {**_JOINT, "method": "hard", "features": _POSITION, "weighting": "price"},
     "fcm-joint": {**_JOINT, "method": "fuzzy", "features": _POSITION, "weighting": "price"},
     "joint": {**_JOINT, "method": "flow_lp"},
+    # The features and the weighting are for when it has `clusters` of its own: see `implied_method`.
     "q-charging": {
         "scheduler": "q-charging",
-        "method": "hard",
+        "method": "nodes",
         "features": _POSITION,
         "weighting": "none",
         "recluster_every": "never",
@@ -51,3 +53,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     # A scheduler that goes to the nodes themselves is a whole strategy.
     **{name: {"scheduler": name} for name, model in SCHEDULERS.items() if model.visits_nodes},
 }
+
+
+def implied_method(preset: str | None, own: Mapping[str, Any]) -> dict[str, str]:
+    """`q-charging` stops at K-means centers if the strategy's `own` keys say how many, and name no method."""
+    return {"method": "hard"} if preset == "q-charging" and "clusters" in own and "method" not in own else {}

@@ -18,6 +18,10 @@ def refill_seconds(view: View, meters: Floats) -> Floats:
 
 def refill_stretch(view: View, meters: Floats, gains: csr_array) -> Floats:
     """The factor by which refills lengthen a stay at each place. `gains` is (nodes, places) in watts."""
-    watts = view.hover + (view.charger_power or gains.sum(axis=0))
     to_spend = view.charger_capacity - 2 * meters * view.move_cost
-    return np.asarray(1 + refill_seconds(view, meters) * watts / to_spend)
+    return np.asarray(1 + refill_seconds(view, meters) * watts_drawn(view, gains) / to_spend)
+
+
+def watts_drawn(view: View, gains: csr_array) -> Floats:
+    """What the charger draws from its battery during a stay at each place."""
+    return np.asarray(view.hover + (view.charger_power or gains.sum(axis=0)))

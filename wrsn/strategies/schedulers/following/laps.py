@@ -1,0 +1,128 @@
+"""The arithmetic of one lap of the periodic tour: how long it may last, and who gets its time."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wrsn.arrays import Floats, Indices, seconds_to_use
+from wrsn.charging.stay_lp import longest_life
+from wrsn.strategies.schedulers.following.refills import refill_seconds, refill_stretch, watts_drawn
+from wrsn.strategies.view import View
+
+# At the full cycle the bottleneck node would touch its floor.
+MARGIN = 0.995
+# Without a renewable cycle, a lap lasts at most this share of the life that the stay LP foresees.
+LIFE_SHARE = 0.5
+# The share of a lap that is left for charging is found to within this.
+TOLERANCE = 0.02
+# The LP may plan to use up a node's energy except for what it drains in this share of a lap, which takes it
+# to its turn. But it may always plan with the second share of the energy.
+HELD_BACK, LEAST_PLANNED = 0.5, 0.1
+FINE = 0.02
+
+
+class Lap(NamedTuple):
+    shares: Floats  # of the cycle, at each node
+    driving: float  # seconds, with the refills that the driving needs
+    busy: float  # the share of the cycle that the stays and their refills take
+    cycle: float  # the most seconds with which no node dies; 0 if the driving alone is too long for one
+
+    @property
+    def fits(self) -> bool:
+        """Whether the cycle has time for the stays and the driving."""
+        return self.busy * self.cycle + self.driving <= self.cycle
+
+
+class Laps:
+    """The laps that a charger could drive now, from its depot through `nodes` in their order.
+
+    `gains` is (nodes, nodes): the watts that each receives from a stay at each.
+    """
+
+    def __init__(self, view: View, nodes: Indices, gains: csr_array) -> None:
+        self._view, self._nodes, self._gains = view, nodes, gains
+        self._drain, self._alive, self._life = view.drain[nodes], view.alive[nodes], view.time_to_live[nodes]
+        meters = np.hypot(*(view.positions[nodes] - view.depot).T)
+        # A node that dies even if the charger drives straight to it has no say in a lap.
+        self._savable = self._alive & (self._life > meters / view.speed)
+        # A refill is allowed the time that it would take from the farthest node.
+        self._farthest = np.full(len(nodes), meters.max())
+        self._detour = refill_seconds(view, self._farthest)
+        self._stretch = refill_stretch(view, self._farthest, gains)
+
+    def with_shares(self, shares: Floats) -> Lap:
+        """The longest lap with these shares of time. It passes by a live node that has none."""
+        view = self._view
+        driven, driving = self._driven(shares)
+        turn = self._turns(shares)
+        before = _sum_before(shares * self._stretch)[turn]
+        slack = self._life - driven[turn]
+        # No node may die before its turn. A refill delays it only in a cycle that is long enough to need one.
+        spare = view.charger_energy - (driven * view.speed + self._farthest) * view.move_cost
+        without_refill = seconds_to_use(spare, _sum_before(shares * watts_drawn(view, self._gains)))[turn]
+        in_time = np.maximum(
+            seconds_to_use(slack - self._detour, before),
+            np.minimum(seconds_to_use(slack, before), without_refill),
+        )
+        in_time[slack <= 0] = 0
+        # Nor may a full battery run out between two turns.
+        lasts = seconds_to_use(view.capacity[self._nodes] - view.floor, self._drain * (1 - shares))
+        served = self._savable & (self._drain > 0) & (self._gains @ shares > 0)
+        cycle = MARGIN * float(np.minimum(in_time, lasts).min(where=served, initial=math.inf))
+        if view.charger_capacity < math.inf:
+            driving *= 1 + view.speed * view.move_cost / view.refill_power
+        return Lap(shares, driving, float(shares @ self._stretch), cycle)
+
+    def time_to_spare(self, shares: Floats, cycle: float) -> float:
+        """The seconds for which this lap can be put off before a node would be reached too late."""
+        arrivals = self._driven(shares)[0] + _sum_before(shares * self._stretch) * cycle
+        return float((self._life - self._detour - arrivals[self._turns(shares)])[self._drain > 0].min())
+
+    def for_longest_life(self, most: float) -> Lap:
+        """The lap for where no cycle is renewable. At most the share `most` of it goes to charging.
+
+        With less time for charging the LP foresees a shorter life. Fewer nodes then need a charge, and the
+        drive is shorter. Bisection finds the most time for charging that leaves enough for that drive.
+        """
+        usable = self._view.energy[self._nodes] - self._view.floor
+        lap = self._by_lp(usable, most)
+        if lap.cycle < math.inf:
+            usable = np.maximum(usable - HELD_BACK * lap.cycle * self._drain, LEAST_PLANNED * usable)
+        least = min(1 - lap.driving / lap.cycle, most) if lap.cycle > lap.driving else 0.0
+        best = None
+        while most - least > TOLERANCE:
+            middle = (least + most) / 2
+            lap = self._by_lp(usable, middle)
+            if lap.fits:
+                least, best = middle, lap
+            else:
+                most = middle
+        return best or (self._by_lp(usable, least) if least else lap)
+
+    def _by_lp(self, usable: Floats, charging: float) -> Lap:
+        """The lap that has this share of its time for charging, divided so that the first death comes last."""
+        rows = np.flatnonzero(self._savable if self._savable.any() else self._alive)
+        gains = csr_array(self._gains[rows] / self._stretch)
+        plan = longest_life(gains, self._drain[rows], usable[rows], charging)
+        lap = self.with_shares(plan.shares / self._stretch)
+        fine = max(lap.driving / FINE, 0.5 * self._life[rows].min())
+        return lap._replace(cycle=min(lap.cycle, LIFE_SHARE * plan.lifetime, fine))
+
+    def _turns(self, shares: Floats) -> Indices:
+        """Each node's turn is the stay that gives it most, which may be a neighbor's."""
+        return np.asarray((self._gains * shares).argmax(axis=1)).ravel()
+
+    def _driven(self, shares: Floats) -> tuple[Floats, float]:
+        """The seconds of driving up to each node that is visited, and those of the whole lap."""
+        view, visited = self._view, (shares > 0) | ~self._alive
+        path = np.vstack([view.depot, view.positions[self._nodes[visited]], view.depot])
+        seconds = np.cumsum(np.hypot(*np.diff(path, axis=0).T)) / view.speed
+        driven = np.zeros(len(shares))
+        driven[visited] = seconds[:-1]
+        return driven, float(seconds[-1])
+
+
+def _sum_before(values: Floats) -> Floats:
+    return np.append(0.0, np.cumsum(values)[:-1])
