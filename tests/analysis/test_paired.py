@@ -81,6 +81,12 @@ def test_an_undecided_ratio_still_counts_the_decided_pairs():
     assert (paired.kind, paired.wins, paired.p_value) == ("undecided", 6, pytest.approx(2 / 2**6))
 
 
+def test_a_run_that_ended_first_neither_wins_nor_loses():
+    # Ours all end at 10 s, before the event. The other's comes earlier on six seeds, and later on six.
+    paired = paired_ratio([10] * 12, [True] * 12, [1, 2, 3, 4, 5, 6, *range(11, 17)], [False] * 12)
+    assert (paired.kind, paired.wins, paired.losses, paired.p_value) == ("at_least", 6, 0, 1)
+
+
 def test_copies_of_one_run_are_no_evidence():
     paired = paired_ratio(*cut([200] * 30, [50] * 30, 100))
     assert (paired.ratio, paired.note) == (pytest.approx(2), "every seed gives the same value")

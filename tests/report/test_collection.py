@@ -47,6 +47,7 @@ def test_traffic_that_is_sustained_by_dropping_it_shows_as_lost(results, capsys)
     assert mule.buffer_lost_share == pytest.approx(1 - 1600 / (3000 * mule.value))
     print_sustained(results, "traffic")
     assert "99.5 %" in capsys.readouterr().out
+    assert figures.sustain(results).caption.endswith("loss up to 99.5 %.")
 
 
 def test_tables_and_the_methods_paragraph(results, tmp_path):

@@ -223,7 +223,7 @@ def test_a_sweep_marks_values_that_censoring_or_missing_events_bias(campaign, fi
     plot = report.sweep(results)
     assert plot.data["kind"].tolist() == ["at_least"] and plot.data["high"].isna().all()
     assert len(markers(plot.axes[0], hollow=True)) == 1
-    assert report.sweep(results, metric="first_death_s").data["kind"].tolist() == ["partial"]
+    assert report.sweep(results, metric="first_death_s").data["kind"].tolist() == ["at_least"]
 
 
 @pytest.mark.parametrize("speed", [5, "5 m/s", "5m/s"])

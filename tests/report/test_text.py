@@ -101,7 +101,7 @@ def test_tables_show_censoring_sweep_points_and_the_sustain_search(cut_short, sw
     points = [group[0][:2] for group in made(comparison_table, swept).groups]
     assert points == [[speed, clusters] for speed in ("0.5 m/s", "5 m/s") for clusters in "124"]
     (table,) = made(sustain_tables, sustained)
-    values = [float(row["Mean [95 % CI]"].split()[0]) for row in cells(table)]
+    values = [float(row["Mean for 3 h [95 % CI]"].split()[0]) for row in cells(table)]
     assert values == pytest.approx(list(sustained.sustain["value"]), abs=0.005)
 
 

@@ -1,12 +1,13 @@
 """One strategy against another on the same seeds.
 
 Every function takes four arrays with an entry per seed: the strategy's lifetimes and which of them
-are censored, then the same for the baseline. A censored lifetime holds the horizon.
+are censored, then the same for the baseline. A censored value holds the time at which its run ended,
+which for a lifetime is the horizon.
 """
 
 from dataclasses import dataclass, replace
 from math import nan
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,6 +47,14 @@ class Contrast:
     test: str
 
 
+class _Order(NamedTuple):
+    """The numbers of pairs in which the first value is above the second, below it, or either."""
+
+    above: int
+    below: int
+    unknown: int
+
+
 def paired_ratio(
     lifetimes: ArrayLike, censored: ArrayLike, base_lifetimes: ArrayLike, base_censored: ArrayLike
 ) -> Paired:
@@ -53,15 +62,15 @@ def paired_ratio(
     ours, base = np.asarray(lifetimes, dtype=float), np.asarray(base_lifetimes, dtype=float)
     kind = _kind(censored, base_censored)
     differ = _differ(ours, base)
-    wins, losses = int(np.sum(differ & (ours > base))), int(np.sum(differ & (ours < base)))
+    order = _order(ours, censored, base, base_censored)
     if (ours > 0).all() and (base > 0).all():
         seen = geometric_mean_interval(np.where(differ, ours / base, 1.0))
     else:
         seen = Estimate(nan, note="a lifetime of zero has no ratio")
 
-    p_value, test = _test(seen, kind, wins, losses)
+    p_value, test = _test(seen, kind, order)
     held = _what_holds(seen, kind)
-    return Paired(held.mean, held.low, held.high, kind, wins, losses, p_value, test, held.note)
+    return Paired(held.mean, held.low, held.high, kind, order.above, order.below, p_value, test, held.note)
 
 
 def paired_difference(
@@ -77,10 +86,9 @@ def contrast(
     """mean(value - base value) of any metric, with Student's interval and test on the differences."""
     ours, base = np.asarray(values, dtype=float), np.asarray(base_values, dtype=float)
     kind = _kind(censored, base_censored)
-    differences = np.where(_differ(ours, base), ours - base, 0.0)
-    above, below = int(np.sum(differences > 0)), int(np.sum(differences < 0))
-    seen = mean_interval(differences)
-    return Contrast(_what_holds(seen, kind), kind, above, below, *_test(seen, kind, above, below))
+    order = _order(ours, censored, base, base_censored)
+    seen = mean_interval(np.where(_differ(ours, base), ours - base, 0.0))
+    return Contrast(_what_holds(seen, kind), kind, order.above, order.below, *_test(seen, kind, order))
 
 
 def holm(p_values: ArrayLike) -> np.ndarray:
@@ -97,13 +105,21 @@ def _differ(ours: np.ndarray, base: np.ndarray) -> np.ndarray:
     return np.asarray(~np.isclose(ours, base, rtol=_SAME_VALUE, atol=0))
 
 
-def _test(seen: Estimate, kind: Kind, above: int, below: int) -> tuple[float, str]:
+def _order(ours: np.ndarray, censored: ArrayLike, base: np.ndarray, base_censored: ArrayLike) -> _Order:
+    """A pair has a known order only if its smaller value is not censored."""
+    differ = _differ(ours, base)
+    above = int(np.sum(differ & (ours > base) & ~np.asarray(base_censored, dtype=bool)))
+    below = int(np.sum(differ & (ours < base) & ~np.asarray(censored, dtype=bool)))
+    return _Order(above, below, int(differ.sum()) - above - below)
+
+
+def _test(seen: Estimate, kind: Kind, order: _Order) -> tuple[float, str]:
     """Student's test needs every value in full. Of a censored one, only the sign of its pair is known."""
     if np.isnan(seen.p_value):
         return nan, ""
     if kind == "exact":
         return seen.p_value, "t"
-    return _sign_test(above, below), "sign"
+    return _sign_test(order), "sign"
 
 
 def _kind(censored: ArrayLike, base_censored: ArrayLike) -> Kind:
@@ -125,7 +141,8 @@ def _what_holds(seen: Estimate, kind: Kind) -> Estimate:
             return Estimate(nan, note="both outlive the horizon in some runs")
 
 
-def _sign_test(wins: int, losses: int) -> float:
+def _sign_test(order: _Order) -> float:
+    """Unknown pairs count against the leader. Leaving them out would favor the runs that end first."""
     from scipy.special import bdtr
 
-    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
+    return min(1.0, 2 * float(bdtr(min(order.above, order.below) + order.unknown, sum(order), 0.5)))

@@ -11,8 +11,9 @@ from rich.table import Table
 
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.experiment import Results
+from wrsn.experiment.results.caveats import ends_differ
 from wrsn.experiment.results.data_cost import collects
-from wrsn.experiment.results.initial_charge import leaning
+from wrsn.experiment.results.sustain_table import SUBJECTS, horizon_text, initial_charge_note
 from wrsn.experiment.storage.manifest import label, shared_round
 from wrsn.simulation.recording.catalog import INITIAL_SHARE, LIFETIME
 from wrsn.values.scales import PERCENT, ROUNDS, at_least, scale_of
@@ -52,18 +53,31 @@ def _print_differences(results: Results, column: str) -> None:
     def write(value: float) -> str:
         return _number(value / scale.size)
 
+    def difference(row: Row) -> str:
+        if _is_baseline(row):
+            return "baseline"
+        if row["difference_kind"] == "undecided":
+            return "undecided"
+        return _number(row["difference"] / scale.size, _SIGNS.get(row["difference_kind"], ""))
+
     columns: Columns = {
-        "mean": lambda row: write(row["mean"]),
+        "mean": lambda row: at_least(write(row["mean"]), row["censored_runs"]),
+        "censored": lambda row: f"{row['censored_runs']}/{row['runs']}",
         "95 %\ninterval": lambda row: _interval(row["mean_low"], row["mean_high"], write),
-        f"difference\nfrom {results.baseline}": lambda row: (
-            "baseline" if _is_baseline(row) else write(row["difference"])
-        ),
+        f"difference\nfrom {results.baseline}": difference,
         "its 95 %\ninterval": lambda row: _interval(row["difference_low"], row["difference_high"], write),
         "wins-\nlosses": _wins_and_losses,
         "p\n(Holm)": lambda row: _p_value(row["p_holm"]),
     }
+    if not table["censored_runs"].any():
+        del columns["censored"]
     heading = scale.title(info.title)
-    _print_heading(f"{heading}: {info.better} is better" if info.better else heading)
+    if ends_differ(info, results.runs, list(results.swept)):
+        heading += ", in runs that ended at different times"
+        del columns["wins-\nlosses"]
+    elif info.better:
+        heading += f": {info.better} is better"
+    _print_heading(heading)
     _print_tables(results, table[table["runs"] > 0].to_dict("records"), columns)
 
 
@@ -97,26 +111,36 @@ def _print_lifetimes(results: Results) -> None:
 
 
 def _print_data_cost(results: Results, rows: list[Row]) -> None:
-    """Delay and loss, which the rows have only where chargers collect data."""
+    """Delay and loss, which the rows have only where chargers collect data or links drop it."""
     rows = [row for row in rows if not isnan(row.get("max_delay_s", nan))]
 
     def time(seconds: float) -> str:
         return "" if isnan(seconds) else scale_of(seconds, "s").text(seconds)
 
     columns: Columns = {
-        "mean\ndelay": lambda row: time(row["mean_delay_s"]),
-        "longest\ndelay": lambda row: time(row["max_delay_s"]),
-        "data lost\nin buffers": lambda row: _share(row["buffer_lost_share"]),
+        "data\nlost": lambda row: _share(row["data_lost_share"]),
         "data\ndelivered": lambda row: _share(row["delivered_share"]),
     }
+    if collects(results.points):
+        columns = {
+            "mean\ndelay": lambda row: time(row["mean_delay_s"]),
+            "longest\ndelay": lambda row: time(row["max_delay_s"]),
+            **columns,
+        }
     _print_tables(results, rows, columns)
 
 
 def print_sustained(results: Results, quantity: str) -> None:
     found = [] if results.sustain is None else results.sustain.to_dict("records")
     rows = [row for row in found if row["quantity"] == quantity]
+    if not rows:
+        return
+    one_round = shared_round(results.points)
+    horizon = horizon_text(rows, one_round)
+    _print_heading(f"The {SUBJECTS[quantity]} for {horizon}")
     columns: Columns = {
-        f"{'most' if quantity == 'traffic' else 'fewest'}\n{quantity}": lambda row: _number(
+        "horizon": lambda row: horizon_text([row], one_round) if "horizon" in results.swept else "",
+        SUBJECTS[quantity] + ("" if "horizon" in results.swept else f"\nfor {horizon}"): lambda row: _number(
             row["value"], _SIGNS.get(row["kind"], ""), " ×" if quantity == "traffic" else ""
         ),
         "95 %\ninterval": lambda row: _interval(row["low"], row["high"], _number),
@@ -132,23 +156,21 @@ def print_sustained(results: Results, quantity: str) -> None:
         if isinstance(row["note"], str):
             owners.setdefault(row["note"], {})[_name(row)] = None
     meaning = {
-        "traffic": "Geometric means over seeds of the most traffic with which the network outlives the"
-        " horizon, as a multiple of the scenario's. No schedule sustains more than the bound.",
-        "chargers": "Means over seeds of the fewest chargers with which the network outlives the horizon."
-        " No schedule needs fewer than the bound.",
-    }
+        "traffic": "Geometric means over seeds of the most traffic with which the network outlives"
+        f" {horizon}, as a multiple of the scenario's.",
+        "chargers": f"Means over seeds of the fewest chargers with which the network outlives {horizon}.",
+    }[quantity]
     notes = [f"Note: {', '.join(names)}: {note.rstrip('.')}." for note, names in owners.items()]
     if collects(results.points):
         notes.append(
             "Note: no bound holds where chargers collect data. Delay and loss are those at the value found."
         )
-    if share := leaning(rows):
-        notes.append(
-            f"Note: this answer leans on the initial charge, which gave up to {PERCENT.text(share)} of the"
-            " energy that the nodes used. It holds for this horizon, and not for good. For a lasting answer,"
-            " lengthen the horizon: twice as long about halves that share."
-        )
-    _print_prose([meaning[quantity], *notes])
+    elif any(row["is_bound"] and row["runs"] for row in rows):
+        beats = "sustains more" if quantity == "traffic" else "needs fewer"
+        meaning += f" No schedule {beats} than the bound."
+    if note := initial_charge_note(rows, one_round):
+        notes.append(f"Note: {note}")
+    _print_prose([meaning, *notes])
 
 
 def _print_tables(results: Results, rows: list[Row], columns: Columns) -> None:

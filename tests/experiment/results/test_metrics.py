@@ -23,10 +23,10 @@ def point(**values):
     """Samples whose baseline is the first; NaN is a run without a value."""
     place, samples = SweepPoint({}, "", 100, next(iter(values)), []), []
     for name, own in values.items():
-        seeds = list(range(len(own)))
-        runs = Sample(
-            place, Entry(name, name, True, {}), seeds, np.ones(len(own)), np.zeros(len(own), bool), {}
-        )
+        count = len(own)
+        columns = {key: np.full(count, 100.0) for key in ("ended_s", "requests", "requests_served")}
+        entry = Entry(name, name, True, {})
+        runs = Sample(place, entry, list(range(count)), np.ones(count), np.zeros(count, bool), columns)
         samples.append(runs.of(np.array(own, dtype=float)))
     return samples
 
@@ -63,7 +63,7 @@ def test_a_campaigns_table_agrees_with_scipy(tiny, run):
         interval = stats.ttest_1samp(values["fcm"], 0).confidence_interval()
         assert family.loc["fcm", ["mean_low", "mean_high"]].tolist() == pytest.approx(list(interval))
         assert family.loc["kmeans", ["p_value", "p_holm"]].isna().all()
-    assert results.verdict.startswith("On energy stored in nodes, ")
+    assert results.verdict.startswith("The strategies cannot be ranked on energy stored in nodes: ")
     assert any(note.startswith("travel_m is a total over runs that ended at") for note in results.notes)
 
 
@@ -149,9 +149,30 @@ def test_a_mean_that_is_best_only_by_lacking_the_hard_seed_does_not_win():
     assert "cannot be ranked" in said(samples, column="mean_wait_s")
 
 
-def test_a_strategy_is_not_ranked_by_the_few_runs_in_which_a_node_died():
-    samples = point(a=BASE, b=[5, np.nan, np.nan, np.nan])
-    assert "cannot be ranked" in said(samples, column="first_death_s")
+def test_a_censored_time_can_lead_and_cannot_trail():
+    base, ours = samples = point(a=[10, 20, 30, 40, 50, 60], b=[100] * 6)
+    ours.censored[:] = True
+    assert said(samples, column="first_death_s") == (
+        "On time of first death, b does best: at least 100 s against 35 s for a, which is at least 186 %"
+        " higher (Holm-corrected p = 0.031)."  # 2 / 2^6
+    )
+    base.censored[0] = True
+    assert said(samples, column="first_death_s").endswith("some runs of b and a ended before the event.")
+
+
+def test_a_network_that_dies_early_does_not_win_on_a_total():
+    _, short_lived = samples = point(a=BASE, b=BASE - 30 + NOISE)
+    short_lived.columns["ended_s"][1:] = 50
+    _, row = rows("travel_m", samples)
+    assert (row["difference"], row["wins"], row["losses"]) == (-30, 1, 0)
+    assert said(samples, column="travel_m").startswith("The strategies cannot be ranked on distance driven")
+
+
+def test_a_wait_that_is_short_by_ignoring_requests_does_not_win():
+    _, choosy = samples = point(a=BASE, b=BASE - 30 + NOISE)
+    assert "b does best" in said(samples, column="mean_wait_s")
+    choosy.columns["requests_served"][:] = 10
+    assert said(samples, column="mean_wait_s").endswith("but served only 10 % of its requests.")
 
 
 @pytest.mark.parametrize(
@@ -165,11 +186,16 @@ def test_a_strategy_is_not_ranked_by_the_few_runs_in_which_a_node_died():
         ("mean_wait_s", {"mean_wait_s": [np.nan, 1]}, "has no value in 1 of 2 runs (under a)"),
         ("deaths", {"dead_nodes": 1}, None),
         ("deaths", {"deaths": [4, 7], "dead_nodes": [4, 2]}, "In 1 of 2 runs nodes were revived"),
-        ("last_death_s", {"alive_share": [0, 0.5]}, "In 1 of 2 runs some nodes were alive at the end"),
+        ("last_death_s", {"alive_share": [0, 0.5]}, "1 of 2 runs (under b) ended before last_death_s"),
+        ("half_dead_s", {"half_dead_s": [5, None], "lifetime_s": 60}, "Set `run_until: horizon`"),
+        ("half_dead_s", {"half_dead_s": [5, None]}, "Lengthen the horizon"),
+        ("alive_share", {"connected_share": [1, 0.5]}, "In 1 of 2 runs, some live nodes could not reach"),
+        ("alive_share", {"connected_share": [1, 0.5], "first_death_s": 60}, None),
     ],
 )
 def test_a_metric_that_would_mislead_gets_a_warning(column, changes, words):
     sound = {"strategy": ["a", "b"], "seed": 0, "ended_s": 60, "requests": 160, "requests_served": 80}
+    sound |= {"first_death_s": 10, "lifetime_s": 10, "censored": False, "connected_share": 1}
     runs = pd.DataFrame({**sound, "alive_share": 0, column: 1, **changes})
     notes = caveats(column, BUILT_IN_METRICS[column], runs, [])
     assert [words in note for note in notes] == ([] if words is None else [True])

@@ -121,8 +121,6 @@ def _about_files(scenarios: list[Scenario]) -> list[Problem]:
     return list({(doubt.place, doubt.remedy): doubt for doubt in doubts}.values())
 
 
-
-
 def _points(
     scenarios: list[Scenario],
     strategies: list[list[Strategy]],

@@ -1,9 +1,10 @@
-"""Warnings for where a comparison on a metric would mislead."""
+"""Notes on the results of a metric that are true, and easy to misread."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wrsn.experiment.results.sample import SAME_END
 from wrsn.simulation.recording.catalog import LIFETIME, MetricInfo
 from wrsn.values.scales import scale_of
 from wrsn.wording import counted, listed
@@ -12,43 +13,67 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FEW_SERVED = 0.5  # of the requests: below this, a mean wait leaves out more of them than it covers
-_SAME_END = 1e-9  # runs that end within this share of each other differ by rounding alone
-_WAITS = ("mean_wait_s", "mean_wait_to_end_s")
-_AT_THE_END = ("dead_nodes", "alive_share", "never_died_share", "fairness", "last_death_s")
+WAITS = ("mean_wait_s", "mean_wait_to_end_s")
+_OF_SURVIVAL = (
+    LIFETIME, "dead_nodes", "alive_share", "never_died_share", "deaths", "downtime_s", "half_dead_s",
+    "last_death_s",
+)  # fmt: skip
 
 
 def caveats(column: str, info: MetricInfo, runs: "pd.DataFrame", swept: list[str]) -> list[str]:
     """What a reader should know before comparing `runs` on this column."""
-    if column == LIFETIME or runs.empty:
-        return []  # the results' own notes cover censoring
-    found = [_missing_values(column, info, runs)]
-    if info.total or column in _AT_THE_END:
-        found.append(_unequal_ends(column, info, runs, swept))
-    if column in _WAITS:
+    if runs.empty:
+        return []
+    found = [_censored(column, info, runs) if info.event else _missing_values(column, runs)]
+    if ends_differ(info, runs, swept):
+        found.append(_unequal_ends(column, info, runs))
+    if column in WAITS:
         found.append(_few_served(column, runs, swept))
-    if column == "last_death_s":
-        found.append(_survivors(runs))
     if column == "deaths":
         found.append(_revivals(runs))
+    if column in _OF_SURVIVAL:
+        found.append(_cut_off(column, runs))
     return [note for note in found if note]
 
 
-def _missing_values(column: str, info: MetricInfo, runs: "pd.DataFrame") -> str:
+def ended_before(column: str, info: MetricInfo, runs: "pd.DataFrame") -> "pd.Series[bool]":
+    """Which runs ended before the event whose time this column holds. For other columns, none did."""
+    lacking = runs[column].isna()
+    if column == "last_death_s":  # version 0.2.0 stored the latest death while other nodes lived on
+        lacking |= runs["alive_share"] > 0
+    return lacking & info.event
+
+
+def ends_differ(info: MetricInfo, runs: "pd.DataFrame", swept: list[str]) -> bool:
+    """Whether the metric depends on when a run ends, and the runs of some seed ended at different times."""
+    if runs.empty or not info.depends_on_end:
+        return False
+    ends = runs.groupby([*swept, "seed"], sort=False, dropna=False)["ended_s"].agg(["min", "max"])
+    return not np.allclose(ends["min"], ends["max"], rtol=SAME_END, atol=0)
+
+
+def _censored(column: str, info: MetricInfo, runs: "pd.DataFrame") -> str:
+    early = runs[ended_before(column, info, runs)]
+    if early.empty:
+        return ""
+    stopped = (~early["censored"] & (early["ended_s"] == early["lifetime_s"])).any()
+    return (
+        f"{len(early)} of {counted(len(runs), 'run')} (under {listed(early['strategy'])}) ended before"
+        f" {column} came. Their times are lower limits (≥), and a difference that rests on them is one-sided"
+        f" or undecided. {'Set `run_until: horizon`' if stopped else 'Lengthen the horizon'} to see more."
+    )
+
+
+def _missing_values(column: str, runs: "pd.DataFrame") -> str:
     lacking = runs[~np.isfinite(runs[column].astype(float))]
     if lacking.empty:
         return ""
     note = f"{column} has no value in {len(lacking)} of {counted(len(runs), 'run')}"
-    note += f" (under {listed(lacking['strategy'])}), which its means and tests leave out."
-    if info.event:
-        note += " Those runs ended before it came, so the means are too early."
-    return note
+    return f"{note} (under {listed(lacking['strategy'])}), which its means and tests leave out."
 
 
-def _unequal_ends(column: str, info: MetricInfo, runs: "pd.DataFrame", swept: list[str]) -> str:
-    ends = runs.groupby([*swept, "seed"], sort=False, dropna=False)["ended_s"].agg(["min", "max"])
-    if np.allclose(ends["min"], ends["max"], rtol=_SAME_END, atol=0):
-        return ""
-    first, last = (scale_of(end, "s").text(end) for end in (ends["min"].min(), ends["max"].max()))
+def _unequal_ends(column: str, info: MetricInfo, runs: "pd.DataFrame") -> str:
+    first, last = (scale_of(end, "s").text(end) for end in (runs["ended_s"].min(), runs["ended_s"].max()))
     if info.total:
         cause = f"{column} is a total over runs that ended at different times ({first} to {last})"
         cause += ", so a strategy that lives longer has more of it"
@@ -57,6 +82,19 @@ def _unequal_ends(column: str, info: MetricInfo, runs: "pd.DataFrame", swept: li
             f"{column} is taken where each run ended, and they ended at different times ({first} to {last})"
         )
     return f"{cause}. Compare it with `run_until: horizon`."
+
+
+def _cut_off(column: str, runs: "pd.DataFrame") -> str:
+    went_on = runs["first_death_s"] < runs["ended_s"]
+    if column == LIFETIME:
+        went_on = runs["coverage_lost_s"] < runs["lifetime_s"]
+    count = int((went_on & (runs["connected_share"] < runs["alive_share"])).sum())
+    if not count:
+        return ""
+    return (
+        f"In {count} of {counted(len(runs), 'run')}, some live nodes could not reach a sink at the end. Such"
+        " nodes send nothing and so live longer: read survival with connected_share or delivered_share."
+    )
 
 
 def _few_served(column: str, runs: "pd.DataFrame", swept: list[str]) -> str:
@@ -74,16 +112,6 @@ def _few_served(column: str, runs: "pd.DataFrame", swept: list[str]) -> str:
     if others := [name for name in few["strategy"] if name != worst["strategy"]]:
         note += f", and less than half under {listed(others)} too"
     return f"{note}. Leaving nodes unserved can shorten the mean, so read it with requests_served."
-
-
-def _survivors(runs: "pd.DataFrame") -> str:
-    count = int((runs["last_death_s"].notna() & (runs["alive_share"] > 0)).sum())
-    if not count:
-        return ""
-    return (
-        f"In {count} of {counted(len(runs), 'run')} some nodes were alive at the end, so last_death_s is only"
-        " the latest death until then, and not the end of the network."
-    )
 
 
 def _revivals(runs: "pd.DataFrame") -> str:

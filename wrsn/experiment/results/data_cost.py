@@ -1,6 +1,6 @@
 """What a longer life costs in delay and loss, where chargers collect data or links drop it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import nan
 
 import numpy as np
@@ -17,6 +17,11 @@ def collects(points: Iterable[SweepPoint]) -> bool:
     return any("collect" in entry.options for point in points for entry in point.entries)
 
 
+def has_data_cost(points: Sequence[SweepPoint]) -> bool:
+    """Whether tables of lifetime must also give delay and loss."""
+    return collects(points) or any(map(_drops_data, points))
+
+
 def data_cost(sample: Sample) -> dict[str, float]:
     """Means over the seeds that have a value, but the longest delay of all."""
     cost = {}
@@ -28,13 +33,13 @@ def data_cost(sample: Sample) -> dict[str, float]:
 
 
 def data_cost_note(samples: Iterable[Sample]) -> str:
-    """The worst over these strategies and sweep points, or "" if none of them keeps data waiting."""
+    """The worst of all runs, or "" if none of them keeps data waiting."""
     buffered = [each for each in samples if each.entry.buffers_data and each.seeds]
     if not buffered:
         return ""
-    costs = [data_cost(sample) for sample in buffered]
-    longest = max(cost["max_delay_s"] for cost in costs)
-    lost = max(cost["buffer_lost_share"] for cost in costs)
+    longest, lost = (
+        max(sample.columns[name].max() for sample in buffered) for name in ("max_delay_s", "data_lost_share")
+    )
     loss = f"up to {PERCENT.text(lost)} of it is lost" if lost else "none of it is lost"
     return (
         f"Under {listed(sample.entry.name for sample in buffered)}, data waits for a charger: its delay is up"

@@ -1,12 +1,13 @@
 """The rows of metrics.csv: each strategy against the baseline on any metric, seed by seed."""
 
-from math import nan
+from collections.abc import Callable
+from math import isnan, nan
 from typing import Any
 
 import numpy as np
 
 from wrsn.analysis import holm, mean_interval
-from wrsn.analysis.paired import Contrast, contrast
+from wrsn.analysis.paired import contrast
 from wrsn.experiment.results.sample import Sample, baseline_of
 from wrsn.simulation.recording.catalog import MetricInfo
 
@@ -20,17 +21,39 @@ def compare_on(column: str, info: MetricInfo, samples: list[Sample]) -> list[dic
     return rows
 
 
-def wins_and_losses(paired: Contrast, info: MetricInfo) -> tuple[int, int]:
+def mean_kind(censored_runs: int) -> str:
+    """Whether a row's mean is "exact", or a lower limit."""
+    return "at_least" if censored_runs else "exact"
+
+
+def estimate_text(write: Callable[[float], str], value: float, low: float, high: float, kind: str) -> str:
+    """A mean or a difference with the limits that hold: "12.0 [10.1, 13.9]" or "≥ 12.0 [10.1, ∞)"."""
+    text = write(value)
+    if isnan(value):
+        return text
+    if kind == "at_least":
+        return f"≥ {text}" if isnan(low) else f"≥ {text} [{write(low)}, ∞)"
+    if kind == "at_most":
+        return f"≤ {text}" if isnan(high) else f"≤ {text} (−∞, {write(high)}]"
+    return text if isnan(low) else f"{text} [{write(low)}, {write(high)}]"
+
+
+def _wins_and_losses(info: MetricInfo, sample: Sample, baseline: Sample) -> tuple[int, int]:
     """The seeds on which a strategy did better and worse. Where neither way is better, higher wins."""
-    if info.better == "lower":
-        return paired.below, paired.above
-    return paired.above, paired.below
+    pairs = sample.against(baseline)
+    # A network that dies early would otherwise win on distance driven, and on every other total.
+    alike = sample.ended_with(baseline) if info.depends_on_end else slice(None)
+    paired = contrast(*(values[alike] for values in pairs))
+    return (paired.below, paired.above) if info.better == "lower" else (paired.above, paired.below)
 
 
 def _row(column: str, info: MetricInfo, sample: Sample, baseline: Sample) -> dict[str, Any]:
     pairs = sample.against(baseline)
     own, paired = mean_interval(sample.values), contrast(*pairs)
-    wins, losses = wins_and_losses(paired, info)
+    wins, losses = _wins_and_losses(info, sample, baseline)
+    note = paired.difference.note
+    if info.event and paired.kind == "undecided":
+        note = "some runs of both ended before the event"
     return {
         **sample.point.values,
         "metric": column,
@@ -51,5 +74,5 @@ def _row(column: str, info: MetricInfo, sample: Sample, baseline: Sample) -> dic
         "censored_runs": int(np.sum(sample.censored)),
         "difference_kind": paired.kind,
         "test": paired.test or None,
-        "note": "the baseline" if sample is baseline else paired.difference.note or None,
+        "note": "the baseline" if sample is baseline else note or None,
     }

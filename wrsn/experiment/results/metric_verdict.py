@@ -9,11 +9,12 @@ import numpy as np
 
 from wrsn.analysis import holm
 from wrsn.analysis.paired import contrast
+from wrsn.experiment.results.caveats import FEW_SERVED, WAITS
 from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import shared_round
 from wrsn.simulation.recording.catalog import MetricInfo
-from wrsn.values.scales import Scale, number, scale_of
+from wrsn.values.scales import PERCENT, Scale, number, scale_of
 from wrsn.wording import counted, in_sentence, listed
 
 SIGNIFICANT = 0.05
@@ -63,29 +64,52 @@ def metric_verdict(column: str, info: MetricInfo, points: list[list[Sample]]) ->
     valued = [samples for samples in points if any(sample.seeds for sample in samples)]
     if not valued:
         return f"No run has a value for {subject}."
-    # The runs in which an event never came are the best ones, and a mean leaves just those out.
-    ranked = [samples for samples in valued if not (info.event and any(s.lacking for s in samples))]
+    obstacles = [_obstacle(column, info, samples) for samples in valued]
+    ranked = [samples for samples, obstacle in zip(valued, obstacles, strict=True) if not obstacle]
     if not ranked:
-        return f"The strategies cannot be ranked on {subject}, because some runs ended without one."
-    ranked = [samples for samples in ranked if _pairs_agree(samples, info)]
-    if not ranked:
-        return (
-            f"The strategies cannot be ranked on {subject}: their means rest on different seeds,"
-            " and the seeds that they share give another order."
-        )
+        return f"The strategies cannot be ranked on {subject}: {obstacles[0]}."
     standings = [_standing(column, info, samples) for samples in ranked]
     means = [row["mean"] for standing in standings for row in standing.rows.values()]
     scale = scale_of(means, info.unit, one_round=shared_round(samples[0].point for samples in ranked))
 
     if all(len(standing.rows) == 1 for standing in standings):
         values = _span([scale.text(min(means)), scale.text(max(means))])
+        values = _at_least(standings) + values
         return f"On {subject}, {standings[0].best} averages {values}, with nothing to compare it with."
     if len(points) == 1:
         return f"On {subject}, {_one_point(standings[0], info, scale)}"
     text = f"On {subject}, {_sweep(standings, info, len(points))}"
     if unranked := len(points) - len(ranked):
-        text += f" At {counted(unranked, 'point')}, runs without a value leave the order open."
+        obstacle = next(filter(None, obstacles), "no run has a value")
+        where = "There" if unranked == 1 else "At the first of those,"
+        text += f" The order is open at {counted(unranked, 'point')}. {where} {obstacle}."
     return text
+
+
+def _obstacle(column: str, info: MetricInfo, samples: list[Sample]) -> str:
+    """Why the means of one sweep point do not show who does best, or "" if they do."""
+    best, *others = _best_first(samples, info)
+    if not others:
+        return ""
+    censored = [sample for sample in (best, *others) if sample.censored.any()]
+    # A censored mean is a lower limit, so it can show a lead, and never a place behind.
+    if any(sample is not best or info.better == "lower" for sample in censored):
+        return f"some runs of {listed(sample.entry.name for sample in censored)} ended before the event"
+    if info.depends_on_end and not all(best.ended_with(other).all() for other in others):
+        return "it depends on when a run ends, and the runs ended at different times"
+    if column in WAITS:
+        served = best.columns["requests_served"].sum() / best.columns["requests"].sum()
+        if served < FEW_SERVED:
+            share = PERCENT.text(served)
+            return f"{_named(best.entry.name)} has the shortest wait, but served only {share} of its requests"
+    if not _pairs_agree(best, others, info):
+        return "the means rest on different seeds, and the shared seeds give another order"
+    return ""
+
+
+def _at_least(standings: list[_Standing]) -> str:
+    """What goes before the best mean. No other can be censored where there is a ranking."""
+    return "at least " if any(each.rows[each.best]["censored_runs"] for each in standings) else ""
 
 
 def _best_first(samples: list[Sample], info: MetricInfo) -> list[Sample]:
@@ -93,9 +117,8 @@ def _best_first(samples: list[Sample], info: MetricInfo) -> list[Sample]:
     return sorted(valued, key=lambda sample: sample.values.mean(), reverse=info.better != "lower")
 
 
-def _pairs_agree(samples: list[Sample], info: MetricInfo) -> bool:
+def _pairs_agree(best: Sample, others: list[Sample], info: MetricInfo) -> bool:
     """Whether the best mean is no worse than any other on the seeds that the two share."""
-    best, *others = _best_first(samples, info)
     sign = -1 if info.better == "lower" else 1
     uneven = [other for other in others if other.seeds != best.seeds]
     return not any(sign * contrast(*best.against(other)).difference.mean < 0 for other in uneven)
@@ -114,7 +137,7 @@ def _standing(column: str, info: MetricInfo, samples: list[Sample]) -> _Standing
         elif best.entry.name == other.point.baseline:
             p = rows[name]["p_holm"]
         same_gap_on_every_seed = isnan(p) and paired.above + paired.below > 1
-        if paired.difference.mean == 0 and paired.above == paired.below == 0:
+        if paired.kind == "exact" and paired.difference.mean == 0 and paired.above == paired.below == 0:
             tied.append(name)
         elif same_gap_on_every_seed:
             untested.append(name)
@@ -126,7 +149,7 @@ def _standing(column: str, info: MetricInfo, samples: list[Sample]) -> _Standing
 
 def _one_point(standing: _Standing, info: MetricInfo, scale: Scale) -> str:
     best, names = standing.best, list(standing.rows)
-    value = scale.text(standing.mean(best))
+    value = _at_least([standing]) + scale.text(standing.mean(best))
     if standing.is_tie:
         return f"{listed(names)} tie on every seed, with a mean of {value}."
     behind = [name for name in names if name not in standing.tied]
@@ -201,7 +224,7 @@ def _change(standings: list[_Standing], name: str, rival: str) -> str:
         return ""
     changes = 100 * (means[:, 0] / means[:, 1] - 1)
     ends = [f"{number(end, 2)} %" for end in (np.abs(changes).min(), np.abs(changes).max())]
-    return f"{_span(ends)} {'lower' if changes.sum() < 0 else 'higher'}"
+    return f"{_at_least(standings)}{_span(ends)} {'lower' if changes.sum() < 0 else 'higher'}"
 
 
 def _support(standings: list[_Standing], rival: str) -> str:

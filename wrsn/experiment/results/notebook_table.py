@@ -1,9 +1,11 @@
 """The comparison as a notebook shows it."""
 
 from math import isnan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wrsn import notebook
+from wrsn.experiment.results.metric_table import estimate_text, mean_kind
+from wrsn.experiment.results.sustain_table import SUBJECTS, horizon_text
 from wrsn.simulation.recording.catalog import MetricInfo
 from wrsn.values.scales import ratio_text, rounded, scale_of
 
@@ -41,25 +43,48 @@ def metric_html(table: "pd.DataFrame", info: MetricInfo, swept: list[str], basel
         return ""
     scale, rows = scale_of(valued["mean"], info.unit), []
 
-    def estimate(value: float, low: float, high: float) -> str:
-        if isnan(value):
-            return ""
-        text = rounded(value / scale.size)
-        return text if isnan(low) else f"{text} [{rounded(low / scale.size)}, {rounded(high / scale.size)}]"
+    def write(value: float) -> str:
+        return "" if isnan(value) else rounded(value / scale.size)
 
     for row in valued.head(_MOST_ROWS).to_dict("records"):
-        difference = estimate(row["difference"], row["difference_low"], row["difference_high"])
+        kind = row["difference_kind"]
+        difference = estimate_text(
+            write, row["difference"], row["difference_low"], row["difference_high"], kind
+        )
+        if kind == "undecided":
+            difference = kind
         rows.append(
             [
                 *(row[key] for key in swept),
                 row["strategy"],
                 row["runs"],
-                estimate(row["mean"], row["mean_low"], row["mean_high"]),
+                estimate_text(
+                    write, row["mean"], row["mean_low"], row["mean_high"], mean_kind(row["censored_runs"])
+                ),
                 "baseline" if row["strategy"] == row["baseline"] else difference,
             ]
         )
     estimates = [f"{scale.title(info.title)} [95 %]", f"Difference from {baseline} [95 %]"]
     return notebook.table(rows, [*swept, "Strategy", "Runs", *estimates]) + _cut(len(valued), ".metrics")
+
+
+def sustain_html(found: list[dict[str, Any]], swept: list[str], one_round: float | None) -> str:
+    """One quantity's rows of sustain.csv."""
+    rows = []
+    for row in found[:_MOST_ROWS]:
+        ratio = ratio_text(row["ratio"], row["ratio_low"], row["ratio_high"], row["ratio_kind"])
+        rows.append(
+            [
+                *(row[key] for key in swept),
+                row["strategy"],
+                row["runs"],
+                ratio_text(row["value"], row["low"], row["high"], row["kind"]),
+                "baseline" if row["strategy"] == row["baseline"] and not row["is_bound"] else ratio,
+            ]
+        )
+    subject = f"{SUBJECTS[found[0]['quantity']].capitalize()} for {horizon_text(found, one_round)}"
+    header = [*swept, "Strategy", "Runs", f"{subject} [95 %]", f"Ratio to {found[0]['baseline']} [95 %]"]
+    return notebook.table(rows, header) + _cut(len(found), ".sustain")
 
 
 def _cut(rows: int, attribute: str) -> str:

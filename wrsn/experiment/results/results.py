@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from functools import cached_property
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,17 +14,17 @@ from wrsn import notebook
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment.results.caveats import caveats
 from wrsn.experiment.results.comparison import compare
-from wrsn.experiment.results.data_cost import collects, data_cost_note, dropped_data_note
+from wrsn.experiment.results.data_cost import data_cost_note, dropped_data_note, has_data_cost
 from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.metric_verdict import metric_verdict
-from wrsn.experiment.results.notebook_table import comparison_html, metric_html
+from wrsn.experiment.results.notebook_table import comparison_html, metric_html, sustain_html
 from wrsn.experiment.results.runs_table import RunsTable
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.similar_messages import tally
-from wrsn.experiment.results.sustain_table import QUANTITIES, sustain_rows
+from wrsn.experiment.results.sustain_table import QUANTITIES, initial_charge_note, sustain_rows
 from wrsn.experiment.results.verdict import idle_charger_notes, verdict
 from wrsn.experiment.storage.arrays import Tables, unpack
-from wrsn.experiment.storage.manifest import Manifest, SweepPoint
+from wrsn.experiment.storage.manifest import Manifest, SweepPoint, shared_round
 from wrsn.experiment.storage.store import FILE_NAME, Address, damaged, no_results, open_store
 from wrsn.simulation.recording.catalog import COLUMN_NAME, LIFETIME, MetricInfo, info_from_name
 from wrsn.wording import counted
@@ -79,9 +80,16 @@ class Results:
         return f"<Results of {self.name}: {len(self.runs)} runs in {self.folder}>"
 
     def _repr_html_(self) -> str:
-        table = self._html_on(self.compared[0])
+        tables = [self._html_on(self.compared[0])]
+        tables += [
+            sustain_html(rows, list(self.swept), shared_round(self.points)) for rows in self._searches()
+        ]
         notes = [notebook.paragraph(f"Note: {note}") for note in self.notes]
-        return notebook.card(f"Results of {self.name}", notebook.paragraph(self.verdict), table, *notes)
+        return notebook.card(f"Results of {self.name}", notebook.paragraph(self.verdict), *tables, *notes)
+
+    def _searches(self) -> list[list[dict[str, Any]]]:
+        """The rows of sustain.csv for each quantity that was searched."""
+        return [list(rows) for _, rows in groupby(self._sustain, lambda row: row["quantity"])]
 
     def _html_on(self, column: str) -> str:
         if column == LIFETIME:
@@ -93,7 +101,7 @@ class Results:
         """comparison.csv: a row for each sweep point and strategy."""
         import pandas as pd
 
-        with_data_cost = collects(self.points)
+        with_data_cost = has_data_cost(self.points)
         return pd.DataFrame([row for samples in self._samples for row in compare(samples, with_data_cost)])
 
     @cached_property
@@ -137,11 +145,11 @@ class Results:
         return metric_verdict(column, self.about(column), self._samples_of(column))
 
     def notes_on(self, column: str) -> list[str]:
-        """Warnings for where a comparison on this metric would mislead."""
+        """Notes on what is easy to misread in a comparison on this metric."""
         return caveats(column, self.about(column), self.runs, list(self.swept))
 
     def _samples_of(self, column: str) -> list[list[Sample]]:
-        return self._samples if column == LIFETIME else self._reading.samples_of(column)
+        return self._samples if column == LIFETIME else self._reading.samples_of(column, self.about(column))
 
     @cached_property
     def sustain(self) -> "pd.DataFrame | None":
@@ -168,7 +176,7 @@ class Results:
                 " bias the comparison. Running the scenario again does only those."
             )
         for column in self.compared:
-            notes += self.notes_on(column)
+            notes += [note for note in self.notes_on(column) if note not in notes]
         if waiting := data_cost_note(samples):
             notes.append(waiting)
         on_lifetime = LIFETIME in self.compared
@@ -181,7 +189,10 @@ class Results:
                 f"{censored} of {finished} runs were still alive at the horizon. Their lifetimes are lower"
                 " limits (≥), and a ratio that rests on them is one-sided or undecided."
             )
-        if len(self.manifest.seeds) == 1:
+        notes += filter(
+            None, (initial_charge_note(rows, shared_round(self.points)) for rows in self._searches())
+        )
+        if len(self.seeds) == 1:
             notes.append("One seed gives no intervals or tests. Use more seeds before drawing conclusions.")
         elif (
             on_lifetime

@@ -7,12 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from wrsn.experiment.results.caveats import ended_before
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
-from wrsn.simulation.recording.catalog import DATA_COST
+from wrsn.simulation.recording.catalog import DATA_COST, MetricInfo
 
-_SAMPLED = ("first_death_s", "uncharged_s", "reach_share", "bound_share", *DATA_COST)
+_SAMPLED = (
+    "first_death_s", "uncharged_s", "reach_share", "bound_share", "ended_s", "requests", "requests_served",
+    *DATA_COST,
+)  # fmt: skip
+# These times can be infinite, and a mean of the finite ones alone would be too early.
+_MAY_NEVER_COME = ("uncharged_s", "bound_s")
 _TEXT = ("strategy", "first_dead_node")
 # Scripts count columns, so the bound's keep their place when metrics are added.
 _BOUND_FOLLOWS = "uncharged_s"
@@ -45,14 +51,19 @@ class RunsTable:
             points.append(samples)
         return points
 
-    def samples_of(self, column: str) -> list[list[Sample]]:
-        """Like `samples`, for a metric other than the lifetime."""
-        values, points, start = self.runs.reindex(columns=[column])[column].to_numpy(float), [], 0
+    def samples_of(self, column: str, info: MetricInfo) -> list[list[Sample]]:
+        """Like `samples`, for another metric. An event that did not come is censored where its run ended."""
+        table = self.runs.reindex(columns=[*{column, "ended_s", "alive_share"}])
+        censored = ended_before(column, info, table).to_numpy()
+        values = np.where(censored, table["ended_s"], table[column]).astype(float)
+        points, start = [], 0
         for samples in self.samples():
             measured = []
             for sample in samples:
-                measured.append(sample.of(values[start : start + len(sample.seeds)]))
-                start += len(sample.seeds)
+                rows = slice(start, start := start + len(sample.seeds))
+                if column in _MAY_NEVER_COME and not np.isfinite(values[rows]).all():
+                    values[rows] = np.nan
+                measured.append(sample.of(values[rows], censored[rows]))
             points.append(measured)
         return points
 

@@ -1,26 +1,31 @@
 """The rows of sustain.csv, from the searches that the store holds for the current scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import nan
+from math import isnan, nan
 from typing import Any
 
 import numpy as np
 
 from wrsn.analysis import Estimate, geometric_mean_interval, mean_interval, paired_ratio
-from wrsn.experiment.results.data_cost import collects, data_cost
-from wrsn.experiment.results.initial_charge import mean_initial_share
+from wrsn.experiment.results.data_cost import data_cost, has_data_cost
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
 from wrsn.simulation.recording.catalog import DATA_COST, INITIAL_SHARE
+from wrsn.values.scales import PERCENT, scale_of
+from wrsn.values.scales import quantity as as_typed
 
 QUANTITIES = ("traffic", "chargers")
+SUBJECTS = {"traffic": "most traffic", "chargers": "fewest chargers"}
+SWEPT_HORIZON = "the swept horizon"
+# Above this share of the consumed energy, the answer is several times the search's precision too good.
+_HIGH_INITIAL_SHARE = 0.05
 
 
 def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
     """A row for each quantity, sweep point and strategy that was searched, and one for each bound."""
-    with_data_cost = collects(manifest.points)
+    with_data_cost = has_data_cost(manifest.points)
     for quantity in QUANTITIES:
         for point in manifest.points:
             bounds = {bound.key: bound for bound in map(point.bound_of, point.entries)}
@@ -36,8 +41,43 @@ def sustain_rows(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
                         "quantity": quantity,
                         **_statistics(sample, baseline, _mean(sample, quantity), reason),
                         **(data_cost(sample) if with_data_cost else {}),
-                        INITIAL_SHARE: mean_initial_share(sample),
+                        INITIAL_SHARE: _mean_initial_share(sample),
+                        "horizon_s": point.horizon,
                     }
+
+
+def horizon_text(rows: Iterable[Mapping[Any, Any]], one_round: float | None) -> str:
+    """The horizon of these rows, such as "30 d". Every heading and label of a search names it."""
+    first, *others = {row["horizon_s"] for row in rows}
+    if others:
+        return SWEPT_HORIZON
+    return scale_of(first, "s", one_round=one_round).text(first, 6) if one_round else as_typed(first, "s")
+
+
+def high_initial_share(rows: Iterable[Mapping[Any, Any]]) -> float | None:
+    """The greatest share of initial charge in these rows, if it is worth a note."""
+    greatest = max((row[INITIAL_SHARE] for row in rows if not isnan(row[INITIAL_SHARE])), default=0.0)
+    return greatest if greatest > _HIGH_INITIAL_SHARE else None
+
+
+def initial_charge_note(rows: Sequence[Mapping[Any, Any]], one_round: float | None) -> str:
+    """A note for the rows of one quantity, or "" if they would hardly change with a longer horizon."""
+    if not (share := high_initial_share(rows)):
+        return ""
+    subject, later = "traffic", "less is sustained"
+    if rows[0]["quantity"] == "chargers":
+        subject, later = "number of chargers", "more may be needed"
+    return (
+        f"The {subject} found for {horizon_text(rows, one_round)} leans on the initial charge, which gave up"
+        f" to {PERCENT.text(share)} of the energy that the nodes used. Over a longer horizon {later}, and"
+        " the ratios between strategies can change."
+    )
+
+
+def _mean_initial_share(sample: Sample) -> float:
+    """Over the seeds that have one. With no charger there is none, since it would say nothing."""
+    shares = sample.columns[INITIAL_SHARE][~np.isnan(sample.columns[INITIAL_SHARE])]
+    return float(shares.mean()) if len(shares) and sample.entry.charges else nan
 
 
 def _read(

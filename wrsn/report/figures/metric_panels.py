@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Transform, offset_copy
 
 from wrsn.arrays import Floats
+from wrsn.experiment.results.caveats import ends_differ
 from wrsn.report.figures.estimates import estimates
 from wrsn.report.labels.names import key_name
 from wrsn.report.nothing_to_draw import NothingToDraw
@@ -142,10 +143,12 @@ class MetricPanels:
             parts.append("on a log scale")
         sentences = [f"{', '.join(parts)}."]
         if kinds & set(_CARETS):
-            sentences.append(
-                "A hollow marker rests on runs that outlived the horizon,"
-                " and the true value lies toward its arrow."
+            cause = (
+                "runs that ended before the event" if found.info.event else "runs that outlived the horizon"
             )
+            if self._canvas.searches is not None:
+                cause = "searches that stopped at their largest value"
+            sentences.append(f"A hollow marker rests on {cause}, and the true value lies toward its arrow.")
         elif "partial" in kinds:
             sentences.append("A hollow marker is the mean of only those runs in which there is a value.")
         if with_horizon:
@@ -154,6 +157,8 @@ class MetricPanels:
             sentences.append("No ratio is drawn where both strategies have runs that outlived the horizon.")
         if found.info.total and shown.results.scenario["run_until"] != "horizon":
             sentences.append("This is a total over each run, so it grows with the lifetime.")
+        elif ends_differ(found.info, shown.results.runs, list(shown.results.swept)):
+            sentences.append("This is read where each run ended, and they ended at different times.")
         if self._fixed:
             sentences.append(f"Drawn at {shown.where(self._fixed)}.")
         return " ".join(sentences)

@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 
 from wrsn.experiment import Results
 from wrsn.report.nothing_to_draw import NothingToDraw
-from wrsn.report.plotting.canvas import Target, open_canvas
+from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.simulation import Run
@@ -24,59 +24,79 @@ _USES = {
 
 
 def energy(results: Results | Run, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
-    """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew."""
-    with open_canvas(results, ax, options) as canvas:
-        shown, columns = canvas.shown, [f"{use}_j" for use in _USES]
-        summed = [
-            *columns,
-            "ended_s",
-            *shown.runs.columns.intersection(["harvested_j"]),
-        ]  # older runs have none
-        totals = shown.runs.groupby("strategy")[summed].sum().loc[shown.names]
-        totals = totals[totals[columns].sum(axis=1) > 0]
-        if totals.empty:
-            raise NothingToDraw("no charger spent any energy", "Run a strategy that charges.")
-        spent = totals[columns].sum(axis=1)
-        data = pd.DataFrame({f"{use}_share": totals[f"{use}_j"] / spent for use in _USES})
-        data["mean_power_w"] = spent / totals["ended_s"]
-        if harvests := "harvested_j" in totals and totals["harvested_j"].any():
-            data["mean_harvest_w"] = totals["harvested_j"] / totals["ended_s"]
+    """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew.
 
-        axes = canvas.rows([canvas.styles[name].label for name in data.index])
-        left, entries = 0 * spent, []
-        for use, (title, shade, hatch) in _USES.items():
-            percent = 100 * data[f"{use}_share"]
-            if percent.max() > 1e-9:
-                style: dict[str, Any] = {
-                    "facecolor": shade,
-                    "hatch": hatch,
-                    "edgecolor": "0.15",
-                    "linewidth": 0.4,
-                }
-                axes.barh(range(len(data)), percent, 0.68, left, **style)
-                entries.append((Patch(**style), canvas.say(title)))
-                left = left + percent
-        power = canvas.scale(data["mean_power_w"], "W")
-        axes.set_xlim(0, 100)
-        axes.grid(False)
-        canvas.x_title(axes, PERCENT.title(canvas.say("Share of the chargers' energy")))
-        texts = [
-            canvas.say(
-                "{share} % of {power}",
-                share=rounded(100 * row.stored_share),
-                power=f"{rounded(row.mean_power_w / power.size)} {power.name}",
-            )
-            for row in data.itertuples()
-        ]
-        if harvests:
-            gained = map(canvas.scale(data["mean_harvest_w"], "W").text, data["mean_harvest_w"])
-            texts = [f"{stored}; {watts}" for stored, watts in zip(texts, gained, strict=True)]
-        canvas.column(canvas.say("Stored; harvested" if harvests else "Stored"), texts)
-        canvas.legend(entries, length=1.3)
-        caption = (
-            f"Where the chargers' energy went, summed over {shown.seeds}."
-            " Runs differ in length, so the share stored is given with the mean power that the chargers drew."
+    Where the loss in the air is not known, neither are the shares. The bars then show each use's mean power.
+    """
+    with open_canvas(results, ax, options) as canvas:
+        runs = canvas.shown.runs.set_index("strategy").loc[canvas.shown.names]
+        totals = (
+            runs[[*(f"{use}_j" for use in _USES), "harvested_j", "ended_s"]]
+            .groupby(level=0, sort=False)
+            .sum()
         )
-        if harvests:
-            caption += " After it is the mean power that the nodes stored from their harvest."
+        watts = pd.DataFrame({use: totals[f"{use}_j"] / totals["ended_s"] for use in _USES})
+        watts = watts[watts.sum(axis=1) > 0]
+        if watts.empty:
+            raise NothingToDraw("no charger spent any energy", "Run a strategy that charges.")
+        canvas.rows([canvas.styles[name].label for name in watts.index])
+        draw = _as_shares if runs.loc[watts.index, "lost_j"].notna().all() else _as_power
+        data, texts, caption = draw(canvas, watts)
+
+        harvest = (totals["harvested_j"] / totals["ended_s"]).loc[watts.index]
+        if harvest.any():
+            data["mean_harvest_w"] = harvest
+            gained = map(canvas.scale(harvest, "W").text, harvest)
+            texts = [f"{stored}; {power}" for stored, power in zip(texts, gained, strict=True)]
+            caption += " After the semicolon is the mean power that the nodes stored from their harvest."
+        canvas.column(canvas.say("Stored; harvested" if harvest.any() else "Stored"), texts)
         return canvas.finish(data.reset_index(), caption)
+
+
+def _as_shares(canvas: Canvas, watts: pd.DataFrame) -> tuple[pd.DataFrame, list[str], str]:
+    """Draws the bars, and gives the figure's data, the text beside each bar, and the caption."""
+    spent = watts.sum(axis=1)
+    shares, power = watts.div(spent, axis=0), canvas.scale(spent, "W")
+    _stack(canvas, 100 * shares, PERCENT.title(canvas.say("Share of the chargers' energy")))
+    canvas.axes[0].set_xlim(0, 100)
+    texts = [
+        canvas.say("{share} % of {power}", share=rounded(100 * share), power=f"{rounded(drawn)} {power.name}")
+        for share, drawn in zip(shares["stored"], spent / power.size, strict=True)
+    ]
+    caption = (
+        f"Where the chargers' energy went, summed over {canvas.shown.seeds}."
+        " Runs differ in length, so the share stored is given with the mean power that the chargers drew."
+    )
+    return shares.add_suffix("_share").assign(mean_power_w=spent), texts, caption
+
+
+def _as_power(canvas: Canvas, watts: pd.DataFrame) -> tuple[pd.DataFrame, list[str], str]:
+    """Like `_as_shares`, where the total is not known."""
+    known = watts.drop(columns="lost")
+    power = canvas.scale(known.sum(axis=1), "W")
+    title = canvas.say("Mean power, without loss in the air")
+    _stack(canvas, known / power.size, power.title(title))
+    caption = (
+        f"The mean power that the chargers put to each use, over {canvas.shown.seeds}."
+        " The scenario gives no transmit power, so the loss in the air is not known."
+    )
+    return known.add_suffix("_w"), [power.text(stored) for stored in known["stored"]], caption
+
+
+def _stack(canvas: Canvas, widths: pd.DataFrame, title: str) -> None:
+    axes, left, entries = canvas.axes[0], 0 * widths["stored"], []
+    for use in widths:
+        name, shade, hatch = _USES[str(use)]
+        if widths[use].max() > 1e-9:
+            style: dict[str, Any] = {
+                "facecolor": shade,
+                "hatch": hatch,
+                "edgecolor": "0.15",
+                "linewidth": 0.4,
+            }
+            axes.barh(range(len(widths)), widths[use], 0.68, left, **style)
+            entries.append((Patch(**style), canvas.say(name)))
+            left = left + widths[use]
+    axes.grid(False)
+    canvas.x_title(axes, title)
+    canvas.legend(entries, length=1.3)

@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 
 from wrsn.experiment import Results
 from wrsn.experiment.results.data_cost import collects
-from wrsn.experiment.results.initial_charge import leaning
-from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
+from wrsn.experiment.results.sustain_table import high_initial_share, horizon_text
+from wrsn.report.labels.names import sustain_mean, sustain_title
 from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.report.plotting.canvas import Target, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
 from wrsn.report.selection import rows_at
-from wrsn.values.scales import PERCENT, quantity, ratio_text
+from wrsn.values.scales import PERCENT, ratio_text
 
 _HALF_ROW = 0.45  # a little short of the next row
 
@@ -37,8 +37,8 @@ def sustain(
         order = [row for name in shown.strategies for row in own.index[own["strategy"] == name]]
         hidden = set(shown.bound_names.values()) - {shown.bound_names[name] for name in shown.strategies}
         data = table.loc[[*order, *table.index[table["is_bound"] & ~table["strategy"].isin(hidden)]]]
-        initial_share = leaning(data.to_dict("records"))
-        data = data[["strategy", "is_bound", "quantity", "runs", "value", "low", "high", "kind"]]
+        rows, canvas.searches = data.to_dict("records"), data
+        data = data[["strategy", "is_bound", "quantity", "runs", "value", "low", "high", "kind", "horizon_s"]]
         styles = [
             bound_style(row.strategy, str(find), canvas.lettering)
             if row.is_bound
@@ -61,10 +61,12 @@ def sustain(
         intervals = data["low"].notna().any()
         texts = [ratio_text(row.value, row.low, row.high, row.kind) for row in data.itertuples()]
         canvas.column(canvas.lettering.heading("Mean", intervals), texts)
-        canvas.x_title(axes, canvas.say(DERIVED_METRICS[f"sustain_{find}"].title))
+        canvas.x_title(axes, sustain_title(str(find), data, canvas.lettering))
 
         most = "most traffic, as a multiple of the scenario's," if find == "traffic" else "fewest chargers"
-        caption = f"The {most} with which the network outlives {quantity(shown.horizon, 's')}:"
+        caption = (
+            f"The {most} with which the network outlives {horizon_text(rows, canvas.lettering.one_round)}:"
+        )
         caption += f" the {sustain_mean(str(find))} over seeds"
         caption += ", with its 95 % confidence interval." if intervals else "."
         if data["is_bound"].any() and collects(results.points):
@@ -73,7 +75,7 @@ def sustain(
             caption += " No schedule can beat the bound."
         elif data["is_bound"].any():
             caption += " No schedule can beat the bound for its routes, which is the dashed line in its row."
-        if initial_share:
+        if initial_share := high_initial_share(rows):
             caption += f" The initial charge gave up to {PERCENT.text(initial_share)} of the energy used."
         if (data["kind"] != "exact").any():
             caption += " A hollow marker is a lower limit: the search stopped at its largest value."

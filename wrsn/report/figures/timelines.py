@@ -1,18 +1,21 @@
 """Nodes alive, coverage and residual energy over time."""
 
-from typing import Any, Unpack
+from collections.abc import Sequence
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from wrsn.analysis import mean_interval
+from wrsn.arrays import Floats
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.nothing_to_draw import NothingToDraw
-from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
+from wrsn.report.plotting.canvas import Canvas, Handle, Target, open_canvas
 from wrsn.report.plotting.error_marks import error_bars, errors_as
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
@@ -20,23 +23,39 @@ from wrsn.report.plotting.ticks import whole_ticks
 from wrsn.simulation import Run
 
 _ENERGIES = {"mean": ("mean_j", "Mean energy"), "least": ("least_j", "Least energy")}
-_COUNTED = ("alive", "covered_share")  # they change in steps, and have a ceiling
+_MEANINGS = {"mean": "The mean counts dead nodes too.", "least": "The least is that of the live nodes."}
+_NODES = {"alive": "Nodes alive", "connected": "Nodes that reach a sink"}
+_COUNTED = (*_NODES, "covered_share")  # they change in steps, and have a ceiling
+_FAINT = 0.35
 _MANY_NODES = 20  # among which one death makes no figure
 
 
 def alive(
     results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
 ) -> Plot:
-    """The number of live nodes over time: see `residual` for which runs are shown."""
+    """The number of live nodes over time: see `residual` for which runs are shown.
+
+    If some live nodes are ever cut off, a second panel counts those that reach a sink. On a single Axes of
+    your own, they are faint curves under the others.
+    """
     with open_canvas(results, ax, options) as canvas:
-        data, source = _series(canvas, ["alive"], seed)
-        (axes,) = canvas.panels(1, 1.9 * canvas.zoom, width=canvas.for_curves())
-        _draw(canvas, axes, data, "alive", 1)
-        least, most = data["alive"].min(), data["alive"].max()
+        data, source = _series(canvas, ["alive", "connected"], seed)
+        cut_off = _some_are_cut_off(data)
+        count = min(len(canvas.given), 2) if canvas.given else 1 + cut_off
+        if not cut_off and count == 1:
+            data = data.drop(columns=data.filter(like="connected").columns)
+        columns = data.columns.intersection(list(_NODES), sort=False).tolist()
+        least, most = data[columns].min().min(), data["alive"].max()
         # A few deaths need a close look; many are shown against zero.
         bottom = 0 if least < 0.6 * most else max(0, min(least - 0.06 * (most - least), most - 1.2))
-        axes.set(ylim=(bottom, most + 0.06 * (most - bottom)), ylabel=canvas.say("Nodes alive"))
-        whole_ticks(axes.yaxis)
+        panels = canvas.panels(
+            count, (0.5 + 1.4 * count) * canvas.zoom, width=canvas.for_curves(), sharex=True
+        )
+        for axes, column in zip(panels, columns, strict=False):
+            _draw(canvas, axes, data, column, 1)
+            axes.set(ylim=(bottom, most + 0.06 * (most - bottom)), ylabel=canvas.say(_NODES[column]))
+            whole_ticks(axes.yaxis)
+        faint = [_draw_faintly(canvas, panels[0], data)] if cut_off and count == 1 else []
         nothing = ""
         if least == most:
             nothing = "no node dies"
@@ -47,7 +66,8 @@ def alive(
             nothing = "each run ends at its first death; set run_until: horizon to see more"
         elif most - least <= 1 and most >= _MANY_NODES:
             nothing = "hardly a node dies"
-        return _finish(canvas, data, f"Nodes alive over time, {source}", nothing)
+        subject = "Nodes alive, and those of them that reach a sink," if len(columns) > 1 else "Nodes alive"
+        return _finish(canvas, data, f"{subject} over time, {source}", nothing, faint)
 
 
 def coverage(
@@ -102,7 +122,14 @@ def residual(
         of = "mean"
     kinds = [of] if of else list(_ENERGIES)
     with open_canvas(results, ax, options) as canvas:
-        data, source = _series(canvas, [_ENERGIES[kind][0] for kind in kinds], seed)
+        data, source = _series(canvas, [*(_ENERGIES[kind][0] for kind in kinds), *_NODES], seed)
+        if data["alive"].nunique() > 1:
+            source = " ".join([source, *(_MEANINGS[kind] for kind in kinds)])
+        if _some_are_cut_off(data):
+            source += (
+                " Some live nodes cannot reach a sink. They send nothing, and so they keep their energy."
+            )
+        data = data.drop(columns=data.filter(regex="(alive|connected)$").columns)
         scale = canvas.scale(data[_ENERGIES[kinds[0]][0]], "J")
         panels = canvas.panels(
             len(kinds), (0.7 + 1.15 * len(kinds)) * canvas.zoom, width=canvas.for_curves(), sharex=True
@@ -122,7 +149,7 @@ def _series(canvas: Canvas, columns: list[str], seed: int | None) -> tuple[pd.Da
     until = shown.setting("run_until")
     if seed is None and until == "horizon" and shown.runs["seed"].nunique() > 1:
         for name in shown.names:
-            timelines = [shown.results.detail(row)["timeline"] for row in shown.of(name).index]
+            timelines = [_timeline(shown.results.detail(row)) for row in shown.of(name).index]
             parts.append(_averaged(timelines, columns).assign(strategy=name))
         source = f"as the mean over {shown.seeds}"
         source += "." if canvas.options.get("errors") == "none" else " with its 95 % confidence interval."
@@ -130,10 +157,10 @@ def _series(canvas: Canvas, columns: list[str], seed: int | None) -> tuple[pd.Da
         chosen = shown.seed(shown.names, seed)
         for name in shown.names:
             run, detail = shown.run(name, chosen)
-            part = pd.DataFrame(detail["timeline"])[["time_s", *columns]]
-            parts.append(
-                (_deaths(detail, run) if columns == ["alive"] else part).assign(strategy=name, seed=chosen)
-            )
+            part = _timeline(detail)[["time_s", *columns]]
+            if columns == list(_NODES):
+                part = _at_each_death(part, detail["nodes"]["died_s"], run)
+            parts.append(part.assign(strategy=name, seed=chosen))
         source = f"for seed {chosen}"
         if seed is None and len(shown.results.seeds) > 1:
             source += ", whose lifetimes are closest to the medians"
@@ -142,19 +169,37 @@ def _series(canvas: Canvas, columns: list[str], seed: int | None) -> tuple[pd.Da
     return data[sorted(data, key=lambda column: column not in ("strategy", "seed"))], source
 
 
-def _deaths(detail: Tables, run: pd.Series) -> pd.DataFrame:
-    """The count at every death, to the instant. Where nodes revive, only the sampled count is known."""
-    timeline, died = detail["timeline"], detail["nodes"]["died_s"]
+def _some_are_cut_off(data: pd.DataFrame) -> bool:
+    """Whether live nodes spend any time with no way to a sink. A run's last instant takes no time."""
+    return bool(((data["connected"] < data["alive"]) & data["strategy"].duplicated(keep="last")).any())
+
+
+def _timeline(detail: Tables) -> pd.DataFrame:
+    timeline = pd.DataFrame(detail["timeline"])
+    # Runs with no count of connected nodes were stored when the least energy was that of the dead too.
+    after_a_death = timeline["time_s"] > np.fmin.reduce(detail["nodes"]["died_s"])
+    timeline.loc[timeline["connected"].isna() & after_a_death, "least_j"] = np.nan
+    return timeline
+
+
+def _at_each_death(sampled: pd.DataFrame, died: Floats, run: pd.Series) -> pd.DataFrame:
+    """The live nodes to the instant, unless nodes revive. Those that reach a sink are known by samples."""
     died, count = np.sort(died[~np.isnan(died)]), len(died)
-    times = np.unique([0, *died, run["ended_s"]])
-    if len(died) != run["dead_nodes"] or not np.isclose(run["downtime_s"], (times[-1] - died).sum()):
-        return pd.DataFrame(timeline)[["time_s", "alive"]]
-    return pd.DataFrame({"time_s": times, "alive": count - np.searchsorted(died, times, side="right")})
+    if len(died) != run["dead_nodes"] or not np.isclose(run["downtime_s"], (run["ended_s"] - died).sum()):
+        return sampled
+    connected = sampled.groupby("time_s")["connected"].last()
+    changes = (
+        connected.index[connected.diff().abs() > 0] if (sampled["connected"] < sampled["alive"]).any() else []
+    )
+    times = np.unique([0, *died, *changes, run["ended_s"]])
+    alive = count - np.searchsorted(died, times, side="right")
+    latest = connected.reindex(times, method="ffill").to_numpy()
+    return pd.DataFrame({"time_s": times, "alive": alive, "connected": np.minimum(latest, alive)})
 
 
-def _averaged(timelines: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+def _averaged(timelines: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
     """Runs to the horizon are sampled at the same instants. One that ended early keeps its last value."""
-    times = max((timeline["time_s"] for timeline in timelines), key=lambda times: times[-1])
+    times = max((timeline["time_s"].to_numpy() for timeline in timelines), key=lambda times: times[-1])
     table = {"time_s": times}
     for column in columns:
         samples = np.array([np.interp(times, timeline["time_s"], timeline[column]) for timeline in timelines])
@@ -199,16 +244,32 @@ def _draw(canvas: Canvas, axes: Axes, data: pd.DataFrame, column: str, size: flo
     axes.grid(axis="y")
 
 
+def _draw_faintly(canvas: Canvas, axes: Axes, data: pd.DataFrame) -> tuple[Handle, str]:
+    """Draws the nodes that reach a sink where they have no panel, and gives their entry for the legend."""
+    size = canvas.scale(data["time_s"], "s").size
+    for name, own in data.groupby("strategy", sort=False):
+        drawstyle = "default" if "low_connected" in own else "steps-post"
+        line = canvas.styles[str(name)].line()
+        axes.plot(own["time_s"] / size, own["connected"], drawstyle=drawstyle, alpha=_FAINT, **line)
+    return Line2D([], [], color=canvas.ink, alpha=_FAINT), canvas.say(_NODES["connected"])
+
+
 def _markers_on_a_curve(curves: int) -> int:
     if curves <= 4:
         return 4
     return 2 if curves <= 10 else 1
 
 
-def _finish(canvas: Canvas, data: pd.DataFrame, caption: str, says_nothing: str = "") -> Plot:
+def _finish(
+    canvas: Canvas,
+    data: pd.DataFrame,
+    caption: str,
+    says_nothing: str = "",
+    keys: Sequence[tuple[Handle, str]] = (),
+) -> Plot:
     title = canvas.scale(data["time_s"], "s").title(canvas.say("Time"))
     if "seed" in data:
         title = canvas.say("{title}, seed {seed}", title=title, seed=data["seed"].iloc[0])
     canvas.x_title(canvas.axes[-1], title)
-    canvas.legend(canvas.curves(canvas.shown.names))
+    canvas.legend([*canvas.curves(canvas.shown.names), *keys])
     return canvas.finish(data, caption, says_nothing=says_nothing)

@@ -1,12 +1,20 @@
 """What figures and tables call each metric and each swept key."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment import Results
-from wrsn.report.labels.lettering import ENGLISH
+from wrsn.experiment.results.sustain_table import horizon_text
+from wrsn.experiment.storage.manifest import shared_round
+from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.simulation.recording.catalog import MetricInfo
+from wrsn.values.scales import ROUNDS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # What figures take in place of a column of runs.csv.
 DERIVED_METRICS = {
@@ -51,14 +59,29 @@ def drawable_metrics(columns: Iterable[str]) -> list[str]:
 def metric_info(results: Results, metric: str) -> MetricInfo:
     """Of anything that a figure can show as a metric. Other names are refused."""
     searched = [] if results.sustain is None else results.sustain["quantity"].unique()
-    derived = ["ratio", *(f"sustain_{quantity}" for quantity in searched)]
-    if metric in derived:
+    if metric == "ratio":
         return DERIVED_METRICS[metric]
+    if results.sustain is not None and metric in (f"sustain_{quantity}" for quantity in searched):
+        lettering = Lettering(one_round=shared_round(results.points))
+        title = sustain_title(metric.removeprefix("sustain_"), results.sustain, lettering)
+        return replace(DERIVED_METRICS[metric], title=title)
     if metric in DERIVED_METRICS:
         raise NothingToDraw(
             f"no search for {metric.removeprefix('sustain_')} is stored", "Run wrsn sustain first."
         )
     return results.about(metric)
+
+
+def sustain_title(quantity: str, rows: "pd.DataFrame", lettering: Lettering) -> str:
+    """What these rows of sustain.csv hold, with their horizon: "Chargers needed for 30 d"."""
+    return for_horizon(DERIVED_METRICS[f"sustain_{quantity}"].title, rows, lettering)
+
+
+def for_horizon(title: str, rows: "pd.DataFrame", lettering: Lettering) -> str:
+    """A title, translated, with the horizon of these rows of sustain.csv."""
+    say = lettering.say
+    horizon = say(horizon_text(rows.to_dict("records"), lettering.one_round)).replace(ROUNDS, say(ROUNDS))
+    return say("{title} for {horizon}", title=say(title), horizon=horizon)
 
 
 def sustain_mean(quantity: str) -> str:

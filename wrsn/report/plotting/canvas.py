@@ -56,6 +56,7 @@ class Canvas:
         self.zoom = mpl.rcParams["font.size"] / 8
         self.families: list[str] = list(mpl.rcParams["font.family"])
         self.lacking = ""
+        self.searches: pd.DataFrame | None = None  # the rows of sustain.csv, if it shows those and not runs
 
     def wrap(self, text: str, limit: int, lines: int = 3) -> str:
         """A text for matplotlib, in at most `lines` lines of `limit` letters."""
@@ -222,10 +223,12 @@ class Canvas:
         entries = [entry for point in results.points for entry in point.entries]
         buffered = {entry.name for entry in entries if entry.buffers_data}
         runs = self.shown.runs if one_point else results.runs
+        if buffered and self.searches is not None:
+            runs = self.searches.dropna(subset="data_lost_share")
         runs = runs[runs["strategy"].isin(buffered.intersection(self.shown.strategies))]
         if runs.empty:
             return ""
-        delay, loss = runs["max_delay_s"].max(), runs["buffer_lost_share"].fillna(0).max()
+        delay, loss = runs["max_delay_s"].max(), runs["data_lost_share"].max()
         return self.say(
             "Buffered data: delay up to {delay}, loss up to {loss}",
             delay=self.scale(delay, "s").text(delay),

@@ -22,7 +22,7 @@ _MATH = {
     "≥": r"\geq", "≤": r"\leq", "≠": r"\neq", "≈": r"\approx", "∼": r"\sim", "∝": r"\propto", "∈": r"\in",
     "×": r"\times", "−": "-", "±": r"\pm", "⋅": r"\cdot", "∞": r"\infty", "√": r"\surd", "∑": r"\Sigma",
     "∂": r"\partial", "∇": r"\nabla", "ℓ": r"\ell", "′": "'", "⁻": "^-", "⁺": "^+",
-    "↑": r"\uparrow", "↓": r"\downarrow", "†": r"\dagger",
+    "↑": r"\uparrow", "↓": r"\downarrow", "†": r"\dagger", "‡": r"\ddagger",
     "→": r"\rightarrow", "←": r"\leftarrow", "↔": r"\leftrightarrow", "⇒": r"\Rightarrow",
 }  # fmt: skip
 # LaTeX knows these, but stops at them in its default font encoding.

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wrsn.experiment.results.caveats import ends_differ
+from wrsn.experiment.results.metric_table import estimate_text, mean_kind
 from wrsn.experiment.results.metric_verdict import SIGNIFICANT
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
@@ -18,6 +20,12 @@ from wrsn.values.scales import Scale
 _METRICS_IN_A_TABLE = 4  # more do not fit across a page
 _ARROWS = {"lower": " ↓", "higher": " ↑", None: ""}
 _DIRECTIONS = {"lower": "Lower is better.", "higher": "Higher is better.", None: "A win is a higher value."}
+_UNEQUAL_ENDS = "The runs ended at different times, so these values do not rank the strategies."
+_MARKS = {
+    "↑": "↑: higher is better.",
+    "↓": "↓: lower is better.",
+    "‡": "‡: the runs ended at different times, so these values do not rank the strategies.",
+}
 _DIGITS, _MOST_DECIMALS = 3, 6
 
 
@@ -37,6 +45,7 @@ class _Numbers:
 
     def __init__(self, shown: Selection, metric: str) -> None:
         self.info = shown.results.about(metric)
+        self.ends_differ = ends_differ(self.info, shown.among(shown.results.runs), list(shown.results.swept))
         self.rows = shown.among(shown.results.compare(metric)).reset_index(drop=True)
         self.scale: Scale = shown.lettering.scale(self.rows["mean"], self.info.unit)
         sizes = self.rows["mean"].abs() / self.scale.size
@@ -53,17 +62,6 @@ class _Numbers:
             return f"{value:.{_DIGITS}g}".replace("-", "−")
         return f"{value:z.{self._decimals}f}".replace("-", "−")
 
-    def estimate(self, value: float, low: float, high: float, kind: str) -> str:
-        """With the limits that hold: "12.0 [10.1, 13.9]" or "≥ 12.0 [10.1, ∞)"."""
-        text = self.text(value)
-        if math.isnan(value):
-            return text
-        if kind == "at_least":
-            return f"≥ {text}" if math.isnan(low) else f"≥ {text} [{self.text(low)}, ∞)"
-        if kind == "at_most":
-            return f"≤ {text}" if math.isnan(high) else f"≤ {text} (−∞, {self.text(high)}]"
-        return text if math.isnan(low) else f"{text} [{self.text(low)}, {self.text(high)}]"
-
 
 def _overview(
     name: str, shown: Selection, styles: Mapping[str, StrategyStyle], metrics: Sequence[str]
@@ -72,22 +70,22 @@ def _overview(
     columns: Columns = {say("Strategy"): lambda row: styles[row.strategy].label}
     for metric in metrics:
         numbers = _Numbers(shown, metric)
-        heading = numbers.scale.title(say(numbers.info.title)) + _ARROWS[numbers.info.better]
+        heading = numbers.scale.title(say(numbers.info.title))
+        heading += "‡" if numbers.ends_differ else _ARROWS[numbers.info.better]
         columns[f"{heading} ({metric})" if heading in columns else heading] = partial(_mean, numbers)
 
     cells = "".join(cell(row) for cell in list(columns.values())[1:] for _, row in finished.iterrows())
     caption = [say("Means over {seeds}.", seeds=shown.seeds_in(finished["runs"], say))]
     if "±" in cells:
         caption.append(say("±: half of the 95 % confidence interval."))
-    if any(shown.results.about(metric).better for metric in metrics):
-        caption.append(say("An arrow points the better way."))
+    caption += [say(meaning) for mark, meaning in _MARKS.items() if any(mark in title for title in columns)]
     if "*" in cells:
         test = "*: differs from {baseline} in a paired test with Holm's correction (p < 0.05)."
         caption.append(say(test, baseline=styles[shown.baseline].label))
     if "†" in cells:
         caption.append(say("†: some runs have no value, and are left out."))
     if "≥" in cells:
-        caption.append(say("≥: some runs were still alive at the horizon."))
+        caption.append(say("≥: a lower limit, because some runs ended before the event."))
     return paper_table(name, caption, shown, finished, columns)
 
 
@@ -111,15 +109,18 @@ def _differences(shown: Selection, styles: Mapping[str, StrategyStyle], metric: 
     rows: pd.DataFrame = numbers.rows
 
     def mean(row: Any) -> str:
-        kind = "at_least" if row.censored_runs else "exact"
-        return numbers.estimate(row["mean"], row.mean_low, row.mean_high, kind)
+        return estimate_text(
+            numbers.text, row["mean"], row.mean_low, row.mean_high, mean_kind(row.censored_runs)
+        )
 
     def difference(row: Any) -> str:
         if row.strategy == row.baseline:
             return say("baseline")
         if row.difference_kind == "undecided":
             return say("undecided")
-        return numbers.estimate(row.difference, row.difference_low, row.difference_high, row.difference_kind)
+        return estimate_text(
+            numbers.text, row.difference, row.difference_low, row.difference_high, row.difference_kind
+        )
 
     title = numbers.scale.title(say(numbers.info.title))
     seeds = shown.seeds_in(rows["runs"][rows["runs"] > 0], say)
@@ -127,13 +128,18 @@ def _differences(shown: Selection, styles: Mapping[str, StrategyStyle], metric: 
     columns: Columns = {say("Strategy"): lambda row: styles[row.strategy].label}
     if rows["runs"].nunique() > 1:
         columns[say("Runs")] = lambda row: str(row.runs)
+    if rows["censored_runs"].any():
+        columns[say("Censored")] = lambda row: str(row.censored_runs)
+        caption.append(say("A censored run ended before the event, which makes a figure one-sided (≥, ≤)."))
     columns[with_interval(shown, "Mean", rows[["mean_low", "mean_high"]])] = mean
     if np.any(rows["strategy"] != rows["baseline"]):
         columns[with_interval(shown, "Difference", rows[["difference_low", "difference_high"]])] = difference
         meaning = "Difference: the mean of the seed-paired differences from {baseline}."
         caption += [
-            say(_DIRECTIONS[numbers.info.better]),
+            say(_UNEQUAL_ENDS if numbers.ends_differ else _DIRECTIONS[numbers.info.better]),
             say(meaning, baseline=styles[shown.baseline].label),
         ]
     tests, explanation = paired_columns(shown, rows)
+    if numbers.ends_differ:
+        tests.pop(say("Wins–losses"), None)
     return paper_table(f"metric-{metric}", caption + explanation, shown, rows, columns | tests)

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from wrsn.experiment.results.initial_charge import leaning
-from wrsn.report.labels.names import DERIVED_METRICS, sustain_mean
+from wrsn.experiment.results.data_cost import collects
+from wrsn.experiment.results.sustain_table import high_initial_share
+from wrsn.report.labels.names import for_horizon, sustain_mean, sustain_title
 from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
 from wrsn.report.text.markup import PaperTable
@@ -73,7 +74,7 @@ def paired_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, list[
 
 
 def _data_cost_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, list[str]]:
-    """Delay and loss, which the rows have only where chargers collect data."""
+    """Delay and loss, which the rows have only where chargers collect data or links drop it."""
     if "mean_delay_s" not in rows:
         return {}, []
     say, time = shown.lettering.say, shown.lettering.scale(rows["mean_delay_s"], "s")
@@ -82,13 +83,14 @@ def _data_cost_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, l
         return lambda row: NOTHING if math.isnan(row[column]) else number(row[column] / size)
 
     columns = {
-        time.title(say("Delay")): cell("mean_delay_s", time.size),
-        PERCENT.title(say("Lost")): cell("buffer_lost_share", PERCENT.size),
+        PERCENT.title(say("Lost")): cell("data_lost_share", PERCENT.size),
         PERCENT.title(say("Delivered")): cell("delivered_share", PERCENT.size),
     }
-    return columns, [
-        say("Delay: the mean time from sensing to a sink. Lost: in full buffers, or with nodes.")
-    ]
+    caption = [say("Lost: the share of the data made that will never reach a sink.")]
+    if collects(shown.results.points):
+        columns = {time.title(say("Delay")): cell("mean_delay_s", time.size), **columns}
+        caption.insert(0, say("Delay: the mean time from sensing to a sink."))
+    return columns, caption
 
 
 def with_interval(shown: Selection, title: str, limits: pd.DataFrame) -> str:
@@ -111,7 +113,9 @@ def sustain_tables(shown: Selection, styles: Mapping[str, StrategyStyle]) -> lis
 def _sustained(
     shown: Selection, styles: Mapping[str, StrategyStyle], find: str, rows: pd.DataFrame
 ) -> PaperTable:
-    say = shown.lettering.say
+    say, title = shown.lettering.say, sustain_title(find, rows, shown.lettering)
+
+    mean = for_horizon("Mean", rows, shown.lettering)
 
     def label(row: Any) -> str:
         return (
@@ -120,25 +124,24 @@ def _sustained(
 
     columns: Columns = {
         say("Strategy"): label,
-        with_interval(shown, "Mean", rows[["low"]]): lambda row: ratio_text(
+        with_interval(shown, mean, rows[["low"]]): lambda row: ratio_text(
             row.value, row.low, row.high, row.kind
         ),
         **_ratio_columns(shown, rows),
     }
     caption = say(
-        "{title} for the network to outlive the horizon (the {mean} over {seeds}),"
-        " and the paired ratio to {baseline}.",
-        title=say(DERIVED_METRICS[f"sustain_{find}"].title),
+        "{title} (the {mean} over {seeds}), and the paired ratio to {baseline}.",
+        title=title,
         mean=say(sustain_mean(find)),
         seeds=shown.seeds_in(rows["runs"][rows["runs"] > 0], say),
         baseline=styles[shown.baseline].label,
     )
     cost, explanation = _data_cost_columns(shown, rows)
-    if share := leaning(rows.to_dict("records")):
+    if share := high_initial_share(rows.to_dict("records")):
         explanation.append(
             say(
                 "Up to {share} of the energy that the nodes used came from their initial charge, so these"
-                " values hold for this horizon only. A longer one gives values that last.",
+                " values and ratios hold for this horizon only.",
                 share=PERCENT.text(share),
             )
         )

@@ -23,12 +23,18 @@ class MetricInfo:
     better: Better = None
     total: bool = False  # it adds up over a run, so a longer run has more of it
     event: bool = False  # it is the time of something that may not happen before the run ends
+    at_end: bool = False  # it is read where the run ends
+
+    @property
+    def depends_on_end(self) -> bool:
+        """Whether two runs that ended at different times cannot be ranked by it."""
+        return self.total or self.at_end
 
 
 BUILT_IN_METRICS = {
     LIFETIME: MetricInfo("Lifetime", "s", "higher"),
     "first_death_s": MetricInfo("Time of first death", "s", "higher", event=True),
-    "dead_nodes": MetricInfo("Dead nodes", "", "lower"),
+    "dead_nodes": MetricInfo("Dead nodes", "", "lower", at_end=True),
     "ended_s": MetricInfo("Simulated time", "s"),
     "visits": MetricInfo("Visits", total=True),
     "travel_m": MetricInfo("Distance driven", "m", "lower", total=True),
@@ -37,7 +43,7 @@ BUILT_IN_METRICS = {
     "ledger_error_j": MetricInfo("Ledger error", "J"),
     "half_dead_s": MetricInfo("Time until half are dead", "s", "higher", event=True),
     "coverage_lost_s": MetricInfo("Time until coverage is lost", "s", "higher", event=True),
-    "alive_share": MetricInfo("Nodes alive", "%", "higher"),
+    "alive_share": MetricInfo("Nodes alive", "%", "higher", at_end=True),
     "downtime_s": MetricInfo("Node downtime", "s", "lower", total=True),
     "delivered_share": MetricInfo("Data delivered", "%", "higher"),
     "depot_trips": MetricInfo("Depot trips", "", "lower", total=True),
@@ -46,7 +52,7 @@ BUILT_IN_METRICS = {
     "mean_wait_s": MetricInfo("Mean wait for charge", "s", "lower"),
     "energy_effectiveness": MetricInfo("Energy effectiveness", "%", "higher"),
     "rest_share": MetricInfo("Time at rest", "%", "higher"),
-    "fairness": MetricInfo("Jain's fairness", "", "higher"),
+    "fairness": MetricInfo("Jain's fairness", "", "higher", at_end=True),
     "consumed_j": MetricInfo("Energy used by nodes", "J", total=True),
     "travel_j": MetricInfo("Energy for travel", "J", "lower", total=True),
     "hover_j": MetricInfo("Energy for hovering", "J", "lower", total=True),
@@ -56,7 +62,7 @@ BUILT_IN_METRICS = {
     "uncharged_s": MetricInfo("First death with no charger", "s"),
     "deaths": MetricInfo("Deaths", "", "lower", total=True),
     "last_death_s": MetricInfo("Time of last death", "s", "higher", event=True),
-    "never_died_share": MetricInfo("Nodes that never died", "%", "higher"),
+    "never_died_share": MetricInfo("Nodes that never died", "%", "higher", at_end=True),
     "mean_wait_to_end_s": MetricInfo("Mean wait to the end of a charge", "s", "lower"),
     "covered_share": MetricInfo("Mean coverage", "%", "higher"),
     "mean_delay_s": MetricInfo("Mean delay", "s", "lower"),
@@ -65,12 +71,12 @@ BUILT_IN_METRICS = {
     "made_bit": MetricInfo("Data made", "bit", total=True),
     "delivered_bit": MetricInfo("Data that reached a sink", "bit", "higher", total=True),
     "lost_bit": MetricInfo("Data lost", "bit", "lower", total=True),
-    "waiting_bit": MetricInfo("Data left in nodes", "bit", "lower"),
-    "on_board_bit": MetricInfo("Data left on board", "bit", "lower"),
+    "waiting_bit": MetricInfo("Data left in nodes", "bit", "lower", at_end=True),
+    "on_board_bit": MetricInfo("Data left on board", "bit", "lower", at_end=True),
     "harvested_j": MetricInfo("Energy harvested", "J", total=True),
     "harvest_spilled_j": MetricInfo("Harvest that found no room", "J", total=True),
     "data_lost_share": MetricInfo("Share of data lost", "%", "lower"),
-    "connected_share": MetricInfo("Nodes that reach a sink", "%", "higher"),
+    "connected_share": MetricInfo("Nodes that reach a sink", "%", "higher", at_end=True),
 }
 # These are columns only with `bound: true`.
 BOUND_METRICS = {

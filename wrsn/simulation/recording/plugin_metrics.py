@@ -41,6 +41,8 @@ class Metric:
         unit: the SI unit of the number, or "%" for a share from 0 to 1; by default, from the name's suffix.
         better: "higher" or "lower", if either is.
         total: whether it adds up over a run, so that runs of different lengths do not compare.
+        event: whether it is the time of an event. None then means that the run ended before the event,
+            and comparisons treat that run as censored.
     """
 
     measure: Measure
@@ -49,6 +51,7 @@ class Metric:
     unit: str | None = None
     better: Better = None
     total: bool = False
+    event: bool = False
 
     def __call__(self, run: Run) -> float | None:
         return self.measure(run)
@@ -56,7 +59,8 @@ class Metric:
     def info(self, name: str) -> MetricInfo:
         guessed = info_from_name(name)
         unit = guessed.unit if self.unit is None else one_line(self.unit)
-        return MetricInfo(one_line(self.title or guessed.title), unit, self.better, bool(self.total))
+        title = one_line(self.title or guessed.title)
+        return MetricInfo(title, unit, self.better, bool(self.total), bool(self.event))
 
 
 def checked_metric(name: str, code: Measure, place: str) -> Metric:
