@@ -36,6 +36,7 @@ def test_on_one_axes_they_are_a_faint_curve(run):
 def test_the_least_energy_leaves_out_the_dead(run):
     plot = report.residual(run, of="least")
     assert plot.data["least_j"].iloc[-1] == pytest.approx(800)
+    assert plot.axes[0].get_ylabel() == "Least energy\nof live nodes (J)"
     assert "Some live nodes cannot reach a sink" in plot.caption
 
 

@@ -22,8 +22,10 @@ from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.ticks import whole_ticks
 from wrsn.simulation import Run
 
-_ENERGIES = {"mean": ("mean_j", "Mean energy"), "least": ("least_j", "Least energy")}
-_MEANINGS = {"mean": "The mean counts dead nodes too.", "least": "The least is that of the live nodes."}
+_ENERGIES = {
+    "mean": ("mean_j", "Mean energy", "of all nodes"),
+    "least": ("least_j", "Least energy", "of live nodes"),
+}
 _NODES = {"alive": "Nodes alive", "connected": "Nodes that reach a sink"}
 _COUNTED = (*_NODES, "covered_share")  # they change in steps, and have a ceiling
 _FAINT = 0.35
@@ -40,7 +42,7 @@ def alive(
     """
     with open_canvas(results, ax, options) as canvas:
         data, source = _series(canvas, ["alive", "connected"], seed)
-        cut_off = _some_are_cut_off(data)
+        cut_off = _lasts(data, data["connected"] < data["alive"])
         count = min(len(canvas.given), 2) if canvas.given else 1 + cut_off
         if not cut_off and count == 1:
             data = data.drop(columns=data.filter(like="connected").columns)
@@ -123,9 +125,9 @@ def residual(
     kinds = [of] if of else list(_ENERGIES)
     with open_canvas(results, ax, options) as canvas:
         data, source = _series(canvas, [*(_ENERGIES[kind][0] for kind in kinds), *_NODES], seed)
-        if data["alive"].nunique() > 1:
-            source = " ".join([source, *(_MEANINGS[kind] for kind in kinds)])
-        if _some_are_cut_off(data):
+        # With dead nodes in the mean and not in the least, the least can be the higher, so the axes say why.
+        some_are_dead = _lasts(data, data["alive"] < data["alive"].max())
+        if _lasts(data, data["connected"] < data["alive"]):
             source += (
                 " Some live nodes cannot reach a sink. They send nothing, and so they keep their energy."
             )
@@ -135,9 +137,10 @@ def residual(
             len(kinds), (0.7 + 1.15 * len(kinds)) * canvas.zoom, width=canvas.for_curves(), sharex=True
         )
         for axes, kind in zip(panels, kinds, strict=True):
-            column, title = _ENERGIES[kind]
+            column, title, whose = _ENERGIES[kind]
+            title = "\n".join(map(canvas.say, [title, whose] if some_are_dead else [title]))
             _draw(canvas, axes, data, column, scale.size)
-            axes.set(ylim=(0, 1.08 * data[column].max() / scale.size), ylabel=scale.title(canvas.say(title)))
+            axes.set(ylim=(0, 1.08 * data[column].max() / scale.size), ylabel=scale.title(title))
         if canvas.given is None:
             canvas.figure.align_ylabels()
         return _finish(canvas, data, f"The nodes' {' and '.join(kinds)} residual energy over time, {source}")
@@ -169,9 +172,9 @@ def _series(canvas: Canvas, columns: list[str], seed: int | None) -> tuple[pd.Da
     return data[sorted(data, key=lambda column: column not in ("strategy", "seed"))], source
 
 
-def _some_are_cut_off(data: pd.DataFrame) -> bool:
-    """Whether live nodes spend any time with no way to a sink. A run's last instant takes no time."""
-    return bool(((data["connected"] < data["alive"]) & data["strategy"].duplicated(keep="last")).any())
+def _lasts(data: pd.DataFrame, holds: "pd.Series[bool]") -> bool:
+    """Whether something holds for any length of time, and not just at a curve's last instant."""
+    return bool((holds & data["strategy"].duplicated(keep="last")).any())
 
 
 def _timeline(detail: Tables) -> pd.DataFrame:
