@@ -20,7 +20,7 @@ from wrsn.experiment.plugins.outside_state import seeded_globals
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES
 from wrsn.report.upkeep import check_report, refresh_report
-from wrsn.scenario import ScenarioLike, as_scenario, file_warnings, load
+from wrsn.scenario import ScenarioLike, as_scenario, load
 from wrsn.simulation.recording.plugin_metrics import with_metrics
 from wrsn.strategies import Action, View, resolve
 from wrsn.wording import counted
@@ -64,7 +64,7 @@ def simulate(
     loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
     scenario = scenario.with_transfers(loaded.registry.transfers)
     resolved = resolve(scenario, strategy, loaded.registry)
-    warn_of((*file_warnings(scenario), *resolved.warnings), stacklevel=2)
+    warn_of(resolved.warnings, stacklevel=2)
     with one_thread(), seeded_globals(seed) if resolved.code or loaded.metrics else nullcontext():
         return with_metrics(simulation.simulate(scenario, resolved, seed, trace=trace), loaded.measures)
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -74,7 +76,7 @@ def test_the_f_statistic_is_written(cluster):
 
 
 def test_the_users_text_stays_text(cluster):
-    text = "id,cluster,$\\frac$ [/b]\n=1+1,0,0\n$\\x$,1,0\nc,9,5\n"
+    text = "id,cluster,$\\frac$ [/b]\n=1+1,0.5,0\n$\\x$,1,0\nc,9,5\n"
     assert "$\\frac$ [/b]" in cluster(text, "--method equivalence -c 2", draw=True)
     assert list(read("centers")) == ["cluster_", "rows", "cluster", "$\\frac$ [/b]"]
     assert not read("memberships").id[0].startswith("=")
@@ -153,10 +155,59 @@ def test_a_measurement_with_a_name_like_an_ids_stays_a_feature(cluster):
     assert "by NO, humid (" in cluster("site_id,NO,humid\n1,0.5,40\n2,0.7,50\n3,9.5,60\n", "-c 2")
 
 
-def test_a_column_that_counts_the_rows_brings_a_warning_whose_options_work(cluster):
-    text = TWO_IDS.replace("index,", "plot,")
-    assert "Leave it out with --columns x, or confirm with --columns plot,x" in cluster(text, "-c 2")
-    assert "Warning" not in cluster(text, "-c 2 --columns x") + cluster(text, "-c 2 --columns plot,x")
+def options_in(question):
+    return re.findall(r"(?:with|add) (--.*?)(?:, or |\.(?: |$))", " ".join(question.split()))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"), [("plot", "345678"), ("class", "447799"), ("Sorte", "111222"), ("sick", "010011")]
+)
+def test_a_count_or_a_class_is_asked_about(cluster, name, cells):
+    text = f"x,{name}\n" + "".join(f"{row * row}.5,{cell}\n" for row, cell in enumerate(cells))
+    without, confirmed = options_in(cluster(text, "-c 2", status=2))
+    assert "rows by x (" in cluster(text, f"-c 2 {without}")
+    assert f"rows by x, {name} (" in cluster(text, f"-c 2 {confirmed}")
+
+
+def test_answers_on_a_scale_are_no_classes(cluster):
+    assert "by q1, q2 (" in cluster("q1,q2\n1,2\n2,1\n1,1\n2,2\n", "-c 2")
+
+
+@pytest.mark.parametrize("form", ["${}", "€ {}", "{} EUR", "{} mW", "{}%"])
+def test_a_unit_or_a_currency_in_every_cell_is_taken_off(cluster, form):
+    cluster(f"income,x\n{form.format(10)},1.5\n{form.format(30)},2\n", "-c 1")
+    assert read("centers").income.tolist() == [20]
+
+
+def test_money_with_thousands(cluster):
+    text = 'site,income\nA,"$1,200"\nB,"-$1,400"\n'
+    cluster(text, f"-c 1 {re.search('--decimal point', cluster(text, status=2))[0]}")
+    assert read("centers").income.tolist() == pytest.approx([-100])
+
+
+@pytest.mark.parametrize("odd", ["(3.5)", "<0.1", "2 ± 1", "12k", "$4"])
+@pytest.mark.parametrize("other", ["1", "(2)"])
+def test_a_column_with_odd_numbers_is_not_dropped_in_silence(cluster, odd, other):
+    text = f"x,gain\n1.5,{odd}\n2.5,{other}\n"
+    question = cluster(text, "-c 2", status=2)
+    assert "row 2, column 'gain'" in question
+    assert "left out: gain" in cluster(text, f"-c 2 {options_in(question)[0]}")
+
+
+def test_numbers_may_head_the_columns(cluster):
+    rows = "A,1,2\nB,3,4\n"
+    assert "2 rows by 2019, 2020 (" in cluster("region,2019,2020\n" + rows, "-c 1")
+    [header] = options_in(cluster("sample,400,450\n" + rows, status=2))
+    assert "2 rows by 400, 450 (" in cluster("sample,400,450\n" + rows, f"-c 1 {header}")
+
+
+def test_an_arff_file_is_named_by_its_attributes(cluster):
+    text = (
+        "% Rows : all\n@RELATION r\n@ATTRIBUTE 'rain mm' REAL\n@attribute k {a,b}\n@DATA\n9,a\n% c\n1,'b'\n"
+    )
+    assert "2 rows by rain mm (" in cluster(text, "-c 1", name="t.arff")
+    coded = text.replace("a,b", "3,7").replace("9,a", "9,3").replace("'b'", "7")
+    assert "may stand for classes" in cluster(coded, name="t.arff", status=2)
 
 
 @pytest.mark.parametrize("gap", ["NA", "", "nan", "--", "#N/A"])
@@ -165,6 +216,8 @@ def test_missing_cells_are_refused_however_many_they_are(cluster, gap):
     assert "row 4, column 'level'" in cluster(text, status=2)
 
 
-def test_numbers_that_are_left_out_or_may_be_fillers_bring_a_warning(cluster):
-    printed = cluster("x,level\n1,5 mW\n2,6 mW\n-9999,7 mW\n", "-c 2")
-    assert "'level' is left out" in printed and "row 4, column 'x': -9999" in printed
+def test_a_filler_is_asked_about(cluster):
+    text = "x\n1\n-9999\n2\n"
+    for option, mean in zip(options_in(cluster(text, status=2)), [1.5, -3332], strict=True):
+        cluster(text, f"-c 1 {option}")
+        assert read("centers").x.tolist() == pytest.approx([mean])

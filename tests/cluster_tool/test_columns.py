@@ -8,7 +8,7 @@ from wrsn.tables import read_table
 def pick(tmp_path):
     def pick(text):
         (tmp_path / "t.csv").write_text(text, encoding="utf-8")
-        return pick_columns(tmp_path / "t.csv", read_table(tmp_path / "t.csv"))
+        return pick_columns(read_table(tmp_path / "t.csv"))
 
     return pick
 

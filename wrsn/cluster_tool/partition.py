@@ -46,6 +46,8 @@ def cluster_columns(columns: Columns, settings: ClusterOptions) -> ClusteredTabl
     ]
     if columns.left_out:
         summary.append(f"Columns left out: {', '.join(columns.left_out)}.")
+    if columns.missing:
+        summary.append(f"{counted(columns.missing, 'row')} left out for a missing value.")
     if settings.method == "equivalence":
         return _by_equivalence(columns, settings, scaling, summary)
     return _by_cmeans(columns, settings, scaling, summary)

@@ -97,7 +97,8 @@ class Campaign:
     def _adopt(self, store: Store, outputs: Outputs, listener: Listener) -> None:
         """Makes the folder be about this plan, so that even after a kill no file shows an earlier one."""
         earlier = store.manifest()
-        manifest = replace(self.plan.manifest, warnings=list(map(str, self.plan.warnings)))
+        warnings = [*self.plan.manifest.warnings, *map(str, self.plan.warnings)]
+        manifest = replace(self.plan.manifest, warnings=warnings)
         if earlier is None or earlier.to_json() != manifest.to_json():
             outputs.clear_tables()
             store.set_manifest(manifest)

@@ -17,7 +17,7 @@ from wrsn.learning.options import LearningOptions, read_options
 from wrsn.learning.own_functions import PackedOptions
 from wrsn.learning.training_seeds import training_seed
 from wrsn.network import deploy
-from wrsn.scenario import Scenario, ScenarioLike, as_scenario, file_warnings
+from wrsn.scenario import Scenario, ScenarioLike, as_scenario
 from wrsn.scenario.starter import starter_scenario
 from wrsn.simulation import Engine
 from wrsn.strategies import resolve
@@ -164,7 +164,7 @@ class Episodes:
         registry = replace(load_plugins(self.options.plugins).registry, schedulers={_NAME: policy})
         own = own.with_transfers(registry.transfers)
         strategy = resolve(own, _NAME, registry)
-        warn_of((*file_warnings(given), *strategy.warnings), stacklevel=3)
+        warn_of(strategy.warnings, stacklevel=3)
         self._packed = pack(own, strategy)
         self._latest: Episode | None = None
 

@@ -23,7 +23,7 @@ from wrsn.learning.cross_entropy import CrossEntropy
 from wrsn.learning.episodes import with_one_strategy
 from wrsn.learning.training_seeds import training_seed
 from wrsn.network import Network, deploy
-from wrsn.scenario import Scenario, ScenarioLike, as_scenario, file_warnings
+from wrsn.scenario import Scenario, ScenarioLike, as_scenario
 from wrsn.strategies import Registry, resolve
 from wrsn.strategies.schedulers.learned.stay import USUAL_DOSE
 from wrsn.tables import csv_bytes
@@ -103,7 +103,7 @@ def train(
     total = generations * population * networks + (generations + 1) * CURVE_NETWORKS
     registry = load_plugins(plugins).registry
     trials = _Trials(scenario.with_transfers(registry.transfers), strategy, registry, total, progress)
-    warn_of((*file_warnings(scenario), *trials.warnings), stacklevel=2)
+    warn_of(trials.warnings, stacklevel=2)
 
     search = CrossEntropy(len(WEIGHTED) + 1, rng)
     fixed = trials.new_networks(CURVE_NETWORKS, rng)

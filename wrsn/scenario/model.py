@@ -1,6 +1,6 @@
 """A validated scenario, frozen and in SI units."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,11 +16,13 @@ from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.top import Sections
 from wrsn.tables import companions
+from wrsn.tables.source import quoted
 from wrsn.values.plugin import Code
 from wrsn.values.scales import quantity
 from wrsn.wording import counted
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_MOST_NAMED = 30
 
 
 class Scenario(Sections):
@@ -102,6 +104,15 @@ class Scenario(Sections):
         tables = [self._document.path_of(str(part.file)) for part in parts if part and part.file is not None]
         return self._document.file, *tables, *(part for table in tables for part in companions(table))
 
+    def unread_columns(self) -> list[str]:
+        """A sentence for each node, target or harvest file that has columns which are not read."""
+        parts = (self.network.nodes, self.network.targets, self.network.harvest)
+        return [
+            f"Columns of {Path(table.source).name} that are not read: {_some_of(table.unread)}."
+            for part in parts
+            if part and (table := part.table) and table.unread
+        ]
+
     def resolved_files(self, strategies: Mapping[str, Any] | None = None) -> dict[str, bytes]:
         """resolved.yaml and copies of the files that it names, by their names."""
         return serialization.resolved_files(self, self._document, strategies)
@@ -120,3 +131,8 @@ class Scenario(Sections):
     def value(self, dotted: str) -> Any:
         """A key's value in SI: a float for a quantity or a share, and plain data for anything else."""
         return serialization.value_of(self, dotted)
+
+
+def _some_of(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(quoted, names[:_MOST_NAMED])) + more

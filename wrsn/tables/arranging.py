@@ -66,7 +66,6 @@ def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
         tuple(notes),
         grid.delimiter,
         grid.located,
-        grid.doubts,
         tuple(remarks),
         {" ".join(name.split()): " ".join(full.split()) for name, full in zip(bare, header, strict=False)},
     )

@@ -15,7 +15,9 @@ _GROUPED = re.compile(
 )
 _TWO_WAYS = re.compile(rf"{_SIGN}[1-9][0-9]{{0,2}}[.,][0-9]{{3}}")
 _GAPS = re.compile(r"n[./]?a\.?|<na>|nan|null|none|-?inf|[-–—]+|[/?无]", re.IGNORECASE)
-_WITH_UNIT = re.compile(r"(.*?[0-9])\s*((?:[%µμ℃一-鿿]|°?[A-Za-z])(?:[A-Za-z/²一-鿿]|(?<=m)\^?2)*)")
+_CURRENCY = r"[A-Z]{0,2}\$|[€£¥￥₹₩₽元]|USD|EUR|GBP|CHF|CNY|RMB"
+_MONEY = re.compile(rf"({_SIGN})({_CURRENCY})\s?(.*)")
+_WITH_UNIT = re.compile(rf"(.*?[0-9])\s*({_CURRENCY}|[%°µμ℃A-Za-z一-鿿](?:[A-Za-z/²一-鿿]|(?<=m)\^?2)*)")
 _TIME = re.compile(
     r"[0-9]+(:[0-9]{2}|[-/.][0-9]+[-/.][0-9]|年[0-9]|T[0-9]{4})|[0-9]{1,2} ?[ap]m$"
     r"|(\w+,? )?([0-9]+[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ,.-]+[0-9]",
@@ -60,9 +62,15 @@ def kind_of(cell: str) -> str:
 
 
 def split_unit(cell: str) -> tuple[str, str]:
-    """("900", "mW") for "900 mW". Any other kind of cell is left whole, with no unit."""
+    """("900", "mW") for "900 mW", and ("-5", "$") for "-$5". Any other cell is left whole, with no unit."""
+    if (money := _MONEY.fullmatch(cell[:100])) and is_number(money[1] + money[3]):
+        return money[1] + money[3], money[2]
     found = _WITH_UNIT.fullmatch(cell[:100])
     return (found[1], found[2]) if found and is_number(found[1]) else (cell, "")
+
+
+def is_currency(unit: str) -> bool:
+    return re.fullmatch(_CURRENCY, unit) is not None
 
 
 def thousands_marks(cells: Iterable[str]) -> set[str]:

@@ -36,7 +36,6 @@ class Grid:
     """The column names, where the format itself gives them."""
     located: bool = False
     """Whether the format itself makes the first two columns the position."""
-    doubts: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,6 @@ class Table:
     delimiter: str | None = None
     located: bool = False
     """Whether the format itself makes the first two columns the position."""
-    doubts: tuple[Problem, ...] = ()
-    """Where it may have been misread, each with what settles it."""
     remarks: tuple[Row, ...] = ()
     """The titles, comments and notes around the table."""
     with_units: Mapping[str, str] = field(default_factory=dict)
@@ -77,9 +75,9 @@ class Table:
         """Whether every cell of the column is a number."""
         return all(map(is_number, self.text(name)))
 
-    def numbers(self, name: str) -> NDArray[np.float64]:
+    def numbers(self, name: str, cells: list[str] | None = None) -> NDArray[np.float64]:
         """The column as finite floats, or an `InputError` that names the cells at fault."""
-        values, problems = self.parse(name)
+        values, problems = self.parse(name, cells)
         self.source.refuse(problems)
         return values
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from wrsn.errors import InputError
-from wrsn.scenario import file_warnings, from_mapping
+from wrsn.scenario import from_mapping
 from wrsn.scenario.parsing.yaml import parse_yaml
 
 SAMPLES = Path(__file__).parent / "files"
@@ -24,11 +24,12 @@ class Owner:
 
     @property
     def told(self):
-        """The refusal, or else the warnings."""
+        """The refusal, if there is one."""
         try:
-            return "\n".join(f"Warning: {warning}" for warning in file_warnings(self.scenario))
+            _ = self.scenario
         except InputError as error:
             return str(error)
+        return ""
 
     @property
     def lines(self):

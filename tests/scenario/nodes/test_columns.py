@@ -32,17 +32,19 @@ def test_a_chinese_file_gets_its_drains_and_its_sink(owner, nodes):
     assert lifetime(asked.paste()) == pytest.approx((10_800 - 540) / (0.010 * 3.7))
 
 
-def test_a_current_without_a_voltage_still_runs_but_warns(owner):
-    warned = owner("zh_drain.csv", sink={"id": "基站"})
-    assert warned.told.startswith("Warning") and "network.battery.voltage" in warned.told
-    assert warned.paste().nodes.drain is None
+def test_a_current_needs_a_voltage(owner):
+    def asked():
+        return owner("zh_drain.csv", sink={"id": "基站"})
+
+    assert asked().paste(0).nodes.drain.max() == pytest.approx(0.010 * 3)
+    assert asked().paste(1).nodes.drain is None
 
 
 @pytest.mark.thorough
 def test_leach_structures(owner):
     radio = {"idle": "1 mW", "transmit": 0, "receive": 0, "free_space": 0, "multipath": 0}
     asked = owner("leach_sink_last.mat", battery={"capacity": "1 J", "floor": 0}, radio=radio)
-    assert asked.told.startswith("Warning") and "column 'E': this is not read" in asked.told
+    assert "column 'E': this may or may not be" in asked.told
     nodes = asked.paste().paste().nodes
     assert (nodes.energy.tolist(), nodes.sinks, lifetime(asked)) == ([0.5, 0.5, 1], ((50, 50),), 500)
     nested = owner("leach_nested.mat", battery={"capacity": "1 J", "floor": 0}).nodes
@@ -76,29 +78,37 @@ def test_one_meaning_is_read(owner, header, cell, quantity, value):
 
 
 @pytest.mark.parametrize(
-    ("header", "cell", "refused", "quantity", "value"),
+    ("header", "cell", "quantity", "value"),
     [
-        ("Akku (kJ)", "2", False, "energy", 2000),
-        ("verbrauch_mw", "2", False, "drain", 0.002),
-        ("I (mA)", "2", False, "drain", 0.006),
-        ("throughput_kbps", "2", False, "rate", 2000),
-        ("Verbrauch", "2 mW", False, "drain", 0.002),
-        ("load", "2", False, "drain", 2),
-        ("每轮耗电", "2", False, "drain", 2),
-        ("battery", "2", True, "energy", 2),
-        ("battery_pct", "50", True, "energy", 5400),
-        ("Battery (mAh)", "2", True, "energy", 21.6),
-        ("energy_level", "2", True, "energy", 2),
-        ("Power (mW)", "2", True, "drain", 0.002),
+        ("Akku (kJ)", "2", "energy", 2000),
+        ("verbrauch_mw", "2", "drain", 0.002),
+        ("I (mA)", "2", "drain", 0.006),
+        ("throughput_kbps", "2", "rate", 2000),
+        ("Verbrauch", "2 mW", "drain", 0.002),
+        ("load", "2", "drain", 2),
+        ("每轮耗电", "2", "drain", 2),
+        ("battery", "2", "energy", 2),
+        ("battery_pct", "50", "energy", 5400),
+        ("Battery (mAh)", "2", "energy", 21.6),
+        ("energy_level", "2", "energy", 2),
+        ("Power (mW)", "2", "drain", 0.002),
+        ("PowerMilliwatts", "2", "drain", 0.002),
+        ("powermilliwatts", "2", "drain", 0.002),
+        ("PowermW", "2", "drain", 0.002),
+        ("power.mW.avg", "2", "drain", 0.002),
+        ("kJ left", "2", "energy", 2000),
+        ("charge", "2", "energy", 2),
+        ("charge (%)", "50", "energy", 5400),
+        ("throughput", "2", "rate", 2),
     ],
 )
-def test_an_unclear_column_is_asked_about(owner, header, cell, refused, quantity, value):
+def test_an_unclear_column_is_asked_about(owner, header, cell, quantity, value):
     def asked():
         return owner(
             f"a,b,{header}\n0,0,{cell}\n", nodes={"columns": {"x": 1, "y": "b"}}, battery=THREE_VOLTS
         )
 
-    assert header in asked().told and asked().told.startswith("Warning") != refused
+    assert header in asked().told
     assert getattr(asked().paste(0).nodes, quantity).tolist() == pytest.approx([value])
     assert getattr(asked().paste(-1).nodes, quantity) is None
 
@@ -118,7 +128,6 @@ def test_a_room_number_is_no_current(owner):
 
 def test_a_second_column_never_displaces_a_plainly_named_one(owner):
     text = "x,y,energy,Residual (J)\n0,0,900,800\n"
-    assert owner(text).told.startswith("Warning")
     assert owner(text).paste(-1).nodes.energy.tolist() == [900]
     assert owner(text).paste(0).nodes.energy.tolist() == [800]
     both = owner("x,y,energy,Akku (J)\n0,0,900,1000\n").paste().nodes
@@ -132,7 +141,16 @@ def test_each_of_two_rivals_can_be_chosen(owner, header):
 
 
 @pytest.mark.parametrize(
-    "header", ["energy_kcal", "rate (packets/s)", "drain (dBm)", "能耗(kcal)", "Load (M W)"]
+    "header",
+    [
+        "energy_kcal",
+        "rate (packets/s)",
+        "drain (dBm)",
+        "能耗(kcal)",
+        "Load (M W)",
+        "packets/s",
+        "msgs_per_hour",
+    ],
 )
 def test_no_line_reads_an_unknown_unit_as_another(owner, header):
     asked = owner(f"x,y,{header}\n0,0,900\n")
@@ -141,39 +159,56 @@ def test_no_line_reads_an_unknown_unit_as_another(owner, header):
     assert (nodes.energy, nodes.drain, nodes.rate) == (None, None, None)
 
 
-def test_a_fault_in_a_column_that_nobody_asked_for_brings_a_warning(owner):
-    text = "x,y,Load (mW)\n0,0,5\n5,0,high\n"
-    assert owner(text).told.startswith("Warning") and "row 3" in owner(text).told
-    assert owner(text).paste().nodes.drain is None
-    assert not owner(text, nodes={"columns": {"drain": 3}}).told.startswith("Warning")
+def test_several_unclear_columns_can_be_left_out_with_one_line(owner):
+    assert owner("x,y,charge,throughput,altitude_msl\n0,0,1,2,3\n").paste(-1).nodes.unread == (
+        "charge",
+        "throughput",
+        "altitude_msl",
+    )
+
+
+def test_a_column_with_a_faulty_cell_can_be_left_out(owner):
+    asked = owner("x,y,Load (mW)\n0,0,5\n5,0,high\n")
+    assert "row 3" in asked.told and asked.paste().nodes.drain is None
 
 
 @pytest.mark.parametrize(
     ("header", "cell", "joules"), [("Eo", 0.5, 0.5), ("Residual (kJ)", 20, 20_000), ("SoC (%)", 3, 324)]
 )
-def test_a_loosely_named_energy_that_the_battery_cannot_hold_brings_a_warning(owner, header, cell, joules):
+def test_an_energy_that_the_battery_cannot_hold(owner, header, cell, joules):
     text = f"x,y,{header}\n0,0,{cell}\n"
-    assert owner(text).told.startswith("Warning") and owner(text).scenario.network.nodes.table.energy is None
     assert owner(text).paste(0).nodes.energy.tolist() == pytest.approx([joules])
     assert owner(text).paste(-1).nodes.energy is None
-    assert not owner(text, nodes={"columns": {"energy": 3}}).told.startswith("Warning")
+
+
+@pytest.mark.parametrize(("cell", "battery"), [(2, {}), (1000, {"initial": "5 kJ"})])
+def test_a_capacity_that_does_not_fit_the_battery(owner, cell, battery):
+    assert owner(f"x,y,最大能量\n0,0,{cell}\n", battery=battery).paste(-1).nodes.capacity is None
+
+
+def test_rates_beside_targets(owner):
+    assert owner("x,y,数据率\n0,0,5\n", targets={"count": 1, "sensing_range": 9}).paste().nodes.rate is None
 
 
 @pytest.mark.parametrize(
-    ("text", "battery"),
+    "text",
     [
-        ("x,y,最大能量\n0,0,2\n", {}),
-        ("x,y,最大能量\n0,0,1000\n", {"initial": "5 kJ"}),
-        ("x,y,energy,最大能量\n0,0,900,800\n", {}),
+        "x,y,drain\nkm,km,mW\n1,2,3\n",
+        "km,km,mW\nx,y,drain\n1,2,3\n",
+        "x,y,drain\n1 km,2 km,3 mW\n",
+        "x,y,drain\n1,2,3\nx: east (km)\ny: north (km)\ndrain: mean power (mW)\n",
     ],
 )
-def test_so_does_a_loosely_named_capacity(owner, text, battery):
-    assert owner(text, battery=battery).told.startswith("Warning")
-    assert owner(text, battery=battery).paste(-1).nodes.capacity is None
+def test_a_unit_is_applied_wherever_it_stands(owner, text):
+    nodes = owner(text).nodes
+    assert (nodes.positions.tolist(), nodes.drain.tolist()) == ([[1000, 2000]], [0.003])
 
 
-def test_targets_make_a_usual_name_for_the_rate_beside_the_point(owner):
-    assert owner("x,y,数据率\n0,0,5\n", targets={"count": 1, "sensing_range": 9}).nodes.rate is None
+@pytest.mark.parametrize("title", ["Positions in km, power in mW", "# units: km, km, mW", "单位：千米、毫瓦"])
+def test_units_in_a_title_are_asked_about(owner, title):
+    read = [owner(f"{title}\nx,y,drain\n1,2,3\n").paste(choice).nodes for choice in (0, 1)]
+    assert [(*nodes.positions[0], *nodes.drain) for nodes in read] == [(1000, 2000, 0.003), (1, 2, 3)]
+    assert not owner("Positions in meters, on a field of 2 km\nx,y\n1,2\n").told
 
 
 def test_a_share_is_of_the_files_own_capacity(owner):
@@ -187,14 +222,8 @@ def test_repeated_ids_can_be_replaced_by_a_count(owner, columns):
     ).paste().nodes.ids == ("0", "1")
 
 
-def test_a_new_name_for_ids_does_not_move_a_sink_that_is_counted(owner):
-    text = "传感器编号,x,y\n1,0,0\n2,5,0\n3,9,0\n"
-    assert owner(text).nodes.ids == ("1", "2", "3")
-    assert owner(text, sink={"id": "1"}).scenario.network.sinks == ((5, 0),)
-    assert [owner(text, sink={"id": "1"}).paste(choice).nodes.sinks for choice in (0, 1)] == [
-        ((0, 0),),
-        ((5, 0),),
-    ]
+def test_a_sink_is_found_by_a_usual_name_for_ids(owner):
+    assert owner("传感器编号,x,y\n1,0,0\n2,5,0\n3,9,0\n", sink={"id": "1"}).nodes.sinks == ((0, 0),)
 
 
 @pytest.mark.parametrize(
@@ -207,22 +236,30 @@ def test_a_new_name_for_ids_does_not_move_a_sink_that_is_counted(owner):
     ],
 )
 def test_a_row_that_seems_to_be_the_sink(owner, text, sinks):
-    assert owner(text).told.startswith("Warning")
-    assert list(owner(text).paste().nodes.sinks) == sinks
+    assert list(owner(text).paste(0).nodes.sinks) == sinks
+    assert owner(text).paste(1).nodes.sinks == ()
+
+
+def test_a_list_of_columns_can_say_that_no_row_is_a_sink(owner):
+    asked = owner("a,b,c,drain\nBS,1,2,5\nn,3,4,5\n", nodes={"columns": ["id", "x", "y", "_"]})
+    nodes = asked.paste(1).nodes
+    assert (nodes.ids, nodes.drain) == (("BS", "n"), None)
 
 
 @pytest.mark.thorough
-def test_warnings_reach_the_terminal_and_the_report(tmp_path, monkeypatch, capsys):
+def test_unread_columns_are_named_in_the_terminal_and_the_report(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "n.csv").write_text("x,y,Akku (kJ)\n0,0,1\n10,0,2\n")
-    (tmp_path / "s.yaml").write_text(
-        "{seeds: 1, horizon: 1 h, strategies: [none], network: {nodes: {file: n.csv}}}"
-    )
+    (tmp_path / "n.csv").write_text("x,y,room,floor\n0,0,A,1\n10,0,B,2\n")
+    (tmp_path / "sun.csv").write_text("time (h),power (mW),wind\n0,1,3\n1,1,3\n")
+    network = "{nodes: {file: n.csv}, harvest: {file: sun.csv}}"
+    (tmp_path / "s.yaml").write_text(f"{{seeds: 1, horizon: 1 h, strategies: [none], network: {network}}}")
     with pytest.raises(SystemExit) as stopped:
         main(["run", "s.yaml", "--out", "out", "--jobs", "1"])
-    assert stopped.value.code == 0 and "Akku (kJ)" in capsys.readouterr().err
-    report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert "this is not read, though it may be" in report
-    assert wrsn.open_results("out").notes[0].startswith("n.csv, column 'Akku (kJ)'")
-    with pytest.warns(UserWarning, match="Akku"):
-        wrsn.simulate("s.yaml", "none")
+    lines = [
+        "Columns of n.csv that are not read: 'room', 'floor'.",
+        "Columns of sun.csv that are not read: 'wind'.",
+    ]
+    printed = capsys.readouterr()
+    assert stopped.value.code == 0 and lines[0] in printed.out and "Warning" not in printed.err
+    assert "n.csv that are not read" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert wrsn.open_results("out").notes[:2] == lines

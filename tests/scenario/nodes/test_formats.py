@@ -90,7 +90,7 @@ def test_the_folders_of_kml_are_read_together_and_its_heights_count(owner):
     mine = owner(
         f"<kml><Document>{folder.format('a', 0)}{folder.format('b', 90)}</Document></kml>\n", "n.kml"
     )
-    assert "heights are ignored" in mine.told
+    assert "would break links" in mine.told
     assert mine.paste().nodes.ids == ("a", "b")
 
 
@@ -102,6 +102,23 @@ def test_a_packed_kml_file_and_the_limit_on_features(owner, tmp_path, monkeypatc
     monkeypatch.delattr("pyogrio.list_layers")
     for file in (tmp_path / "n.kmz", "points.kml", "points.gpx", "points.geojson"):
         assert "over the limit" in owner(file).told
+
+
+def test_a_packed_kml_file_with_points_in_two_parts(owner, tmp_path):
+    mark = "<Placemark><name>{}</name><Point><coordinates>7,46</coordinates></Point></Placemark>"
+    link = "<NetworkLink><Link><href>files/inner.kml</href></Link></NetworkLink>"
+    with zipfile.ZipFile(tmp_path / "n.kmz", "w") as archive:
+        archive.writestr(
+            "doc.kml", f"<kml><Document>{link}{''.join(map(mark.format, 'abc'))}</Document></kml>"
+        )
+        archive.writestr("files/inner.kml", f"<kml><Document>{mark.format('d')}</Document></kml>")
+    assert [owner(tmp_path / "n.kmz").paste(choice).nodes.ids for choice in (0, 1)] == [tuple("abc"), ("d",)]
+
+
+def test_a_local_system_in_feet(owner, tmp_path):
+    system = 'LOCAL_CS["Site",LOCAL_DATUM["Site",0],UNIT["foot",0.3048],AXIS["X",EAST],AXIS["Y",NORTH]]'
+    nodes = owner(write_points(tmp_path / "n.shp", [(0, 0), (100, 50)], system)).nodes
+    assert nodes.positions[1] == pytest.approx([30.48, 15.24])
 
 
 def test_a_damaged_feature_is_not_lost_in_silence(owner):
@@ -207,7 +224,7 @@ def test_an_ns2_scene_is_known_by_its_lines(owner):
     nodes = owner(text, "scen-20").nodes
     assert (nodes.ids, nodes.positions.tolist()) == (("n0",), [[1, 2]])
     moving = owner(text + '$ns_ at 2.0 "$n0 setdest 5 5 1"\n', "scen-20")
-    assert moving.told.startswith("Warning") and "row 4: nodes move" in moving.told
+    assert "movements" in moving.nodes.unread
 
 
 @pytest.mark.parametrize(
@@ -255,6 +272,16 @@ def test_formulas_count_once_they_have_values(owner, tmp_path):
     assert owner(unused).nodes.positions.tolist() == [[1, 2]]
 
 
+def test_positions_that_are_formatted_as_kilometers(owner, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["x", "y"], [0.2, 1.234]):
+        book.active.append(row)
+    for cell in book.active[2]:
+        cell.number_format = '0.0 "km"'
+    book.save(tmp_path / "n.xlsx")
+    assert owner(tmp_path / "n.xlsx").nodes.positions.tolist() == [[200, 1234]]
+
+
 def test_each_sheet_can_be_chosen(owner, tmp_path):
     book = openpyxl.Workbook()
     for x, title in enumerate(["Bob's #1", "2020", "1", "no"]):
@@ -268,7 +295,7 @@ def test_each_sheet_can_be_chosen(owner, tmp_path):
 def test_a_matlab_vector_beside_the_matrix_is_not_lost_in_silence(owner, tmp_path):
     savemat(tmp_path / "n.mat", {"pos": np.array(THREE), "E": np.ones(3)})
     mine = owner(tmp_path / "n.mat")
-    assert "E has a value for each row of pos" in mine.told
+    assert "may be the table: pos, E" in mine.told
     assert mine.paste().nodes.positions.tolist() == THREE
 
 

@@ -33,6 +33,10 @@ def test_samples_in_degrees(owner, name, lat, lon):
         "Survey of May\nlat,lon\n-48:30:00,−9°15'\n48d30m01s S,9-15-01W\n48°30'2\"S,9°15'2\"W",
         "Latitude (°S),Longitude (degrees_west)\n48.5,9.25",
         "lat_S,Lon W\n48.5,9.25",
+        "S_lat,W_lon\n48.5,9.25",
+        "s_lat,s_lon\n-48.5,-9.25",
+        "lat,lon\n°S,°W\n48.5,9.25",
+        "SLat,WLon\n48.5,9.25",
         "lat,NS,lon,EW\n48.5,S,9.25,W",
         "lat,lon,N/S,E/W\n48.5,9.25,S,W",
         "lat_ref,lat,lon_ref,lon\nS,48.5,W,9.25",
@@ -97,7 +101,7 @@ def test_degrees_under_x_and_y_are_refused_with_both_orders(owner):
 
 def test_a_region_in_degrees_may_also_be_a_room(owner):
     text = "x,y\n113.25,22.51\n114.75,23.02\n"
-    assert owner(text).told.startswith("Warning") and len(owner(text).lines) == 2
+    assert len(owner(text).lines) == 2
     assert first_is_at(owner(text).paste(0).nodes, 22.51, 113.25)
     assert size(owner(text).paste(1).nodes) == [1.5, 0.51]
 
@@ -152,7 +156,6 @@ def test_whole_numbers_may_be_ids_or_x(owner):
 
 
 def test_a_map_that_is_not_to_scale(owner):
-    assert owner("mercator_and_degrees.csv").told.startswith("Warning")
     assert size(owner("mercator_and_degrees.csv").paste(0).nodes) == [27.9, 33.42]
     assert size(owner("mercator_and_degrees.csv").paste(1).nodes) == [55.66, 66.79]
 
@@ -176,7 +179,7 @@ def test_a_packed_position_is_named(owner, file):
 
 def test_heights_matter_only_where_they_change_links(owner):
     sink = {"id": "sink"}
-    assert "heights are ignored" in owner("three_d.csv", sink=sink).told
+    assert "would break links" in owner("three_d.csv", sink=sink).told
     assert len(owner("three_d.csv", sink=sink).paste().nodes.ids) == 3
     assert not owner("three_d.csv", sink=sink, radio={"range": 161}).told
     assert not owner("x,y,altitude\n0,0,900\n40,0,920\n90,0,?\n").told

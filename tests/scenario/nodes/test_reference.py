@@ -57,8 +57,9 @@ def test_chicago_keeps_its_geodesic_distances(reference):
 def test_shenzhen_gets_its_drains(reference):
     path = reference / "node_files/shenzhen_cup_2020.xlsx"
     nodes = read_nodes(path, sink_ids=["数据中心"], voltage=3.0)
-    assert nodes.drain[:3] == pytest.approx([0.0162, 0.0234, 0.0135]) and not nodes.doubts
-    assert "network.battery.voltage" in str(read_nodes(path, sink_ids=["数据中心"]).doubts[0])
+    assert nodes.drain[:3] == pytest.approx([0.0162, 0.0234, 0.0135])
+    with pytest.raises(InputError, match=r"network\.battery\.voltage"):
+        read_nodes(path, sink_ids=["数据中心"])
 
 
 @pytest.mark.parametrize(

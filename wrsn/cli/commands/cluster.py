@@ -40,6 +40,9 @@ def cluster(
     weights: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The column of point weights.")
     ] = None,
+    missing: Annotated[
+        str | None, typer.Option(metavar="NUMBER", help="Leaves out the rows that have this number, or none.")
+    ] = None,
     scale: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="zscore, minmax, mean_range, max or none. [default: zscore]"),
@@ -105,11 +108,10 @@ def cluster(
 ) -> None:
     """Cluster the rows of any table. Writes memberships, centers in the file's units, and plots."""
     from wrsn.cli.terminal import console, plain_warnings, printable
-    from wrsn.cluster_tool.columns import pick_columns
+    from wrsn.cluster_tool.columns import no_header, pick_columns
     from wrsn.cluster_tool.files import write_clusters
     from wrsn.cluster_tool.options import ClusterOptions
     from wrsn.cluster_tool.partition import cluster_columns
-    from wrsn.errors import InputError, Problem
     from wrsn.report.plotting.formats import check_formats
     from wrsn.tables import read_table
 
@@ -126,16 +128,9 @@ def cluster(
         decimal=decimal,
     )
     if table.header is None and not (names or columns):
-        cause = "there is no header, so ids cannot be told from measurements"
-        raise InputError(
-            Problem(
-                str(file),
-                cause,
-                f"Name all {len(table.names)} columns with --names, and call a column of ids id.",
-            )
-        )
+        raise no_header(table)
     with console(stderr=True).status("Clustering"), plain_warnings():
-        clustered = cluster_columns(pick_columns(file, table, columns or (), id, weights), settings)
+        clustered = cluster_columns(pick_columns(table, columns or (), id, weights, missing), settings)
         folder = out or Path("results", f"{file.stem}-clusters")
         written = write_clusters(clustered, folder, formats, style)
     for note in table.notes:
@@ -165,5 +160,5 @@ def _show(clustered: "ClusteredTable") -> None:
     console().print(table)
     if len(clustered.centers) > _MOST_SHOWN:
         print(f"centers.csv has the other {len(clustered.centers) - _MOST_SHOWN}.")
-    for caution in (*clustered.columns.doubts, *clustered.cautions):
+    for caution in clustered.cautions:
         console(stderr=True).print(f"Warning: {caution}", soft_wrap=True)

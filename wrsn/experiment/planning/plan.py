@@ -17,7 +17,7 @@ from wrsn.experiment.plugins.fingerprint import fingerprint
 from wrsn.experiment.plugins.packing import pack
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.network import deploy
-from wrsn.scenario import Scenario, file_warnings
+from wrsn.scenario import Scenario
 from wrsn.simulation import MODEL_VERSION
 from wrsn.simulation.recording.plugin_metrics import Measure
 from wrsn.strategies import Registry, Strategy, resolve_all
@@ -45,10 +45,9 @@ class Plan:
 
     @property
     def warnings(self) -> list[Problem]:
-        """About files, and keys that a strategy ignores at every sweep point."""
+        """About keys that a strategy ignores at every sweep point."""
         first, *rest = ([w for strategy in point for w in strategy.warnings] for point in self.strategies)
-        ignored = [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
-        return [*_about_files(self.scenarios), *ignored]
+        return [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
 
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
@@ -111,14 +110,10 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     manifest = Manifest(
         scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points, own_metrics=own_metrics
     )
+    unread = dict.fromkeys(line for point in scenarios for line in point.unread_columns())
+    manifest = replace(manifest, warnings=list(unread))
     check_metrics(scenario, manifest)
     return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION, plugins.measures)
-
-
-def _about_files(scenarios: list[Scenario]) -> list[Problem]:
-    """Each doubt once, though its figures may change along the sweep."""
-    doubts = [doubt for scenario in scenarios for doubt in file_warnings(scenario)]
-    return list({(doubt.place, doubt.remedy): doubt for doubt in doubts}.values())
 
 
 def _points(

@@ -4,7 +4,6 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.errors import suggest
-from wrsn.scenario.nodes.advice import find_column
 from wrsn.scenario.nodes.values import scaled
 from wrsn.tables import Table
 from wrsn.tables.cells import split_unit
@@ -13,7 +12,7 @@ from wrsn.values.limits import LARGEST
 
 
 def factor_column(table: Table, theirs: str) -> str:
-    if name := find_column(table, theirs):
+    if name := table.find(theirs):
         return name
     cause = f"there is no column {quoted(theirs)} for network.harvest.factor"
     raise table.source.error(cause, suggest(theirs, table.names))

@@ -1,9 +1,12 @@
 """What the name of a column says: which quantity it holds, and how surely."""
 
 import re
-from difflib import get_close_matches
 from enum import IntEnum
 from typing import NamedTuple
+
+POSITION = ("x", "y", "lat", "lon")
+METERS, DEGREES = ("x", "y"), ("lon", "lat")
+MEASURED = ("rate", "energy", "capacity", "drain")
 
 
 class Sureness(IntEnum):
@@ -13,10 +16,8 @@ class Sureness(IntEnum):
     """One of the quantity's own names."""
     USUAL = 1
     """Another name with one meaning."""
-    UNCLEAR = 2
-    """So like one of our names that the file is refused until its owner says."""
-    POSSIBLE = 3
-    """It may matter, so leaving it out brings a warning."""
+    POSSIBLE = 2
+    """It may be the quantity, so its owner is asked."""
 
 
 # Compared in lower case, without spaces or punctuation. Of several columns of ids, the earlier name wins.
@@ -61,18 +62,23 @@ QUANTITIES = tuple(_NAMED)
 
 _OWNER = re.compile(r"^(node|sensor|mote|传感器节点|传感器|节点)的?")
 _DEGREES_AT_THE_END = {
-    "lat": re.compile(r"([\W_]lat|latitude|纬度)$", re.IGNORECASE),
-    "lon": re.compile(r"([\W_](lon|lng|long)|longitude|经度)$", re.IGNORECASE),
+    "lat": re.compile(r"((^[ns]|[\W_])lat|latitude|纬度)$", re.IGNORECASE),
+    "lon": re.compile(r"((^[ew]|[\W_])(lon|lng|long)|longitude|经度)$", re.IGNORECASE),
 }
-_UNCLEAR_WORDS = {"battery": "energy", "e": "energy", "power": "drain"}
-_UNCLEAR_WORDS |= {name: name for name in ("rate", "energy", "capacity", "drain")}
-_POSSIBLE_WORDS = {
-    "drain": re.compile(r"consum|能耗|功耗|消耗|耗电|功率"),
-    "capacity": re.compile(r"容量"),
-    "energy": re.compile(r"\b(bat+|soc)\b|能量|电量"),
+# Words that make a column of numbers a question. The first quantity that has one is the likeliest.
+_HINTS = {
+    "drain": r"drain|power|consum|discharg|usage|watt|verbrauch|leistung|\b(load|draw|current$|pwr)\b"
+    r"|能耗|功耗|消耗|耗电|功率|电流|负载",
+    "capacity": r"[ck]apa[cz]|\bcap\b|容量",
+    "energy": r"en[er]{1,3}g|bat+er|akku|residual|remaining|joule|\b(e|bat+|soc|charge)\b|能量|电量|电池",
+    "rate": r"traffic|throughput|bandwidth|packet|payload|message|byte|interval"
+    r"|\b(rates?|pkts?|pps|msgs?|bits?)\b|速率|流量|吞吐|数据量|数据包",
+    "z": r"altitud|height|elevation|depth|höhe|\b(z|alt|elev|a?msl|a[gs]l)\b|高度|海拔|高程",
 }
 _BRACKETS = re.compile(r"(.*)[(\[（【](.*)[)\]）】]")
-_BOUNDARY = re.compile(r"[\s_/.,:-]+|(?<=[a-z])(?=[A-Z])|(?<=[一-鿿])(?=[A-Za-z])|(?=[%°])")
+BOUNDARY = re.compile(
+    r"[\s_/.,:-]+|(?<=[a-z])(?=[A-Z]|[mkuµ][WJA]h?$)|(?<=[一-鿿])(?=[A-Za-z])|(?=[%°])|(?<=[a-z])(?=milli|micro|kilo)"
+)
 LONGEST_NAME = 100
 
 
@@ -111,7 +117,7 @@ def meaning(name: str) -> Meaning | None:
     if in_brackets := bracketed(name):
         splits = [in_brackets]
     else:
-        gaps = reversed(list(_BOUNDARY.finditer(name)))
+        gaps = reversed(list(BOUNDARY.finditer(name)))
         splits = [(name[: gap.start()], name[gap.end() :]) for gap in gaps]
         # Punctuation does not count in a name, but a closing % is a unit.
         splits.insert(len(splits) if name.endswith("%") else 0, (name, ""))
@@ -136,12 +142,7 @@ def _look_up(typed: str) -> Meaning | None:
     return said and said._replace(sureness=max(said.sureness, Sureness.USUAL))
 
 
-def resembles(name: str) -> Meaning | None:
+def resembles(name: str) -> str | None:
     """The quantity that a word in an unknown name may stand for."""
-    text = _BOUNDARY.sub(" ", name[:LONGEST_NAME]).lower()
-    for word in re.findall(r"[a-z]+", text):
-        near = get_close_matches(word, ("energy", "capacity"), n=1, cutoff=0.82)
-        if quantity := _UNCLEAR_WORDS.get(word) or next(iter(near), None):
-            return Meaning(quantity, "", Sureness.UNCLEAR)
-    possible = (quantity for quantity, words in _POSSIBLE_WORDS.items() if words.search(text))
-    return next((Meaning(quantity, "", Sureness.POSSIBLE) for quantity in possible), None)
+    text = BOUNDARY.sub(" ", name[:LONGEST_NAME]).lower()
+    return next((quantity for quantity, words in _HINTS.items() if re.search(words, text)), None)

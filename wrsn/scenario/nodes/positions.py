@@ -8,19 +8,17 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.errors import InputError, Problem
-from wrsn.scenario.nodes.advice import DEGREES, METERS, POSITION
 from wrsn.scenario.nodes.columns import Assignment
+from wrsn.scenario.nodes.headers import DEGREES, METERS, POSITION
 from wrsn.scenario.nodes.projection import MAX_RADIUS, Projection
 from wrsn.scenario.nodes.units import Unit, fits, is_in_degrees, unit_in, unit_of
-from wrsn.scenario.nodes.values import Column, read_if_sound
+from wrsn.scenario.nodes.values import Column, read_if_sound, with_cell_unit
 from wrsn.tables import Table
-from wrsn.tables.cells import is_measurement
+from wrsn.tables.cells import is_measurement, kind_of
 from wrsn.tables.degrees import is_angle
 from wrsn.tables.source import column_label, quoted
 from wrsn.wording import listed
 
-# As meters, a field narrower than this has no room for two sensors.
-_NARROWEST_FIELD = 0.1
 # As degrees, a field up to this wide is a region. Wider ones cannot be told from a room in meters.
 _WIDEST_REGION = 5.0
 # Ordinary maps and the Earth's shape stay within this share of true distances.
@@ -38,21 +36,46 @@ _AXIS_WORDS = [
 ]
 
 
-def check_position(assignment: Assignment) -> None:
-    """Refuses a table without one pair of position columns, and then one with other problems."""
-    if assignment.found.keys() & set(POSITION) not in (set(METERS), set(DEGREES)):
+def settle_position(assignment: Assignment, degrees_wanted: bool) -> None:
+    """Refuses a table without a position, and asks about x and y that may be degrees or out of scale."""
+    table, found = assignment.table, assignment.found
+    if found.keys() & set(POSITION) not in (set(METERS), set(DEGREES)):
         raise InputError(_missing(assignment))
-    assignment.table.source.refuse(assignment.problems)
+    if "x" not in found:
+        # The s of s_lat is no hemisphere beside s_lon.
+        if re.match(r"(?i)([sw][\W_]*)lat\w*,\1l", f"{found['lat'].name},{found['lon'].name}"):
+            found |= {axis: Column(found[axis].name) for axis in DEGREES if axis not in assignment.settled}
+        return
+    pair = found["x"].name, found["y"].name
+    meters, degrees = _both(table, found, METERS), _both(table, assignment.second_position, DEGREES)
+    unitless = all(with_cell_unit(table, axis, found[axis], None)[0].unit == Unit() for axis in METERS)
+    if meters is not None and degrees is not None:
+        # Map programs repeat the degrees under X and Y.
+        if unitless and np.allclose(np.sort(meters), np.sort(degrees), 0, 1e-3):
+            del found["x"], found["y"]
+            found |= assignment.second_position
+            return
+        assignment.questions += _disagreement(assignment, meters, degrees[:, 1], degrees[:, 0])
+    elif unitless and (degrees_wanted or _in_degrees(table, pair)):
+        cause = "the nodes are in degrees" if degrees_wanted else "x and y look like degrees"
+        raise table.source.error(f"{cause}, and no unit is stated", _offers(assignment, pair, {}, True))
+
+
+def _both(table: Table, columns: Mapping[str, Column], axes: tuple[str, str]) -> Floats | None:
+    """(n, 2), if both columns are there and have no faults."""
+    read = [read_if_sound(table, axis, columns[axis]) for axis in axes if axis in columns]
+    sound = [values for values in read if values is not None]
+    return np.column_stack(sound) if len(sound) == 2 else None
 
 
 def _missing(assignment: Assignment) -> Problem:
     table, found = assignment.table, assignment.found
     cause = "a position needs the columns x and y, or else lat and lon"
-    if assignment.given is not None and not isinstance(assignment.given, Mapping):
+    if assignment.in_order:
         return table.source.problem(cause, "Name one of the two pairs in `columns`.")
     others = {column.name for quantity, column in found.items() if quantity not in POSITION}
     free = [name for name in table.names if name not in others]
-    numeric = [name for name in free if is_measurement(table.text(name)[-1])]
+    numeric = [name for name in free if kind_of(table.text(name)[-1]) == "number"]
     packed = [name for name in free if name not in numeric and _PACKED.fullmatch(table.text(name)[-1][:200])]
     if packed:
         cause = f"the position is packed in one cell, as in {quoted(table.text(packed[0])[-1])}"
@@ -82,17 +105,13 @@ def _likely_pairs(table: Table, numeric: list[str]) -> list[tuple[str, str]]:
     if xs and ys and xs[0] != ys[0]:
         return [(xs[0], ys[0])]
     pairs = list(pairwise(numeric[:20]))
-    first = table.text(numeric[0])
-    ids_first = len(pairs) > 1 and numeric[0] == table.names[0] and all(map(_WHOLE.fullmatch, first))
-    ids_first = ids_first and _could_be_ids(first)
-    in_degrees = [pair for pair in (pairs[1:] if ids_first else pairs) if _in_degrees(table, pair)]
-    if in_degrees or not ids_first:
-        return [(in_degrees or pairs)[0]]
-    # Positions may be whole numbers too, but are seldom in order, or beside fractions.
-    numbers = list(map(float, first))
-    if numbers == sorted(numbers) or not all(map(_WHOLE.fullmatch, table.text(numeric[1]))):
-        return [pairs[1], pairs[0]]
-    return pairs[:2]
+    first = table.text(table.names[0])
+    if len(pairs) > 1 and numeric[0] == table.names[0] and _could_be_ids(first):
+        # Whole numbers in order are ids. In any other order they may as well be x.
+        in_order = first == sorted(first, key=lambda cell: (len(cell), cell))
+        whole_beside = all(map(_WHOLE.fullmatch, table.text(numeric[1])))
+        return pairs[:2] if whole_beside and not in_order else [pairs[1], pairs[0]]
+    return [next((pair for pair in pairs if _in_degrees(table, pair)), pairs[0])]
 
 
 def _could_be_ids(cells: list[str]) -> bool:
@@ -106,11 +125,16 @@ def _says_degrees(table: Table, pair: tuple[str, str]) -> bool:
 
 
 def _in_degrees(table: Table, pair: tuple[str, str]) -> bool:
-    if _says_degrees(table, pair):
-        return True
-    columns = [read_if_sound(table, "x", Column(name)) for name in pair]
-    sound = [column for column in columns if column is not None]
-    return len(sound) == 2 and all(map(np.ptp, sound)) and _may_be_degrees(np.column_stack(sound))
+    """Whether the file says so, or as meters they would be a tiny field that lies oddly far from (0, 0)."""
+    positions = _both(table, dict(zip(METERS, map(Column, pair), strict=True)), METERS)
+    if positions is None or _says_degrees(table, pair):
+        return _says_degrees(table, pair)
+    nearest, farthest = np.sort(np.abs(positions).max(axis=0))
+    width = np.ptp(positions, axis=0).max()
+    finer_than_a_decimeter = (np.abs(positions - positions.round(1)) > 1e-9).any()
+    tiny = width < 1 or (width < min(_WIDEST_REGION, farthest / 4) and finer_than_a_decimeter)
+    remarked = any(word.lower().startswith("deg") for _, word in table.units_in_remarks())
+    return bool(1 < farthest <= 360 and nearest <= 90 and ((width and tiny) or remarked))
 
 
 def _offers(assignment: Assignment, pair: tuple[str, str], ids: dict[str, str], degrees: bool) -> str:
@@ -130,7 +154,7 @@ def _offers(assignment: Assignment, pair: tuple[str, str], ids: dict[str, str], 
         readings["x and y" if unit_in(first, "x") else "x and y in meters"] = METERS
     subject, sentences = f"{column_label(first)} and {column_label(second)}", []
     for words, axes in readings.items():
-        line = assignment.advice.line(ids | dict(zip(axes, pair, strict=True)))
+        line = assignment.line(ids | dict(zip(axes, pair, strict=True)))
         sentences.append(f"If {subject} are {words}, write {line}.")
         subject = "they"
     return " ".join(sentences)
@@ -141,55 +165,6 @@ def _reads_as(table: Table, axis: str, name: str) -> bool:
     return (
         fits(axis, typed) and read_if_sound(table, axis, Column(name, unit_of(axis, typed, None))) is not None
     )
-
-
-def _may_be_degrees(positions: Floats) -> bool:
-    """As meters, these would be a small field that lies oddly far from (0, 0)."""
-    nearest, farthest = np.sort(np.abs(positions).max(axis=0))
-    width = np.ptp(positions, axis=0).max()
-    finer_than_a_decimeter = np.abs(positions - positions.round(1)) > 1e-9
-    in_range = 1 < farthest <= 360 and nearest <= 90
-    small = 0 < width < min(_WIDEST_REGION, farthest / 4)
-    odd = (small and (width < 1 or finer_than_a_decimeter.any())) or _cannot_be_meters(positions)
-    return bool(in_range and odd)
-
-
-def _cannot_be_meters(positions: Floats) -> bool:
-    """They would all lie within a hand's width, or within a meter and be given to under a millimeter."""
-    finer_than_a_millimeter = np.abs(positions - positions.round(3)) > 1e-9
-    width = np.ptp(positions, axis=0).max()
-    return bool(0 < width < _NARROWEST_FIELD or (0 < width < 1 and finer_than_a_millimeter.mean() > 0.5))
-
-
-def settle_position(assignment: Assignment, degrees_wanted: bool) -> None:
-    """Asks about x and y that may be degrees, and compares the position with a second one."""
-    table, found = assignment.table, assignment.found
-    if "x" not in found:
-        return
-    pair = found["x"].name, found["y"].name
-    unitless = found["x"].unit == found["y"].unit == Unit()
-    x, y = (read_if_sound(table, axis, found[axis]) for axis in METERS)
-    second = {axis: read_if_sound(table, axis, column) for axis, column in assignment.second_position.items()}
-    lon, lat = second.get("lon"), second.get("lat")
-    if x is None or y is None:
-        if _says_degrees(table, pair):
-            raise table.source.error("x and y are degrees", _offers(assignment, pair, {}, True))
-        return
-
-    positions = np.column_stack([x, y])
-    doubtful = unitless and _may_be_degrees(positions)
-    if lon is not None and lat is not None:
-        if doubtful and _cannot_be_meters(positions):
-            del found["x"], found["y"]
-            found |= assignment.second_position
-        else:
-            assignment.doubts += _disagreement(assignment, positions, lat, lon)
-    elif doubtful or (unitless and degrees_wanted):
-        cause = "the nodes are in degrees" if degrees_wanted else "x and y look like degrees"
-        remedy = _offers(assignment, pair, {}, True)
-        if degrees_wanted or _cannot_be_meters(positions):
-            raise table.source.error(f"{cause}, and no unit is stated", remedy)
-        assignment.doubts.append(table.source.problem(f"{cause}, but are read as meters", remedy))
 
 
 def _disagreement(assignment: Assignment, positions: Floats, lat: Floats, lon: Floats) -> Iterator[Problem]:
@@ -203,12 +178,9 @@ def _disagreement(assignment: Assignment, positions: Floats, lat: Floats, lon: F
     if true_size > rounding / 1000 and abs(size - true_size) > _SCALE_TOLERANCE * true_size + rounding:
         degrees = {axis: column.name for axis, column in assignment.second_position.items()}
         meters = {axis: assignment.found[axis].name for axis in METERS}
-        cause = (
-            f"x and y are read, but they disagree with the file's latitude and longitude: their distances are"
-            f" {size / true_size:.3g} times those on the ground"
-        )
-        line = assignment.advice.line
-        remedy = f"To read the degrees, write {line(degrees)}. To keep x and y, write {line(meters)}."
+        cause = f"the distances of x and y are {size / true_size:.3g} times those of latitude and longitude"
+        remedy = f"To read the degrees, write {assignment.line(degrees)}."
+        remedy += f" To read x and y, write {assignment.line(meters)}."
         yield assignment.table.source.problem(cause, remedy)
 
 

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from wrsn.errors import Problem, suggest
-from wrsn.scenario.nodes.evidence import MEASURED
-from wrsn.scenario.nodes.values import Column
+from wrsn.scenario.nodes.columns import Assignment
+from wrsn.scenario.nodes.headers import MEASURED
 from wrsn.tables import Table
 from wrsn.tables.cells import UNSAVED, is_gap
 from wrsn.tables.source import column_label, quoted
@@ -16,7 +16,7 @@ _SINK = re.compile(
     r"|基站|数据中心|汇聚节点|网关)[ _-]?[0-9]*",
     re.IGNORECASE,
 )
-_YES = ("1", "true", "yes", "y", "是")
+_YES = re.compile(r"1|true|yes|y|是", re.IGNORECASE)
 _MOST_SINKS = 20
 
 
@@ -30,56 +30,42 @@ def row_of(table: Table, ids: list[str], name: str) -> int:
     raise table.source.error(f"no row has the sink's id {quoted(name)}", remedy)
 
 
-def rows_without_values(
-    table: Table, found: Mapping[str, Column], ids: list[str], sink_rows: Sequence[int]
-) -> Iterator[Problem]:
-    """Asks whether the few rows that have a position and no battery or traffic are sinks."""
-    measured = [found[quantity].name for quantity in MEASURED if quantity in found]
-    rows = [row for row in _empty_in(table, measured) if row not in sink_rows]
-    if _are_few(rows, len(ids)):
-        cause = f"{quoted(ids[rows[0]])} has no value"
-        remedy = f"If it is a sink, write {_line(ids, [*sink_rows, *rows])}. If it is a node, fill it in."
-        yield table.source.problem(cause, remedy, table.rows[rows[0]], measured[0])
+def ask_about_sinks(assignment: Assignment, ids: list[str], named: Sequence[int]) -> Problem | None:
+    """A question about a few rows that seem to be sinks, beside the `named` ones."""
+    table = assignment.table
+    if "sink" in assignment.settled:
+        return None
+    for rows, cause, has_values in _likely_sinks(assignment, bool(named)):
+        if 0 < len(rows := [row for row in rows if row not in named]) <= min(_MOST_SINKS, len(ids) / 2):
+            places = [_place(ids[row]) for row in (*named, *rows)]
+            sinks = places[0] if len(places) == 1 else f"[{', '.join(places)}]"
+            otherwise = f"write {assignment.line({'sink': None})}" if has_values else "fill it in"
+            remedy = f"If it is a sink, write `sink: {sinks}` under `network`. If it is a node, {otherwise}."
+            return table.source.problem(f"{quoted(ids[rows[0]])} {cause}", remedy, table.rows[rows[0]])
+    return None
 
 
-def likely_sinks(table: Table, found: Mapping[str, Column], ids: list[str]) -> Iterator[Problem]:
-    """Rows that a cell calls a sink, or else a first or last row that has only a position."""
-    used = {column.name for quantity, column in found.items() if quantity != "id"}
-    for name in (name for name in table.names if name not in used):
-        cells = table.text(name)
-        if _SINK.fullmatch(name):
-            rows = [row for row, cell in enumerate(cells) if cell.lower() in _YES]
-        else:
-            rows = [row for row, cell in enumerate(cells) if _SINK.fullmatch(cell)]
-        if _are_few(rows, len(ids)):
-            cause = f"this row is read as a node, though {column_label(name)} says {quoted(cells[rows[0]])}"
-            yield table.source.problem(
-                cause, f"If it is a sink, write {_line(ids, rows)}.", table.rows[rows[0]]
-            )
-            return
-    if found.keys() & set(MEASURED):
+def _likely_sinks(assignment: Assignment, some_are_named: bool) -> Iterator[tuple[list[int], str, bool]]:
+    """Rows, what speaks for their being sinks, and whether they have all that a node needs."""
+    table, found = assignment.table, assignment.found
+    if measured := [found[quantity].name for quantity in MEASURED if quantity in found]:
+        yield _empty_in(table, measured), f"has no value in {column_label(measured[0])}", False
+    if some_are_named:
         return
-    read = {column.name for column in found.values()}
-    rows = _empty_in(table, [name for name in table.names if name not in read])
-    if rows in ([0], [len(ids) - 1]) and len(ids) > 3:
-        cause = "this row is read as a node, though it alone has nothing but a position"
-        yield table.source.problem(
-            cause, f"If it is the sink, write {_line(ids, rows)}.", table.rows[rows[0]]
-        )
+    used = {column.name for quantity, column in found.items() if quantity != "id"}
+    others = [name for name in table.names if name not in used]
+    for name in others:
+        says_sink = _YES.fullmatch if _SINK.fullmatch(name) else _SINK.fullmatch
+        rows = [row for row, cell in enumerate(table.text(name)) if says_sink(cell)]
+        yield rows, f"may be a sink, by what {column_label(name)} says", True
+    bare = _empty_in(table, [name for name in others if "id" not in found or name != found["id"].name])
+    if not measured and bare in ([0], [len(table.rows) - 1]) and len(table.rows) > 3:
+        yield bare, "may be a sink, since it alone has nothing but a position", True
 
 
 def _empty_in(table: Table, names: list[str]) -> list[int]:
     records = enumerate(zip(*map(table.text, names), strict=True))
     return [row for row, cells in records if all(map(is_gap, cells)) and UNSAVED not in cells]
-
-
-def _are_few(rows: list[int], count: int) -> bool:
-    return 0 < len(rows) <= min(_MOST_SINKS, count / 2)
-
-
-def _line(ids: list[str], rows: Sequence[int]) -> str:
-    places = ", ".join(_place(ids[row]) for row in rows)
-    return f"`sink: {places if len(rows) == 1 else f'[{places}]'}` under `network`"
 
 
 def _place(name: str) -> str:

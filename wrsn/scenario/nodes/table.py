@@ -4,26 +4,13 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from wrsn.arrays import Floats
-from wrsn.errors import Problem
 from wrsn.scenario.nodes.projection import Projection
 from wrsn.tables import write_csv
 from wrsn.tables.source import column_label
-
-
-class Heights(NamedTuple):
-    """The model is flat. Heights are kept only to warn where that changes links."""
-
-    places: Floats
-    """(k, 3) in m, of the rows that have a height, sinks among them."""
-    column: str
-    """Where in the file they stand."""
-    line: str
-    """The setting that leaves them out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +39,12 @@ class NodeTable:
     """Each node's row in the file, counted from 1."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """The file's names for our columns."""
-    doubts: tuple[Problem, ...] = ()
-    """Where the file may have been misread, each with what settles it."""
-    heights: Heights | None = None
+    leave_out: Mapping[str, str] = field(default_factory=dict)
+    """For each of our columns, the setting that leaves it out."""
+    unread: tuple[str, ...] = ()
+    """The file's columns that are not read."""
+    heights: Floats | None = None
+    """(k, 3) in m, of the rows that have a height. The model is flat, so they are only checked."""
     harvest_factor: Floats | None = None
     """(n,), from the column that the scenario names."""
 

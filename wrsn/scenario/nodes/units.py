@@ -1,10 +1,9 @@
 """The units of a node file's columns."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from wrsn.scenario.nodes.headers import LONGEST_NAME
+from wrsn.scenario.nodes.headers import BOUNDARY, LONGEST_NAME, bracketed
 from wrsn.tables.degrees import HEMISPHERES
 from wrsn.values.units import unit_factor
 
@@ -25,7 +24,13 @@ _KINDS = {"m": "length", "bit/s": "rate", "J": "energy", "W": "power"}
 _EXAMPLES = {"length": "m, km or ft", "rate": "bps or kB/s", "energy": "J, Wh or mAh", "power": "W, mW or mA"}
 _PERCENT_WORDS = ("%", "pct", "percent", "percentage")
 _DEGREE_WORDS = re.compile(r"[°º˚度/_,\s]|wgs ?84|decimal|degrees?|deg|dms|dd?", re.IGNORECASE)
-_SIDE_FIRST = re.compile(r"[南西][纬经]|^(south|west)(?=[\W_]*(lat|lon))", re.IGNORECASE)
+_SIDE_FIRST = {
+    "lat": re.compile(r"南纬|^(south|s)(?=[\W_]*lat)", re.IGNORECASE),
+    "lon": re.compile(r"西经|^(west|w)(?=[\W_]*(lon|lng))", re.IGNORECASE),
+}
+_PER_TIME = re.compile(
+    r"[a-z]+(/|[ _]per[ _])(s|sec|second|min|minute|h|hr|hour|d|day|round)$", re.IGNORECASE
+)
 _SAYS_DEGREES = re.compile(r"[°º˚]|[\W_]deg(rees?)?\b", re.IGNORECASE)
 # Headers are often all in one case. Of these, the other reading (a megawatt, a millibit) fits no sensor.
 _SPELLINGS = "J kJ uJ Wh mWh kWh Ah mAh W mW uW kW J/s A mA uA mA/h mAh/h mAh/d bit/s kbit/s Mbit/s"
@@ -81,7 +86,9 @@ def unit_of(quantity: str, typed: str, voltage: float | None, capitals: bool = F
         return Unit(unit, factor)
     if voltage is None:
         what = "current" if current else "charge"
-        raise ValueError(f"{unit} is a {what}. Add the batteries' voltage as network.battery.voltage.")
+        raise ValueError(
+            f"{unit} is a {what}. Add network.battery.voltage, as with `voltage: 3 V` under `battery`."
+        )
     if current:
         return Unit(f"{current[1]}A{current[2] or ''} at {voltage:g} V", factor * voltage)
     return Unit(f"{unit} at {voltage:g} V", factor)
@@ -119,17 +126,16 @@ def is_in_degrees(header: str) -> bool:
 
 
 def unit_in(header: str, quantity: str) -> str:
-    """What a header has in brackets, or else the unit of the quantity that it ends in, if any."""
-    if quantity in ("lat", "lon") and (side := _SIDE_FIRST.search(header)):
+    """What a header has in brackets, or else a unit among its words, if any."""
+    if quantity in _SIDE_FIRST and (side := _SIDE_FIRST[quantity].search(header)):
         return side[0]
-    if header.endswith(tuple(")]）】")) and (start := max(map(header.rfind, "([（【"))) > 0:
-        return header[start + 1 : -1].strip()
+    if (in_brackets := bracketed(header)) and in_brackets[0]:
+        return in_brackets[1]
+    header = header[:LONGEST_NAME].strip("()[]")
+    endings = [header, *(header[gap.end() :] for gap in BOUNDARY.finditer(header))]
+    words = [word for word in re.split(r"[\s_.,:()\[\]-]+", header) if len(word) > 1]
     # 'Site A' is not in amperes.
-    endings = (end for end in _endings(header) if end not in ("a", "A"))
-    return next((end for end in endings if fits(quantity, end)), "")
-
-
-def _endings(header: str) -> Iterator[str]:
-    yield header.strip("()[]")
-    for gap in re.finditer(r"[_ /]|(?=[%°])|(?<=[一-鿿])(?=[A-Za-z])", header[:LONGEST_NAME]):
-        yield header[gap.end() :]
+    fitting = (unit for unit in (*endings, *words) if unit not in ("", "a", "A") and fits(quantity, unit))
+    # Such as packets/s is a unit too, though not one of ours.
+    foreign = _PER_TIME.search(header)
+    return next(fitting, foreign[0] if foreign else "")

@@ -11,7 +11,6 @@ import numpy as np
 
 from wrsn.arrays import Floats
 from wrsn.errors import InputError, Problem
-from wrsn.scenario.nodes.advice import Advice
 from wrsn.scenario.nodes.units import SI_UNITS, Unit, fits, unit_of
 from wrsn.tables import Table
 from wrsn.tables.cells import is_gap, is_number, split_unit
@@ -34,13 +33,11 @@ Reading = tuple[Floats, Iterator[Problem]]
 class Column(NamedTuple):
     name: str
     unit: Unit = Unit()
-    optional: bool = False
-    """Neither the scenario nor one of our own names asks for it, so a fault in it brings only a warning."""
 
 
-def id_problems(table: Table, name: str, advice: Advice) -> Iterator[Problem]:
+def id_problems(table: Table, name: str, leave_out: str) -> Iterator[Problem]:
     first: dict[str, int] = {}
-    numbered = f"or number the rows with {advice.line({'id': None})}."
+    numbered = f"or number the rows with {leave_out}."
     for row, cell in zip(table.rows, table.text(name), strict=True):
         if not cell:
             yield table.source.problem("the cell is empty", f"Give the row an id, {numbered}", row, name)
@@ -55,7 +52,7 @@ def with_cell_unit(
     """The column and its cells. A unit that they all end in, as in 900 mW, is moved to the column."""
     cells = table.text(column.name)
     typed = split_unit(next((cell for cell in cells if not is_gap(cell)), ""))[1]
-    if not typed or quantity in ("x", "y", "lat", "lon") or not fits(quantity, typed):
+    if not typed or quantity in ("lat", "lon") or not fits(quantity, typed):
         return column, cells
     try:
         unit = unit_of(quantity, typed, voltage)
@@ -96,7 +93,7 @@ def read_values(table: Table, quantity: str, column: Column, cells: list[str] | 
 
 
 def read_if_sound(table: Table, quantity: str, column: Column) -> Floats | None:
-    values, problems = read_values(table, quantity, column)
+    values, problems = read_values(table, quantity, *with_cell_unit(table, quantity, column, None))
     return None if next(problems, None) else values
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wrsn.errors import Problem, suggest
 from wrsn.harvest.trace import TraceTable
-from wrsn.scenario.nodes.checks import check_batteries, doubts_about
+from wrsn.scenario.nodes.checks import check_batteries, check_heights
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.network import LAYOUT_KEYS
@@ -23,7 +23,8 @@ _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list[Problem]:
     """A check is left out if it would judge a default that stands in for a `faulty` key."""
     checks: dict[Callable[[Sections, Document], Iterator[Problem]], list[Key]] = {
-        battery_conflicts: [("network", "battery")],
+        _batteries: [("network", "battery")],
+        _heights: [("network", "radio"), ("network", "routing")],
         _traffic: [("network", "traffic"), ("horizon",)],
         _harvest: [("network", "nodes"), ("network", "battery"), ("horizon",)],
         _layout: [("network", "nodes")],
@@ -38,20 +39,17 @@ def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list
     ]
 
 
-def file_warnings(scenario: Sections) -> list[Problem]:
-    """Where its files may have been misread, each with what settles it."""
+def _heights(scenario: Sections, document: Document) -> Iterator[Problem]:
     network = scenario.network
-    reach = math.inf if network.routing_rule().sends_direct(network.radio.range) else network.radio.range
-    tables = (part.table for part in (network.nodes, network.targets) if part is not None)
-    doubts = [doubt for table in tables if table is not None for doubt in doubts_about(table, reach)]
-    return doubts
+    if network.nodes.table is not None and not network.routing_rule().sends_direct(network.radio.range):
+        yield from check_heights(network.nodes.table, network.radio.range)
 
 
-def battery_conflicts(scenario: Sections, document: Document) -> Iterator[Problem]:
+def _batteries(scenario: Sections, document: Document) -> Iterator[Problem]:
     battery, table = scenario.network.battery, scenario.network.nodes.table
     capacity = np.array([battery.capacity]) if table is None or table.capacity is None else table.capacity
-    if battery.floor >= capacity.max():
-        cause = f"the floor of {battery.floor:g} J is not below the capacity of {capacity.max():g} J"
+    if (table is None or table.capacity is None) and battery.floor >= battery.capacity:
+        cause = f"the floor of {battery.floor:g} J is not below the capacity of {battery.capacity:g} J"
         yield document.problem("network.battery.floor", cause, "Lower the floor, or raise the capacity.")
         return
     if table is not None and (in_file := check_batteries(table, battery.capacity, battery.floor)):
@@ -73,9 +71,10 @@ def battery_conflicts(scenario: Sections, document: Document) -> Iterator[Proble
             )
         elif any((joules > capacity).any() for joules in ends):
             cause = f"{np.max(ends):g} J is above the capacity of {capacity.min():g} J"
-            yield document.problem(
-                f"network.battery.{key}", cause, "Lower it, or give a share such as 100 %."
-            )
+            remedy = "Lower it, or give a share such as 100 %."
+            if table is not None and table.capacity is not None:
+                remedy += f" To leave out the file's capacities, write {table.leave_out['capacity']}."
+            yield document.problem(f"network.battery.{key}", cause, remedy)
 
 
 def _traffic(scenario: Sections, document: Document) -> Iterator[Problem]:
@@ -88,7 +87,8 @@ def _traffic(scenario: Sections, document: Document) -> Iterator[Problem]:
         yield from _placed(document, section, too_many_events(model.periods(keys), scenario.horizon))
     if network.targets and network.nodes.table is not None and network.nodes.table.rate is not None:
         cause = "targets generate the traffic, but the node file has rates too"
-        yield document.problem("network.targets", cause, "Remove the targets or the file's rate column.")
+        remedy = f"Remove the targets, or write {network.nodes.table.leave_out['rate']}."
+        yield document.problem("network.targets", cause, remedy)
 
 
 def _harvest(scenario: Sections, document: Document) -> Iterator[Problem]:

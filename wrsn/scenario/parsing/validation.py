@@ -12,7 +12,7 @@ from wrsn.arrays import Point
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.harvest.trace import TraceTable
 from wrsn.scenario.nodes.reader import NodeTable, read_nodes
-from wrsn.scenario.parsing.cross_checks import battery_conflicts, conflicts
+from wrsn.scenario.parsing.cross_checks import conflicts
 from wrsn.scenario.parsing.document import Document, Key, item_of
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.chargers import ChargersSection
@@ -44,11 +44,6 @@ def validate(top: type[_Top], document: Document, check: Callable[[_Top], object
             raise InputError(*problems) from None
         problems += conflicts(scenario, document, faulty)
     else:
-        # A column that nobody asked for must not stop the run, so it is left out with a warning.
-        if context["nodes"] is not None and (misfit := next(battery_conflicts(scenario, document), None)):
-            problems = []
-            context = _read_files(document, problems, misfit)
-            scenario = attempt(data)
         problems += conflicts(scenario, document, [])
     if not problems:
         return scenario
@@ -96,13 +91,12 @@ def _without(data: dict[str, Any], faulty: list[Key]) -> dict[str, Any]:
     return data
 
 
-def _read_files(document: Document, problems: list[Problem], misfit: Problem | None = None) -> dict[str, Any]:
+def _read_files(document: Document, problems: list[Problem]) -> dict[str, Any]:
     """What the validators need to know beforehand: the voltage, the round, and the files' tables."""
     context: dict[str, Any] = {
         "sink_ids": sink_ids(document.get("network.sink")),
         "voltage": None,
         "nodes": None,
-        "misfit": misfit,
     }
     if document.get("network.battery.voltage") is not None:
         context["voltage"] = 1.0  # a faulty voltage is reported at its own key, not at each mAh
@@ -157,12 +151,11 @@ def _trace(document: Document, keys: HarvestSection, voltage: float | None) -> T
 
 def _table(document: Document, part: str, about: FromFile, context: dict[str, Any]) -> NodeTable:
     path = document.path_of(str(about.file))
-    keys = about.model_dump(include=set(READING_KEYS))
+    keys = about.model_dump(include=set(READING_KEYS), exclude_unset=True)
     nodes = context["nodes"]
     if part == "nodes":
-        keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"], "misfit": context["misfit"]}
+        keys |= {"sink_ids": context["sink_ids"], "voltage": context["voltage"]}
         keys["capacity"] = _capacity(document, context)
-        keys["rates_from_targets"] = document.get("network.targets") is not None
         keys["harvest_factor"] = context["harvest_factor"]
     else:
         keys |= {"targets": True, "projection": nodes and nodes.projection}

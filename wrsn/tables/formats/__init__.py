@@ -1,8 +1,10 @@
 """Which reader a file's suffix calls for, and the known formats that have none."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
+from wrsn.tables.formats.arff import read_arff
 from wrsn.tables.formats.cooja import read_cooja
 from wrsn.tables.formats.delimited import read_delimited
 from wrsn.tables.formats.geographic import SHAPEFILE_PARTS, SIGNATURES, read_geographic
@@ -68,7 +70,7 @@ def reader_for(source: TableFile) -> Reader:
         return read_ns2
     if b"\nNODE_COORD_SECTION" in head and not source.skip_rows:
         return read_tsplib
-    return read_delimited
+    return read_arff if re.search(rb"(?im)^@attribute\s", head) else read_delimited
 
 
 def companions(path: Path) -> list[Path]:

@@ -7,7 +7,11 @@ import struct
 import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -24,7 +28,7 @@ SIGNATURES = {
     ".geojson": re.compile(rb"\s*\{"),
     ".kml": re.compile(rb"\s*<.*kml", re.DOTALL),
     ".gpx": re.compile(rb"\s*<.*gpx", re.DOTALL),
-    ".kmz": re.compile(rb"PK\x03\x04.\0", re.DOTALL),
+    ".kmz": re.compile(rb"\s*<.*kml", re.DOTALL),  # of the file inside
     ".gpkg": re.compile(rb"SQLite format 3\0"),
     ".shp": re.compile(rb"\0\0\x27\x0a"),
 }
@@ -73,49 +77,52 @@ def read_geographic(source: TableFile) -> Grid:
     if suffix == ".shp":
         remedy = "Keep its .shx, .dbf and .prj files beside it, or export it as CSV."
     unreadable = source.error(f"the file cannot be read as {kind}", remedy)
-    with source.path.open("rb") as file:
-        head = file.read(_HEAD).removeprefix(b"\xef\xbb\xbf")
-    if not SIGNATURES[suffix].match(head):
-        raise unreadable
     try:
         # GDAL remarks on versions and schemas. A geometry that it gives up on is refused below.
-        with warnings.catch_warnings(action="ignore"), only_the_file():
-            features = _count_features(source, suffix)
+        with warnings.catch_warnings(action="ignore"), only_the_file(), _unpacked(source) as (source, path):
+            with path.open("rb") as file:
+                head = file.read(_HEAD).removeprefix(b"\xef\xbb\xbf")
+            if not SIGNATURES[suffix].match(head):
+                raise unreadable
+            features = _count(path.open("rb"), _FEATURE[suffix]) if suffix in _FEATURE else 0
             source.check_rows(features - source.skip_rows)
-            if refers_elsewhere(source.path, kind, head):
+            if refers_elsewhere(path, kind, head):
                 cause = "the file refers to another file or an address, which wrsn does not open"
                 raise source.error(cause, "Export the points again in WGS 84 (EPSG:4326), or as CSV.")
-            names = _wanted(source, pyogrio.list_layers(_address(source, kind))[:, 0].tolist(), kind)
-            layers = {name: _read_layer(source, name, kind) for name in names}
+            # With its driver's name before it, no other driver can claim a GeoJSON file.
+            address = f"{'GeoJSON:' if kind == 'GeoJSON' else ''}{path.absolute()}"
+            names = _wanted(source, pyogrio.list_layers(address)[:, 0].tolist(), kind)
+            layers = {name: _read_layer(source, address, name, kind) for name in names}
     except InputError:
         raise
     except _DAMAGE as error:
         raise unreadable from error
-    grid = _grid(source, layers, kind)
     # GDAL passes over an entry whose type is missing or misspelled, without a word.
     lost = features - sum(len(layer.records) + layer.other_shapes for layer in layers.values())
     if kind == "GeoJSON" and lost > 0:
         cause = f"{counted(lost, 'entry', 'entries')} with a geometry cannot be read"
-        return replace(grid, doubts=(source.problem(cause, 'Give each "type": "Feature".'),))
-    return grid
+        raise source.error(cause, 'Give each "type": "Feature".')
+    return _grid(source, layers, kind)
 
 
-def _address(source: TableFile, kind: str) -> str:
-    """With its driver's name before it, no other driver can claim a GeoJSON file."""
-    path = str(source.path.absolute())
-    return f"GeoJSON:{path}" if kind == "GeoJSON" else path
-
-
-def _count_features(source: TableFile, suffix: str) -> int:
-    """0 for a format that states the count itself."""
-    if suffix == ".kmz":
-        with zipfile.ZipFile(source.path) as archive:
-            parts = [part for part in archive.infolist() if part.filename.lower().endswith(".kml")]
-            if sum(part.file_size for part in parts) > MAX_FILE_BYTES:
-                cause = f"unpacked, the file is over the limit of {MAX_FILE_BYTES // 10**6} MB"
-                raise source.error(cause, "Export only the nodes.")
-            return sum(_count(archive.open(part), _FEATURE[suffix]) for part in parts)
-    return _count(source.path.open("rb"), _FEATURE[suffix]) if suffix in _FEATURE else 0
+@contextmanager
+def _unpacked(source: TableFile) -> Iterator[tuple[TableFile, Path]]:
+    """The file to read. Of a KMZ that is one KML file, since GDAL would follow the links among them."""
+    if source.path.suffix.lower() != ".kmz":
+        yield source, source.path
+        return
+    with zipfile.ZipFile(source.path) as archive, TemporaryDirectory() as folder:
+        parts = [part for part in archive.infolist() if part.filename.lower().endswith(".kml")]
+        if sum(part.file_size for part in parts) > MAX_FILE_BYTES:
+            cause = f"unpacked, the file is over the limit of {MAX_FILE_BYTES // 10**6} MB"
+            raise source.error(cause, "Export only the nodes.")
+        names = [part.filename for part in parts if _count(archive.open(part), b"Point>")]
+        if source.sheet in names:
+            names, source = [str(source.sheet)], replace(source, sheet=None)
+        if len(names) > 1:
+            raise source.several("files inside it hold points", names)
+        (path := Path(folder, "doc.kml")).write_bytes(archive.read(names[0] if names else parts[0]))
+        yield source, path
 
 
 def _count(file: IO[bytes], mark: bytes) -> int:
@@ -161,10 +168,9 @@ def _grid(source: TableFile, layers: dict[str, _Layer], kind: str) -> Grid:
     return Grid(rows[source.skip_rows :], form, header=header, located=True)
 
 
-def _read_layer(source: TableFile, name: str, kind: str) -> _Layer:
+def _read_layer(source: TableFile, path: str, name: str, kind: str) -> _Layer:
     from pyogrio import raw, read_info
 
-    path = _address(source, kind)
     about = read_info(path, layer=name, encoding=source.encoding)
     source.check_rows(about["features"] - source.skip_rows)
     source.check_cells(about["features"] * len(about["fields"]))
@@ -217,8 +223,10 @@ def _located(places: Any, system: str | None) -> tuple[tuple[str, ...], Any]:
     """The axes' names, and the places. A map's own units need not be true meters, so they become degrees."""
     from pyproj import CRS, Transformer
 
-    if system is None or CRS(system).is_engineering:
+    if system is None:
         return ("x", "y", "z"), places
+    if CRS(system).is_engineering:
+        return ("x (m)", "y (m)", "z"), places * CRS(system).axis_info[0].unit_conversion_factor
     to_degrees = Transformer.from_crs(system, "EPSG:4326", always_xy=True)
     places[:, 0], places[:, 1] = to_degrees.transform(places[:, 0].tolist(), places[:, 1].tolist())
     return ("lon", "lat", "z"), places

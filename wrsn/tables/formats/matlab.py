@@ -5,7 +5,6 @@ import os
 import pickle
 import subprocess
 import sys
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,14 +37,9 @@ def read_matlab(source: TableFile) -> Grid:
     [(name, value)] = tables.items()
     grid = _from_variable(source, name, value)
     remedy = f"Save one table with all the columns, or to read {name} alone add {source.choose_sheet(name)}."
-    if len(vectors) > 1:
+    if len(vectors) > 1 or any(len(vector) == len(grid.rows) for vector in vectors.values()):
         raise source.error(f"several variables may be the table: {', '.join([name, *vectors])}", remedy)
-    doubts = [
-        source.problem(f"{other} has a value for each row of {name}, and is not read", remedy)
-        for other, vector in vectors.items()
-        if len(vector) == len(grid.rows)
-    ]
-    return replace(grid, doubts=tuple(doubts))
+    return grid
 
 
 def _from_variable(source: TableFile, name: str, value: Any) -> Grid:

@@ -14,11 +14,10 @@ _ELEMENT = re.compile(r"(.*)\((.*)\)")
 def read_ns2(source: TableFile) -> Grid:
     """Columns id, x, y and z. As in Tcl, a later line overrides an earlier one."""
     nodes: dict[str, Row] = {}
-    moves = []
+    moves = False
     # A node takes a line for each axis, and any number for its movement.
     for number, line in read_lines(source, a_row_a_line=False):
-        if _MOVEMENT.match(line):
-            moves.append(number)
+        moves = moves or _MOVEMENT.match(line) is not None
         for node, axis, value in POSITION.findall(line.partition("#")[0]):
             value = value.strip(' \t"')
             if "$" in node or not is_number(value):
@@ -36,12 +35,6 @@ def read_ns2(source: TableFile) -> Grid:
     if len(elements) == len(nodes) and len({found[1] for found in elements}) == 1:
         for row, found in zip(nodes.values(), elements, strict=True):
             row.cells[0] = found[2]
-    doubts = [
-        source.problem(
-            "nodes move here, but in wrsn they stay where they start", "Delete such lines.", number
-        )
-        for number in moves[:1]
-    ]
-    return Grid(
-        list(nodes.values()), "an ns-2 scene", header=("id", "x_m", "y_m", "z_m"), doubts=tuple(doubts)
-    )
+    # As a column, the movements are named among what is not read.
+    header = ("id", "x_m", "y_m", "z_m", *(["movements"] if moves else []))
+    return Grid(list(nodes.values()), "an ns-2 scene", header=header)

@@ -46,8 +46,7 @@ def refers_elsewhere(path: Path, kind: str, head: bytes) -> bool:
     if kind == "Shapefile":
         systems = (path.with_suffix(suffix) for suffix in (".prj", ".PRJ"))
         return any(_SYSTEM_FILE.search(file.read_text("latin-1")) for file in systems if file.is_file())
-    # GDAL looks no further than the first zero, which a packed file has among its first bytes.
-    return _OTHER_DRIVERS.search(head.partition(b"\0")[0]) is not None
+    return _OTHER_DRIVERS.search(head) is not None
 
 
 def _in_geojson(path: Path) -> bool:
