@@ -19,7 +19,7 @@ from wrsn.experiment.plugins.discovery import Code, load_plugins
 from wrsn.experiment.plugins.outside_state import seeded_globals
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES
-from wrsn.report.upkeep import check_report, refresh_report
+from wrsn.report.upkeep import refresh_report, running
 from wrsn.scenario import ScenarioLike, as_scenario, load
 from wrsn.simulation.recording.plugin_metrics import with_metrics
 from wrsn.strategies import Action, View, resolve
@@ -151,7 +151,7 @@ def raise_failures(results: Results) -> None:
 
 
 def _finish(campaign: Campaign, report: bool) -> Results:
-    with campaign.run(Listener(), check_report if report else None) as results:
+    with running(campaign, Listener(), report=report) as results:
         if report:
             refresh_report(results, campaign.plan.inputs)
     raise_failures(results)

@@ -1,11 +1,6 @@
-"""No file of the user's is lost, and no folder of ours is refused.
-
-stores/folder-0.1.0 is what `wrsn sustain --no-report` of that release wrote, and is never made again.
-"""
+"""No file of the user's is lost, and no folder of ours is refused."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -16,8 +11,6 @@ from wrsn.experiment.planning.plan import make_plan
 from wrsn.files import folder
 from wrsn.report.upkeep import expected_names
 from wrsn.report.writer import FIGURES
-
-pytestmark = pytest.mark.filterwarnings("ignore:The model is now")
 
 
 def contents(path="out"):
@@ -36,11 +29,6 @@ def quick(tiny):
     return lambda **top: tiny(
         {"network.nodes": {"file": "nodes.csv"}}, **{"seeds": 1, "strategies": ["none"], **top}
     )
-
-
-@pytest.fixture
-def released(tiny):
-    shutil.copytree(Path(__file__).parent / "stores/folder-0.1.0", "out")
 
 
 @pytest.mark.parametrize(
@@ -127,34 +115,10 @@ def test_a_kill_between_any_two_writes_leaves_every_file_ours(tmp_path, monkeypa
     assert {path.name: path.read_bytes() for path in tmp_path.glob("[ab]")} == {"a": b"3"}
 
 
-@pytest.mark.parametrize("state", ["finished", "killed early", "killed while trying failed runs again"])
-def test_a_folder_of_the_first_release_takes_another_scenario(released, quick, run, state):
-    if state == "killed early":
-        for name in ("runs", "comparison", "sustain"):
-            Path(f"out/{name}.csv").unlink()
-        with closing(sqlite3.connect("out/results.sqlite")) as db, db:
-            db.execute("DELETE FROM results WHERE seed = '1'")
-    elif state != "finished":
-        Path("out/runs.csv").write_bytes(b"".join(Path("out/runs.csv").read_bytes().splitlines(True)[:-1]))
-        edit("out/comparison.csv", "none,Δ-edf,2,", "none,Δ-edf,1,")
+def test_a_copy_without_the_record_resumes_but_takes_no_other_scenario(quick, run):
     run(quick())
-    assert pd.read_csv("out/runs.csv").strategy.tolist() == ["none"]
-    assert wrsn.load("out/resolved.yaml").network.nodes.table.positions.tolist() == [[0, 0], [9, 0]]
-    assert not Path("out/sustain.csv").exists()
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
-        ("runs.csv", "none,0", "none,7"),
-        ("comparison.csv", "none", "No charger"),
-        ("resolved.yaml", "40 %", "45 %"),
-        *[("resolved.yaml", "seeds: 2", new) for new in ("seeds: 5", "seeds: 2  # enough")],
-        ("resolved-nodes.csv", "5,0", "6,0"),
-    ],
-)
-def test_an_edit_in_a_folder_of_the_first_release_is_kept(released, quick, run, name, old, new):
-    edit(f"out/{name}", old, new)
-    with pytest.raises(wrsn.InputError, match=f"{name}: the results would overwrite"):
-        run(quick())
-    assert new in Path("out", name).read_text("utf-8")
+    shutil.copytree("out", "copy", ignore=shutil.ignore_patterns(".*"))
+    with pytest.raises(wrsn.InputError, match=r"resolved\.yaml: the results would overwrite.*--out"):
+        run(quick(seeds=2), "copy")
+    run(quick(), "copy")
+    assert len(run(quick(seeds=2), "copy").runs) == 2

@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 
 import pytest
@@ -51,24 +50,6 @@ def test_the_record_cannot_name_a_file_elsewhere(tmp_path):
     assert thesis.exists()
 
 
-def test_the_record_of_the_first_release_still_counts(tmp_path):
-    (tmp_path / "report.html").write_bytes(b"abc")
-    record = {"results": "old", "files": {"report.html": "ba7816bf8f01cfea"}}  # SHA-256 of "abc"
-    (tmp_path / ".report.json").write_text(json.dumps(record))
-    publish(tmp_path, {"report.html": b"new"}, "new")
-    assert (tmp_path / "report.html").read_bytes() == b"new"
-
-
-def test_a_report_that_the_first_release_left_cut_is_ours_but_for_later_edits(tmp_path):
-    found = {"before.tex": b"old", "report.html": b"<head><title>old", "after.tex": b"edited"}
-    for time, (name, content) in enumerate(found.items()):
-        (tmp_path / name).write_bytes(content)
-        os.utime(tmp_path / name, (10 * time, 10 * time))
-    ours = folder.report_folder(tmp_path)
-    folder.adopt_cut_files(ours, dict.fromkeys(found, b"<head><title>new</html>"))
-    assert ours.foreign(found) == ["after.tex"]
-
-
 def test_a_saved_figure_replaces_its_namesake_but_its_csv_only_our_own(finished, tmp_path):
     first, second = report.lifetime(finished), report.lifetime(finished, strategies=["fcm"])
     (tmp_path / "nodes.csv").write_text("x,y\n")
@@ -79,7 +60,6 @@ def test_a_saved_figure_replaces_its_namesake_but_its_csv_only_our_own(finished,
     (tmp_path / "a.svg").write_text("mine")
     first.save(tmp_path / "a.svg")
     assert "<svg" in (tmp_path / "a.svg").read_text("utf-8")
-    (tmp_path / ".wrsn-files.json").unlink()  # as the first release left it
     second.save(tmp_path / "a.svg")
     assert "kmeans" not in (tmp_path / "a.csv").read_text()
     (tmp_path / "a.csv").write_text((tmp_path / "a.csv").read_text() + "checked\n")

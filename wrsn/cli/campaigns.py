@@ -15,7 +15,7 @@ from wrsn.experiment.output_folder import default_folder
 from wrsn.experiment.planning.plan import make_plan
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.report.publish import has_stale_page, is_current
-from wrsn.report.upkeep import check_report, refresh_report
+from wrsn.report.upkeep import refresh_report, running
 from wrsn.simulation.recording.catalog import LIFETIME
 
 
@@ -42,7 +42,7 @@ def prepare(
 def run_campaign(campaign: Campaign, *, report: bool) -> None:
     display, folder = Display(campaign), campaign.folder
     try:
-        with campaign.run(display, check_report if report else None) as results:
+        with running(campaign, display, report=report) as results:
             if campaign.search:
                 print_sustained(results, campaign.search)
             else:

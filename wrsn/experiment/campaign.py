@@ -1,12 +1,13 @@
 """Doing what a plan still lacks, and writing the tables."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wrsn.experiment.earlier import EarlierResults
 from wrsn.experiment.execution.dispatch import Finished, dispatch
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.execution.workers import Borrowed, Workers, local_workers
@@ -16,6 +17,8 @@ from wrsn.experiment.planning.missing_work import MissingWork
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.results.results import Results
 from wrsn.experiment.results.similar_messages import gist
+from wrsn.experiment.storage.file_names import manifest_without_folders
+from wrsn.experiment.storage.manifest import Description
 from wrsn.experiment.storage.store import FILE_NAME, Store, open_store
 from wrsn.files import writing
 
@@ -50,10 +53,19 @@ class Campaign:
     prune: bool = False
 
     @contextmanager
-    def run(self, listener: Listener, check: Callable[["Campaign"], None] | None = None) -> Iterator[Results]:
+    def run(
+        self,
+        listener: Listener,
+        describe: Callable[[Results], Description],
+        check: Callable[["Campaign", Collection[str]], None] | None = None,
+    ) -> Iterator[Results]:
         """Does the missing work and gives the results. The folder stays locked while they are in use.
 
-        `check` may refuse the folder, while the store is still about the scenario that was run last.
+        Args:
+            listener: hears how it goes.
+            describe: puts what was simulated into words, which are stored with the runs.
+            check: may refuse the folder, while the store is still about the scenario that was run last.
+                It also gets the names of the files that are about to move to `earlier/`.
         """
         for warning in self.plan.warnings:
             listener.say(f"Warning: {warning}")
@@ -66,25 +78,32 @@ class Campaign:
                 for scenario in self.plan.scenarios:
                     fleet_strategies(scenario, self.plan.registry)
             if check:
-                check(self)
+                check(self, ())
             self.plan.check_networks()
         with claim(self.folder):
             with open_store(self.folder, write=True) as store:
                 work = MissingWork(self.plan, store, self.search)
+                stored, earlier = store.manifest(), None
+                if stored and stored.model != self.plan.model_version:
+                    earlier = EarlierResults(self.folder, store, outputs.is_input)
                 if not is_new:
-                    outputs.check(store)
+                    leaving = earlier.leaving if earlier else []
+                    outputs.check(store, leaving)
                     if check:
-                        check(self)
+                        check(self, leaving)
                     work.check_networks()
                 with self._workers(work.missing, listener) as workers:
+                    if earlier:
+                        self._set_aside(earlier, listener)
                     self._adopt(store, outputs, listener)
-                    if work.missing:
-                        self._mention_stale(store, listener)
                     _work_off(work, workers, store, listener)
                 if self.prune:
                     store.prune(self.plan.manifest)
-            results = Results(self.folder)
-            outputs.write_tables(results)
+                results = Results(self.folder)
+                outputs.write_tables(results)
+                if len(results.runs) and (words := describe(results)) != results.manifest.description:
+                    results.manifest = replace(results.manifest, description=words)
+                    store.set_manifest(results.manifest)
             yield results
 
     def _workers(self, tasks: int, listener: Listener) -> AbstractContextManager[Workers]:
@@ -96,23 +115,24 @@ class Campaign:
 
     def _adopt(self, store: Store, outputs: Outputs, listener: Listener) -> None:
         """Makes the folder be about this plan, so that even after a kill no file shows an earlier one."""
-        earlier = store.manifest()
-        warnings = [*self.plan.manifest.warnings, *map(str, self.plan.warnings)]
-        manifest = replace(self.plan.manifest, warnings=warnings)
-        if earlier is None or earlier.to_json() != manifest.to_json():
+        plan, stored = self.plan, store.manifest()
+        warnings = [*plan.manifest.warnings, *map(str, plan.warnings)]
+        manifest = manifest_without_folders(
+            replace(plan.manifest, warnings=warnings, model=plan.model_version)
+        )
+        if stored is None or not stored.has_plan_of(manifest):
             outputs.clear_tables()
             store.set_manifest(manifest)
         outputs.write_resolved(listener.say)
 
-    def _mention_stale(self, store: Store, listener: Listener) -> None:
-        stale = store.runs_by_model()
-        stale.pop(str(self.plan.model_version), None)
-        if stale:
-            fate = "--prune deletes them" if self.prune else "They stay in the store"
-            listener.say(
-                f"The model is now version {self.plan.model_version}, so the stored runs of version"
-                f" {', '.join(sorted(stale))} ({stale.total():,}) are stale and are not used. {fate}."
-            )
+    def _set_aside(self, earlier: EarlierResults, listener: Listener) -> None:
+        target, old = earlier.move(), earlier.results
+        listener.say(
+            f"The model is now version {self.plan.model_version}, so the stored runs of version"
+            f" {old.manifest.model} ({len(old.runs):,}) are stale. Their tables and figures have moved to"
+            f" {target}, with a copy of the store."
+            + ("" if self.prune else " The runs also stay in the store here, until you give --prune.")
+        )
 
 
 def _work_off(work: MissingWork, workers: Workers, store: Store, listener: Listener) -> None:

@@ -1,6 +1,6 @@
 """What a campaign writes beside its store: the resolved scenario and the tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from wrsn.errors import InputError
@@ -9,8 +9,7 @@ from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.results.results import Results
 from wrsn.experiment.results.sustain_table import sustain_rows
 from wrsn.experiment.storage.store import Store
-from wrsn.experiment.unrecorded_files import own_resolved, own_tables
-from wrsn.files import Folder, writing
+from wrsn.files import Folder
 from wrsn.scenario import load
 from wrsn.scenario.serialization import RESOLVED
 from wrsn.simulation.recording.catalog import LIFETIME
@@ -43,18 +42,26 @@ class Outputs:
         if self._scenario.is_input(RESOLVED) and (folder / RESOLVED).read_bytes() != self._resolved[RESOLVED]:
             self._resolved[_RESOLVED_AGAIN] = self._resolved.pop(RESOLVED)
 
-    def check(self, store: Store | None) -> None:
-        """Refuses a folder in which a file of the user's is in the way. Call it before the store changes."""
+    def is_input(self, name: str) -> bool:
+        """Whether the campaign reads the file of this name in its folder."""
+        return self._scenario.is_input(name)
+
+    def check(self, store: Store | None, leaving: Collection[str] = ()) -> None:
+        """Refuses a folder in which a file of the user's is in the way. Call it before the store changes.
+
+        The files named in `leaving` are about to move to `earlier/`.
+        """
         names = ["runs.csv", "comparison.csv"]
-        if store is not None:
-            with writing(self._folder):
-                self._recognize(store)
+        if store is not None and not leaving and self._tables.foreign(_TABLES) and store.manifest():
+            self._tables.mend(table_files(Results(self._folder)))
         if self._search or (store is not None and any(sustain_rows(store, self._plan.manifest))):
             names.append("sustain.csv")
         if self._plan.manifest.compared != [LIFETIME]:
             names.append(METRICS_TABLE)
-        self._tables.check(names)
-        self._scenario.check_contents(self._resolved)
+        self._tables.check(name for name in names if name not in leaving)
+        self._scenario.check_contents(
+            {name: content for name, content in self._resolved.items() if name not in leaving}
+        )
 
     def clear_tables(self) -> None:
         """Removes the tables of an earlier scenario. Its runs stay in the store."""
@@ -66,23 +73,10 @@ class Outputs:
             say(f"{self._folder / RESOLVED} is the input, so this run is described in {_RESOLVED_AGAIN}.")
 
     def write_tables(self, results: Results) -> None:
-        files = _contents(results)
+        files = table_files(results)
         if leaves_metrics_table(results, self._tables):
             del files[METRICS_TABLE]
         self._tables.write(files, remove=_TABLES)
-
-    def _recognize(self, store: Store) -> None:
-        """Adopts the files of the scenario that was run last, if they were cut short or are unrecorded."""
-        if (manifest := store.manifest()) is None:
-            return
-        if self._scenario.unknown([RESOLVED]):
-            self._scenario.adopt(self._scenario.unknown(own_resolved(self._folder, manifest)))
-        if foreign := self._tables.foreign(_TABLES):
-            stored = _contents(Results(self._folder))
-            cut = [
-                name for name in foreign if name in stored and self._tables.is_start_of(name, stored[name])
-            ]
-            self._tables.adopt([*cut, *self._tables.unknown(own_tables(self._folder, stored))])
 
 
 def _inputs_as_written(file: Path) -> list[Path]:
@@ -95,6 +89,7 @@ def _inputs_as_written(file: Path) -> list[Path]:
     return [path for point in (scenario, *points) for path in point.inputs()]
 
 
-def _contents(results: Results) -> dict[str, bytes]:
+def table_files(results: Results) -> dict[str, bytes]:
+    """The CSV files of these results, by their names."""
     frames = zip(_TABLES, (results.runs, results.comparison, results.sustain, results.metrics), strict=True)
     return {name: csv_bytes(frame) for name, frame in frames if frame is not None}

@@ -9,6 +9,8 @@ from wrsn.errors import InputError, Problem
 from wrsn.files.record import Written, digest_at, digest_of, read_record, write_record
 from wrsn.files.whole import write_whole, writing
 
+_MOST_LISTED = 5  # files that are in the way
+
 
 @dataclass(frozen=True)
 class Folder:
@@ -40,44 +42,42 @@ class Folder:
         ours = {file.name for file in self.recorded() if self.is_intact(file)}
         return [name for name in names if name not in ours and os.path.lexists(self.path / name)]
 
-    def unknown(self, names: Iterable[str]) -> list[str]:
-        """Those of `names` that are files of which the record says nothing."""
-        known = {file.name for file in read_record(self.path)}
-        with writing(self.path):
-            return [name for name in names if name not in known and (self.path / name).is_file()]
-
-    def is_start_of(self, name: str, content: bytes) -> bool:
-        """Whether the file holds `content`, or was cut short on the way to it."""
-        with writing(path := self.path / name):
-            return path.is_file() and content.startswith(path.read_bytes())
-
-    def adopt(self, names: Iterable[str]) -> None:
-        """Records files as ours that the caller has recognized by their content."""
-        if found := {Written(name, digest_at(self.path / name) or "", self.group) for name in names}:
-            write_record(self.path, read_record(self.path) | found)
-
     def check(self, names: Iterable[str]) -> None:
         """Refuses if writing any of `names` would replace an input, or a file that is not ours."""
         names = list(names)
         foreign, problems = self.foreign(names), []
-        remedy = "Move or rename it, or write to another folder."
+        remedy = "Move or rename it, or write elsewhere, as with --out."
         for name in names:
             path = self.path / name
             if self.is_input(name):
                 problems.append(Problem(str(path), "the results would overwrite this input", remedy))
             elif name in foreign:
-                cause = "the results would overwrite this file, which wrsn did not write or which was edited"
+                cause = (
+                    "the results would overwrite this file, which was edited or which this version of wrsn"
+                    " did not write"
+                )
                 problems.append(Problem(str(path), cause, remedy))
             elif os.path.lexists(path.parent) and not path.parent.is_dir():
                 problems.append(Problem(str(path.parent), "cannot write here, as it is no folder", remedy))
+        problems = list(dict.fromkeys(problems))
+        if len(problems) > _MOST_LISTED + 1:
+            cause = f"{len(problems) - _MOST_LISTED} more files are in the way"
+            problems[_MOST_LISTED:] = [Problem(str(self.path), cause, "Give another folder with --out.")]
         if problems:
-            raise InputError(*dict.fromkeys(problems))
+            raise InputError(*problems)
 
     def check_contents(self, files: Mapping[str, bytes]) -> None:
         """Like `check`, but a file may stay if it is right already, and be completed if it was cut short."""
-        recorded = {file.name for file in self.recorded()}
-        cut = {name for name in recorded & files.keys() if self.is_start_of(name, files[name])}
+        cut = self._cut_short(files)
         self.check(name for name in self._changing(files) if name not in cut or self.is_input(name))
+
+    def mend(self, files: Mapping[str, bytes]) -> None:
+        """Completes those of `files` that were cut short, and records those that are right already."""
+        stamps = {file.name: file.stamp for file in self.recorded()}
+        mendable = self._cut_short(files) | (files.keys() - self._changing(files))
+        for name in self.foreign(files):
+            if name in mendable and not self.is_input(name):
+                self.write({name: files[name]}, stamp=stamps.get(name, ""))
 
     def write(self, files: Mapping[str, bytes], *, remove: Iterable[str] = (), stamp: str = "") -> None:
         """Writes `files`, or none if one is refused. Deletes those of `remove` that are ours."""
@@ -100,8 +100,15 @@ class Folder:
                     (self.path / file.name).unlink()
         for name in self._changing(files):
             write_whole(self.path / name, files[name])
-        if old - new:
-            write_record(self.path, (before - old) | new)
+        if old - new:  # read again, in case a figure was saved here meanwhile
+            write_record(self.path, read_record(self.path) - (old - new))
+
+    def _cut_short(self, files: Mapping[str, bytes]) -> set[str]:
+        """The recorded files that hold only the start of their content, as after an interrupted copy."""
+        paths = {file.name: self.path / file.name for file in self.recorded() if file.name in files}
+        with writing(self.path):
+            found = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+        return {name for name, content in found.items() if files[name].startswith(content)}
 
     def _changing(self, files: Mapping[str, bytes]) -> list[str]:
         return [name for name, content in files.items() if digest_at(self.path / name) != digest_of(content)]

@@ -6,13 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from wrsn.files.whole import write_whole, writing
+from wrsn.files.whole import write_whole
 
 _RECORD = ".wrsn-files.json"
-# Version 0.1.0 kept these two instead.
-_REPORT_RECORD = ".report.json"
-_CLUSTER_RECORD = ".wrsn-cluster"
-_UNREADABLE = (OSError, ValueError, KeyError, TypeError, AttributeError)
 
 
 class Written(NamedTuple):
@@ -38,43 +34,17 @@ def digest_at(path: Path) -> str | None:
 
 def read_record(folder: Path) -> set[Written]:
     """A damaged record names nothing, and none names a file outside its folder."""
-    listed = [*_current(folder), *_of_report(folder), *_of_cluster(folder)]
-    return {file for file in listed if _is_inside(file.name)}
+    try:
+        listed = json.loads((folder / _RECORD).read_bytes())
+        files = [Written(*(str(file[key]) for key in Written._fields)) for file in listed]
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()
+    return {file for file in files if _is_inside(file.name)}
 
 
 def write_record(folder: Path, files: Iterable[Written]) -> None:
     text = json.dumps([file._asdict() for file in sorted(files)], indent=1)
     write_whole(folder / _RECORD, f"{text}\n".encode())
-    with writing(folder):
-        if _of_report(folder):
-            (folder / _REPORT_RECORD).unlink()
-        (folder / _CLUSTER_RECORD).unlink(missing_ok=True)
-
-
-def _current(folder: Path) -> list[Written]:
-    try:
-        listed = json.loads((folder / _RECORD).read_bytes())
-        return [Written(*(str(file[key]) for key in Written._fields)) for file in listed]
-    except _UNREADABLE:
-        return []
-
-
-def _of_report(folder: Path) -> list[Written]:
-    try:
-        record = json.loads((folder / _REPORT_RECORD).read_bytes())
-        stamp = str(record["results"])
-        return [Written(name, str(digest), "report", stamp) for name, digest in record["files"].items()]
-    except _UNREADABLE:
-        return []
-
-
-def _of_cluster(folder: Path) -> list[Written]:
-    """It holds names only, so the files count as they are found."""
-    try:
-        names = (folder / _CLUSTER_RECORD).read_text(encoding="utf-8").split()
-    except _UNREADABLE:
-        return []
-    return [Written(name, digest_at(folder / name) or "", "cluster") for name in filter(_is_inside, names)]
 
 
 def _is_inside(name: str) -> bool:

@@ -78,7 +78,7 @@ class Contents:
         self._has_sweep = len(scenario["sweep"]) > len(self.options.get("at", ()))
         self._has_sweep |= bool(scenario["sweep"]) and "x" in self.options
         self._has_targets = any("targets" in key for key in (*scenario["network"], *scenario["sweep"]))
-        self._compared: list[str] = scenario.get("metrics", [LIFETIME])
+        self._compared: list[str] = scenario["metrics"]
         named = self.options.get("metrics", [])
         self._only_named = any(
             "figures" in each and "metrics" in each for each in (self._stored, self._given)

@@ -1,16 +1,23 @@
 """Keeps a report's files true to its results."""
 
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 
+from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
+from wrsn.experiment.output_folder import claim
+from wrsn.experiment.storage.store import FILE_NAME
 from wrsn.files import Folder, writing
 from wrsn.files.record import digest_of
+from wrsn.simulation import MODEL_VERSION
 from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS
 
 PAGE = "report.html"
 _BUILT_IN = BUILT_IN_METRICS | BOUND_METRICS
+_DRAWN_UNDER = f" model-{MODEL_VERSION}"
 
 
 def report_folder(path: Path, inputs: tuple[Path, ...] = ()) -> Folder:
@@ -18,11 +25,12 @@ def report_folder(path: Path, inputs: tuple[Path, ...] = ()) -> Folder:
 
 
 def stamp_of(results: Results) -> str:
-    """Two digests: of all that a figure of these results can show, and of what only the page shows."""
+    """Digests of all that a figure can show and of what only the page shows, and then today's model."""
     tables = [table.to_csv() for table in (results.runs, results.sustain) if table is not None]
     tables += [repr(results.about(name)) for name in results.comparable if name not in _BUILT_IN]
-    parts = [tables, results.baseline, results.scenario], [results.notes, results.failures, results.versions]
-    return " ".join(digest_of(json.dumps(part).encode()) for part in parts)
+    page = [results.notes, results.failures, results.versions, repr(results.manifest.description)]
+    parts = [tables, results.baseline, results.scenario], page
+    return " ".join(digest_of(json.dumps(part).encode()) for part in parts) + _DRAWN_UNDER
 
 
 def is_current(results: Results) -> bool:
@@ -37,44 +45,59 @@ def has_stale_page(results: Results) -> bool:
     """Whether report.html is wrsn's own, and of other results than these."""
     folder, stamp = report_folder(results.folder), stamp_of(results)
     pages = [file for file in folder.recorded() if file.name == PAGE and folder.is_intact(file)]
-    return bool(pages) and not any(stamp.startswith(page.stamp) for page in pages if page.stamp)
+    return bool(pages) and all(page.stamp != stamp for page in pages)
 
 
-def adopt_cut_files(folder: Folder, files: Mapping[str, bytes]) -> None:
-    """Takes back the unrecorded or cut files of a report, given the `files` of the stored results."""
-    cut = [name for name in folder.foreign(files) if folder.is_start_of(name, files[name])]
-    page = folder.path / PAGE
-    with writing(page):
-        if PAGE in files and folder.foreign([PAGE]) and _is_cut_page(page, files[PAGE]):
-            cut.append(PAGE)
-            # Version 0.1.0 wrote the page last and then its record, so what it wrote before is unrecorded.
-            for name in folder.unknown(files) if folder.unknown([PAGE]) else ():
-                if (folder.path / name).stat().st_mtime_ns <= page.stat().st_mtime_ns:
-                    cut.append(name)
-    folder.adopt(cut)
+@contextmanager
+def locked(folder: Path, results: Results) -> Iterator[None]:
+    """Holds the lock of a folder that has a store, to write there what is drawn from `results`.
+
+    In their own folder they must still be what the store holds, or old numbers would stand beside new ones.
+    """
+    with writing(folder):
+        has_store = (folder / FILE_NAME).is_file()
+    with claim(folder) if has_store else nullcontext():
+        if has_store and is_home(folder, results) and not _are_alike(results, Results(folder)):
+            cause = "a later command has changed the results in this folder"
+            remedy = "Open them again with wrsn.open_results, or write elsewhere, as with --out."
+            raise InputError(Problem(str(folder), cause, remedy))
+        yield
 
 
-def _is_cut_page(path: Path, whole: bytes) -> bool:
-    """Another version draws other pictures, so a cut page is known by its head and by lacking an end."""
-    page = path.read_bytes() if path.is_file() else b""
-    return page.startswith(whole.partition(b"<title>")[0]) and b"</html>" not in page
+def is_home(folder: Path, results: Results) -> bool:
+    """Whether this is the results' own folder."""
+    return folder.resolve() == results.folder.resolve()
 
 
-def publish(folder: Folder, files: Mapping[str, bytes], stamp: str) -> None:
+def drawn_under_other_model(folder: Folder) -> set[str]:
+    """The files of a report that a wrsn with another model has written, and that are still there."""
+    files = [file for file in folder.recorded() if not file.stamp.endswith(_DRAWN_UNDER)]
+    return {file.name for file in files if os.path.lexists(folder.path / file.name)}
+
+
+def publish(folder: Folder, files: Mapping[str, bytes], stamp: str, *, keep: Collection[str] = ()) -> None:
     """Write `files`, made from the results that `stamp` identifies.
 
     A file of an earlier report stays while it is still true. It goes when the results have changed, or when
-    the CSV beside it now holds other numbers.
+    the CSV beside it now holds other numbers. Those in `keep` are of these results, whatever their stamps.
     """
     earlier = folder.recorded()
     digests = {file.name: file.digest for file in earlier}
     untrue = []
     for file in earlier:
         numbers = PurePosixPath(file.name).with_suffix(".csv").as_posix()
-        other_results = file.stamp.split()[:1] != stamp.split()[:1]
+        other_results = file.name not in keep and file.stamp.split()[:1] != stamp.split()[:1]
         other_numbers = numbers in files and digest_of(files[numbers]) != digests.get(numbers)
         # A file that is gone stays on record, and the report incomplete, until there is a new page.
-        forgotten = PAGE in files and not folder.is_intact(file)
+        forgotten = PAGE in files and file.name not in keep and not folder.is_intact(file)
         if other_results or other_numbers or forgotten:
             untrue.append(file.name)
     folder.write(files, remove=untrue, stamp=stamp)
+
+
+def _are_alike(results: Results, stored: Results) -> bool:
+    sizes = [
+        (len(each.runs), None if each.sustain is None else each.sustain["runs"].sum())
+        for each in (results, stored)
+    ]
+    return results.manifest.has_plan_of(stored.manifest) and sizes[0] == sizes[1]

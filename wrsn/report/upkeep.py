@@ -1,27 +1,34 @@
 """The report of a campaign: room for it before the runs, and redrawing it after them only if need be."""
 
-from contextlib import suppress
+from collections.abc import Collection
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from wrsn.errors import InputError
 from wrsn.experiment import Results
-from wrsn.experiment.campaign import Campaign
+from wrsn.experiment.campaign import Campaign, Listener
 from wrsn.experiment.storage.manifest import Manifest
 from wrsn.report.contents import Contents
 from wrsn.report.precheck import check_report_section
-from wrsn.report.publish import PAGE, adopt_cut_files, is_current, publish, report_folder, stamp_of
+from wrsn.report.publish import PAGE, is_current, publish, report_folder, stamp_of
+from wrsn.report.text.description import describe
 
 
-def check_report(campaign: Campaign) -> None:
+def running(campaign: Campaign, listener: Listener, *, report: bool) -> AbstractContextManager[Results]:
+    """Runs a campaign and stores its description. With `report`, it first checks that one can be written."""
+    return campaign.run(listener, describe, _check_report if report else None)
+
+
+def _check_report(campaign: Campaign, leaving: Collection[str]) -> None:
     """Refuses options that cannot be drawn, and a folder in which a file of the user's is in the way."""
     check_report_section(campaign.plan)
     folder = report_folder(campaign.folder, campaign.plan.inputs)
-    names = expected_names(campaign.plan.manifest, campaign.search)
-    if folder.foreign(names):
+    names = [name for name in expected_names(campaign.plan.manifest, campaign.search) if name not in leaving]
+    if not leaving and folder.foreign(names):
         from wrsn.report.writer import report_files
 
         with suppress(InputError):  # with no results to draw, no report was written
-            adopt_cut_files(folder, report_files(Results(campaign.folder)))
+            folder.mend(report_files(Results(campaign.folder)))
     folder.check(names)
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
-from wrsn.errors import MissingFontWarning
+from wrsn.errors import InputError, MissingFontWarning, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.output_files import METRICS_TABLE, leaves_metrics_table, tables_folder
 from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.storage.manifest import shared_round
+from wrsn.files import Folder
 from wrsn.report import figures as drawn
 from wrsn.report.contents import FIGURES, Contents, Drawing
 from wrsn.report.html import Picture, render_page
@@ -21,17 +22,26 @@ from wrsn.report.plotting.options import FigureOptions, lettering_of, refuse_unk
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.plotting.style import style_files
-from wrsn.report.publish import PAGE, adopt_cut_files, publish, report_folder, stamp_of
+from wrsn.report.publish import (
+    PAGE,
+    drawn_under_other_model,
+    is_home,
+    locked,
+    publish,
+    report_folder,
+    stamp_of,
+)
 from wrsn.report.selection import Selection
+from wrsn.report.text.description import is_described, methods_paragraph, settings_tables
 from wrsn.report.text.latex import latex_file, latex_text
 from wrsn.report.text.markup import PaperTable, markdown_text
-from wrsn.report.text.methods import methods_paragraph
 from wrsn.report.text.metric_tables import metric_tables
-from wrsn.report.text.parameters import parameter_table, strategy_table
 from wrsn.report.text.tables import comparison_table, sustain_tables
 from wrsn.simulation.recording.catalog import LIFETIME
 from wrsn.tables import csv_bytes
 from wrsn.wording import in_sentence
+
+_DESCRIPTIONS = ("tables/methods.", "tables/parameters.", "tables/strategies.")
 
 
 def write_report(
@@ -68,21 +78,32 @@ def write_report(
     if formats is not None and not named["formats"]:
         contents.formats = []
     folder = report_folder(results.folder if out is None else Path(out), style_files(options.get("style")))
-    # All is made before anything is written, so bad input leaves the folder as it was.
-    files = report_files(results, contents)
-    numbers = {}
-    if contents.columns and not leaves_metrics_table(results, folder):
-        numbers[METRICS_TABLE] = csv_bytes(results.compare(*contents.columns, *results.compared))
-    if folder.path.resolve() == results.folder.resolve():
-        adopt_cut_files(folder, files)
-        # Here it is one of the tables of `wrsn run`, which writes it too.
-        tables = tables_folder(folder.path, folder.inputs)
-        tables.check_contents(numbers)
-        publish(folder, files, stamp_of(results))
-        tables.write(numbers)
-    else:
-        publish(folder, files | numbers, stamp_of(results))
+    with locked(folder.path, results):
+        # All is made before anything is written, so bad input leaves the folder as it was.
+        files = report_files(results, contents)
+        if not is_described(results):
+            files = _sparing_descriptions(files, folder, results)
+        numbers = {}
+        if contents.columns and not leaves_metrics_table(results, folder):
+            numbers[METRICS_TABLE] = csv_bytes(results.compare(*contents.columns, *results.compared))
+        if is_home(folder.path, results):
+            # Here it is one of the tables of `wrsn run`, which writes it too.
+            tables = tables_folder(folder.path, folder.inputs)
+            tables.check_contents(numbers)
+            publish(folder, files, stamp_of(results), keep=drawn_under_other_model(folder))
+            tables.write(numbers)
+        else:
+            publish(folder, files | numbers, stamp_of(results))
     return folder.path / (PAGE if PAGE in files else "figures")
+
+
+def _sparing_descriptions(files: dict[str, bytes], folder: Folder, results: Results) -> dict[str, bytes]:
+    """The files without those descriptions that an older wrsn has written here and that cannot be redone."""
+    spared = sorted(name for name in drawn_under_other_model(folder) if name.startswith(_DESCRIPTIONS))
+    if spared and not is_home(folder.path, results):  # here they may be of other results
+        cause = "an older wrsn described its runs here, and this version cannot write that text again"
+        raise InputError(Problem(str(folder.path / "tables"), cause, "Give another folder with --out."))
+    return {name: content for name, content in files.items() if name not in spared}
 
 
 def contents_of(results: Results, keywords: Mapping[str, Any] | None = None) -> Contents:
@@ -138,7 +159,7 @@ def _tables(shown: Selection, contents: Contents) -> tuple[list[PaperTable], lis
     lifetimes = [comparison_table(shown, styles), *sustain_tables(shown, styles)]
     others = metric_tables(shown, styles, contents.columns)
     tables = lifetimes + others if contents.columns[:1] == [LIFETIME] else others + lifetimes
-    return tables, [parameter_table(shown.results, shown.lettering), strategy_table(shown, styles)]
+    return tables, settings_tables(shown, styles)
 
 
 class _Figures:

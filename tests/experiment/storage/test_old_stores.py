@@ -16,10 +16,12 @@ import pytest
 
 import wrsn
 
+STORES = Path(__file__).parents[1] / "stores"
+
 
 @pytest.fixture
 def results(tmp_path):
-    shutil.copy(Path(__file__).parents[1] / "stores" / "format-1.sqlite", tmp_path / "results.sqlite")
+    shutil.copy(STORES / "format-1.sqlite", tmp_path / "results.sqlite")
     return wrsn.open_results(tmp_path)
 
 
@@ -72,11 +74,11 @@ def test_a_run_in_a_store_of_format_1_keeps_all_that_it_holds(results, tiny):
     assert read("PRAGMA user_version") == [(1,)]  # reading changed nothing
     with pytest.warns(UserWarning, match="stale"):
         wrsn.run(tiny(seeds=1, strategies=["none"]), results.folder, jobs=1, report=False)
-    assert read("PRAGMA user_version") == [(2,)] and set(before) < set(read("SELECT * FROM results"))
+    assert read("PRAGMA user_version") == [(3,)] and set(before) < set(read("SELECT * FROM results"))
 
 
 def test_format_2_gives_each_strategy_its_bound(tmp_path):
-    shutil.copy(Path(__file__).parents[1] / "stores" / "format-2.sqlite", tmp_path / "results.sqlite")
+    shutil.copy(STORES / "format-2.sqlite", tmp_path / "results.sqlite")
     results = wrsn.open_results(tmp_path)
     assert results.runs.lifetime_s.tolist() == pytest.approx([2500, 4000])
     assert results.runs.bound_s.tolist() == pytest.approx([1000 / 0.3, 4000])
@@ -86,3 +88,13 @@ def test_format_2_gives_each_strategy_its_bound(tmp_path):
     ]
     assert results.compare("deaths")["mean"].tolist() == [1, 2]
     assert results.detail(1)["nodes"]["final_j"] == pytest.approx([0, 0, 600], abs=1e-6)
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_reading_an_old_store_writes_nothing(tmp_path, format):
+    shutil.copy(STORES / f"format-{format}.sqlite", tmp_path / "results.sqlite")
+    results = wrsn.open_results(tmp_path)
+    assert results.manifest.model == format and not results.detail(0)["targets"]["x_m"].size
+    assert results.runs.harvested_j.eq(0).all() and results.runs.data_lost_share.eq(0).all()
+    assert [path.name for path in tmp_path.iterdir()] == ["results.sqlite"]
+    assert (tmp_path / "results.sqlite").read_bytes() == (STORES / f"format-{format}.sqlite").read_bytes()

@@ -2,13 +2,11 @@
 
 import json
 import re
-import zlib
 from functools import cached_property
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from zipfile import BadZipFile
 
 from wrsn import notebook
 from wrsn.errors import InputError, Problem, suggest
@@ -23,9 +21,9 @@ from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES, initial_charge_note, sustain_rows
 from wrsn.experiment.results.verdict import idle_charger_notes, verdict
-from wrsn.experiment.storage.arrays import Tables, unpack
+from wrsn.experiment.storage.arrays import Tables
 from wrsn.experiment.storage.manifest import Manifest, SweepPoint, shared_round
-from wrsn.experiment.storage.store import FILE_NAME, Address, damaged, no_results, open_store
+from wrsn.experiment.storage.store import FILE_NAME, Address, no_results, open_store
 from wrsn.simulation.recording.catalog import COLUMN_NAME, LIFETIME, MetricInfo, info_from_name
 from wrsn.wording import counted
 
@@ -217,13 +215,10 @@ class Results:
         """The stored arrays, as {table: {column: array}}, of the run with this label in `runs`."""
         address = self._addresses[row]
         with open_store(self._home) as store:
-            packed = store.detail(address)
-        if packed is None:
+            arrays = store.arrays(address)
+        if arrays is None:
             raise no_results(self.folder)
-        try:
-            return unpack(packed)
-        except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error) as error:
-            raise damaged(self.folder / FILE_NAME, error) from error
+        return arrays
 
     @cached_property
     def _addresses(self) -> list[Address]:

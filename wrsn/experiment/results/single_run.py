@@ -9,6 +9,7 @@ from wrsn.experiment.storage.arrays import Tables
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Address, Outcome, open_store
 from wrsn.simulation import Run
+from wrsn.simulation.recording.catalog import LIFETIME
 
 _KEY = "run"
 
@@ -23,8 +24,7 @@ class SingleRun(Results):
         point = SweepPoint({}, "", scenario.horizon, name, [entry], scenario.identity())
         resolved = scenario.resolved() | {"strategies": {name: options}, "baseline": name, "sweep": {}}
         # The scenario's `report` and `metrics` are about its comparison, and name other strategies.
-        for key in ("report", "metrics"):
-            resolved.pop(key, None)
+        resolved |= {"report": {}, "metrics": [LIFETIME]}
         outcome = Outcome({"summary": dict(run.summary), "warnings": []})
         with TemporaryDirectory() as folder:
             with open_store(Path(folder), write=True) as store:

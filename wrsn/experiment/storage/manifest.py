@@ -3,10 +3,11 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
-from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS, LIFETIME, MetricInfo
+from wrsn.simulation import MODEL_VERSION
+from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS, MetricInfo
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,7 @@ class Entry:
     charges: bool
     options: dict[str, Any]
     fleet_key: str = ""
-    # Of the bound that fits it. Stores of format 1 have neither, since all there share the point's bound.
-    bound_key: str = ""
+    bound_key: str = ""  # of the bound that fits it
     bound_name: str = "bound"
     traffic_key: str = ""  # where it is not `key`, which also covers the user's own metrics
 
@@ -44,10 +44,20 @@ class SweepPoint:
     entries: list[Entry]
     world: dict[str, Any] = field(default_factory=dict)
     """The scenario at this point, in SI: all that decides a run but its strategy and seed."""
+    idle: list[str] = field(default_factory=list)  # the dotted keys of `world` that decided none of its runs
 
     def bound_of(self, entry: Entry) -> Entry:
         """The bound that fits a strategy, as if it were a strategy itself."""
-        return Entry(entry.bound_name, entry.bound_key or self.key, charges=True, options={})
+        return Entry(entry.bound_name, entry.bound_key, charges=True, options={})
+
+
+@dataclass(frozen=True)
+class Description:
+    """What was simulated, in the English words of the wrsn that ran it."""
+
+    sentences: list[str]  # of the methods paragraph, where "⟦0⟧" stands for the first strategy's label
+    parameters: list[list[list[str]]]  # groups of rows, each with a title and a value
+    strategies: dict[str, str]  # the definition of each
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,8 @@ class Manifest:
     points: list[SweepPoint]
     warnings: list[str] = field(default_factory=list)  # those of the plan
     own_metrics: dict[str, MetricInfo] = field(default_factory=dict)  # those of plug-ins
+    model: int = MODEL_VERSION
+    description: Description | None = None  # it is added when the runs have ended
 
     @property
     def metrics(self) -> dict[str, MetricInfo]:
@@ -70,8 +82,8 @@ class Manifest:
 
     @property
     def compared(self) -> list[str]:
-        """The scenario's `metrics`, which stores of format 1 do not have."""
-        return list(self.scenario.get("metrics", [LIFETIME]))
+        """The scenario's `metrics`."""
+        return list(self.scenario["metrics"])
 
     @property
     def runs(self) -> int:
@@ -87,19 +99,23 @@ class Manifest:
                 keys |= {entry.key, entry.fleet_key, entry.bound_key, entry.traffic_key}
         return keys
 
+    def has_plan_of(self, other: Self) -> bool:
+        """Whether both say the same, apart from the description."""
+        return replace(self, description=None).to_json() == replace(other, description=None).to_json()
+
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_json(cls, text: str) -> Self:
-        data = json.loads(text)
-        data.setdefault("warnings", data.pop("file_warnings", []))
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        """The manifest that `to_json` wrote, from its decoded JSON."""
         points = [
             SweepPoint(**point | {"entries": [Entry(**entry) for entry in point["entries"]]})
             for point in data["points"]
         ]
-        own_metrics = {name: MetricInfo(**info) for name, info in data.get("own_metrics", {}).items()}
-        return cls(**data | {"points": points, "own_metrics": own_metrics})
+        own_metrics = {name: MetricInfo(**info) for name, info in data["own_metrics"].items()}
+        description = data["description"] and Description(**data["description"])
+        return cls(**data | {"points": points, "own_metrics": own_metrics, "description": description})
 
 
 def shared_round(points: Iterable[SweepPoint]) -> float | None:

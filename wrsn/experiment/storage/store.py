@@ -4,19 +4,22 @@ import json
 import os
 import sqlite3
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
+from zipfile import BadZipFile
 
 from wrsn.errors import InputError, Problem, RunError
+from wrsn.experiment.storage.arrays import Tables, unpack
+from wrsn.experiment.storage.file_names import text_without_folders, values_without_folders
 from wrsn.experiment.storage.manifest import Manifest
+from wrsn.experiment.storage.migration import migrated_arrays, migrated_manifest, migrated_values
 
 FILE_NAME = "results.sqlite"
-FORMAT = 2
+FORMAT = 3
 _APPLICATION = int.from_bytes(b"WRSN")
 
 _SCHEMA = f"""
@@ -66,28 +69,45 @@ class Store:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
+        self._format: int = connection.execute("PRAGMA user_version").fetchone()[0]
 
     def manifest(self) -> Manifest | None:
-        row = self._db.execute("SELECT json, crc FROM manifest").fetchone()
-        return Manifest.from_json(_checked(*row)) if row else None
+        if not (row := self._db.execute("SELECT json, crc FROM manifest").fetchone()):
+            return None
+        data = json.loads(_checked(*row))
+        if self._format < FORMAT:
+            return migrated_manifest(data, self._format, self._model_of)
+        return Manifest.from_data(data)
 
     def set_manifest(self, manifest: Manifest) -> None:
+        """Also raises the format. No new manifest names the rows of an older one, so they need no change."""
         text = manifest.to_json()
         with self._db:
             self._db.execute("REPLACE INTO manifest VALUES (1, ?, ?)", (text, _crc(text)))
-            # Formats differ only in what a manifest may hold, so this is all the migration there is.
+            if self._format < FORMAT:  # their messages may name folders
+                self._db.execute("DELETE FROM failures")
             self._db.execute(f"PRAGMA user_version = {FORMAT}")
+        self._format = FORMAT
+
+    def check_writable(self) -> None:
+        """Fails as a write would, and changes nothing."""
+        self._db.execute("DELETE FROM manifest WHERE id = 0")
+        self._db.rollback()
+
+    def checksums(self) -> list[int]:
+        """Those of the manifest and of all results. A copy of the store has the same."""
+        rows = self._db.execute("SELECT crc FROM manifest UNION ALL SELECT crc FROM results ORDER BY crc")
+        return [crc for (crc,) in rows]
 
     def record(self, outcomes: Iterable[tuple[Address, Outcome]]) -> None:
         """Commits all of them or none."""
         with self._db:
             for address, outcome in outcomes:
-                if outcome.failure is not None:
-                    self._db.execute(
-                        "REPLACE INTO failures VALUES (?, ?, ?, ?)", (*address.row, outcome.failure)
-                    )
+                if outcome.values is None:
+                    message = text_without_folders(outcome.failure or "")
+                    self._db.execute("REPLACE INTO failures VALUES (?, ?, ?, ?)", (*address.row, message))
                     continue
-                text = json.dumps(outcome.values)
+                text = json.dumps(values_without_folders(outcome.values))
                 self._db.execute("INSERT OR IGNORE INTO versions (json) VALUES (?)", (outcome.versions,))
                 self._db.execute(
                     "REPLACE INTO results"
@@ -110,27 +130,23 @@ class Store:
                 Address(kind, key, seed).row,
             ).fetchone()
             if row:
-                yield seed, json.loads(_checked(row[0], row[1])), row[2]
+                values = json.loads(_checked(row[0], row[1]))
+                yield seed, migrated_values(kind, values) if self._format < FORMAT else values, row[2]
 
-    def runs_by_model(self) -> Counter[str]:
-        """How many runs each version of the model has computed."""
-        counts: Counter[str] = Counter()
-        for versions, count in self._db.execute(
-            "SELECT versions.json, count(*) FROM results JOIN versions ON id = versions"
-            " WHERE kind = 'run' GROUP BY id"
-        ):
-            if model := json.loads(versions).get("model"):
-                counts[model] += count
-        return counts
-
-    def detail(self, address: Address) -> bytes | None:
+    def arrays(self, address: Address) -> Tables | None:
+        """The arrays of a run, or None if it is not stored."""
         query = "SELECT detail FROM results WHERE kind = ? AND key = ? AND seed = ?"
-        row = self._db.execute(query, address.row).fetchone()
-        return row[0] if row else None
+        if not (row := self._db.execute(query, address.row).fetchone()):
+            return None
+        try:
+            tables = unpack(row[0])
+        except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error) as error:
+            raise sqlite3.DatabaseError(error) from error
+        return migrated_arrays(tables) if self._format < FORMAT else tables
 
     def failures(self) -> dict[Address, str]:
         rows = self._db.execute("SELECT kind, key, seed, message FROM failures")
-        return {Address(kind, key, int(seed)): message for kind, key, seed, message in rows}
+        return {Address(kind, key, int(seed)): text_without_folders(text) for kind, key, seed, text in rows}
 
     def prune(self, manifest: Manifest) -> None:
         """Deletes all that `manifest` does not name, and gives the space back."""
@@ -141,6 +157,13 @@ class Store:
             self._db.execute("DELETE FROM results WHERE NOT named(key, seed)")
             self._db.execute("DELETE FROM failures WHERE NOT named(key, seed)")
         self._db.execute("VACUUM")
+
+    def _model_of(self, keys: set[str]) -> int | None:
+        """The version of the model that computed the results with these keys, or None if there are none."""
+        rows = self._db.execute(
+            "SELECT DISTINCT key, versions.json FROM results JOIN versions ON id = versions"
+        )
+        return next((int(json.loads(versions)["model"]) for key, versions in rows if key in keys), None)
 
 
 @contextmanager
@@ -194,6 +217,7 @@ def _prepare(db: sqlite3.Connection, path: Path, write: bool) -> None:
     if write:
         # The default rollback journal, unlike WAL, keeps the store one file and works on network disks.
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA secure_delete = ON")  # so that a replaced manifest leaves no text behind
         if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise damaged(path, "it fails SQLite's own check")
         for text, crc in db.execute("SELECT json, crc FROM results"):

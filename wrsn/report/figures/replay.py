@@ -1,7 +1,7 @@
 """A stored run as an animated GIF, alone or beside another strategy on the same network."""
 
 import os
-import struct
+from contextlib import nullcontext
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Unpack, cast
@@ -28,6 +28,7 @@ from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.style import style_files
+from wrsn.report.publish import locked
 from wrsn.simulation import Run
 from wrsn.values.scales import PERCENT, Scale
 
@@ -55,6 +56,7 @@ def write_replay(
     Every frame is a stored instant of the run. `out` is by default replay.gif in the results' folder,
     or for a single run in the current one.
     """
+    is_beside_store = out is None and isinstance(results, Results)
     results = as_results(results)
     path = results.folder / _NAME if out is None else Path(out)
     if path.suffix.lower() != ".gif":
@@ -62,8 +64,6 @@ def write_replay(
     if not 0.5 <= fps <= 50:
         raise InputError(Problem("fps", f"a GIF cannot play at {fps:g} frames a second", "Use 0.5 to 50."))
     folder = Folder(path.parent, "replay", style_files(options.get("style")))
-    if out is None and folder.unknown([_NAME]) and _is_replay(path):
-        folder.adopt([_NAME])
     if out is None or folder.is_input(path.name):
         folder.check([path.name])
     with open_canvas(results, None, options) as canvas:
@@ -72,20 +72,11 @@ def write_replay(
     durations = [round(1000 / fps, -1)] * len(rest) + [_LAST_FRAME_MS]
     first.save(content, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     if out is None:
-        folder.write({_NAME: content.getvalue()})
+        with locked(path.parent, results) if is_beside_store else nullcontext():
+            folder.write({_NAME: content.getvalue()})
     else:
         write_whole(path, content.getvalue())
     return path
-
-
-def _is_replay(path: Path) -> bool:
-    """Version 0.1.0 kept no record, so its replay is known by how long it rests on the last frame."""
-    try:
-        with Image.open(path, formats=["GIF"]) as image:
-            image.seek(getattr(image, "n_frames", 1) - 1)
-            return (image.info.get("loop"), image.info.get("duration")) == (0, _LAST_FRAME_MS)
-    except (OSError, EOFError, IndexError, ValueError, struct.error):
-        return False
 
 
 class Film:

@@ -117,7 +117,7 @@ def _lookup(mapping: Any, key: str) -> Any:
 
 def _world(results: Results, point: SweepPoint) -> dict[str, Any]:
     """All that decided a point's runs. It knows a file only by its contents, so the name is added."""
-    world = copy.deepcopy(point.world or results.scenario)
+    world = copy.deepcopy(point.world)
     swept = {key: _decoded(value) for key, value in point.values.items()}
     for part in PARTS_WITH_FILES:
         key = f"network.{part}"

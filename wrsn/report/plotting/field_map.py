@@ -38,10 +38,7 @@ class Site:
         """The site of a stored run."""
         site = detail["site"]
         depots = positions(site, "depot_")[~np.isnan(site["depot_x_m"])]
-        targets = (
-            positions(detail["targets"]) if "targets" in detail else np.empty((0, 2))
-        )  # older runs have none
-        nodes, sinks = positions(detail["nodes"]), positions(detail["sinks"])
+        nodes, sinks, targets = (positions(detail[table]) for table in ("nodes", "sinks", "targets"))
         return cls(nodes, sinks, depots, float(site["range_m"][0]), targets, lettering)
 
     @property

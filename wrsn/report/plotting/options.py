@@ -49,7 +49,7 @@ class FigureOptions(TypedDict, total=False):
 
 def stored_options(scenario: Mapping[str, Any]) -> dict[str, Any]:
     """The `report` section of a stored scenario. It may dress presets that this run left out."""
-    stored = _validated(scenario.get("report", {}))
+    stored = _validated(scenario["report"])
     for section in (stored, *stored.get("per_figure", {}).values()):
         for key in section.keys() & {"labels", "colors"}:
             named = section[key].items()

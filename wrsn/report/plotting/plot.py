@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wrsn.files import Folder, write_whole, writing
+from wrsn.files import Folder, write_whole
 from wrsn.report.plotting.fonts import quiet_about
 from wrsn.report.plotting.formats import DEFAULT_FORMATS, FORMATS, figure_files, render
 from wrsn.report.plotting.style import Style, paper_style, style_files
@@ -40,8 +40,6 @@ class Plot:
         folder = Folder(path.parent, "plots", style_files(self.style))
         folder.check(filter(folder.is_input, figures))
         table, numbers = f"{path.name}.csv", csv_bytes(self.data)
-        if folder.unknown([table]) and _is_beside_figure(path, numbers):
-            folder.adopt([table])
         folder.write({table: numbers})
         for name, content in figures.items():
             write_whole(path.with_name(name), content)
@@ -55,10 +53,3 @@ class Plot:
     def _repr_png_(self) -> bytes:
         with paper_style(self.style), quiet_about(self.lacking):
             return render(self.figure, "png", dpi=170)
-
-
-def _is_beside_figure(path: Path, numbers: bytes) -> bool:
-    """Version 0.1.0 kept no record, so its CSV is known by having these columns and a figure beside it."""
-    with writing(path), path.with_name(f"{path.name}.csv").open("rb") as file:
-        has_columns = file.readline() == numbers.partition(b"\n")[0] + b"\n"
-    return has_columns and any(path.with_name(f"{path.name}.{format}").is_file() for format in FORMATS)

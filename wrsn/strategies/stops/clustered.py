@@ -150,7 +150,7 @@ class Clustered(Placement):
 
     @classmethod
     def describe_stop(cls, keys: KeysInResults) -> str:
-        return _STOPS[keys.value("stop") or "center"]  # results of model 1 do not have the key
+        return _STOPS[keys.value("stop")]
 
     @classmethod
     def describe_count(cls, keys: KeysInResults) -> str:

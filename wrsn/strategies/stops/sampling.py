@@ -76,8 +76,7 @@ class SampledCMeans(Clustered):
 
 
 def _samples(keys: KeysInResults) -> bool:
-    """Results of earlier models do not have the key."""
-    return keys.value("sample") not in (None, "all") and keys.value("weighting") != "none"
+    return keys.value("sample") != "all" and keys.value("weighting") != "none"
 
 
 def _heavy_rows(weights: Floats) -> int:
