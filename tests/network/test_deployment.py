@@ -95,3 +95,26 @@ def test_a_target_that_no_node_senses_is_refused(tmp_path):
     )
     with pytest.raises(InputError, match=r"target gate.*to 7 m"):
         deploy(scenario, 0)
+
+
+@pytest.mark.parametrize("from_file", [False, True])
+def test_too_many_pairs_of_a_target_and_a_node_are_refused_before_they_are_listed(tmp_path, from_file):
+    # Each of the 3,000 nodes senses nearly every target.
+    targets, pairs = {"count": 1_000_000}, r"(2,9\d\d|3,000),\d{3},\d{3}"
+    if from_file:
+        targets = {"file": write_table(tmp_path / "targets.csv", {"x": range(7000), "y": [0] * 7000})}
+        pairs = "21,000,000"
+    changes = {"network.targets": targets | {"sensing_range": 1e5}, "network.routing": "direct"}
+    with pytest.raises(InputError, match=f"network.targets: there are about {pairs} pairs.*20,000,000"):
+        deploy(small({"network.nodes.count": 3000, **changes}), 0)
+
+
+def test_many_targets_that_few_nodes_sense_are_within_the_limit():
+    changes = {"network.targets": {"count": 8000, "sensing_range": 1}, "network.routing": "direct"}
+    assert len(deploy(small({"network.nodes.count": 3000, **changes}), 0).rates) == 8000
+
+
+def test_too_many_pairs_of_a_node_and_a_sink_are_refused():
+    changes = {"network.nodes.count": 100_000, "network.sink": [[x, 0] for x in range(401)]}
+    with pytest.raises(InputError, match=r"network\.sink: there are 40,100,000 pairs"):
+        deploy(small(changes), 0)

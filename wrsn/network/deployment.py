@@ -247,6 +247,9 @@ def _disconnected(
 
 def _links(scenario: Scenario, positions: Floats, sinks: Floats, direct: bool) -> Links:
     reach = scenario.network.radio.range
+    if (links := len(positions) * len(sinks)) > MAX_LINKS:
+        cause = f"there are {links:,} pairs of a node and a sink, and the limit is {MAX_LINKS:,}"
+        raise InputError(scenario.problem("network.sink", cause, "Use fewer sinks."))
     if direct:
         return links_to_sinks(positions, sinks)
     if len(positions) ** 2 > MAX_LINKS and (links := count_links(positions, reach, MAX_LINKS)) > MAX_LINKS:

@@ -11,10 +11,14 @@ from wrsn.errors import InputError
 from wrsn.network.layouts import around_origin
 from wrsn.random_streams import Purpose, stream
 from wrsn.scenario import Scenario
+from wrsn.scenario.sections.network import Targets
+from wrsn.values.limits import MAX_SENSING_PAIRS
 from wrsn.wording import name_some
 
 # The sensing range is this many cells of the grid that spares most proposed targets a count of their nodes.
 _CELLS_IN_RANGE = 8
+# So many points are drawn to estimate how many nodes sense a target.
+_TRIAL_POINTS = 256
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,8 @@ def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
         return Sources(positions, rates, everyone, everyone, (rates > 0) | (not rates.any()))
 
     tree = KDTree(positions)
+    if len(positions) * targets.count > MAX_SENSING_PAIRS:
+        _refuse_too_many_pairs(scenario, tree, targets, seed)
     if targets.table is None:
         places = _sensed_places(tree, targets.count, targets.sensing_range, stream(seed, Purpose.TARGETS))
     else:
@@ -76,8 +82,7 @@ def _sensed_places(nodes: KDTree, count: int, reach: float, rng: np.random.Gener
     """Points drawn uniformly from the area that at least one node senses."""
     grid, found, missing = _SensingGrid(nodes, reach, count), [], count
     while missing > 0:
-        tries = nodes.data.take(rng.integers(nodes.n, size=count), axis=0)
-        tries += around_origin(reach * np.sqrt(rng.random(count)), rng)
+        tries = _near_random_nodes(nodes, count, reach, rng)
         # A point that k nodes sense is proposed k times as often, and so is kept once in k times.
         draws = rng.random(count)
         hopeful = draws * grid.fewest_sensing(tries) < 1
@@ -85,6 +90,30 @@ def _sensed_places(nodes: KDTree, count: int, reach: float, rng: np.random.Gener
         found.append(tries[draws * nodes.query_ball_point(tries, reach, return_length=True) < 1])
         missing -= len(found[-1])
     return np.vstack(found)[:count]
+
+
+def _near_random_nodes(nodes: KDTree, count: int, reach: float, rng: np.random.Generator) -> Floats:
+    centers = nodes.data.take(rng.integers(nodes.n, size=count), axis=0)
+    return np.asarray(centers + around_origin(reach * np.sqrt(rng.random(count)), rng))
+
+
+def _refuse_too_many_pairs(scenario: Scenario, nodes: KDTree, targets: Targets, seed: int) -> None:
+    """Drawing the targets takes as long as listing their pairs, so for drawn ones the count is estimated."""
+    reach = targets.sensing_range * INCLUSIVE
+    if targets.table is None:
+        points = _near_random_nodes(
+            nodes, _TRIAL_POINTS, targets.sensing_range, stream(seed, Purpose.TARGETS)
+        )
+        pairs = targets.count / np.mean(1 / nodes.query_ball_point(points, reach, return_length=True))
+    else:
+        pairs = nodes.count_neighbors(KDTree(targets.table.positions, balanced_tree=False), reach)
+    if pairs > MAX_SENSING_PAIRS:
+        cause = (
+            f"there are about {pairs:,.0f} pairs of a target and a node that senses it, and the limit is"
+            f" {MAX_SENSING_PAIRS:,}"
+        )
+        remedy = "Use fewer targets, or a shorter sensing_range."
+        raise InputError(scenario.problem("network.targets", cause, remedy))
 
 
 class _SensingGrid:

@@ -1,7 +1,7 @@
 """A scenario as plain data again: to show, to run again, and to identify a run by."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from io import StringIO
 from pathlib import Path
@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 
 from wrsn.charging.refill import FixedTime
 from wrsn.errors import InputError, Problem
-from wrsn.scenario.parsing.document import Document, Key, item_of, plain
+from wrsn.scenario.parsing.document import Document, Key, is_within, item_of, plain
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.sections.chargers import KEYS_OF_TRAVEL
 from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, RoutingKeys
@@ -22,6 +22,7 @@ from wrsn.tables import companions
 from wrsn.values.quantities import BatteryLevel
 
 RESOLVED = "resolved.yaml"
+FROM_THE_FILE = "from the file"
 # The sections of `network` that can name a file.
 PARTS_WITH_FILES = ("nodes", "targets", "harvest")
 _FILE_KEYS = ("file", *READING_KEYS)
@@ -72,7 +73,7 @@ def resolved(scenario: Sections, source: Document) -> dict[str, Any]:
         for value in values if not swept.startswith("strateg") else ():
             varied = dict(_leaves(_in_force(_at(scenario, source, swept, value))))
             for leaf in {**filled, **varied}:
-                if filled.get(leaf) != varied.get(leaf) and not f"{'.'.join(leaf)}.".startswith(f"{swept}."):
+                if filled.get(leaf) != varied.get(leaf) and not is_within(".".join(leaf), swept):
                     _restore(data, leaf, source.get(leaf))
     return data
 
@@ -154,6 +155,10 @@ def identity(scenario: Sections) -> dict[str, Any]:
     data = _in_force(scenario)
     network, nodes, targets = data["network"], scenario.network.nodes, scenario.network.targets
     network["battery"].pop("voltage", None)
+    # A key that is left out means the same as its default.
+    network.setdefault("buffer", "unlimited")
+    network["radio"] |= {"upload": scenario.network.radio.upload_rate}
+    network["radio"].setdefault("retries", "unlimited")
     for part in PARTS_WITH_FILES:
         rows = getattr(scenario.network, part)
         if rows is not None and rows.table is not None:
@@ -168,7 +173,7 @@ def identity(scenario: Sections) -> dict[str, Any]:
         if getattr(rows.table, column, None) is not None:
             del network[section][key]
     if getattr(nodes.table, "drain", None) is not None:
-        network.pop("drain", None)
+        network["drain"] = FROM_THE_FILE
     if getattr(nodes.table, "harvest_factor", None) is not None:
         del network["harvest"]["factor"]
     return {key: data[key] for key in ("horizon", "lifetime", "run_until", "network", "chargers")}
@@ -180,6 +185,16 @@ def identity_under_load(scenario: Sections, basis: Sections) -> dict[str, Any]:
     if network != data["network"]:
         data["load_basis"] = network
     return data | {"load_power": basis.fleet.peak_power}
+
+
+def without_keys(data: Mapping[str, Any], dotted_keys: Iterable[str]) -> dict[str, Any]:
+    """A copy of a scenario's plain data that lacks these keys."""
+    copy: dict[str, Any] = plain(data)
+    for dotted in dotted_keys:
+        *parents, last = dotted.split(".")
+        if isinstance(section := _section(copy, tuple(parents)), dict):
+            section.pop(last, None)
+    return copy
 
 
 def value_of(scenario: Sections, dotted: str) -> Any:

@@ -49,7 +49,8 @@ class Part(Generic[_Kind]):
 class Strategy:
     name: str
     options: dict[str, Any]  # just the keys that it uses, in SI: its identity
-    warnings: tuple[Problem, ...]  # about keys that it was given and does not use
+    warnings: tuple[Problem, ...]  # about what is easy to misread in its results
+    idle_keys: tuple[Problem, ...]  # the warnings about its own keys that only another sweep point may use
     _typed: dict[str, Any] = field(repr=False)
     _scheduler: Part[Scheduler] = field(repr=False)
     _placement: Part[Placement] | None = field(repr=False)

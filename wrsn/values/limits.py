@@ -5,6 +5,7 @@ MAX_NESTING = 20
 MAX_VALUES = 200_000  # in a scenario file, with its aliases expanded
 MAX_NODES = 1_000_000
 MAX_LINKS = 40_000_000
+MAX_SENSING_PAIRS = 20_000_000  # of a target and a node that senses it
 MAX_TRACE_ROWS = 1_000_000
 MAX_CHARGERS = 1000
 MAX_RUNS = 1_000_000

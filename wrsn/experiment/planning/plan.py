@@ -11,11 +11,12 @@ from wrsn.analysis.bound import terms_of
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.planning import sweep
+from wrsn.experiment.planning.idle_keys import deciding_keys, idle_keys_of_all
 from wrsn.experiment.planning.metrics import check_metrics
 from wrsn.experiment.plugins.discovery import Plugins
 from wrsn.experiment.plugins.fingerprint import fingerprint
 from wrsn.experiment.plugins.packing import pack
-from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
+from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint, idle_everywhere
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import MODEL_VERSION
@@ -45,9 +46,10 @@ class Plan:
 
     @property
     def warnings(self) -> list[Problem]:
-        """About keys that a strategy ignores at every sweep point."""
-        first, *rest = ([w for strategy in point for w in strategy.warnings] for point in self.strategies)
-        return [warning for warning in dict.fromkeys(first) if all(warning in other for other in rest)]
+        """What is easy to misread in the results of any sweep point."""
+        strategies = [strategy for point in self.strategies for strategy in point]
+        doubts = [doubt for one in strategies for doubt in one.warnings if doubt not in one.idle_keys]
+        return list(dict.fromkeys(doubts))
 
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""
@@ -94,12 +96,18 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
                 break
     if problems:
         raise InputError(*problems)
+    sweep.check_own_keys(strategies)
     for strategy in strategies[0]:
         if strategy.code or plugins.metrics:
             pack(scenarios[0], strategy, plugins.measures)  # refuses code that cannot reach a worker
 
     points = _points(scenarios, strategies, values, plugins)
-    sweep.check_effect(scenario, values, [tuple(entry.key for entry in point.entries) for point in points])
+    if scenario.sweep:
+        runs = [
+            _digest([(deciding_keys(point, one), _parameters(one)) for one in resolved])
+            for point, resolved in zip(scenarios, strategies, strict=True)
+        ]
+        sweep.check_effect(scenario, values, runs, idle_everywhere(points))
     described = {
         name: sweep.shared([_described(point[index]) for point in strategies])
         for index, name in enumerate(scenario.strategies)
@@ -128,11 +136,7 @@ def _points(
         for code in strategy.code:
             if id(code) not in identities:
                 identities[id(code)] = plugins.identity(code)
-        parts: list[object] = [strategy.options, [identities[id(code)] for code in strategy.code]]
-        # As JSON, infinity is the same as None, and the key 1 the same as "1". A plug-in tells them apart.
-        if parameters := strategy.written().get("parameters"):
-            parts.append(fingerprint(parameters))
-        return parts
+        return [strategy.options, [identities[id(code)] for code in strategy.code], *_parameters(strategy)]
 
     first = next((strategy for strategy in strategies[0] if strategy.charges), strategies[0][0])
     measured = {name: plugins.identity(measure) for name, measure in plugins.measures.items()}
@@ -153,8 +157,15 @@ def _points(
                 entry = replace(entry, key=_digest(key, measured), traffic_key=key)
             entries.append(entry)
         baseline = scenario.baseline or first.name
-        points.append(SweepPoint(swept, point_key, scenario.horizon, baseline, entries, world))
+        idle = sorted(idle_keys_of_all(scenario, resolved))
+        points.append(SweepPoint(swept, point_key, scenario.horizon, baseline, entries, world, idle))
     return points
+
+
+def _parameters(strategy: Strategy) -> list[object]:
+    """As JSON, infinity is the same as None, and the key 1 the same as "1". A plug-in tells them apart."""
+    parameters = strategy.written().get("parameters")
+    return [fingerprint(parameters)] if parameters else []
 
 
 def _bounds(scenario: Scenario, strategies: list[Strategy], point_key: str) -> list[tuple[str, str]]:

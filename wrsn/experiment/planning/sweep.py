@@ -6,8 +6,10 @@ from itertools import product
 from typing import Any
 
 from wrsn.errors import InputError
+from wrsn.experiment.planning.idle_keys import remedy_for
 from wrsn.scenario import Scenario
-from wrsn.strategies import StrategyKeys
+from wrsn.scenario.parsing.document import is_within
+from wrsn.strategies import Strategy, StrategyKeys
 from wrsn.values.declarations import unit_of
 
 _OF_THE_CAMPAIGN = ("name", "seeds", "baseline", "bound", "strategies", "sweep", "metrics", "report")
@@ -48,18 +50,35 @@ def cell(point: Scenario, key: str, raw: Any) -> Any:
     return json.dumps(raw if path is None else value, ensure_ascii=False)
 
 
-def check_effect(scenario: Scenario, values: list[dict[str, Any]], runs: list[tuple[str, ...]]) -> None:
-    """Refuses a value that is listed twice, and a key that leaves the `runs` of every point as they are."""
+def check_effect(scenario: Scenario, values: list[dict[str, Any]], runs: list[str], idle: set[str]) -> None:
+    """Refuses a value that is listed twice, and a key that changes no run.
+
+    `runs` has a digest for each point of all that decides its runs. `idle` keys decide none at any point.
+    """
     problems = []
     for key, listed in scenario.sweep.items():
-        outcomes: dict[tuple[Any, ...], set[tuple[str, ...]]] = {}
-        for point, keys in zip(values, runs, strict=True):
-            outcomes.setdefault(tuple(v for other, v in point.items() if other != key), set()).add(keys)
+        outcomes: dict[tuple[Any, ...], set[str]] = {}
+        for point, digest in zip(values, runs, strict=True):
+            outcomes.setdefault(tuple(v for other, v in point.items() if other != key), set()).add(digest)
+        is_without_effect = all(len(seen) == 1 for seen in outcomes.values())
         if len({point[key] for point in values}) < len(listed):
             problems.append(scenario.problem(("sweep", key), "a value is listed twice", "Remove one."))
-        elif len(listed) > 1 and all(len(seen) == 1 for seen in outcomes.values()):
-            remedy = "Remove it, or add a strategy that uses it and does not set it itself."
-            problems.append(scenario.problem(("sweep", key), f"sweeping {key} changes no run", remedy))
+        elif is_without_effect and (len(listed) > 1 or any(is_within(key, one) for one in idle)):
+            problems.append(
+                scenario.problem(("sweep", key), f"sweeping {key} changes no run", remedy_for(key))
+            )
+    if problems:
+        raise InputError(*problems)
+
+
+def check_own_keys(strategies: list[list[Strategy]]) -> None:
+    """Refuses a key that is written on a strategy and has no effect at any sweep point."""
+    problems = [
+        problem
+        for first, *rest in zip(*strategies, strict=True)
+        for problem in first.idle_keys
+        if all(problem.place in [other.place for other in later.idle_keys] for later in rest)
+    ]
     if problems:
         raise InputError(*problems)
 

@@ -124,6 +124,11 @@ def shared_round(points: Iterable[SweepPoint]) -> float | None:
     return None if others else first
 
 
+def idle_everywhere(points: Iterable[SweepPoint]) -> set[str]:
+    """The scenario's dotted keys that decided no run at any of these points."""
+    return set.intersection(*(set(point.idle) for point in points))
+
+
 def label(values: dict[str, Any], units: dict[str, str]) -> str:
     """A sweep point as "chargers.count = 2, chargers.speed = 5 m/s"; empty without a sweep."""
     return ", ".join(f"{key} = {_with_unit(value, units[key])}" for key, value in values.items())

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from wrsn.experiment import Results
-from wrsn.experiment.storage.manifest import shared_round
+from wrsn.experiment.storage.manifest import idle_everywhere, shared_round
 from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.names import key_name
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
@@ -12,6 +12,8 @@ from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions, surroundings
 from wrsn.report.text.chargers import charger_sentences
 from wrsn.routing.rules import ROUTING_RULES
+from wrsn.scenario.parsing.document import keeps_load_factor
+from wrsn.scenario.serialization import FROM_THE_FILE, without_keys
 from wrsn.traffic import TRAFFIC_PATTERNS
 from wrsn.values.scales import ROUNDS, Scale
 from wrsn.wording import in_sentence, listed
@@ -35,7 +37,7 @@ def methods_paragraph(
 
 def model_sentences(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
     """The sentences that describe the rules of today's model. They are stored with the runs."""
-    settings = StoredKeys.of(shown.results)
+    settings = deciding_keys(shown.results)
     sentences = _network(settings, shown)
     if any(entry.charges for point in shown.results.points for entry in point.entries):
         sentences += charger_sentences(settings)
@@ -43,7 +45,15 @@ def model_sentences(shown: Selection, styles: Mapping[str, StrategyStyle]) -> li
     sentences += _collection(settings, shown, styles)
     ending = settings.either(lifetime, "lifetime")
     sentences.append(f"Lifetime is the time until {ending}, censored at {horizon(settings, shown.results)}")
+    if set(settings.values("run_until")) == {"horizon"}:
+        sentences.append("Runs go on after that, until the horizon")
     return list(filter(None, sentences))
+
+
+def deciding_keys(results: Results) -> StoredKeys:
+    """The scenario at every point of its sweep, without the keys that decided no run."""
+    idle = idle_everywhere(results.points)
+    return StoredKeys(without_keys(world, idle) for world in StoredKeys.of(results).variants)
 
 
 def field(settings: StoredKeys) -> str:
@@ -80,41 +90,88 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
     nodes = s.either(_nodes, "network.nodes.layout", "network.nodes.file")
     capacity = s.text("network.battery.capacity", "J", "what the file gives")
     initial = s.text("network.battery.initial", "J", "given by the file")
-    rate = s.text("network.traffic.rate", "bit/s", "given by the file")
-    source = "target's" if s.has("network.targets") else "node's"
-    revival = "stays dead"
+    death = f"A node dies at {s.text('network.battery.floor', 'J')}"
     if s.has("network.battery.revive_at"):
-        revival = f"revives when charged to {s.text('network.battery.revive_at', 'J', 'never')}"
-    if s.has("network.traffic.load"):
-        rate += (
-            ", times a factor for each network that makes its total drain at the start"
-            f" {s.text('network.traffic.load', '%', 'any share')} of the chargers' combined peak power"
-        )
-    if any(scale not in (None, 1) for scale in s.values("network.traffic.scale")):
-        rate += f", times {s.text('network.traffic.scale')}"
+        death += f" and revives when charged to {s.text('network.battery.revive_at', 'J', 'never')}"
+    elif "network.battery.revive_at" not in idle_everywhere(shown.results.points):
+        death += " and stays dead"
     sensing = ""
     if s.has("network.targets"):
         sensing = (
             f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
         )
-    radios = "Radios follow the first-order energy model"
-    if any(drain is not None for drain in s.values("network.drain")):
-        radios = f"Whatever it carries, a node's drain is {s.text('network.drain', 'W', 'set by its radio')}"
-    elif s.has("network.nodes.file"):
-        radios += ", unless the node file fixes a node's drain"
     return [
         f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
+        _connected(s),
         f"Each battery holds {capacity}, and its initial energy is {initial}",
         _advanced(s),
-        f"A node dies at {s.text('network.battery.floor', 'J')} and {revival}",
+        death,
         sensing,
-        f"A {source} data rate is {rate}",
+        *_rates(s, shown.results),
         *(_pattern(s, name) for name in TRAFFIC_PATTERNS),
-        _routes(s, shown),
-        radios,
+        *_routes(s, shown),
+        *_drains(s),
         *surroundings.harvest(s),
         _aggregation(s, shown),
         *surroundings.loss(s),
+    ]
+
+
+def _connected(s: StoredKeys) -> str:
+    if set(s.values("network.allow_disconnected")) != {False}:
+        return ""
+    return "Where data is relayed, a layout is drawn again until every node has a path to a sink"
+
+
+def _rates(s: StoredKeys, results: Results) -> list[str]:
+    if "network.traffic.rate" in idle_everywhere(results.points):
+        return []
+    source = "target's" if s.has("network.targets") else "node's"
+    rate, kept = s.text("network.traffic.rate", "bit/s", "given by the file"), ""
+    if s.has("network.traffic.load"):
+        rate += (
+            ", times a factor for each network that makes its total drain at the start"
+            f" {s.text('network.traffic.load', '%', 'any share')} of the chargers' combined peak power of"
+            f" {listed((spelled(watts, 'W') for watts in s.values('load_power') if watts), 'or')}"
+        )
+        kept = _kept_factor(s, results)
+    if any(scale not in (None, 1) for scale in s.values("network.traffic.scale")):
+        rate += f", times {s.text('network.traffic.scale')}"
+    return [f"A {source} data rate is {rate}", kept]
+
+
+def _kept_factor(s: StoredKeys, results: Results) -> str:
+    """Says at which values of the swept keys the load holds, where the others keep its factor."""
+    keys = list(filter(keeps_load_factor, results.swept))
+    if not keys:
+        return ""
+    sentence = f"That factor stays the same as {listed(in_sentence(key_name(key)) for key in keys)} varies"
+    if len(keys) > 1:
+        sentence = sentence.removesuffix("varies") + "vary"
+    # The chargers count only by their power, which is given already.
+    written = StoredKeys(
+        {"network": one.get("load_basis", one["network"])} for one in StoredKeys.of(results).variants
+    )
+    values = [
+        f"{in_sentence(key_name(key))} at {written.text(key, results.swept[key], 'none')}"
+        for key in keys
+        if key.startswith("network.")
+    ]
+    return f"{sentence}. It is found with {listed(values)}" if values else sentence
+
+
+def _drains(s: StoredKeys) -> list[str]:
+    drains, radios = s.values("network.drain"), "Radios follow the first-order energy model"
+    fixed = listed((spelled(drain, "W") for drain in drains if drain is not None), "or")
+    fixed = fixed.replace(FROM_THE_FILE, "given by the node file")
+    if not fixed:
+        return [radios]
+    if None in drains:
+        return [f"{radios}, except where a node's drain is fixed. It is then {fixed}, whatever it carries"]
+    chooses_routes = s.has("network.radio.transmit") or s.has("network.radio.free_space")
+    return [
+        f"Whatever it carries, a node's drain is {fixed}",
+        "The first-order energy model of the radio serves only to choose routes" if chooses_routes else "",
     ]
 
 
@@ -128,8 +185,6 @@ def _advanced(s: StoredKeys) -> str:
 def _aggregation(s: StoredKeys, shown: Selection) -> str:
     if not _any_strategy_has(shown, "heads", "aggregate"):
         return ""
-    if not s.has("network.aggregation"):
-        return "Heads pass on all the data that they gather"
     output = s.either(_aggregated, "network.aggregation.output")
     cost = s.text("network.aggregation.cost", "J/bit", "nothing")
     return (
@@ -156,19 +211,18 @@ def _nodes(s: StoredKeys) -> str:
     return f"{s.text('network.nodes.count')} nodes {how} in a field of {field(s)}"
 
 
-def _routes(s: StoredKeys, shown: Selection) -> str:
+def _routes(s: StoredKeys, shown: Selection) -> list[str]:
+    reach = f"The radio range is {s.text('network.radio.range', 'm')}" if s.has("network.radio.range") else ""
+    if not s.has("network.routing"):
+        return [reach]
     overruled = _any_strategy_has(shown, "routing", "heads")
-    direct = all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing"))
-    if direct and not overruled:
-        return "Each node sends straight to a sink"
     start = "Unless a strategy chooses its own routes, data flows" if overruled else "Data flows"
-    way = "straight to a sink"
-    if not direct:
-        way = f"to a sink along routes of {s.either(routing, 'network.routing')}"
-    return (
-        f"{start} {way}"
-        f". The radio range is {s.text('network.radio.range', 'm')}, and routes are rebuilt when a node dies"
-    )
+    if all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing")):
+        return [f"{start} straight to a sink" if overruled else "Each node sends straight to a sink", reach]
+    return [
+        f"{start} to a sink along routes of {s.either(routing, 'network.routing')}",
+        f"{reach}, and routes are rebuilt when a node dies" if reach else "",
+    ]
 
 
 def _pattern(s: StoredKeys, name: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from wrsn.experiment import Results
+from wrsn.experiment.storage.manifest import idle_everywhere
 from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.plotting.strategy_styles import StrategyStyle
@@ -10,19 +11,25 @@ from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions
 from wrsn.report.text.chargers import kinds_of
 from wrsn.report.text.markup import PaperTable
-from wrsn.report.text.methods import field, horizon, lifetime, routing
+from wrsn.report.text.methods import deciding_keys, field, horizon, lifetime, routing
 from wrsn.scenario import Scenario
 from wrsn.values.declarations import declarations
 from wrsn.wording import listed
 
 # Unset only where a file gives a value for each row.
 _IN_FILES = ("network.battery.capacity", "network.battery.initial", "network.traffic.rate")
-_NO_EFFECT = {"network.traffic.scale": 1, "network.harvest.factor": 1, "chargers.hover": 0}
+# These values are the same as having no such key.
+_NO_EFFECT = {
+    "network.traffic.scale": 1,
+    "network.harvest.factor": 1,
+    "network.radio.retries": "unlimited",
+    "chargers.hover": 0,
+}
 
 
 def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTable:
-    """The values that the runs used. A swept key lists all of its own."""
-    settings = StoredKeys.of(results)
+    """The values that decided the runs, and no others. A swept key lists all of its own."""
+    settings, idle = deciding_keys(results), idle_everywhere(results.points)
 
     def rows(section: str, settings: StoredKeys) -> list[list[str]]:
         """One for each key with a title, unless it is unset at every point."""
@@ -30,7 +37,7 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
         return [
             [title, settings.text(key, unit, "from the file" if key in _IN_FILES else "none")]
             for key, (title, unit) in titled.items()
-            if key.startswith(f"{section}.")
+            if key.startswith(f"{section}.") and key not in idle
             if key in _IN_FILES
             or any(value not in (None, _NO_EFFECT.get(key)) for value in settings.values(key))
         ]
@@ -40,7 +47,10 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
         network.insert(0, ["Field", field(settings)])
     if paths := [path for path in settings.values("network.nodes.file") if path]:
         network.insert(0, ["Node file", listed(paths, "or")])
-    network.append(["Routing", settings.either(routing, "network.routing")])
+    if settings.has("network.routing"):
+        network.append(["Routing", settings.either(routing, "network.routing")])
+    if settings.has("load_power"):
+        network.append(["Power at a load of 100 %", settings.text("load_power", "W", "none")])
     study = [
         ["Lifetime ends when", settings.either(lifetime, "lifetime")],
         ["Horizon", horizon(settings, results)],
@@ -51,7 +61,9 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
     chargers = [rows("chargers", kind) for kind in kinds]
     if len(kinds) > 1:
         chargers = [[["Kind of charger", str(row)], *group] for row, group in enumerate(chargers)]
-    groups = [[[say(title), value] for title, value in group] for group in (network, *chargers, study)]
+    groups = [
+        [[say(title), value] for title, value in group] for group in (network, *chargers, study) if group
+    ]
     return PaperTable(
         "parameters", say("Simulation parameters."), [say("Parameter"), say("Value")], groups, "ll"
     )

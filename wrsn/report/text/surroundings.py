@@ -27,6 +27,8 @@ def harvest(settings: StoredKeys) -> list[str]:
 
 def loss(settings: StoredKeys) -> list[str]:
     if not settings.has("network.radio.loss"):
+        if settings.has("network.radio.retries"):  # the links lose data, to no effect
+            return ["Medium access and collisions are not modeled"]
         return ["Medium access, collisions and packet loss are not modeled"]
     radio = settings.within("network.radio")
     is_curve = any(isinstance(value, list) for value in radio.values("loss"))

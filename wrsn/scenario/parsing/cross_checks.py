@@ -23,7 +23,7 @@ _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list[Problem]:
     """A check is left out if it would judge a default that stands in for a `faulty` key."""
     checks: dict[Callable[[Sections, Document], Iterator[Problem]], list[Key]] = {
-        _batteries: [("network", "battery")],
+        battery_conflicts: [("network", "battery")],
         _heights: [("network", "radio"), ("network", "routing")],
         _traffic: [("network", "traffic"), ("horizon",)],
         _harvest: [("network", "nodes"), ("network", "battery"), ("horizon",)],
@@ -45,7 +45,7 @@ def _heights(scenario: Sections, document: Document) -> Iterator[Problem]:
         yield from check_heights(network.nodes.table, network.radio.range)
 
 
-def _batteries(scenario: Sections, document: Document) -> Iterator[Problem]:
+def battery_conflicts(scenario: Sections, document: Document) -> Iterator[Problem]:
     battery, table = scenario.network.battery, scenario.network.nodes.table
     capacity = np.array([battery.capacity]) if table is None or table.capacity is None else table.capacity
     if (table is None or table.capacity is None) and battery.floor >= battery.capacity:

@@ -26,9 +26,14 @@ def as_key(key: str | Key) -> Key:
     return tuple(key.split(".")) if isinstance(key, str) else key
 
 
+def is_within(dotted: str, section: str) -> bool:
+    """Whether a dotted key is this section, or one of the keys in it."""
+    return f"{dotted}.".startswith(f"{section}.")
+
+
 def keeps_load_factor(dotted: str) -> bool:
     """Whether a sweep of this key keeps the factor that `traffic.load` has in the scenario as written."""
-    return any(f"{dotted}.".startswith(f"{key}.") for key in _SWEPT_AT_ONE_FACTOR)
+    return any(is_within(dotted, key) for key in _SWEPT_AT_ONE_FACTOR)
 
 
 @dataclass(frozen=True)

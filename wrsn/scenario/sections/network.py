@@ -95,11 +95,17 @@ class Nodes(FromFile):
     layout: Literal["uniform", "clustered", "grid", "corridor", "ring"] = Field(
         default="uniform", title="Layout"
     )
-    groups: NodeCount = Field(default=5, description="clustered: how many groups")
+    groups: NodeCount = Field(default=5, title="Groups of nodes", description="clustered: how many groups")
     spread: Length = Field(
-        default=0, description="clustered: standard deviation; 1/12 of the shorter side by default"
+        default=0,
+        title="Spread of a group",
+        description="clustered: standard deviation; 1/12 of the shorter side by default",
     )
-    width: Length = Field(default=0, description="corridor and ring: 1/5 of the shorter side by default")
+    width: Length = Field(
+        default=0,
+        title="Width of the band",
+        description="corridor and ring: 1/5 of the shorter side by default",
+    )
 
 
 class Targets(FromFile):

@@ -10,9 +10,6 @@ from wrsn.strategies.config.registry import Registry
 from wrsn.strategies.heads.rule import HeadRule
 from wrsn.values.model import Conflict
 
-NO_HEADS = "none"
-HEAD_KEYS = frozenset(["heads", "aggregate", *HeadRule.Keys.model_fields])
-
 
 def implied_by_heads(given: Mapping[str, Any], scenario: Scenario, registry: Registry) -> dict[str, Any]:
     """The defaults that heads change."""
@@ -26,7 +23,7 @@ def implied_by_heads(given: Mapping[str, Any], scenario: Scenario, registry: Reg
 
 
 def head_keys(complete: Mapping[str, Any], registry: Registry) -> set[str]:
-    """Those that have an effect."""
+    """The keys on heads and aggregation that have an effect."""
     rule, placement = registry.choose_heads(complete)
     used = set() if complete["aggregate"] == "heads" else {"aggregate"}
     if rule:
@@ -45,14 +42,9 @@ def head_conflicts(given: Mapping[str, Any], scenario: Scenario, registry: Regis
     if collects and (rule or given["aggregate"] == "relays"):
         cause = "heads and aggregation do not go with chargers that collect data"
         yield Conflict("collect", cause, "Set `collect: none`, or leave out `heads` and `aggregate`.")
-
-
-def head_warnings(given: Mapping[str, Any], scenario: Scenario) -> Iterator[Conflict]:
-    if scenario.network.has_given_drains:
+    if scenario.network.has_given_drains and (rule or given["aggregate"] == "relays"):
         giver = "network.drain" if scenario.network.drain else "the node file"
-        cause = f"{giver} fixes each drain, so the way that data takes changes none"
-        remedy = "Give the nodes data rates instead of drains."
-        if given["heads"]:
-            yield Conflict("heads", cause, remedy)
-        elif given["aggregate"] == "relays":
-            yield Conflict("aggregate", cause, remedy)
+        cause = f"{giver} fixes each drain, so heads and aggregation would neither cost nor save anything"
+        yield Conflict(
+            "heads" if rule else "aggregate", cause, "Give the nodes data rates instead of drains."
+        )

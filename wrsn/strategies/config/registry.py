@@ -22,16 +22,7 @@ from wrsn.strategies.stops.methods.plugin import PluginMethod
 from wrsn.strategies.stops.placement import Placement
 from wrsn.values.plugin import Code
 
-# The names of the first release. This list never grows: a user's plug-in or strategy may have had any other
-# name before wrsn took it, and keeps it.
-RESERVED = frozenset(
-    """none kmeans fcm-position fcm-unweighted kmeans-weighted hcm fcm-weighted fcm equivalence every-node lp
-    fcfs edf njnp inma mts periodic-tsp urgent planned hard fuzzy nodes anywhere""".split()  # noqa: SIM905
-)
-RESERVED_RULES = frozenset(["min_hop", "min_energy", "direct", "energy_aware", "priced", "spanning_tree"])
-RESERVED_HEADS = frozenset(["none", "leach", "sep", "leach_c", "richest"])
-# A built-in scheduler with a threshold has one of these keys too, and a plug-in has neither.
-_BESIDE_A_THRESHOLD = frozenset(["charge_to", "safety_margin"])
+NO_HEADS = "none"
 
 
 @dataclass(frozen=True)
@@ -46,17 +37,21 @@ class Registry:
 
     def __post_init__(self) -> None:
         problems = []
-        entries = [(name, code, RESERVED) for name, code in (*self.schedulers.items(), *self.methods.items())]
-        entries += [(name, code, RESERVED_RULES) for name, code in self.routers.items()]
-        entries += [(name, code, RESERVED_HEADS) for name, code in self.heads.items()]
-        entries += [(name, code, frozenset(TRANSFER_MODELS)) for name, code in self.transfers.items()]
-        for name, code, reserved in entries:
-            place = f"plug-in {name!r}"
-            if name in reserved:
-                problems.append(Problem(place, "that name is built in", "Choose another."))
-            elif not callable(code):
-                remedy = "Give the class or function itself, so that each run starts afresh."
-                problems.append(Problem(place, f"{code!r} cannot be called", remedy))
+        strategies = {*PRESETS, *SCHEDULERS, *PLACEMENTS}
+        for plugins, built_in in (
+            (self.schedulers, strategies),
+            (self.methods, strategies),
+            (self.routers, ROUTING_RULES),
+            (self.heads, {NO_HEADS, *HEAD_RULES}),
+            (self.transfers, TRANSFER_MODELS),
+        ):
+            for name, code in plugins.items():
+                place = f"plug-in {name!r}"
+                if name in built_in:
+                    problems.append(Problem(place, "that name is built in", "Choose another."))
+                elif not callable(code):
+                    remedy = "Give the class or function itself, so that each run starts afresh."
+                    problems.append(Problem(place, f"{code!r} cannot be called", remedy))
         if problems:
             raise InputError(*problems)
 
@@ -82,20 +77,16 @@ class Registry:
 
     @property
     def presets(self) -> dict[str, Mapping[str, Any]]:
-        """A plug-in's name works as a preset too."""
+        """A plug-in's name works as a preset too. A method's differs from `fcm` in the method alone."""
         return {
             **PRESETS,
-            **{name: {"method": name} for name in self.methods},
+            **{name: {**PRESETS["fcm"], "method": name} for name in self.methods},
             **{name: {**keys_of(code), "scheduler": name} for name, code in self.schedulers.items()},
         }
 
     def keys_of_scheduler(self, name: object) -> Mapping[str, Any]:
         """The strategy keys that a user's scheduler brings along, as a trained policy does."""
         return keys_of(self.schedulers[name]) if isinstance(name, str) and name in self.schedulers else {}
-
-    def is_taken(self, name: str) -> bool:
-        """Whether a strategy of this name starts from that preset even if it names models of its own."""
-        return name in self.presets and name in {*RESERVED, *self.methods, *self.schedulers}
 
     def choose(self, keys: Mapping[str, Any]) -> tuple[type[Scheduler], type[Placement] | None]:
         """The models that a strategy's `scheduler`, `method` and `service` pick."""
@@ -125,8 +116,6 @@ def models_in_results(options: Mapping[str, Any]) -> tuple[type[Scheduler], type
     scheduler = SCHEDULERS.get(options.get("scheduler", ""), PluginScheduler)
     if options.get("service") == "members":
         scheduler = Members
-    elif "threshold" in options and not _BESIDE_A_THRESHOLD & options.keys():  # whatever has its name by now
-        scheduler = PluginScheduler
     if scheduler.stops == "unused" or options.get("method") is None:
         return scheduler, None
     return scheduler, PLACEMENTS.get(options["method"], PluginMethod)

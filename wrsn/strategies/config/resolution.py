@@ -1,7 +1,6 @@
 """From a strategy as the scenario writes it to a validated `Strategy`."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from wrsn.errors import InputError, Problem, suggest
@@ -13,16 +12,12 @@ from wrsn.strategies.config.hardware import (
     implied_by_standing,
     unknown_transfers,
 )
-from wrsn.strategies.config.heads import (
-    NO_HEADS,
-    head_conflicts,
-    head_warnings,
-    implied_by_heads,
-)
+from wrsn.strategies.config.heads import head_conflicts, implied_by_heads
 from wrsn.strategies.config.key_use import CHOICES, KeyUse
 from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
-from wrsn.strategies.config.registry import Registry
+from wrsn.strategies.config.presets import PRESETS
+from wrsn.strategies.config.registry import NO_HEADS, Registry
 from wrsn.strategies.model import StrategyModel
 from wrsn.strategies.strategy import Part, Strategy
 from wrsn.values.model import Conflict, Model, too_many_events
@@ -58,18 +53,11 @@ class _Resolution:
     def strategy(self) -> Strategy:
         _refuse([*self._unknown_keys(), *unknown_transfers(self._scenario, self._registry)])
         preset = self._preset()
-        namesake = [] if preset else list(self._unused_namesake())
-        try:
-            strategy = self._starting_from(preset)
-        except InputError as error:  # the preset's missing keys may be the cause
-            raise InputError(*namesake, *error.problems) from None
-        return replace(strategy, warnings=(*namesake, *strategy.warnings))
-
-    def _starting_from(self, preset: str | None) -> Strategy:
         scenario, registry = self._scenario, self._registry
         chosen = {**registry.presets.get(preset or "", {}), **self._own}
         defaults = {**CHOICES, **scenario.strategy_defaults}
         given = {**defaults, **registry.keys_of_scheduler({**defaults, **chosen}["scheduler"]), **chosen}
+        _refuse(self._other_than_its_name(preset, given))
         given |= implied_scheduler(given, chosen)
         if given["heads"] == NO_HEADS:
             given["heads"] = None
@@ -80,7 +68,10 @@ class _Resolution:
         doubts = list(hardware_warnings(self._name, self._keys.complete(given), scenario, registry))
         given |= implied_by_standing(given, scenario, registry)
         given |= implied_by_heads(given, scenario, registry)
-        _refuse(self._problem(*conflict) for conflict in self._keys.idle(given))
+        _refuse(self._problem(*conflict) for conflict in self._keys.unused_clusters(given))
+        idle = [self._problem(*conflict) for conflict in self._keys.idle(given)]
+        if not scenario.sweep:  # in a sweep, the plan refuses the keys that no point uses
+            _refuse(idle)
         several = scenario.fleet.moving_count > 1
         complete, used = self._keys.complete(given), self._keys.used(given, fleet=several)
         conflicts = hardware_conflicts(self._name, complete, scenario, registry)
@@ -114,11 +105,12 @@ class _Resolution:
         values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
         if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
             typed["policy"] = values["policy"]
-        doubts += [*self._keys.ignored(given), *head_warnings(given, scenario)]
+        doubts += self._keys.ignored_default(given)
         return Strategy(
             self._name,
             {key: values[key] for key in typed},
-            tuple(self._problem(*doubt) for doubt in doubts),
+            (*(self._problem(*doubt) for doubt in doubts), *idle),
+            tuple(idle),
             {"from": preset, **typed} if preset else typed,
             with_own_parameters(parts[scheduler]),
             with_own_parameters(parts[placement]) if placement else None,
@@ -134,7 +126,7 @@ class _Resolution:
         preset, presets = self._own.pop("from", None), self._registry.presets
         key: tuple[str, ...] = ("strategies", self._name, "from")
         if preset is None:
-            if {"method", "scheduler"} & self._own.keys() and not self._registry.is_taken(self._name):
+            if {"method", "scheduler"} & self._own.keys() and self._name not in presets:
                 return None
             preset, key = self._name, ("strategies", self._name)
         if not isinstance(preset, str) or preset not in presets:
@@ -142,13 +134,12 @@ class _Resolution:
             raise InputError(self._scenario.problem(key, f"no strategy is called {preset!r}", remedy))
         return preset
 
-    def _unused_namesake(self) -> Iterator[Problem]:
-        """A name that became a preset after the first release stays the user's own, which can surprise."""
+    def _other_than_its_name(self, preset: str | None, given: Mapping[str, Any]) -> Iterator[Problem]:
+        """Figures and tables show a preset's name as that preset, so it cannot start from another."""
         name = self._name
-        if self._registry.presets.get(name, {}).keys() - self._own.keys():
-            key = "method" if "method" in self._own else "scheduler"
-            cause = f"'{name}' has its own {key} and no `from`, so it does not start from the preset {name}"
-            yield self._problem(key, cause, f"Add `from: {name}` to start from it, or choose another name.")
+        if preset != name and any(given.get(key) != value for key, value in PRESETS.get(name, {}).items()):
+            cause = f"'{name}' is the name of a preset, and this strategy starts from {preset}"
+            yield self._problem("from", cause, "Give it a name of its own, or remove `from`.")
 
     def _validated(
         self, codes: Mapping[type[Model], Code | None], typed: Mapping[str, Any]

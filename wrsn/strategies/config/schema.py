@@ -7,9 +7,9 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from wrsn.charging.transfer import TRANSFER_MODELS
 from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario import Scenario
-from wrsn.strategies.config.heads import NO_HEADS
 from wrsn.strategies.config.options import StrategyKeys
 from wrsn.strategies.config.presets import PRESETS
+from wrsn.strategies.config.registry import NO_HEADS
 from wrsn.strategies.heads import HEAD_RULES
 from wrsn.strategies.schedulers import SCHEDULERS
 from wrsn.strategies.stops.methods import PLACEMENTS

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from wrsn.arrays import Floats, Indices, seconds_to_use
 from wrsn.network.state import NetworkState
@@ -24,21 +24,18 @@ NEARLY_EMPTY = 1e-3
 _NOISE = 1e-9
 
 
-def _with_position(features: Any) -> Any:
-    """In one order, so that the order typed is no part of a run's identity."""
-    if not isinstance(features, list | tuple) or not all(isinstance(name, str) for name in features):
-        return features
+def _in_one_order(features: tuple[Feature, ...]) -> tuple[Feature, ...]:
+    """Sorts the features, so that the order typed is no part of a run's identity."""
     if "position" not in features:
         raise ValueError("a stop is the position of a center, so position must be a feature. Add it.")
-    known = get_args(Feature)
-    return [name for name in known if name in features] + sorted(set(features) - set(known))
+    return tuple(name for name in get_args(Feature) if name in features)
 
 
 _Weight = Annotated[Number, Field(ge=0, le=1000)]
 
 
 class FeatureKeys(PriceKeys):
-    features: Annotated[tuple[Feature, ...], BeforeValidator(_with_position)] = ("position",)
+    features: Annotated[tuple[Feature, ...], AfterValidator(_in_one_order)] = ("position",)
     feature_weights: Annotated[
         _Weight | dict[WeightedFeature, _Weight],
         one_message(f"a weight from 0 to 1000, or such weights for {', '.join(get_args(WeightedFeature))}"),
