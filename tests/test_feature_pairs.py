@@ -89,12 +89,9 @@ FEATURES = {
 PAIRS = [pair for pair in itertools.combinations(FEATURES, 2) if len({FEATURES[n].group for n in pair}) == 2]
 
 # Each feature here is refused beside those that it lists. Every other pair must run.
-COLLECTING = ("live collection", "buffered collection")
 NO_TOUR = {name for name, one in FEATURES.items() if one.group == "scheduler"} - {"urgent", "tour"}
 REFUSED = {
-    "leach heads": COLLECTING,
-    "richest heads": COLLECTING,
-    "aggregating relays": COLLECTING,
+    "aggregating relays": ("buffered collection",),
     "live collection": ("no charger",),
     "buffered collection": ("unlike sections", *NO_TOUR),
     "territories": ("no charger", "periodic", "planner", "learned", "own scheduler"),

@@ -7,7 +7,8 @@ from tests.worlds import by_hand, play, small
 from wrsn.analysis.bound import Terms, terms_of, upper_bound
 from wrsn.errors import InputError
 from wrsn.network import deploy
-from wrsn.network.collection.buffered import BufferedState
+from wrsn.network.collection import Buffered
+from wrsn.network.state import NetworkState
 from wrsn.routing.rules import ROUTING_RULES
 
 LINE = {"x": [10, 20, 30], "y": [0, 0, 0], "rate": [16, 16, 16]}
@@ -100,7 +101,7 @@ def test_a_death_in_mid_upload_changes_the_share_that_arrives(tmp_path):
     network = deploy(
         by_hand(tmp_path, nodes, {**HALF, "network.radio.retries": 0, "network.radio.upload": 100}), 0
     )
-    state = BufferedState(network, network.router())
+    state = NetworkState(network, collection=Buffered)
     state.begin_tour(network.sinks)
     state.advance_to(10.0, to_alarm=False)
     state.begin_upload(0, (0, 0), 0)
@@ -108,7 +109,7 @@ def test_a_death_in_mid_upload_changes_the_share_that_arrives(tmp_path):
     state.kill_and_revive([1], [])
     state.advance_to(20.0, to_alarm=False)
     state.apply_changes()
-    assert (state.deliveries.bits, state.lost_on_links) == (500 / 4 + 500 / 8, 812.5)
+    assert (state.buffered.deliveries.bits, state.buffered.lost_on_links) == (500 / 4 + 500 / 8, 812.5)
 
 
 def test_the_bound_counts_attempts_and_is_withheld_where_routes_could_drop_data(tmp_path):

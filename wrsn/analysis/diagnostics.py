@@ -100,5 +100,6 @@ def out_of_reach(network: Network) -> Indices:
         if kind.is_placed or not (kind.stands or kind.move_cost):
             return np.empty(0, np.intp)
         trip = 0.0 if kind.stands else kind.capacity / kind.move_cost / 2
-        reached |= np.hypot(*(network.positions - kind.depot).T) <= trip + kind.transfer_model().reach
+        meters = network.scenario.travel_of(kind).lengths(kind.depot, network.positions)
+        reached |= meters <= trip + kind.transfer_model().reach
     return np.flatnonzero(~reached)

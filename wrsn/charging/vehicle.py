@@ -1,14 +1,16 @@
 """A charger's position and battery. It does one thing at a time, at constant speed and power."""
 
 import copy
+import itertools
 import math
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from wrsn.arrays import Floats, Mask, Point
 from wrsn.charging.beams import Beam
 from wrsn.charging.refill import FixedTime
+from wrsn.charging.travel import Travel
 
 Activity = Literal["driving", "charging", "waiting", "refilling"]
 
@@ -35,11 +37,21 @@ class VehicleKeys(Protocol):
     def refill(self) -> float | FixedTime: ...
 
 
+class Leg(NamedTuple):
+    """A straight part of a drive."""
+
+    start: float
+    end: float
+    origin: Point
+    reached: Point
+
+
 class Vehicle:
     """`position`, `used` and the accounts are as of `since`, when it last halted."""
 
-    def __init__(self, keys: VehicleKeys, depot: Point | None = None) -> None:
+    def __init__(self, keys: VehicleKeys, travel: Travel, depot: Point | None = None) -> None:
         """`depot` takes the place of that in `keys`."""
+        self.travel = travel
         self.depot: Point = depot or (keys.depot[0], keys.depot[1])
         self.speed, self.capacity, self.move_cost = keys.speed, keys.capacity, keys.move_cost
         self.hover = keys.hover
@@ -81,22 +93,32 @@ class Vehicle:
 
     def spare_at(self, place: Point) -> float:
         """Joules that it could spend after driving to `place`, and still get home."""
-        way = math.dist(self.position, place) + math.dist(place, self.depot)
+        way = self.travel.length(self.position, place) + self.travel.length(place, self.depot)
         return self.capacity - self.used - way * self.move_cost
 
     def within_trip(self, places: Floats) -> Mask:
         """Which places it can get to and back from when full, with a little left to work with."""
         if not self.speed:
             return np.asarray((places == self.depot).all(axis=1))
-        there_and_back = 2 * np.hypot(places[:, 0] - self.depot[0], places[:, 1] - self.depot[1])
+        there_and_back = 2 * self.travel.lengths(self.depot, places)
         return np.asarray(there_and_back * self.move_cost <= (1 - _WORKING_SHARE) * self.capacity)
 
     def position_at(self, time: float) -> Point:
         if self.activity != "driving" or time >= self.ends:
             return self.destination
-        share = (time - self.since) / (self.ends - self.since)
-        (x, y), (to_x, to_y) = self.position, self.destination
-        return x + (to_x - x) * share, y + (to_y - y) * share
+        return self.legs_until(time)[-1].reached
+
+    def legs_until(self, time: float) -> list[Leg]:
+        """The straight parts of the present drive, as far as it gets by this time."""
+        legs, start = [], self.since
+        for here, there in itertools.pairwise(self.travel.path(self.position, self.destination)):
+            end = self.ends if there == self.destination else start + math.dist(here, there) / self.speed
+            if time < end:
+                share, (x, y), (to_x, to_y) = (time - start) / (end - start), here, there
+                return [*legs, Leg(start, time, here, (x + (to_x - x) * share, y + (to_y - y) * share))]
+            legs.append(Leg(start, end, here, there))
+            start = end
+        return legs
 
     def as_of(self, now: float) -> "Vehicle":
         """A copy whose accounts are made up to `now`."""
@@ -106,7 +128,7 @@ class Vehicle:
 
     def drive(self, destination: Point, node: int | None) -> None:
         self.activity, self.destination, self.node = "driving", destination, node
-        meters = math.dist(self.position, destination)
+        meters = self.travel.length(self.position, destination)
         self.ends = self.since + meters / self.speed if meters else self.since
 
     def transmit(self, beam: Beam, node: int | None) -> None:
@@ -148,9 +170,9 @@ class Vehicle:
 
     def _book_drive(self, now: float) -> None:
         reached = self.position_at(now)
-        meters = math.dist(self.position, reached)
+        meters = self.travel.length(self.position, reached)
         self.position = self.destination = reached
-        self._reserve = math.dist(reached, self.depot) * self.move_cost
+        self._reserve = self.travel.length(reached, self.depot) * self.move_cost
         self.distance += meters
         self.used += meters * self.move_cost
         self.busy += now - self.since

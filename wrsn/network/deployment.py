@@ -9,6 +9,7 @@ import numpy as np
 from wrsn.arrays import Floats, Indices, Mask, seconds_to_use
 from wrsn.errors import InputError
 from wrsn.harvest.lifetimes import lifetimes
+from wrsn.network.drain import Hardware, node_load
 from wrsn.network.harvest import Harvest, draw_harvest
 from wrsn.network.layouts import draw_layout
 from wrsn.network.load import as_basis_of_load, load_factor
@@ -99,7 +100,8 @@ class Network:
         )
 
     def drain_along(self, routes: Routes) -> Floats:
-        return self.load(routes, self.rates, np.ones(len(self.ids), bool))[1]
+        """Each node's watts at time 0, if data takes these routes."""
+        return node_load(routes, self.own_rates, self.hardware).drain
 
     @cached_property
     def routes(self) -> Routes:
@@ -126,23 +128,14 @@ class Network:
     def drain(self) -> Floats:
         return self.drain_along(self.routes)
 
-    def load(self, routes: Routes, rates: Floats, alive: Mask) -> tuple[Floats, Floats]:
-        """Each node's traffic (own plus relayed, bit/s) and drain (W) while the sources run at `rates`."""
-        radio = self.scenario.network.radio
-        traffic, drain = routes.load(self.sources.own_rates(rates, len(self.ids)), radio)
-        if self.given_drain is not None:
-            drain = self.given_drain
-        return traffic, drain * alive
-
     @cached_property
-    def given_drain(self) -> Floats | None:
-        """What each node pays whatever it carries, if its file or the scenario says."""
+    def hardware(self) -> Hardware:
+        """What the nodes pay besides sending. A node file or the scenario may fix each node's drain."""
         keys, table = self.scenario.network, self.scenario.network.nodes.table
-        if table is not None and table.drain is not None:
-            return table.drain
-        return (
-            None if keys.drain is None else keys.drain.draw(stream(self.seed, Purpose.DRAIN), len(self.ids))
-        )
+        fixed = None if table is None else table.drain
+        if fixed is None and keys.drain is not None:
+            fixed = keys.drain.draw(stream(self.seed, Purpose.DRAIN), len(self.ids))
+        return Hardware(keys.radio.idle, keys.radio.receive, fixed)
 
     @cached_property
     def harvest(self) -> Harvest | None:
@@ -199,9 +192,9 @@ def _with_scaled_rates(drawn: Network) -> Network:
         with as_basis_of_load(basis):
             factor = deploy(basis, drawn.seed).load_factor
     elif traffic.load is not None:
-        alive = np.ones(len(drawn.ids), bool)
+        own = drawn.sources.own_rates(rates, len(drawn.ids))
         silent, as_drawn = (
-            float(drawn.load(drawn.routes, share * rates, alive)[1].sum()) for share in (0, 1)
+            float(node_load(drawn.routes, share * own, drawn.hardware).drain.sum()) for share in (0, 1)
         )
         factor = load_factor(drawn.scenario, drawn.seed, silent, as_drawn)
     sources = replace(drawn.sources, rates=rates * (factor * traffic.scale))

@@ -8,17 +8,18 @@ from scipy.sparse import coo_array, csr_array, hstack, vstack
 from wrsn.arrays import Floats
 from wrsn.charging.stay_lp import LEAST_RESERVE, Demand, FixedDemand, Stays
 from wrsn.network.deployment import Network
+from wrsn.network.drain import drain_with_no_traffic
 from wrsn.routing.graph import LinkGraph
 from wrsn.routing.rules.min_energy import MinEnergy
 
 
 class RoutedDemand:
-    """Each node with a path to a sink produces its `rates`, in bit/s, and every node pays `idle` watts.
+    """Each node with a path to a sink produces its `rates`, in bit/s, and every node pays its `idle` watts.
 
     A `harvest` is the watts that each gains all the while. Lossy links cost their attempts, and drop nothing.
     """
 
-    def __init__(self, graph: LinkGraph, rates: Floats, idle: float, harvest: Floats | None = None) -> None:
+    def __init__(self, graph: LinkGraph, rates: Floats, idle: Floats, harvest: Floats | None = None) -> None:
         self._graph, self._idle = graph, idle
         self._harvest = np.zeros(graph.nodes) if harvest is None else harvest
         self._connected = np.isfinite(graph.search(np.ones(len(graph.sender)))[0][: graph.nodes])
@@ -32,7 +33,7 @@ class RoutedDemand:
         graph, by_vertex = self._graph, np.append(prices, np.zeros(self._graph.vertices - len(prices)))
         costs = graph.send_cost * by_vertex[graph.sender] + graph.receive_cost * by_vertex[graph.receiver]
         paths = graph.search(costs)[0][: graph.nodes]
-        return float(self._idle * prices.sum() + self._rates[self._connected] @ paths[self._connected])
+        return float(self._idle @ prices + self._rates[self._connected] @ paths[self._connected])
 
     def longest_life(self, gains: csr_array, usable: Floats, chargers: int) -> Stays:
         """As `stay_lp.longest_life`, where each node sends what it receives plus its own rate."""
@@ -79,9 +80,10 @@ def demand_of(
 ) -> Demand | None:
     """The `drain`, which is net of the `harvest`, unless other routes can change it. Then whatever any routes
     give, or None if there are more than `most_links` to choose among."""
-    if not reroutes or network.given_drain is not None:
+    if not reroutes or network.hardware.fixed is not None:
         return FixedDemand(drain)
     graph = network.link_graph(MinEnergy)
     if len(graph.sender) > most_links:
         return None
-    return RoutedDemand(graph, network.own_rates, network.scenario.network.radio.idle, harvest)
+    idle = drain_with_no_traffic(len(network.ids), network.hardware)
+    return RoutedDemand(graph, network.own_rates, idle, harvest)

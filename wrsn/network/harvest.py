@@ -32,3 +32,20 @@ def draw_harvest(scenario: Scenario, seed: int) -> Harvest | None:
     if nodes.table is not None and nodes.table.harvest_factor is not None:
         return Harvest(keys.profile(), nodes.table.harvest_factor)
     return Harvest(keys.profile(), keys.factor.draw(stream(seed, Purpose.HARVEST), nodes.count))
+
+
+class HarvestClock:
+    """The harvest during one run. Each node is offered its `watts` until `next_change`."""
+
+    def __init__(self, harvest: Harvest) -> None:
+        self._factors, self._steps = harvest.factors, harvest.profile.steps()
+        self._next_step()
+
+    def advance_to(self, now: float) -> None:
+        """Move on to the step that holds at this time."""
+        while self.next_change <= now:
+            self._next_step()
+
+    def _next_step(self) -> None:
+        watts, self.next_change = next(self._steps)
+        self.watts: Floats = watts * self._factors

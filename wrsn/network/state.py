@@ -1,16 +1,20 @@
 """The network as a run changes it: who is alive, how data flows, and what that drains."""
 
 import math
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 
-from wrsn.arrays import NEGLIGIBLE, Floats, Indices
+from wrsn.arrays import NEGLIGIBLE, Floats, Indices, Point
 from wrsn.charging.beams import Beams
+from wrsn.charging.vehicle import Vehicle
 from wrsn.network.batteries import Batteries
+from wrsn.network.collection import Buffered, Collection
 from wrsn.network.deployment import Network
+from wrsn.network.drain import node_load
+from wrsn.network.harvest import HarvestClock
 from wrsn.network.traffic import Traffic
-from wrsn.routing.head_routes import NO_HEAD, HeadRoutes
 from wrsn.routing.router import Router
 from wrsn.routing.routes import Routes
 
@@ -21,19 +25,26 @@ class Heads(Protocol):
     next_change: float
 
     def hold(self) -> None:
-        """The election that is due now."""
+        """Hold the election that is due now."""
 
-    def routes(self, to_sinks: Routes) -> Routes: ...
+    def routes(self, to_sinks: Routes) -> Routes:
+        """The routes through the present heads, which send on along `to_sinks`."""
 
-    def usual_drain(self, drain: Floats) -> Floats: ...
+    def usual_drain(self, drain: Floats) -> Floats:
+        """Each node's mean drain over recent rounds, given the present one."""
 
 
 class NetworkState:
-    """Only this class writes its attributes. It changes arrays in place, so a view of one stays current."""
+    """The nodes during one run. Harvest, collection and heads are parts that it holds, in any combination.
+
+    Only this class writes its attributes. It changes arrays in place, so a view of one stays current.
+    """
 
     routes: Routes
 
-    def __init__(self, network: Network, router: Router | None = None) -> None:
+    def __init__(
+        self, network: Network, router: Router | None = None, collection: type[Collection] | None = None
+    ) -> None:
         scenario, count = network.scenario, len(network.ids)
         self.network, self.now = network, 0.0
         self.batteries = Batteries(network.initial, network.capacity, network.floor)
@@ -43,7 +54,8 @@ class NetworkState:
         # What strategies take for the drain. Of a harvest it counts only what can be had at any time, so
         # no battery falls faster, whatever the hour.
         self.net_drain = np.zeros(count) if network.harvest else self.batteries.drain
-        self.demand = np.zeros(count)  # the net drain, or for a node that awaits revival, the last one it had
+        # The net drain, averaged over heads' rounds and uploads. A node that awaits revival keeps its last.
+        self.demand = np.zeros(count)
         self.dead = 0  # how many are dead now
         self.extinct = False  # whether all are dead for good
         self.turnover = 0  # deaths and revivals so far
@@ -59,47 +71,51 @@ class NetworkState:
         # The model that stops are placed for.
         self.transfer = self.beams[fleet.kinds.index(fleet.farthest_reaching)].transfer
 
-        self._harvest_watts, self._harvest_ends = 0.0, math.inf
-        if network.harvest:
-            self._harvest_steps = network.harvest.profile.steps()
-            self._next_harvest()
-
-        self._traffic = Traffic(scenario, network.sources, network.seed)
         self.router = router or network.router()
+        self._traffic = Traffic(scenario, network.sources, network.seed)
+        self._harvest = HarvestClock(network.harvest) if network.harvest else None
         self._heads: Heads | None = None
+        self.collection: Collection | None = None
+        self.buffered: Buffered | None = None  # the collection, if data waits for it
+
+        # The run begins as one with no charger, so that these two describe the network itself.
+        self._offer_harvest()
         self._reroute()
         self._update_drains()
-        self._wind(routes_too=True)
+        self.initial_routes, self.initial_drain = self.routes, self.batteries.drain.copy()
+        self.uncharged = self._first_death_with_no_charger()
+
+        self.collection = collection(network, self.router) if collection else None
+        if isinstance(self.collection, Buffered):
+            self.buffered = self.collection
+            self._reroute()
+            self._update_drains()
+        self._schedule_next_change(routes_too=not self.buffered)
 
     def use_heads(self, heads: Heads) -> None:
-        """At time 0. Clusters are made from the drains that there would be without heads."""
+        """Hold the first election. Its clusters are made from the drains that there are without heads."""
         self._heads = heads
         self.apply_changes()
+        self.initial_routes, self.initial_drain = self.routes, self.batteries.drain.copy()
+        if self.network.hardware.fixed is None:
+            self.uncharged = None
+
+    # Reading
+
+    @property
+    def rates(self) -> Floats:
+        """The bit/s of each source."""
+        return self._traffic.rates
 
     def head_of(self) -> Indices | None:
         """Each node's head now, which for a head is itself, or NO_HEAD. None if the strategy elects none."""
-        if isinstance(self.routes, HeadRoutes):
-            return self.routes.head_of
-        return np.full(len(self.alive), NO_HEAD) if self._heads else None
+        return self.routes.head_of if self._heads else None
 
     def time_to_live(self) -> Floats:
         """Seconds left without charging: 0 for a node that awaits revival, infinite for one that is gone."""
         usable = self.batteries.energy - self.network.floor
         seconds: Floats = usable * self._seconds_per_joule + self._forever
         return seconds
-
-    def first_death_with_no_charger(self) -> float | None:
-        """When the first node would die with no charger, as seen at time 0, with all the harvest to come.
-
-        It is None if no node ever dies, or if traffic, routes or heads may change the drains before that.
-        """
-        seconds = float(self.network.lifetimes(self.batteries.drain).min())
-        drains_hold = math.inf
-        if self.network.given_drain is None:
-            drains_hold = min(self._traffic.next_change, self.router.next_change)
-            if self._heads:  # chargers may have a say in who is elected
-                return None
-        return seconds if seconds < math.inf and seconds <= drains_hold else None
 
     def lives_of_the_living(self) -> Floats:
         """Times to live, but infinite for a node that awaits revival, since that gets no worse."""
@@ -119,13 +135,33 @@ class NetworkState:
         times = self.now + missing / -batteries.fall[rising]
         return float(times.min()), rising[times == times.min()].tolist()
 
+    def _first_death_with_no_charger(self) -> float | None:
+        """When the first node would die with no charger, counting all the harvest to come.
+
+        It is None if no node ever dies, or if traffic or routes may change the drains before that.
+        """
+        seconds, drains_hold = float(self.network.lifetimes(self.batteries.drain).min()), math.inf
+        if self.network.hardware.fixed is None:
+            drains_hold = min(self._traffic.next_change, self.router.rule.lasts(self._least_time_to_live()))
+        return seconds if seconds < math.inf and seconds <= drains_hold else None
+
+    def _least_time_to_live(self) -> float:
+        return float(self.lives_of_the_living().min())
+
+    # What the clock does
+
     def advance_to(self, time: float, to_alarm: bool) -> None:
+        """Let time pass up to the next event. `to_alarm` says that this is a battery's alarm."""
+        if self.buffered:
+            self.buffered.advance(time - self.now)
         self.batteries.advance(time - self.now, to_alarm)
         self.now = time
-        while self._harvest_ends <= time:
-            self._next_harvest()
+        if self._harvest and self._harvest.next_change <= time:
+            self._harvest.advance_to(time)
+            self._offer_harvest()
 
     def kill_and_revive(self, dying: list[int], reviving: list[int]) -> None:
+        """Change who is alive, and with that the routes and the drains."""
         self.alive[dying], self.alive[reviving] = False, True
         self.batteries.empty(dying)
         self.dead += len(dying) - len(reviving)
@@ -137,12 +173,17 @@ class NetworkState:
             for beams in self.beams:
                 beams.forget()
         self._reroute()
+        if self.buffered:
+            self.buffered.on_deaths(dying, self.now)
         self._update_drains()
 
     def apply_changes(self) -> bool:
-        """Make the changes of rates and routes that were set for now, and say whether any differ."""
-        rates, next_hop = self._traffic.rates, self.routes.next_hop
-        routes_are_due = self.router.next_change <= self.now
+        """Make the changes that were set for now, and say whether the rates or the routes differ."""
+        rates, next_hop = self.rates, self.routes.next_hop
+        # Where data is buffered, routes that are due wait for the next tour.
+        routes_are_due = self.router.next_change <= self.now and not self.buffered
+        if self.buffered:
+            self.buffered.end_uploads(self.now)
         if self._traffic.next_change <= self.now:
             self._traffic.advance_to(self.now)
         if routes_are_due:
@@ -151,60 +192,106 @@ class NetworkState:
             self._heads.hold()
             self.routes = self._heads.routes(self._to_sinks)
         self._update_drains()
-        self._wind(routes_too=routes_are_due)
-        same_rates = np.array_equal(rates, self._traffic.rates)
-        return not (same_rates and np.array_equal(next_hop, self.routes.next_hop))
+        self._schedule_next_change(routes_too=routes_are_due)
+        return not (np.array_equal(rates, self.rates) and np.array_equal(next_hop, self.routes.next_hop))
 
-    def _wind(self, routes_too: bool) -> None:
-        """Set `next_change`, the time at which the clock next changes rates, routes or the harvest."""
+    def _schedule_next_change(self, routes_too: bool = False) -> None:
+        """Set `next_change`: when the clock next changes rates, routes, heads, uploads or the harvest."""
         if routes_too:
-            self.router.wind(float(self.lives_of_the_living().min()))
-        self.next_change = min(self._traffic.next_change, self.router.next_change, self._harvest_ends)
-        if self._heads:
-            self.next_change = min(self.next_change, self._heads.next_change)
-
-    def _next_harvest(self) -> None:
-        self._harvest_watts, self._harvest_ends = next(self._harvest_steps)
-        self._offer_harvest()
+            self.router.schedule_next_change(self._least_time_to_live())
+        parts = self._traffic, self.buffered or self.router, self._heads, self._harvest
+        self.next_change = min(part.next_change for part in parts if part)
 
     def _offer_harvest(self) -> None:
-        if harvest := self.network.harvest:
-            self.batteries.set_harvest(self._harvest_watts * harvest.factors * self.chargeable)
+        if self._harvest:
+            self.batteries.set_harvest(self._harvest.watts * self.chargeable)
+
+    # What chargers that collect data do
+
+    def follow_chargers(self, vehicles: Sequence[Vehicle]) -> None:
+        """Take note of where the chargers are, at the start and whenever some have begun an action."""
+        assert self.collection is not None
+        if self.collection.follow(vehicles, self.now):
+            self._reroute()
+            self._update_drains()
+        elif self.buffered:
+            self._drain_by_uploads(self.buffered)
+
+    def begin_tour(self, stops: Floats) -> None:
+        """Send buffered data toward these stops, and renew the routes if they are due.
+
+        Routes wait for this, since a node that changed stops in mid-tour could be missed.
+        """
+        assert self.buffered is not None
+        if self.buffered.begin_tour(stops, self.now) or self.router.next_change <= self.now:
+            self._reroute()
+            self._update_drains()
+            self.buffered.first_tour = self.buffered.first_tour or (stops, self.routes)
+            while self.router.next_change <= self.now:
+                self.router.schedule_next_change(self._least_time_to_live())
+        else:
+            self._drain_by_uploads(self.buffered)
+
+    def begin_upload(self, charger: int, place: Point, stop: int) -> None:
+        """The nodes of this stop begin to send their buffers to the charger."""
+        assert self.buffered is not None
+        self.buffered.begin_upload(charger, place, stop, self.now)
+        self._drain_by_uploads(self.buffered)
+
+    # Routes and drains
+
+    def _own_rates(self) -> Floats:
+        return self.network.sources.own_rates(self.rates, len(self.alive))
+
+    def _reroute(self) -> None:
+        router = self.buffered or self.router
+        usable = self.batteries.energy - self.network.floor
+        self._to_sinks = router.route(self.now, self.alive, usable, self._own_rates())
+        self.routes = self._heads.routes(self._to_sinks) if self._heads else self._to_sinks
+
+    def _update_drains(self) -> None:
+        own = self._own_rates()
+        self.traffic[:], drain = node_load(self.routes, own, self.network.hardware)
+        drain = drain * self.alive
+        if self.buffered:  # then `drain` is only the mean, since batteries pay in bursts
+            self.buffered.fill_from(self.routes, own, self.alive, self.now)
+            self._drain_by_uploads(self.buffered)
+        else:
+            self._set_drain(drain)
+        self._update_demand(drain)
+        self._update_coverage()
+
+    def _drain_by_uploads(self, buffered: Buffered) -> None:
+        load = node_load(self.routes, self._own_rates(), self.network.hardware, buffered.flows())
+        self._set_drain(load.drain * self.alive)
+        self._schedule_next_change()
 
     def _set_drain(self, drain: Floats) -> None:
         self.batteries.set_drain(drain)
-        if self.network.harvest:
+        if self._harvest:
             self.net_drain[:] = self._net(drain)
 
     def _net(self, drain: Floats) -> Floats:
         harvest = self.network.harvest
         return np.maximum(drain - harvest.sure, 0.0) if harvest else drain
 
-    def _reroute(self) -> None:
-        own = self.network.sources.own_rates(self._traffic.rates, len(self.alive))
-        usable = self.batteries.energy - self.network.floor
-        self._to_sinks = self.router.route(self.now, self.alive, usable, own)
-        self.routes = self._heads.routes(self._to_sinks) if self._heads else self._to_sinks
-
-    def _update_drains(self) -> None:
-        rates = self._traffic.rates
-        self.traffic[:], drain = self.network.load(self.routes, rates, self.alive)
-        self._set_drain(drain)
+    def _update_demand(self, drain: Floats) -> None:
+        net = self._net(drain)
         if self._heads:  # a head's drain lasts one round, and says little of how urgent the node is
             usual = self._net(self._heads.usual_drain(drain))
-            drain = np.where(usual > NEGLIGIBLE, usual, self._net(drain))  # no node that falls lives for ever
-        else:
-            drain = self._net(drain)
-        self.demand[:] = np.where(self.alive, drain, self.demand * self.chargeable)
+            net = np.where(usual > NEGLIGIBLE, usual, net)  # no node that falls lives for ever
+        self.demand[:] = np.where(self.alive, net, self.demand * self.chargeable)
 
         # Times to live are read at every decision, so all of them that holds until now is worked out here.
-        draining, awaiting_revival = drain > NEGLIGIBLE, self.chargeable & ~self.alive
-        self._seconds_per_joule = np.divide(1, drain, out=np.zeros_like(drain), where=draining)
+        draining, awaiting_revival = net > NEGLIGIBLE, self.chargeable & ~self.alive
+        self._seconds_per_joule = np.divide(1, net, out=np.zeros_like(net), where=draining)
         self._forever = np.where(draining | awaiting_revival, 0.0, math.inf)
 
-        heard = self.network.sources.heard(self.routes.routed)
+    def _update_coverage(self) -> None:
+        sources, rates = self.network.sources, self.rates
+        heard = sources.heard(self.routes.routed)
         self.covered = bool(heard[self.network.to_cover].all())
-        watched = self.network.sources.watched
+        watched = sources.watched
         self.covered_share = float(np.count_nonzero(heard & watched) / np.count_nonzero(watched))
-        shares = self.network.sources.delivered(self.routes.arriving()) if self.routes.lossy else heard
+        shares = sources.delivered(self.routes.arriving()) if self.routes.lossy else heard
         self.offered, self.delivered = float(rates.sum()), float((rates * shares).sum())  # bit/s

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from wrsn.arrays import Floats, Mask
-from wrsn.routing.routes import NodeCosts, Routes
+from wrsn.routing.routes import Routes
 from wrsn.values.quantities import Measured, Section, ShownIn, as_percent, read_share
 
 
@@ -43,10 +43,11 @@ class MergingRoutes(Routes):
 
     aggregation: Aggregation
 
-    def load(self, own: Floats, radio: NodeCosts) -> tuple[Floats, Floats]:
-        return self.merge(own, own, np.zeros(len(own), bool), radio)
+    def load(self, own: Floats, receive: float, uploads: Floats | None = None) -> tuple[Floats, Floats]:
+        assert uploads is None, "relays cannot merge data that waits in buffers"
+        return self.merge(own, own, np.zeros(len(own), bool), receive)
 
-    def merge(self, own: Floats, fastest: Floats, always: Mask, radio: NodeCosts) -> tuple[Floats, Floats]:
+    def merge(self, own: Floats, fastest: Floats, always: Mask, receive: float) -> tuple[Floats, Floats]:
         """As `load`, where `own` came in streams of up to `fastest`, and some nodes `always` shrink."""
         count, next_hop = len(own), self.next_hop.tolist()
         gathered, largest, merges = (own * self.routed).tolist(), fastest.tolist(), always.tolist()
@@ -65,4 +66,4 @@ class MergingRoutes(Routes):
         if self.lossy:
             heard = np.bincount(self._parents()[:count], across / (1 - self.lossy.loss), count + 1)[:count]
         merging = traffic * merges * self.aggregation.cost
-        return traffic, radio.idle + across * self.send_cost + heard * radio.receive + merging
+        return traffic, across * self.send_cost + heard * receive + merging

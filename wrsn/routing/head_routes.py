@@ -9,10 +9,9 @@ from scipy.spatial.distance import cdist
 from wrsn.arrays import Floats, Indices, Mask
 from wrsn.routing.aggregation import Aggregation, MergingRoutes
 from wrsn.routing.loss import LossyHops
-from wrsn.routing.routes import NodeCosts, Routes, on_loops
+from wrsn.routing.routes import NO_HEAD, Routes, on_loops
 
 Join = Literal["nearest", "nearest_or_sink", "cluster", "split"]
-NO_HEAD = -1
 
 
 @dataclass(frozen=True)
@@ -31,31 +30,45 @@ class HeadRoutes(Routes):
 
     @property
     def head_of(self) -> Indices:
-        """Each node's head, which for a head is itself, or NO_HEAD."""
         return np.where(self.shares.any(axis=0), self.heads[self.shares.argmax(axis=0)], NO_HEAD)
 
-    def load(self, own: Floats, radio: NodeCosts) -> tuple[Floats, Floats]:
+    def load(self, own: Floats, receive: float, uploads: Floats | None = None) -> tuple[Floats, Floats]:
         heads, count = self.heads, len(own)
         flows = self.shares * own
         sent, across, heard = (part.reshape(-1, count) for part in self.to_heads.carry(flows.ravel()))
-        watts = (across * self.to_heads.send_cost.reshape(-1, count) + heard * radio.receive).sum(axis=0)
+        watts = (across * self.to_heads.send_cost.reshape(-1, count) + heard * receive).sum(axis=0)
         traffic = sent.sum(axis=0)
 
-        # What each node starts toward a sink: its own data if it has no head, or what it gathers as one.
-        starting = np.where(self.shares.any(axis=0), 0.0, own)
-        if self.to_heads.lossy:
-            flows = flows * self.to_heads.arriving().reshape(-1, count)
-        gathered, fastest = flows.sum(axis=1), flows.max(axis=1)
+        starting, fastest = self._gathered(own)
         if isinstance(self.to_sinks, MergingRoutes):
-            largest, is_head = starting.copy(), np.zeros(count, bool)
-            starting[heads], largest[heads], is_head[heads] = gathered, fastest, True
-            onward, onward_watts = self.to_sinks.merge(starting, largest, is_head, radio)
+            is_head = np.zeros(count, bool)
+            is_head[heads] = True
+            onward, onward_watts = self.to_sinks.merge(starting, fastest, is_head, receive)
         else:
-            starting[heads] = self.aggregation.shrunk(gathered, fastest)
-            watts[heads] += gathered * self.aggregation.cost
-            onward, onward_watts = self.to_sinks.load(starting, radio)
+            watts[heads] += starting[heads] * self.aggregation.cost
+            starting[heads] = self.aggregation.shrunk(starting[heads], fastest[heads])
+            onward, onward_watts = self.to_sinks.load(starting, receive, uploads)
         traffic[heads] -= starting[heads]  # which was counted as it was gathered
         return traffic + onward, watts + onward_watts
+
+    def outgoing(self, own: Floats) -> tuple[Floats, Floats]:
+        sensed, fastest = self._gathered(own)
+        shrunk = sensed.copy()
+        shrunk[self.heads] = self.aggregation.shrunk(sensed[self.heads], fastest[self.heads])
+        return shrunk, sensed
+
+    def _gathered(self, own: Floats) -> tuple[Floats, Floats]:
+        """The bit/s that each node has for a sink, in all and from its fastest input.
+
+        A head has what it gathers, a member has nothing, and a node with no head has its own data.
+        """
+        flows = self.shares * own
+        if self.to_heads.lossy:
+            flows = flows * self.to_heads.arriving().reshape(flows.shape)
+        in_all = np.where(self.shares.any(axis=0), 0.0, own)
+        fastest = in_all.copy()
+        in_all[self.heads], fastest[self.heads] = flows.sum(axis=1), flows.max(axis=1)
+        return in_all, fastest
 
     def arriving(self) -> Floats:
         """To lose a share of what a head sends is to lose that share of all that it gathered."""

@@ -39,6 +39,11 @@ class Router:
     def rule(self) -> RoutingRule:
         return self._rule
 
+    @property
+    def sinks(self) -> Floats:
+        """The places to which data goes now."""
+        return self._sinks
+
     def aim_at(self, sinks: Floats, graph: LinkGraph) -> None:
         """From the next routes on, data goes to these sinks, over the links of this graph."""
         self._sinks, self._graph = read_only(sinks), graph
@@ -96,6 +101,6 @@ class Router:
             lossy = self._graph.loss.hops(np.sqrt(squared).ravel(), sending.ravel())
         return Routes(next_hop.ravel(), send_cost.ravel(), lossy=lossy)
 
-    def wind(self, least_time_to_live: float) -> None:
+    def schedule_next_change(self, least_time_to_live: float) -> None:
         """Set `next_change`, once the routes that were due are built. A death does not move it."""
         self.next_change += self._rule.lasts(least_time_to_live)

@@ -1,7 +1,6 @@
 """Each node's next hop, and the data that follows them."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
 
 import numpy as np
 
@@ -9,15 +8,7 @@ from wrsn.arrays import Floats, Indices, Mask
 from wrsn.routing.loss import LossyHops
 
 NO_ROUTE = -1
-
-
-class NodeCosts(Protocol):
-    """What a node pays besides sending: W, and J/bit."""
-
-    @property
-    def idle(self) -> float: ...
-    @property
-    def receive(self) -> float: ...
+NO_HEAD = -1
 
 
 @dataclass(frozen=True)
@@ -28,14 +19,33 @@ class Routes:
     send_cost: Floats
     lossy: LossyHops | None = field(default=None, kw_only=True)
 
+    @staticmethod
+    def nowhere(nodes: int) -> "Routes":
+        """The routes of a network in which no node can send."""
+        return Routes(np.full(nodes, NO_ROUTE), np.zeros(nodes))
+
     @property
     def routed(self) -> Mask:
+        """Which nodes have a way to a sink."""
         return np.asarray(self.next_hop != NO_ROUTE)
 
-    def load(self, own: Floats, radio: NodeCosts) -> tuple[Floats, Floats]:
-        """Each node's traffic (own plus received, bit/s) and drain (W), when each produces `own`."""
-        sent, across, heard = self.carry(own)
-        return sent, radio.idle + across * self.send_cost + heard * radio.receive
+    @property
+    def head_of(self) -> Indices:
+        """Each node's cluster head, which for a head is itself, or NO_HEAD."""
+        return np.full(len(self.next_hop), NO_HEAD)
+
+    def load(self, own: Floats, receive: float, uploads: Floats | None = None) -> tuple[Floats, Floats]:
+        """Each node's traffic (own plus received, bit/s) and the watts that its radio pays for that.
+
+        Each produces `own` bit/s, and pays `receive` J/bit. With `uploads`, the `outgoing` data waits in
+        buffers, and those bit/s go toward a sink in its place.
+        """
+        sent, across, heard = self.carry(own if uploads is None else uploads)
+        return sent, across * self.send_cost + heard * receive
+
+    def outgoing(self, own: Floats) -> tuple[Floats, Floats]:
+        """The bit/s that start toward a sink at each node, and the sensed bit/s that they stand for."""
+        return own, own
 
     def carry(self, own: Floats) -> tuple[Floats, Floats, Floats]:
         """When each node produces `own`: the bit/s that it sends, gets across, and hears in all attempts."""

@@ -12,7 +12,6 @@ from wrsn.charging.beams import Beam
 from wrsn.charging.transfer.base import TOUCHING
 from wrsn.charging.vehicle import Activity, Vehicle
 from wrsn.errors import RunError
-from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 from wrsn.simulation.conditions import NO_NEWS, Condition, checked_node, ending_of
@@ -88,8 +87,8 @@ class Charger:
                 elif isinstance(action, Refill):
                     self.did = "refill"
                     yield from self._refill(self._condition_for(action.until))
-                elif isinstance(action, BeginTour | Upload) and isinstance(self._state, BufferedState):
-                    self._collect(action, self._state)
+                elif isinstance(action, BeginTour | Upload) and self._state.buffered:
+                    self._collect(action)
                 else:
                     raise RunError(f"decide() returned {action!r}. Return a Move, Charge, Wait or Refill.")
             if self._state.now - started < STALL_SECONDS:
@@ -111,7 +110,7 @@ class Charger:
             self.did = "move"
             vehicle.drive(place, node)
             self._go_on_until(condition)
-        elif 2 * math.dist(vehicle.depot, place) * vehicle.move_cost <= vehicle.capacity:
+        elif 2 * vehicle.travel.length(vehicle.depot, place) * vehicle.move_cost <= vehicle.capacity:
             yield from self._force_refill("refill")
         else:
             raise RunError(
@@ -147,13 +146,13 @@ class Charger:
             if self._state.now >= must_land:
                 yield from self._force_refill("wait, then refill")
 
-    def _collect(self, action: BeginTour | Upload, state: BufferedState) -> None:
+    def _collect(self, action: BeginTour | Upload) -> None:
         self.did, self.ended_by = "collect", "at_once"
         if isinstance(action, BeginTour):
             self._log.close_span()
-            state.begin_tour(action.stops)
+            self._state.begin_tour(action.stops)
         else:
-            state.begin_upload(self.number, self.vehicle.position, action.stop)
+            self._state.begin_upload(self.number, self.vehicle.position, action.stop)
 
     def _force_refill(self, did: str) -> Steps:
         """In place of what was asked, which would leave the charger unable to get home."""

@@ -20,7 +20,6 @@ import simpy
 from wrsn.charging.vehicle import Vehicle
 from wrsn.errors import InputError, RunError
 from wrsn.network import Network
-from wrsn.network.collection.base import CollectingState
 from wrsn.network.requests import Requests
 from wrsn.random_streams import Purpose, stream
 from wrsn.simulation.charger import Charger
@@ -60,7 +59,7 @@ class Engine:
         self._chargers: list[Charger] = []
         for kind, keys in enumerate(scenario.fleet.kinds if strategy.charges else ()):
             for _ in range(keys.count):
-                vehicle = Vehicle(keys, places.pop(0) if keys.is_placed else None)
+                vehicle = Vehicle(keys, scenario.travel_of(keys), places.pop(0) if keys.is_placed else None)
                 self._chargers.append(
                     Charger(self._env, len(self._chargers), kind, vehicle, state, self._requests, self._log)
                 )
@@ -129,7 +128,7 @@ class Engine:
     def _keep_time(self) -> Generator[simpy.Event, Any, None]:
         env, state, chargers = self._env, self._state, self._chargers
         yield env.timeout(0)  # lets the chargers' processes start
-        collects = isinstance(state, CollectingState)
+        collects = state.collection is not None
         if collects:
             self._follow_chargers()
         elif not state.covered:
@@ -177,9 +176,8 @@ class Engine:
 
     def _follow_chargers(self) -> None:
         """Where chargers collect data, their coming and going changes drains, and can end coverage."""
-        assert isinstance(self._state, CollectingState)
         self._log.close_span()
-        self._state.follow([charger.vehicle for charger in self._chargers])
+        self._state.follow_chargers([charger.vehicle for charger in self._chargers])
         if not self._state.covered:
             self._log.note_deaths([])
 

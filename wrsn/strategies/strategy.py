@@ -10,8 +10,7 @@ import numpy as np
 from wrsn.arrays import Point
 from wrsn.errors import Problem, RunError
 from wrsn.network import Network
-from wrsn.network.collection import COLLECTIONS
-from wrsn.network.collection.base import Collection
+from wrsn.network.collection import COLLECTIONS, Collection
 from wrsn.network.state import NetworkState
 from wrsn.random_streams import Purpose, stream
 from wrsn.routing.router import Router
@@ -98,11 +97,10 @@ class Strategy:
 
     def problem_with(self, network: Network) -> Problem | None:
         """Why it cannot run on this network, if it cannot."""
-        return self.collection.problem_with(network) if self.collection else None
+        return self.collection.problem_with(network, self._heads is not None) if self.collection else None
 
     def network_state(self, network: Network) -> NetworkState:
-        state = self.collection.state if self.collection else NetworkState
-        return state(network, self.router(network))
+        return NetworkState(network, self.router(network), self.collection)
 
     def router(self, network: Network) -> Router:
         rule = self.routing.build() if self.routing else None

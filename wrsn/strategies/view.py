@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from wrsn.arrays import INCLUSIVE, Floats, Indices, Mask, Point, read_only
 from wrsn.charging.sectors import best_heading, in_sector
 from wrsn.charging.transfer import Transfer
+from wrsn.charging.travel import Travel
 from wrsn.charging.vehicle import Activity, Vehicle
-from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 from wrsn.strategies.collection_view import CollectionView
@@ -46,6 +46,7 @@ class View:
     kind: int  # its row in the scenario's list of chargers
     depot: Point
     speed: float  # 0 if it stands
+    travel: Travel = field(repr=False)  # the lengths of its drives
     move_cost: float
     hover: float
     charger_capacity: float
@@ -237,6 +238,7 @@ def make_views(
             kind=chargers[index].kind,
             depot=vehicle.depot,
             speed=vehicle.speed,
+            travel=vehicle.travel,
             move_cost=vehicle.move_cost,
             hover=vehicle.hover,
             charger_capacity=vehicle.capacity,
@@ -261,7 +263,7 @@ def make_views(
             chargeable=read_only(state.chargeable),
             requests=MappingProxyType(requests.open),
             rng=rng,
-            collection=CollectionView(state, index) if isinstance(state, BufferedState) else None,
+            collection=CollectionView(state, state.buffered, index) if state.buffered else None,
             _state=state,
             _charger=chargers[index],
             _vehicle=vehicle,

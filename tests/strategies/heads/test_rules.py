@@ -121,7 +121,7 @@ def test_heads_take_turns_by_the_round_and_urgency_sees_the_mean_drain(tmp_path)
         ({"from": "leach", "clusters": 13}, "more than the 12 nodes"),
         ({"from": "leach", "round": 1e-9}, "limit of .* events"),
         ({"from": "fcm", "round": 5}, "round has no effect"),
-        ({"from": "fcm", "heads": "leach", "collect": "live"}, "heads .* collect"),
+        ({"from": "fcm", "aggregate": "relays", "collect": "buffered"}, "cannot merge buffered data"),
     ],
 )
 def test_what_cannot_work_is_refused(keys, message):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import cdist
 
 from wrsn.analysis.travel.workload import Chargers, Workload
 from wrsn.arrays import Floats, Indices
@@ -36,7 +35,7 @@ class Places:
 def places_of(work: Workload, until: float) -> Places:
     chargers, nodes = work.chargers, np.flatnonzero(work.needy(until))
     points = np.vstack([chargers.depot, work.positions[nodes]])
-    drives = chargers.drive(cdist(points, points))
+    drives = chargers.drive(chargers.travel.table(points, points))
     place = connected_components(drives <= _SAME_PLACE * drives.max(), directed=False)[1]
     first_life = np.append(np.inf, work.first_life[nodes])
     full_life = np.append(np.inf, work.full_life[nodes])

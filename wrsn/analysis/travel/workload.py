@@ -9,6 +9,7 @@ import numpy as np
 
 from wrsn.arrays import Floats, Mask, seconds_to_use
 from wrsn.charging.refill import FixedTime
+from wrsn.charging.travel import Travel
 from wrsn.network import Network
 
 # Whatever is compared or rounded up is first lowered by this share, so that rounding error proves nothing.
@@ -21,6 +22,7 @@ class Chargers:
 
     count: int
     depot: Floats
+    travel: Travel
     speed: float
     reach: float  # within which a node can be charged
     peak: float  # that the node then receives
@@ -36,6 +38,7 @@ class Chargers:
         return cls(
             count=fleet.count,
             depot=np.array(keys.depot, dtype=float),
+            travel=network.scenario.travel_of(keys),
             speed=keys.speed,
             reach=transfer.reach,
             peak=transfer.peak,
@@ -83,7 +86,7 @@ class Workload:
     @cached_property
     def way_home(self) -> Floats:
         """Seconds between each node and the depot."""
-        return self.chargers.drive(np.hypot(*(self.positions - self.chargers.depot).T))
+        return self.chargers.drive(self.chargers.travel.lengths(self.chargers.depot, self.positions))
 
     def needy(self, until: float) -> Mask:
         """The nodes that must be charged."""

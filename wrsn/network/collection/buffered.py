@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices, Point
+from wrsn.arrays import Floats, Indices, Mask, Point
 from wrsn.charging.transfer.base import TOUCHING
 from wrsn.charging.vehicle import Vehicle
 from wrsn.errors import Problem
-from wrsn.network.collection.base import CollectingState, Collection, graph_toward
 from wrsn.network.collection.buffers import Batch, Buffers
 from wrsn.network.collection.cargo import Cargo, Deliveries, Uploading
+from wrsn.network.collection.live import Collection
 from wrsn.network.deployment import Network
 from wrsn.routing.router import Router
 from wrsn.routing.routes import NO_ROUTE, Routes
@@ -21,18 +21,24 @@ from wrsn.values.model import KeysInResults
 from wrsn.values.scales import quantity
 
 
-class BufferedState(CollectingState):
+class Buffered(Collection):
     """The stops of the present tour take the place of the sinks. A node uploads where its route ends.
 
-    Batteries drain in bursts, while data is uploaded. So `demand`, `traffic` and the times to live are
-    averages: what they would be if every node sent its data along its route as soon as it made it.
+    Under cluster heads, members send to their head at once, and what the head makes of it waits there. All
+    accounts are kept in bits as they were sensed.
     """
 
+    name = "buffered"
+    sentence = (
+        "data waits in the nodes until a charger parks at the stop that their routes lead to, is uploaded"
+        " while it charges, and is delivered when that charger is next at a sink"
+    )
+
     def __init__(self, network: Network, router: Router) -> None:
+        super().__init__(network, router)
         count, keys = len(network.ids), network.scenario.network
         self.buffers = Buffers(count, keys.buffer_size)
         self.upload_rate = keys.radio.upload_rate
-        self.stops: Floats | None = None
         self.stop_of: Indices = np.full(count, NO_ROUTE)
         self.first_tour: tuple[Floats, Routes] | None = None  # its stops, and the routes to them
         self.uploads: dict[int, Uploading] = {}  # by charger, as is `cargo`
@@ -40,164 +46,132 @@ class BufferedState(CollectingState):
         self.deliveries = Deliveries()
         self.made = self.lost_with_nodes = self.lost_on_links = 0.0  # bits
         self.expected = 0.0  # the bits that would have been made if no node had died
-        self._making = self._expecting = 0.0  # bit/s
-        self._has_chargers = False
-        super().__init__(network, router)
+        self._making = self._expecting = self._losing = 0.0  # bit/s; the last on the way to the heads
+        self._stops: Floats | None = None
+        self._to_stops = Routes.nowhere(count)
 
     # What chargers do
 
-    def begin_tour(self, stops: Floats) -> None:
-        """Routes that are due wait for this, since a node that changed stops in mid-tour could be missed."""
-        self._cut_short(list(self.uploads))
-        has_moved = self.stops is None or not np.array_equal(stops, self.stops)
-        if has_moved:
-            self.stops = stops
-            if len(stops):
-                self.router.aim_at(stops, graph_toward(stops, self.network, self.router.rule))
-        elif self.router.next_change > self.now:
-            return
-        self._reroute()
-        if self.first_tour is None:
-            self.first_tour = stops, self.routes
-        self._update_drains()
-        while self.router.next_change <= self.now:
-            self.router.wind(float(self.lives_of_the_living().min()))
+    def begin_tour(self, stops: Floats, now: float) -> bool:
+        """End all uploads, and say whether these stops differ from those of the last tour."""
+        for charger in list(self.uploads):
+            self._cut_short(charger, now)
+        if self._stops is not None and np.array_equal(stops, self._stops):
+            return False
+        self._stops = stops
+        if len(stops):
+            self._send_to(stops)
+        return True
 
-    def begin_upload(self, charger: int, place: Point, stop: int) -> None:
-        self._cut_short([charger])
+    def begin_upload(self, charger: int, place: Point, stop: int, now: float) -> None:
+        """The nodes of this stop begin to send all that they hold to the charger."""
+        self._cut_short(charger, now)
         nodes = np.flatnonzero(self.stop_of == stop)
-        batch = self.buffers.take(nodes, self.now)
-        end = self.now + float(batch.bits.sum()) / self.upload_rate
-        upload = Uploading(place, stop, nodes, batch, self.now, end, self.routes.arriving()[nodes])
-        if end > self.now:
+        batch = self.buffers.take(nodes, now)
+        end = now + float(batch.size.sum()) / self.upload_rate
+        upload = Uploading(place, stop, nodes, batch, now, end, self._to_stops.arriving()[nodes])
+        if end > now:
             self.uploads[charger] = upload
-            self._drain_by_uploads()
         else:  # nothing, or too little for the clock to tell
-            self._close(charger, upload)
+            self._close(charger, upload, now)
 
-    def follow(self, vehicles: Sequence[Vehicle]) -> None:
-        if not self._has_chargers:
-            self._has_chargers = True
-            self._reroute()
-            self._update_drains()
+    def follow(self, vehicles: Sequence[Vehicle], now: float) -> bool:
         for charger, vehicle in enumerate(vehicles):
             if vehicle.activity == "driving":
-                self._cut_short([charger])
-            if vehicle.since == self.now:
-                self._deliver_if_at_sink(charger, vehicle.position)
+                self._cut_short(charger, now)
+            if vehicle.since == now:
+                self._deliver_if_at_sink(charger, vehicle.position, now)
+        return False
 
-    # What the clock does
+    # What the state asks
 
-    def advance_to(self, time: float, to_alarm: bool) -> None:
-        self.made += self._making * (time - self.now)
-        self.expected += self._expecting * (time - self.now)
-        super().advance_to(time, to_alarm)
+    @property
+    def next_change(self) -> float:
+        """When the next upload is over."""
+        return min((upload.end for upload in self.uploads.values()), default=math.inf)
 
-    def kill_and_revive(self, dying: list[int], reviving: list[int]) -> None:
-        super().kill_and_revive(dying, reviving)
+    def route(self, now: float, alive: Mask, usable: Floats, rate: Floats) -> Routes:
+        """The routes to the stops. The arguments are those of `Router.route`."""
+        count = len(alive)
+        if self._stops is None:  # the first stops are placed as if each node had one beside it
+            transmit = self._network.scenario.network.radio.transmit
+            return Routes(np.where(alive, count, NO_ROUTE), np.full(count, transmit))
+        if len(self._stops):
+            self._to_stops = self._router.route(now, alive, usable, rate)
+        else:
+            self._to_stops = Routes.nowhere(count)
+        last_hop = self._to_stops.next_hop[self._to_stops.ends()]
+        self.stop_of = np.where(last_hop >= count, last_hop - count, NO_ROUTE)
+        return self._to_stops
+
+    def fill_from(self, routes: Routes, own: Floats, alive: Mask, now: float) -> None:
+        """From now on the live nodes make `own` bit/s, which wait where `routes` would send them on."""
+        made = own * alive
+        size, sensed = routes.outgoing(made)
+        self.buffers.set_rates(now, size, sensed)
+        self._making, self._expecting = float(own[alive].sum()), float(own.sum())
+        self._losing = max(float(made.sum() - sensed.sum()), 0.0) if routes.lossy else 0.0
+
+    def flows(self) -> Floats:
+        """The bit/s that each node is uploading from its buffer."""
+        flows = np.zeros(len(self.stop_of))
+        for upload in self.uploads.values():
+            flows[upload.nodes] += upload.flows
+        return flows
+
+    def advance(self, seconds: float) -> None:
+        """Count the data that is made in this time."""
+        self.made += self._making * seconds
+        self.expected += self._expecting * seconds
+        self.lost_on_links += self._losing * seconds
+
+    def end_uploads(self, now: float) -> None:
+        """Take on board the uploads that are over."""
+        for charger in [charger for charger, upload in self.uploads.items() if upload.end <= now]:
+            self._close(charger, self.uploads.pop(charger), now)
+
+    def on_deaths(self, dying: list[int], now: float) -> None:
+        """Follow the new routes with the uploads that still can. The dead lose what they hold."""
         for charger, upload in self.uploads.items():
             goes_on = self.stop_of[upload.nodes] == upload.stop
-            self._close(charger, upload.of(np.flatnonzero(~goes_on)))
-            self.uploads[charger] = self._rerouted(charger, upload.of(np.flatnonzero(goes_on)))
-        self.lost_with_nodes += float(self.buffers.take(np.array(dying, np.intp), self.now).bits.sum())
-        self._drain_by_uploads()
-
-    def apply_changes(self) -> bool:
-        for charger in [charger for charger, upload in self.uploads.items() if upload.end <= self.now]:
-            self._close(charger, self.uploads.pop(charger))
-        rates = self._traffic.rates
-        if self._traffic.next_change > self.now:
-            self._drain_by_uploads()
-            return False
-        self._traffic.advance_to(self.now)
-        self._update_drains()
-        return not np.array_equal(rates, self._traffic.rates)
-
-    def _wind(self, routes_too: bool) -> None:
-        ends = (upload.end for upload in self.uploads.values())
-        self.next_change = min([self._traffic.next_change, self._harvest_ends, *ends])
+            self._close(charger, upload.of(np.flatnonzero(~goes_on)), now)
+            self.uploads[charger] = self._rerouted(charger, upload.of(np.flatnonzero(goes_on)), now)
+        self.lost_with_nodes += float(self.buffers.take(np.array(dying, np.intp), now).bits.sum())
 
     # Data
 
-    def _cut_short(self, chargers: list[int]) -> None:
-        for charger in chargers:
-            if charger in self.uploads:
-                self._close(charger, self.uploads.pop(charger))
-                self._drain_by_uploads()
+    def _cut_short(self, charger: int, now: float) -> None:
+        if charger in self.uploads:
+            self._close(charger, self.uploads.pop(charger), now)
 
-    def _close(self, charger: int, upload: Uploading) -> None:
+    def _close(self, charger: int, upload: Uploading, now: float) -> None:
         """What has been sent is on board, and the rest goes back into the buffers."""
         sent = upload.batch
-        if self.now < upload.end:
-            sent, rest = sent.split(upload.progress(self.now), upload.start)
-            self.buffers.put_back(upload.nodes, rest, self.now)
+        if now < upload.end:
+            sent, rest = sent.split(upload.progress(now), upload.start)
+            self.buffers.put_back(upload.nodes, rest, now)
         self._take_on_board(charger, sent, upload.arriving)
-        self._deliver_if_at_sink(charger, upload.place)
+        self._deliver_if_at_sink(charger, upload.place, now)
 
-    def _rerouted(self, charger: int, upload: Uploading) -> Uploading:
+    def _rerouted(self, charger: int, upload: Uploading, now: float) -> Uploading:
         """The rest of an upload, if its new routes drop other shares than the old."""
-        arriving = self.routes.arriving()[upload.nodes]
-        if upload.end <= self.now or np.array_equal(arriving, upload.arriving):
+        arriving = self._to_stops.arriving()[upload.nodes]
+        if upload.end <= now or np.array_equal(arriving, upload.arriving):
             return upload
-        sent, rest = upload.batch.split(upload.progress(self.now), upload.start)
+        sent, rest = upload.batch.split(upload.progress(now), upload.start)
         self._take_on_board(charger, sent, upload.arriving)
-        return upload._replace(batch=rest, start=self.now, arriving=arriving)
+        return upload._replace(batch=rest, start=now, arriving=arriving)
 
     def _take_on_board(self, charger: int, sent: Batch, arriving: Floats) -> None:
         self.cargo[charger].add(sent.thinned(arriving))
         self.lost_on_links += float(sent.bits @ (1 - arriving))
 
-    def _deliver_if_at_sink(self, charger: int, place: Point) -> None:
-        sinks = self.network.scenario.network.sinks
+    def _deliver_if_at_sink(self, charger: int, place: Point, now: float) -> None:
+        sinks = self._network.scenario.network.sinks
         if charger in self.cargo and any(math.dist(place, sink) <= TOUCHING for sink in sinks):
-            self.deliveries.add(self.cargo.pop(charger), self.now)
+            self.deliveries.add(self.cargo.pop(charger), now)
 
-    # Routes and drains
-
-    def _reroute(self) -> None:
-        count = len(self.alive)
-        if self.stops is not None and not len(self.stops):
-            self.routes = Routes(np.full(count, NO_ROUTE), np.zeros(count))
-            self.stop_of = np.full(count, NO_ROUTE)
-        elif self.stops is not None:
-            super()._reroute()
-            last_hop = self.routes.next_hop[self.routes.ends()]
-            self.stop_of = np.where(last_hop >= count, last_hop - count, NO_ROUTE)
-        elif self._has_chargers:  # the first stops are placed as if each node had one beside it
-            transmit = self.network.scenario.network.radio.transmit
-            self.routes = Routes(np.where(self.alive, count, NO_ROUTE), np.full(count, transmit))
-        else:  # the log notes what would happen with no charger
-            super()._reroute()
-
-    def _update_drains(self) -> None:
-        super()._update_drains()
-        own = self.network.sources.own_rates(self._traffic.rates, len(self.alive))
-        self.buffers.set_rates(self.now, own * self.alive)
-        self._making, self._expecting = float(own[self.alive].sum()), float(own.sum())
-        if self._has_chargers:
-            self._drain_by_uploads()
-
-    def _drain_by_uploads(self) -> None:
-        keys, count = self.network.scenario.network, len(self.alive)
-        self._wind(routes_too=False)
-        if keys.has_given_drains:
-            return
-        drain = np.full(count, keys.radio.idle)
-        if self.uploads:
-            flows = np.zeros(count)
-            for upload in self.uploads.values():
-                flows[upload.nodes] += upload.flows
-            drain = self.routes.load(flows, keys.radio)[1]
-        self._set_drain(drain * self.alive)
-
-
-class Buffered(Collection):
-    name = "buffered"
-    sentence = (
-        "data waits in the nodes until a charger parks at the stop that their routes lead to, is uploaded"
-        " while it charges, and is delivered when that charger is next at a sink"
-    )
-    state = BufferedState
+    # The model
 
     @classmethod
     def definitions(cls, keys: KeysInResults) -> list[str]:
@@ -213,14 +187,20 @@ class Buffered(Collection):
         ]
 
     @classmethod
-    def problem_with(cls, network: Network) -> Problem | None:
-        scenario, total = network.scenario, float(network.own_rates.sum())
+    def problem_with(cls, network: Network, has_heads: bool) -> Problem | None:
+        scenario, own = network.scenario, network.own_rates
+        total = float(own.sum())
+        if has_heads:  # the least is left when one head gathers everything
+            total = scenario.network.aggregation.shrunk(np.array([total]), np.array([own.max()])).item()
         most = scenario.network.radio.upload_rate * scenario.fleet.count
         if total <= most:
             return None
-        cause = (
-            f"the nodes of seed {network.seed} make {total:,.0f} bit/s, and chargers can collect {most:,.0f}"
+        made = (
+            f"the heads of seed {network.seed} keep"
+            if has_heads
+            else f"the nodes of seed {network.seed} make"
         )
+        cause = f"{made} {total:,.0f} bit/s, and chargers can collect {most:,.0f}"
         return scenario.problem(
             "network.radio.upload", cause, "Raise it, lower the traffic, or add chargers."
         )

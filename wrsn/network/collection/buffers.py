@@ -9,18 +9,25 @@ from wrsn.arrays import Floats, Indices
 
 
 class Batch(NamedTuple):
-    """Data, with a row for each node that it came from."""
+    """Data, with a row for each node that holds it."""
 
-    bits: Floats
-    born: Floats  # the times at which those bits were made, summed over them, in bit-seconds
+    bits: Floats  # as they were sensed
+    size: Floats  # the bits that they take in a buffer and on the air: fewer, if a head has shrunk them
+    born: Floats  # the times at which the sensed bits were made, summed over them, in bit-seconds
     oldest: Floats  # when the first of them was made; infinite where there are none
 
     def rows(self, chosen: Indices) -> "Batch":
-        return Batch(self.bits[chosen], self.born[chosen], self.oldest[chosen])
+        """The data of these rows alone."""
+        return Batch(self.bits[chosen], self.size[chosen], self.born[chosen], self.oldest[chosen])
 
     def thinned(self, share: Floats) -> "Batch":
         """A share of each row, taken evenly from old and new."""
-        return Batch(self.bits * share, self.born * share, self.oldest)
+        return Batch(self.bits * share, self.size * share, self.born * share, self.oldest)
+
+    def joined(self, other: "Batch") -> "Batch":
+        """The data of both, row by row."""
+        oldest = np.minimum(self.oldest, other.oldest)
+        return Batch(self.bits + other.bits, self.size + other.size, self.born + other.born, oldest)
 
     def split(self, share: Floats | float, newest: float) -> tuple["Batch", "Batch"]:
         """The oldest `share` of each row, and the rest. None of it was made after the time `newest`.
@@ -31,10 +38,11 @@ class Batch(NamedTuple):
         reach = np.maximum(np.minimum(mean - self.oldest, newest - mean), 0.0)
         first, rest = self.bits * share, self.bits * (1 - share)
         cut = mean + (2 * share - 1) * reach
-        rest_oldest = np.where(first > 0, cut, self.oldest)
+        first_oldest = np.where(first > 0, self.oldest, math.inf)
+        rest_oldest = np.where(rest > 0, np.where(first > 0, cut, self.oldest), math.inf)
         return (
-            Batch(first, first * (mean - (1 - share) * reach), np.where(first > 0, self.oldest, math.inf)),
-            Batch(rest, rest * (mean + share * reach), np.where(rest > 0, rest_oldest, math.inf)),
+            Batch(first, self.size * share, first * (mean - (1 - share) * reach), first_oldest),
+            Batch(rest, self.size * (1 - share), rest * (mean + share * reach), rest_oldest),
         )
 
 
@@ -43,63 +51,64 @@ class Buffers:
 
     def __init__(self, count: int, size: float) -> None:
         self.size = size
-        self._held = Batch(np.zeros(count), np.zeros(count), np.full(count, math.inf))
+        self.rates = np.zeros(count)  # the bit/s by which each fills
+        self._sensed = np.zeros(count)  # the bit/s that those stand for
+        self._held = Batch(np.zeros(count), np.zeros(count), np.zeros(count), np.full(count, math.inf))
         self._since = np.zeros(count)  # when each row of `_held` was true
-        self._rates = np.zeros(count)
         self._dropped = 0.0
         self._fullest = np.zeros(count)
         self._everyone = np.arange(count)
 
-    @property
-    def rates(self) -> Floats:
-        return self._rates
-
     def held(self, now: float) -> Batch:
+        """What every node holds."""
         return self._filled(self._everyone, now)[0]
 
     def fullest(self, now: float) -> Floats:
         """The most bits that each has held."""
-        return np.maximum(self._fullest, self.held(now).bits)
+        return np.maximum(self._fullest, self.held(now).size)
 
     def dropped(self, now: float) -> float:
-        """The bits that have found their buffer full."""
+        """The sensed bits that have found their buffer full."""
         return self._dropped + self._filled(self._everyone, now)[1]
 
-    def set_rates(self, now: float, rates: Floats) -> None:
+    def set_rates(self, now: float, rates: Floats, sensed: Floats) -> None:
+        """From now on each fills by `rates` bit/s, which stand for `sensed` bit/s."""
         self._catch_up(self._everyone, now)
-        self._rates = rates
+        self.rates, self._sensed = rates, sensed
 
     def take(self, nodes: Indices, now: float) -> Batch:
         """Empty these nodes' buffers."""
         batch = self._catch_up(nodes, now)
-        self._held.bits[nodes], self._held.born[nodes], self._held.oldest[nodes] = 0.0, 0.0, math.inf
+        self._put(nodes, (0.0, 0.0, 0.0, math.inf))
         return batch
 
     def put_back(self, nodes: Indices, batch: Batch, now: float) -> None:
-        """Data that was taken and not sent. Where it does not fit, it pushes out what has come since."""
+        """Return data that was taken and not sent. Where it does not fit, it pushes out newer data."""
         newer = self._catch_up(nodes, now)
-        fitting = np.clip(self.size - batch.bits, 0.0, newer.bits)
-        share = np.divide(fitting, newer.bits, out=np.zeros(len(nodes)), where=newer.bits > 0)
+        fitting = np.clip(self.size - batch.size, 0.0, newer.size)
+        share = np.divide(fitting, newer.size, out=np.ones(len(nodes)), where=newer.size > 0)
         kept, dropped = newer.split(share, now)
         self._dropped += float(dropped.bits.sum())
-        self._held.bits[nodes] = batch.bits + kept.bits
-        self._held.born[nodes] = batch.born + kept.born
-        self._held.oldest[nodes] = np.minimum(batch.oldest, kept.oldest)
+        self._put(nodes, batch.joined(kept))
+
+    def _put(self, nodes: Indices, batch: tuple[Floats | float, ...]) -> None:
+        for column, values in zip(self._held, batch, strict=True):
+            column[nodes] = values
 
     def _catch_up(self, nodes: Indices, now: float) -> Batch:
         batch, dropped = self._filled(nodes, now)
-        self._held.bits[nodes], self._held.born[nodes], self._held.oldest[nodes] = batch
+        self._put(nodes, batch)
         self._since[nodes] = now
         self._dropped += dropped
-        self._fullest[nodes] = np.maximum(self._fullest[nodes], batch.bits)
+        self._fullest[nodes] = np.maximum(self._fullest[nodes], batch.size)
         return batch
 
     def _filled(self, nodes: Indices, now: float) -> tuple[Batch, float]:
         """What these nodes hold by `now`, and the bits that they have dropped since they were last read."""
-        before, since, rates = self._held.rows(nodes), self._since[nodes], self._rates[nodes]
-        made = rates * (now - since)
-        kept = np.minimum(made, np.maximum(self.size - before.bits, 0.0))
-        filling = np.divide(kept, rates, out=np.zeros(len(nodes)), where=kept > 0)  # seconds
-        born = before.born + kept * (since + filling / 2)
-        oldest = np.minimum(before.oldest, np.where(kept > 0, since, math.inf))
-        return Batch(before.bits + kept, born, oldest), float((made - kept).sum())
+        before, since = self._held.rows(nodes), self._since[nodes]
+        rates, sensed, seconds = self.rates[nodes], self._sensed[nodes], now - since
+        room = np.maximum(self.size - before.size, 0.0)
+        filling = np.divide(room, rates, out=seconds.copy(), where=rates * seconds > room)  # seconds
+        kept, oldest = sensed * filling, np.where(sensed * filling > 0, since, math.inf)
+        new = Batch(kept, np.minimum(rates * seconds, room), kept * (since + filling / 2), oldest)
+        return before.joined(new), float(sensed @ (seconds - filling))

@@ -21,8 +21,8 @@ class Uploading(NamedTuple):
 
     @property
     def flows(self) -> Floats:
-        """In bit/s."""
-        return self.batch.bits / (self.end - self.start)
+        """The bit/s that each of its nodes sends."""
+        return self.batch.size / (self.end - self.start)
 
     def progress(self, now: float) -> float:
         """The share that has been sent."""

@@ -13,6 +13,7 @@ from pydantic import (
     WithJsonSchema,
 )
 
+from wrsn.charging.travel import Travel
 from wrsn.errors import suggest
 from wrsn.scenario.sections.chargers import Chargers, ChargersSection
 from wrsn.scenario.sections.fleet import Fleet
@@ -122,6 +123,10 @@ class Sections(Section):
         if isinstance(self.chargers, tuple):
             return Fleet(self.chargers, is_listed=True)
         return Fleet((self.chargers,), is_listed=False)
+
+    def travel_of(self, kind: ChargersSection) -> Travel:
+        """The ways that the chargers of this section drive."""
+        return Travel()
 
     def remember(self, document: Any) -> None:
         """Keep the document that this was read from, for later faults and changes."""

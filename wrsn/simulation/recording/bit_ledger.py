@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from wrsn.network.collection.buffered import BufferedState
+from wrsn.network.collection import Buffered
 from wrsn.network.state import NetworkState
 from wrsn.simulation.recording.log import Totals
 
@@ -20,16 +20,17 @@ class BitLedger(NamedTuple):
 
 def data_metrics(state: NetworkState) -> dict[str, float | None]:
     """The columns of runs.csv on delay and loss. Data that is not buffered arrives at once, or never."""
-    if not isinstance(state, BufferedState):
+    buffered, now = state.buffered, state.now
+    if buffered is None:
         at_once = dict.fromkeys(["mean_delay_s", "max_delay_s", "buffer_lost_share"], 0.0)
         return {**at_once, **dict.fromkeys(BitLedger._fields)}
-    ledger, arrived = _balance(state), state.deliveries
+    ledger, arrived = _balance(buffered, now), buffered.deliveries
     return {
-        "delivered_share": arrived.bits / state.expected if state.expected else None,
+        "delivered_share": arrived.bits / buffered.expected if buffered.expected else None,
         "mean_delay_s": arrived.waited / arrived.bits if arrived.bits else None,
         # Data that is still under way counts too, or leaving a node out would hide its wait.
-        "max_delay_s": max(arrived.longest_wait, state.now - _oldest_under_way(state)),
-        "buffer_lost_share": _lost_in_nodes(state) / ledger.made_bit if ledger.made_bit else 0.0,
+        "max_delay_s": max(arrived.longest_wait, now - _oldest_under_way(buffered, now)),
+        "buffer_lost_share": _lost_in_nodes(buffered, now) / ledger.made_bit if ledger.made_bit else 0.0,
         **ledger._asdict(),
     }
 
@@ -37,30 +38,29 @@ def data_metrics(state: NetworkState) -> dict[str, float | None]:
 def lost_share(state: NetworkState, totals: Totals) -> float:
     """The share of all data made that will never reach a sink, wherever it was lost."""
     made, lost = totals.made, max(totals.made - totals.delivered, 0.0)
-    if isinstance(state, BufferedState):
-        made, lost = state.made, _balance(state).lost_bit
+    if state.buffered:
+        made, lost = state.buffered.made, _balance(state.buffered, state.now).lost_bit
     return lost / made if made else 0.0
 
 
-def _balance(state: BufferedState) -> BitLedger:
-    now = state.now
-    waiting = float(state.buffers.held(now).bits.sum())
-    on_board = math.fsum(cargo.bits for cargo in state.cargo.values())
-    lost = _lost_in_nodes(state) + state.lost_on_links
-    for upload in state.uploads.values():
+def _balance(buffered: Buffered, now: float) -> BitLedger:
+    waiting = float(buffered.buffers.held(now).bits.sum())
+    on_board = math.fsum(cargo.bits for cargo in buffered.cargo.values())
+    lost = _lost_in_nodes(buffered, now) + buffered.lost_on_links
+    for upload in buffered.uploads.values():
         bits, progress = float(upload.batch.bits.sum()), upload.progress(now)
         dropped = float(upload.batch.bits @ (1 - upload.arriving))
         on_board += (bits - dropped) * progress
         lost += dropped * progress
         waiting += bits * (1 - progress)
-    return BitLedger(state.made, state.deliveries.bits, lost, waiting, on_board)
+    return BitLedger(buffered.made, buffered.deliveries.bits, lost, waiting, on_board)
 
 
-def _lost_in_nodes(state: BufferedState) -> float:
-    return state.buffers.dropped(state.now) + state.lost_with_nodes
+def _lost_in_nodes(buffered: Buffered, now: float) -> float:
+    return buffered.buffers.dropped(now) + buffered.lost_with_nodes
 
 
-def _oldest_under_way(state: BufferedState) -> float:
-    batches = [state.buffers.held(state.now), *(upload.batch for upload in state.uploads.values())]
+def _oldest_under_way(buffered: Buffered, now: float) -> float:
+    batches = [buffered.buffers.held(now), *(upload.batch for upload in buffered.uploads.values())]
     in_nodes = [float(batch.oldest.min(initial=math.inf)) for batch in batches]
-    return min(in_nodes + [cargo.oldest for cargo in state.cargo.values()])
+    return min(in_nodes + [cargo.oldest for cargo in buffered.cargo.values()])

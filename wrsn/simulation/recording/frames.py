@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from wrsn.arrays import Floats, Indices, Mask, Point
 from wrsn.charging.vehicle import Vehicle
-from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
 from wrsn.strategies.stops.keeper import StopKeeper
 
@@ -78,6 +77,6 @@ class Frames:
                 [vehicle.heading for vehicle in self._vehicles],
                 (stops.placed, stops.positions) if stops else None,
                 state.head_of(),
-                state.buffers.held(time).bits if isinstance(state, BufferedState) else None,
+                state.buffered.buffers.held(time).size if state.buffered else None,
             )
         )

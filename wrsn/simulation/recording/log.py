@@ -40,10 +40,6 @@ class Totals(NamedTuple):
 class Log:
     def __init__(self, state: NetworkState, requests: Requests) -> None:
         self._state, self._requests = state, requests
-        self.initial_drain, self.initial_next_hop = state.batteries.drain.copy(), state.routes.next_hop.copy()
-        self.initial_heads, self.initial_lossy = state.head_of(), state.routes.lossy
-        self.uncharged = state.first_death_with_no_charger()
-
         self.died = np.full(len(state.alive), math.nan)  # each node's first death
         self.first_dead: int | None = None
         self.first_death: float | None = None
@@ -79,7 +75,7 @@ class Log:
         state = self._state
         if not state.dead:
             return state.offered
-        return float((state._traffic.rates * state.network.sources.heard(state.alive)).sum())
+        return float((state.rates * state.network.sources.heard(state.alive)).sum())
 
     def close_span(self) -> None:
         """Add up the time since the nodes or the traffic last changed. Call it before they do again."""
@@ -112,9 +108,9 @@ class Log:
         """Record the drive or the charging that the vehicle is about to end."""
         now = self._state.now
         if vehicle.activity == "driving":
-            reached = vehicle.position_at(now)
-            if reached != vehicle.position:
-                self.legs.append((charger, vehicle.since, now, *vehicle.position, *reached))
+            for start, end, origin, reached in vehicle.legs_until(now):
+                if reached != origin:
+                    self.legs.append((charger, start, end, *origin, *reached))
         elif vehicle.beam and now > vehicle.since:
             visit = self._continued(charger, vehicle)
             if visit is None:

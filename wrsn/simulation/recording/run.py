@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from wrsn import notebook
 from wrsn.errors import InputError, Problem
 from wrsn.network import Network
-from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
 from wrsn.simulation.recording.buffer_table import buffer_table
 from wrsn.simulation.recording.frames import Frames
@@ -96,7 +95,7 @@ def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Fr
         "legs": _table(log.legs, "charger", "start_s", "end_s", "from_x_m", "from_y_m", "to_x_m", "to_y_m"),
         **_over_time(network, frames, log),
         "stops": _stops(stops, frames),
-        **({"buffers": buffer_table(state)} if isinstance(state, BufferedState) else {}),
+        **({"buffers": buffer_table(state, state.buffered)} if state.buffered else {}),
     }
 
 
@@ -131,19 +130,19 @@ def _nodes(state: NetworkState, stops: StopKeeper | None, log: Log) -> Columns:
         "x_m": network.positions[:, 0].copy(),
         "y_m": network.positions[:, 1].copy(),
         "initial_j": network.initial.copy(),
-        "initial_drain_w": log.initial_drain,
+        "initial_drain_w": state.initial_drain,
         "final_j": state.batteries.energy.copy(),
         "died_s": log.died,
         "capacity_j": network.capacity.copy(),
-        "next_hop": log.initial_next_hop,
+        "next_hop": state.initial_routes.next_hop.copy(),
         "cluster": cluster,
         "membership": membership,
     }
-    if log.initial_lossy:
-        columns["hop_loss"] = log.initial_lossy.loss
+    if state.initial_routes.lossy:
+        columns["hop_loss"] = state.initial_routes.lossy.loss
     if network.harvest:
         columns["harvest_factor"] = network.harvest.factors.copy()
-    return columns if log.initial_heads is None else columns | {"head": log.initial_heads}
+    return columns if state.head_of() is None else columns | {"head": state.initial_routes.head_of}
 
 
 def _over_time(network: Network, frames: Frames, log: Log) -> dict[str, Columns]:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from wrsn.network.collection import Buffered
 from wrsn.scenario import Scenario
-from wrsn.strategies.config.collecting import NO_COLLECTION
 from wrsn.strategies.config.registry import Registry
 from wrsn.strategies.heads.rule import HeadRule
 from wrsn.values.model import Conflict
@@ -38,10 +38,10 @@ def head_conflicts(given: Mapping[str, Any], scenario: Scenario, registry: Regis
     method = registry.placement_models.get(given["method"])
     if rule and rule.needs_clusters and not (method and method.makes_clusters):
         yield Conflict("heads", f"{given['heads']} needs clusters", "Add `method: hard` or `method: fuzzy`.")
-    collects = given["collect"] != NO_COLLECTION and registry.choose(given)[0].charges
-    if collects and (rule or given["aggregate"] == "relays"):
-        cause = "heads and aggregation do not go with chargers that collect data"
-        yield Conflict("collect", cause, "Set `collect: none`, or leave out `heads` and `aggregate`.")
+    buffers = given["collect"] == Buffered.name and registry.choose(given)[0].charges
+    if buffers and given["aggregate"] == "relays":
+        cause = "a relay cannot merge buffered data, since the nodes upload one after another"
+        yield Conflict("aggregate", cause, "Leave it out, use `heads`, or set `collect: live`.")
     if scenario.network.has_given_drains and (rule or given["aggregate"] == "relays"):
         giver = "network.drain" if scenario.network.drain else "the node file"
         cause = f"{giver} fixes each drain, so heads and aggregation would neither cost nor save anything"

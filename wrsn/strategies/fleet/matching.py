@@ -1,7 +1,6 @@
 """Which of unlike chargers gets which territory."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from wrsn.arrays import Mask
 from wrsn.strategies.view import View
@@ -16,7 +15,7 @@ def matched_to_chargers(view: View, own: Mask, shared: Mask) -> tuple[Mask, Mask
         return own, shared
     from scipy.optimize import linear_sum_assignment
 
-    meters = cdist([other.depot for other in view.fleet], view.positions)
+    meters = np.array([other.travel.lengths(other.depot, view.positions) for other in view.fleet])
     dealt = linear_sum_assignment(meters @ own.T)[1]
     own, shared = own[dealt], shared[dealt]
     can = np.array([other.within_trip(view.positions) for other in view.fleet])

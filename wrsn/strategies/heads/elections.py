@@ -40,7 +40,7 @@ class Elections:
                 rng=self._rng,
                 draws=read_only(draws),
                 positions=read_only(network.positions),
-                sinks=read_only(network.sinks),
+                sinks=state.router.sinks,
                 alive=read_only(state.alive),
                 connected=read_only(state.alive & state.routes.routed),
                 usable=read_only(state.batteries.energy - network.floor),
@@ -61,7 +61,7 @@ class Elections:
             return to_sinks
         network = state.network
         trees = state.router.trees_to(heads, state.alive, network.scenario.network.radio.range)
-        shares = joined(self._rule.keys.join, heads, trees, network.positions, network.sinks, wishes)
+        shares = joined(self._rule.keys.join, heads, trees, network.positions, state.router.sinks, wishes)
         return by_way_of(heads, shares, trees, to_sinks, self._aggregation)
 
     def usual_drain(self, drain: Floats) -> Floats:

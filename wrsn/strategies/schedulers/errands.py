@@ -23,7 +23,7 @@ def draw_of(view: View) -> float:
 
 def set_out(view: View, place: Point, node: int | None, until: Until | None = None) -> Action:
     """Drive to `place`, or first to the depot if the charger would arrive with next to nothing."""
-    if_full = view.charger_capacity - 2 * math.dist(view.depot, place) * view.move_cost
+    if_full = view.charger_capacity - 2 * view.travel.length(view.depot, place) * view.move_cost
     if if_full >= 0 and view.spare_at(place) < NEXT_TO_NOTHING * if_full:  # no refill helps beyond a trip
         return Refill()
     return Move(place, node, until)

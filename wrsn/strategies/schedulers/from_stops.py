@@ -37,9 +37,8 @@ class FromStops(FleetScheduler):
         super().__init__(keys, view)
         self._mine = self.territories(view)[1]
         least = shortest_stay(view.capacity - view.floor, view.peak_power)
-        self._typical_drive = (
-            float(np.hypot(*(view.positions - view.positions.mean(axis=0)).T).mean()) / view.speed
-        )
+        from_centroid = view.travel.lengths(view.positions.mean(axis=0), view.positions)
+        self._typical_drive = float(from_centroid.mean()) / view.speed
         self._shortest = min(max(least, self._typical_drive), MOST_STRETCH * least)
         self._errands: dict[int, Errand] = {}
 

@@ -55,7 +55,7 @@ class PricedStops(FromStops):
         price *= wanting
         dose = DOSE * float(usable[wanting].min()) / view.peak_power
         stay = max(dose, DRIVES * self._typical_drive, LEAST * self._shortest)
-        drives = np.hypot(*(stops.positions - view.position).T) / view.speed
+        drives = view.travel.lengths(view.position, stops.positions) / view.speed
         worth = np.bincount(self._stop, self._watts * price[self._node], len(drives))
         stop = int((worth / (stay + drives)).argmax())
 

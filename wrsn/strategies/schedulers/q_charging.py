@@ -76,7 +76,7 @@ class QCharging(Scheduler):
             return idle(view, _NEWS)
 
         places = view.stops.positions
-        drives = np.hypot(*(places - view.position).T) / view.speed
+        drives = view.travel.lengths(view.position, places) / view.speed
         # Without a minimum, a node at the safe level keeps the charger darting between two stops.
         stays = np.maximum(self._stays(view, drives, power), self._shortest)
         rewards = self._rewards(view, asking, to_asking, drives, stays)
@@ -156,7 +156,9 @@ class QCharging(Scheduler):
         watts[pairs.searchsorted(charged)] = reached.data
         return pairs // count, pairs % count, watts
 
-    def _rewards(self, view: View, asking: Indices, power: csr_array, drives: Floats, stays: Floats) -> Floats:
+    def _rewards(
+        self, view: View, asking: Indices, power: csr_array, drives: Floats, stays: Floats
+    ) -> Floats:
         """`power` is (stops, requesters)."""
         # A node that awaits revival drains nothing, and has no usable energy.
         usable, drain = view.energy[asking] - view.floor, view.drain[asking]

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from wrsn.arrays import Floats, Indices
+from wrsn.charging.travel import Travel
 
 # PyVRP repeats exactly only under an iteration limit, and needs a full matrix of distances.
 MOST_PLACES = 2000
@@ -16,48 +17,54 @@ def has_pyvrp() -> bool:
     return find_spec("pyvrp") is not None
 
 
-def shortest_tour(places: Floats) -> Indices:
+def shortest_tour(travel: Travel, places: Floats) -> Indices:
     """The order of a closed tour through (k, 2) places that starts at the first."""
-    return np.array(_solve(np.ascontiguousarray(places, dtype=float).tobytes()), dtype=np.intp)
+    return np.array(_solve(travel, np.ascontiguousarray(places, dtype=float).tobytes()), dtype=np.intp)
 
 
-def short_path(places: Floats, toward: Floats) -> Indices:
-    """From the first place through all others, and on `toward` a last point that is not in the answer.
+def short_path(travel: Travel, places: Floats, toward: Floats) -> Indices:
+    """The order of a path from the first of (k, 2) places through all others, which then heads `toward` a
+    last point.
 
-    Nearest neighbor and then 2-opt: quick, and a few percent long.
+    It comes from nearest neighbor and then 2-opt, which is quick and a few percent long.
     """
-    points = places[:, 0] + 1j * places[:, 1]
-    order = np.arange(len(points))
-    for step in range(1, len(order) - 1):
-        nearest = step + int(np.abs(points[order[step:]] - points[order[step - 1]]).argmin())
+    count, points = len(places), np.vstack([places, toward])
+    table = travel.table(points, points) if count <= MOST_PLACES else None
+
+    def meters(start: int, ends: Indices) -> Floats:
+        return travel.lengths(points[start], points[ends]) if table is None else table[start].take(ends)
+
+    order = np.arange(count + 1)
+    for step in range(1, count - 1):
+        nearest = step + int(meters(order.item(step - 1), order[step:-1]).argmin())
         order[[step, nearest]] = order[[nearest, step]]
 
-    path, improved = np.append(points[order], complex(*toward)), True
+    legs, improved = travel.legs(points[order]), True
     while improved:
         improved = False
-        for first in range(1, len(order) - 1):
-            # Reversing first..last trades the edge into `first` and the edge out of `last` for two others.
-            before, lasts, afters = path[first - 1], path[first + 1 : -1], path[first + 2 :]
-            onward = np.abs(lasts - afters) - np.abs(path[first] - afters)
-            savings = abs(before - path[first]) - np.abs(before - lasts) + onward
+        for first in range(1, count - 1):
+            # Reversing first..last trades the leg into `first` and the leg out of `last` for two others.
+            lasts, afters = order[first + 1 : -1], order[first + 2 :]
+            onward = legs[first + 1 :] - meters(order.item(first), afters)
+            savings = legs.item(first - 1) - meters(order.item(first - 1), lasts) + onward
             best = int(savings.argmax())
             if savings[best] > 1e-6:
                 span = slice(first, first + best + 2)
-                path[span], order[span], improved = path[span][::-1], order[span][::-1], True
-    return order
+                order[span], improved = order[span][::-1], True
+                legs = travel.legs(points[order])
+    return order[:-1]
 
 
 @lru_cache(maxsize=64)  # a file's network has the same tour for every seed
-def _solve(packed: bytes) -> tuple[int, ...]:
+def _solve(travel: Travel, packed: bytes) -> tuple[int, ...]:
     places = np.frombuffer(packed).reshape(-1, 2)
-    start = short_path(places, places[0]).tolist()
+    start = short_path(travel, places, places[0]).tolist()
     if not 4 < len(places) <= MOST_PLACES or not has_pyvrp():
         return tuple(start)
 
     import pyvrp
-    from scipy.spatial.distance import cdist
 
-    meters = cdist(places, places)
+    meters = travel.table(places, places)
     whole = np.rint(meters * (1e6 / max(meters.max(), 1e-9))).astype(np.int64)  # it takes only integers
     data = pyvrp.ProblemData(
         [pyvrp.Location(x, y) for x, y in places.tolist()],

@@ -44,7 +44,7 @@ class Urgent(FromStops):
         if view.chargers > 1:
             self._leave_to_others(view, stops, served, life)
         wanting = np.where((view.energy <= self._roomy) | ~view.alive, life, np.inf)
-        wanting += np.abs(self._places - complex(*view.position)) * (TRAVEL_WEIGHT / view.speed)
+        wanting += view.travel.lengths(view.position, self._places) * (TRAVEL_WEIGHT / view.speed)
         node = int(wanting.argmin())
         if wanting[node] == math.inf:
             return self._rest(view, served, self._roomy)
@@ -56,7 +56,7 @@ class Urgent(FromStops):
 
     def _prepare(self, view: View, stops: Stops) -> None:
         """Work out all that holds until the stops or the drains change."""
-        self._places = (stops.positions[:, 0] + 1j * stops.positions[:, 1])[stops.nearest]
+        self._places = stops.positions[stops.nearest]
         self._servable = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
         self._roomy = self._roomy_levels(view, self._servable, stops.power)
 

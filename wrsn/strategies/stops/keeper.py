@@ -9,7 +9,6 @@ from scipy.spatial.distance import cdist
 
 from wrsn.arrays import Floats, Indices, Mask, read_only
 from wrsn.charging.transfer import Transfer
-from wrsn.network.collection.buffered import BufferedState
 from wrsn.network.state import NetworkState
 from wrsn.routing.prices import Anchor
 from wrsn.strategies.stops.placement import Placed, Placement
@@ -61,7 +60,7 @@ class StopKeeper:
         self._every: float = placement.keys.recluster_every
         self._shortest = shortest_stay(state.network.capacity - state.network.floor, state.transfer.peak)
         self._turnover = 0
-        self._stops_set_drains, self._routes = isinstance(state, BufferedState), state.routes
+        self._stops_set_drains, self._routes = state.buffered is not None, state.routes
         self.latest: Stops | None = None
         self.first: Stops | None = None
         self.reach_shares: list[float] = []

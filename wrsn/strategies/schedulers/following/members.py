@@ -97,7 +97,8 @@ class Members(EarliestDeadline):
         # End the trip on the side where the next request will come from.
         asks_in[nodes] = lasts[nodes]
         following = np.where(view.chargeable & self._own[view.charger], asks_in, np.inf).argmin()
-        order = short_path(np.vstack([view.position, view.positions[nodes]]), view.positions[following])
+        places = np.vstack([view.position, view.positions[nodes]])
+        order = short_path(view.travel, places, view.positions[following])
         return [nodes[row - 1] for row in order[1:]]
 
     def _next_in(self, view: View, trip: list[int]) -> int:
@@ -122,12 +123,12 @@ class Members(EarliestDeadline):
         The first node that its battery does not suffice for, and all after it, wait for a refill too.
         """
         places = view.positions[line]
-        meters = np.hypot(*np.diff(np.vstack([view.position, places]), axis=0).T)
+        meters = view.travel.legs(np.vstack([view.position, places]))
         drives = meters / view.speed
         ends = self._service_ends(view, line, drives)
         arrivals = np.append(0.0, np.cumsum(ends[:-1])) + drives
 
-        from_depot = np.hypot(*(places - view.depot).T)
+        from_depot = view.travel.lengths(view.depot, places)
         spent = np.cumsum((ends - drives) * draw_of(view) + meters * view.move_cost)
         runs_out = spent + from_depot * view.move_cost > view.charger_energy
         if runs_out.any():

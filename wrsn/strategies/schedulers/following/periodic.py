@@ -67,7 +67,7 @@ class PeriodicTour(FleetScheduler):
         self._rounds = []
         for own in self.territories(view)[0]:
             nodes = np.flatnonzero(own & view.within_trip(view.positions))
-            order = shortest_tour(np.vstack([view.depot, view.positions[nodes]]))
+            order = shortest_tour(view.travel, np.vstack([view.depot, view.positions[nodes]]))
             self._rounds.append(_Round(nodes[order[1:] - 1]))
 
     def decide(self, view: View) -> Action:

@@ -102,7 +102,7 @@ class Planned(Urgent):
         if not len(nodes) or not view.alive[nodes].all():
             return []
         chargers = int((self._mine == mine).all(axis=1).sum())
-        stretch = refill_stretch(view, np.hypot(*(places - view.depot).T), gains)
+        stretch = refill_stretch(view, view.travel.lengths(view.depot, places), gains)
         usable = view.energy[nodes] - view.floor
         plan = longest_life(csr_array(gains[nodes] / stretch), view.drain[nodes], usable, chargers)
         if plan.lifetime == math.inf:
@@ -137,5 +137,6 @@ class Planned(Urgent):
         others = by_need[~is_pressing & (seconds[by_need] > self._typical_drive)]
         if len(others) > 1:
             start = places[first[-1]] if len(first) else view.position
-            others = others[short_path(np.vstack([start, places[others]]), places[by_need[0]])[1:] - 1]
+            path = short_path(view.travel, np.vstack([start, places[others]]), places[by_need[0]])
+            others = others[path[1:] - 1]
         return np.concatenate([first, others])

@@ -82,7 +82,7 @@ class Candidates:
         distance, beam_urgency, claimed, charger_energy = self._of_places
         if view.position != self._measured_from:
             self._measured_from = view.position
-            np.abs(self._points - complex(*view.position) / self._diagonal, out=distance)
+            np.divide(view.travel.lengths(view.position, places), self._diagonal, out=distance)
         in_beam = self._gains.dot(self._of_nodes[-1])
         np.divide(in_beam, in_beam.item(in_beam.argmax()) or 1.0, out=beam_urgency)
         if view.chargers > 1:
@@ -121,7 +121,7 @@ class Candidates:
 
     def _prepare(self, view: View, places: Floats) -> None:
         """Work out all that holds until the places change."""
-        self._places, self._points = places, (places[:, 0] + 1j * places[:, 1]) / self._diagonal
+        self._places = places
         gains = view.gains(places).T
         self._gains = gains.toarray() if math.prod(gains.shape) <= _MOST_DENSE else gains
         self._servable = view.within_trip(places)

@@ -93,4 +93,5 @@ class OnDemand(FleetScheduler):
 
 
 def distances(view: View, nodes: list[int]) -> Floats:
-    return np.asarray(np.hypot(*(view.positions[nodes] - view.position).T))
+    """The meters that the charger would drive to each of these nodes."""
+    return view.travel.lengths(view.position, view.positions[nodes])

@@ -15,7 +15,7 @@ class FewestLost(OnDemand):
         done = self._service_ends(view, asking, distances(view, asking) / view.speed)
 
         def harm(row: int) -> tuple[int, float]:
-            lost = life < done[row] + np.hypot(*(places - places[row]).T) / view.speed
+            lost = life < done[row] + view.travel.lengths(places[row], places) / view.speed
             lost[row] = False
             return int(np.count_nonzero(lost)), done[row]
 

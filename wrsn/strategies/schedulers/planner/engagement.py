@@ -36,5 +36,5 @@ def refilling(view: View, share: float) -> Engagement:
 
 
 def _on_arrival(view: View, place: Point) -> tuple[float, float]:
-    meters = math.dist(view.position, place)
+    meters = view.travel.length(view.position, place)
     return view.now + meters / view.speed, view.charger_energy - meters * view.move_cost

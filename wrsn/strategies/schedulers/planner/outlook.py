@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
 from wrsn.arrays import Floats, Indices
 from wrsn.strategies.schedulers.errands import draw_of
@@ -57,15 +55,16 @@ class Lookout:
         self._power = float(np.mean([one.peak_power for one in view.fleet]))
         self._usable = view.capacity - view.floor
         self._within_trip = np.any([one.within_trip(view.positions) for one in view.fleet], axis=0)
-        from_depots = cdist(view.positions, [one.depot for one in view.fleet])
+        from_depots = np.column_stack([one.travel.lengths(one.depot, view.positions) for one in view.fleet])
         self._from_depot = from_depots.min(axis=1)
         self._fleet = _fleet_records(view.fleet, from_depots.mean(axis=0))
         farthest = float(self._from_depot[self._within_trip].max(initial=0))
         refills = self._fleet.refill_fixed + self._fleet.refill_pace * self._fleet.capacity
         self._longest_errand = 2 * farthest / self._speed + float(refills.max())
 
-        ranks = list(range(2, min(_NEIGHBORS, len(view.positions)) + 1)) or [1]
-        self._gaps, self._neighbors = KDTree(view.positions).query(view.positions, ranks)
+        gaps, neighbors = view.travel.nearest(view.positions, min(_NEIGHBORS, len(view.positions)))
+        others = slice(1 if len(view.positions) > 1 else 0, None)
+        self._gaps, self._neighbors = gaps[:, others], neighbors[:, others]
         self._drain = view.drain.copy()  # for a dead node, the last that it had
         self._drives = self._visit_drives()
         self._drains_rise = False
@@ -100,7 +99,7 @@ class Lookout:
         fleet.depot = count + np.arange(len(fleet))
         fleet.place = fleet.depot + len(fleet)
         places = np.vstack([view.positions[rows], depots, starts])
-        meters = cdist(places, places)
+        meters = view.travel.table(places, places)
         to_others = np.where(np.eye(len(places), count, dtype=bool), math.inf, meters[:, :count])
         near = np.argsort(to_others, axis=1, kind="stable")[:, :_NEAR].copy()
         return Outlook(rows, nodes, fleet, meters, near, terms, visit, interval, calm)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from wrsn.arrays import Floats, Indices, Point
+from wrsn.charging.travel import Travel
 from wrsn.charging.vehicle import CRUMB, Vehicle
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, BeginTour, Charge, Refill, Until, Upload, Wait
@@ -64,7 +65,7 @@ class Tour(FleetScheduler):
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
         self._territories = self.territories(view)[0]
-        self._home = _nearest_sink(view.sinks.tolist(), view.depot)
+        self._home = _nearest_sink(view.travel, view.sinks.tolist(), view.depot)
         self._progress = [_Progress() for _ in range(view.chargers)]
         self._deadline = 0.0
         self._stops = np.empty((0, 2))
@@ -144,9 +145,10 @@ class Tour(FleetScheduler):
         nearest = KDTree(view.positions).query(self._stops)[1]
         own = np.flatnonzero(self._territories[view.charger][nearest])
         if len(own) > FEW_STOPS:
-            order = shortest_tour(np.vstack([self._home, self._stops[own]]))
+            order = shortest_tour(view.travel, np.vstack([self._home, self._stops[own]]))
         else:
-            order = short_path(np.vstack([view.position, self._stops[own]]), np.array(self._home))
+            places = np.vstack([view.position, self._stops[own]])
+            order = short_path(view.travel, places, np.array(self._home))
         return own[order[1:] - 1]
 
     @classmethod
@@ -156,8 +158,9 @@ class Tour(FleetScheduler):
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
         kind = scenario.fleet.moving[0]
-        sink = _nearest_sink(scenario.network.sinks, kind.depot)
-        if not Vehicle(kind).within_trip(np.array([sink]))[0]:
+        travel = scenario.travel_of(kind)
+        sink = _nearest_sink(travel, scenario.network.sinks, kind.depot)
+        if not Vehicle(kind, travel).within_trip(np.array([sink]))[0]:
             cause = "a tour ends at a sink, and a full charger cannot get to one and back"
             yield Conflict("scheduler", cause, "Move chargers.depot, or raise chargers.capacity.")
 
@@ -173,6 +176,5 @@ def _charge(view: View, until: float) -> Charge:
     return Charge(until=Until(time=until))
 
 
-def _nearest_sink(sinks: Sequence[Sequence[float]], depot: Point) -> Point:
-    x, y = min(sinks, key=lambda sink: math.dist(sink, depot))
-    return x, y
+def _nearest_sink(travel: Travel, sinks: Sequence[Sequence[float]], depot: Point) -> Point:
+    return min(((x, y) for x, y in sinks), key=lambda sink: travel.length(depot, sink))

@@ -41,7 +41,7 @@ def timetable(
     if not len(order):
         return []
     places = stops[order]
-    meters = np.hypot(*np.diff(np.vstack([view.position, places, home]), axis=0).T)
+    meters = view.travel.legs(np.vstack([view.position, places, home]))
     drives: list[float] = (meters / view.speed).tolist()
     backlog = _backlog(view, len(stops), order)
 
@@ -62,7 +62,7 @@ def timetable(
     spare = leave_by[-1] - view.now - elapsed
 
     draws = view.hover + (view.charger_power or gains.sum(axis=0)) * np.ones(len(order))
-    driven = float(meters.sum()) + math.dist(home, view.depot)
+    driven = float(meters.sum()) + view.travel.length(home, view.depot)
     joules = view.charger_energy - driven * view.move_cost - float(draws @ uploads)
     if view.charger_capacity < math.inf:  # with less, it would turn back to refill
         joules -= NEXT_TO_NOTHING * view.charger_capacity
