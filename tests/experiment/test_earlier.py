@@ -76,7 +76,22 @@ def test_a_frozen_store_gets_its_tables_there_even_with_prune(quick, format, lif
 
     write({"results.sqlite": (STORES / f"format-{format}.sqlite").read_bytes()})
     with suppress(SystemExit):
-        main("run tiny.yaml --out out --seeds 1 --set strategies=[none] --jobs 1 --no-report --prune".split())
+        main(
+            [
+                "run",
+                "tiny.yaml",
+                "--out",
+                "out",
+                "--seeds",
+                "1",
+                "--set",
+                "strategies=[none]",
+                "--jobs",
+                "1",
+                "--no-report",
+                "--prune",
+            ]
+        )
     earlier = Path(f"out/earlier/model-{format}")
     assert pd.read_csv(earlier / "runs.csv").lifetime_s.tolist() == pytest.approx(lifetimes, rel=0.01)
     assert (earlier / "results.sqlite").read_bytes() == (STORES / f"format-{format}.sqlite").read_bytes()

@@ -5,7 +5,7 @@ import pytest
 from tests.strategies.test_conformance import PLUGINS, STRATEGIES
 from tests.worlds import CONTACT, FRIIS, small
 from wrsn.simulation import simulate
-from wrsn.strategies import PRESETS, resolve
+from wrsn.strategies import resolve
 
 # The keys that are shares of capacity, as joules above the floor.
 LEVELS = {"threshold": 400, "join_below": 500, "charge_to": 900}

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-import wrsn
-from tests.worlds import CONTACT, FRIIS, POLICY, by_hand, changed, small
+from tests.worlds import CONTACT, FRIIS, POLICY, small
 from wrsn.errors import InputError
 from wrsn.experiment.planning.idle_keys import idle_keys
 from wrsn.experiment.planning.plan import make_plan
@@ -105,7 +104,9 @@ def outcome(scenario):
 def differences(scenario, other):
     """The parts of the outcome that differ by more than rounding."""
     first, second = outcome(scenario), outcome(other)
-    rounded = {key: pytest.approx(value, rel=1e-9) for key, value in first.items() if isinstance(value, float)}
+    rounded = {
+        key: pytest.approx(value, rel=1e-9) for key, value in first.items() if isinstance(value, float)
+    }
     return [key for key, value in (first | rounded).items() if second.get(key) != value]
 
 

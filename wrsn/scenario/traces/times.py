@@ -343,12 +343,9 @@ class _TimeReader:
         if unit == "d" and _SPREADSHEET_DAYS[0] < values.min() and values.max() < _SPREADSHEET_DAYS[1]:
             since_1970 = [((values - _SPREADSHEET_1970) * DAY).round()]
         for seconds in since_1970:
-            if (
-                (unit == "d"
-                and seconds.min() > 3e8
-                and seconds.max() < 5e9)
-                or _UNIX[0] < seconds.min() <= seconds.max() < _UNIX[1]
-            ):
+            if (unit == "d" and seconds.min() > 3e8 and seconds.max() < 5e9) or _UNIX[
+                0
+            ] < seconds.min() <= seconds.max() < _UNIX[1]:
                 offsets = np.full(len(values), np.nan if unit == "d" else 0.0)
                 times = self.on_calendar(pd.to_datetime(seconds, unit="s"), offsets, [name])
                 return times._replace(how="in a spreadsheet's days" if unit == "d" else "as Unix time")
