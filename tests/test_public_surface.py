@@ -33,7 +33,7 @@ EXPORTS = {
         "Move": "to node until",
         "Charge": "node until heading",
         "Itinerary": "steps",
-        "Visit": "node place seconds joules level until heading",
+        "Visit": "node * place seconds joules level until heading",
         "Metric": "measure title unit better total",
         "Wait": "until",
         "Refill": "until",
@@ -176,7 +176,6 @@ SCENARIO = {
     "run_until": "lifetime horizon",
     "network": """field sink nodes targets battery traffic radio routing reroute_every allow_disconnected
         price_exponent drain harvest aggregation round buffer""",
-    "network.sink": "lat lon id",
     "network.drain": "uniform lognormal",
     "network.harvest": f"{TABLE_FILE} power peak sunrise sunset steps repeat_every factor",
     "network.harvest.factor": "uniform lognormal column",
@@ -237,7 +236,7 @@ COLUMNS = {
     "sustain.csv": """strategy is_bound quantity runs capped_runs value low high kind baseline ratio ratio_low
         ratio_high ratio_kind note""",
     "metrics.csv": """metric strategy baseline runs mean mean_low mean_high difference difference_low
-        difference_high wins losses pairs test p_value p_holm censored_runs difference_kind note""",
+        difference_high wins losses p_value p_holm pairs censored_runs difference_kind test note""",
 }
 
 
@@ -266,7 +265,8 @@ def assert_takes(function, released):
     parameters = inspect.signature(function).parameters
     positional, _, keywords = released.partition("*")
     in_order = [key for key, each in parameters.items() if each.kind == each.POSITIONAL_OR_KEYWORD]
-    required = [key for key, each in parameters.items() if each.default is each.empty]
+    named = {key: each for key, each in parameters.items() if each.kind != each.VAR_POSITIONAL}
+    required = [key for key, each in named.items() if each.default is each.empty]
     assert in_order[: len(positional.split())] == positional.split(), function
     assert missing(keywords, parameters) == [], function
     assert missing(" ".join(required), released.split()) == [], f"{function} has a new required parameter"
@@ -420,7 +420,7 @@ def test_a_transfer_section_keeps_its_peak(model, watts):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_commands_keep_their_flags(command, name):
-    headings = re.findall(r"^  (-\S+(?:, -\S+)?)", command(name, "--help"), re.MULTILINE)
+    headings = re.findall(r"^  (-[\w-]+(?:, -[\w-]+)?)", command(name, "--help"), re.MULTILINE)
     assert missing(COMMANDS[name], ", ".join(headings).split(", ")) == []
 
 
@@ -433,7 +433,12 @@ def words_in(schema, part, key=""):
     for inner in [*part.get("anyOf", []), *part.get("oneOf", []), part.get("items")]:
         yield from words_in(schema, inner, key)
     yield from words_in(schema, part.get("additionalProperties"), key)
-    for word in [*part.get("enum", []), *part.get("examples", []), part.get("const")]:
+    for word in [
+        *part.get("enum", []),
+        *part.get("examples", []),
+        *part.get("required", []),
+        part.get("const"),
+    ]:
         yield key, word
     for name, inner in part.get("properties", {}).items():
         yield key, name

@@ -96,11 +96,8 @@ def test_the_file_is_never_overwritten(cluster, tmp_path):
     assert (tmp_path / "centers.csv").read_text() == PAIRS
 
 
-def test_files_of_the_first_release_are_replaced_and_edited_ones_are_not(cluster, tmp_path):
-    (tmp_path / "out").mkdir()
-    for name in ("centers.csv", "diagram.csv"):
-        (tmp_path / "out" / name).write_text("earlier")
-    (tmp_path / "out/.wrsn-cluster").write_text("centers.csv\ndiagram.csv\n")
+def test_its_own_files_are_replaced_and_edited_ones_are_not(cluster, tmp_path):
+    cluster(PAIRS, "--method equivalence")
     cluster(PAIRS)
     assert len(read("centers")) == 2 and not (tmp_path / "out/diagram.csv").exists()
     (tmp_path / "out/centers.csv").write_text("mine")
@@ -197,7 +194,7 @@ def test_a_column_with_odd_numbers_is_not_dropped_in_silence(cluster, odd, other
 def test_numbers_may_head_the_columns(cluster):
     rows = "A,1,2\nB,3,4\n"
     assert "2 rows by 2019, 2020 (" in cluster("region,2019,2020\n" + rows, "-c 1")
-    [header] = options_in(cluster("sample,400,450\n" + rows, status=2))
+    header = " ".join(options_in(cluster("sample,400,450\n" + rows, status=2))[-2:])
     assert "2 rows by 400, 450 (" in cluster("sample,400,450\n" + rows, f"-c 1 {header}")
 
 

@@ -26,9 +26,7 @@ def command(tmp_path):
     def command(points=FIELD, **options):
         path = tmp_path / "field.csv"
         pd.DataFrame(points, columns=["x", "y"]).to_csv(path, index=False)
-        return cluster_columns(
-            pick_columns(path, read_table(path), (), None, None), ClusterOptions(**options)
-        )
+        return cluster_columns(pick_columns(read_table(path)), ClusterOptions(**options))
 
     return command
 

@@ -58,8 +58,8 @@ def test_a_run_without_a_charger_has_only_its_end(trace):
 
 
 def test_a_warning_is_a_plain_message(trace):
-    lines = trace("--strategy", "leach", "--set", "strategies.leach.scheduler=edf")
-    assert lines[-1].startswith("Warning: s.yaml") and "Add `from: leach`" in lines[-1]
+    lines = trace("--strategy", "edf", "--set", "strategies.edf.restarts=3")
+    assert lines[-1].startswith("Warning: s.yaml") and "restarts has no effect" in lines[-1]
 
 
 def test_as_csv_but_never_over_a_users_file(trace):

@@ -98,9 +98,9 @@ def test_a_warning_comes_before_the_training(tmp_path, monkeypatch, capsys):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(training, "deploy", interrupt)
-    Path("s.yaml").write_text("network: {nodes: {count: 100}}\nstrategies: {learned: {heads: leach}}")
+    Path("s.yaml").write_text("network: {nodes: {count: 9}}\nstrategies: {learned: {restarts: 3}}")
     command("train", "s.yaml", status=130)
-    assert re.match(r"Warning: s.yaml.* strategies.learned.heads: heads pass", capsys.readouterr().err)
+    assert re.match(r"Warning: s.yaml.* strategies.learned.restarts: ", capsys.readouterr().err)
 
 
 def test_a_users_file_is_kept_and_no_time_is_spent(tmp_path, monkeypatch, capsys):

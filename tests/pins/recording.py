@@ -9,7 +9,9 @@ from pathlib import Path
 
 import wrsn
 from tests.worlds import POLICY
-from wrsn.strategies import PRESETS
+from wrsn.strategies import PRESETS as ALL_PRESETS
+
+PRESETS = list(ALL_PRESETS)
 
 FILE = Path(__file__).with_name("summaries.json")
 SCENARIOS = sorted(path.stem for path in (Path(__file__).parents[2] / "scenarios").glob("*.yaml"))
@@ -52,10 +54,12 @@ _SMALL = {
 def summaries(name, changes=None):
     """{preset: summary} on the small form of a shipped scenario."""
     path = Path(__file__).parents[2] / "scenarios" / f"{name}.yaml"
-    small = {**_EVERY_SCENARIO, **_SMALL[name], "strategies": list(PRESETS), "baseline": None}
+    small = {**_EVERY_SCENARIO, **_SMALL[name], "strategies": ["none"], "baseline": None}
     scenario = wrsn.load(path, small | {"strategy_defaults.policy": POLICY} | (changes or {}))
     found = {}
     for preset in PRESETS:
+        if scenario.network.has_given_drains and "heads" in ALL_PRESETS[preset]:  # which is refused
+            continue
         summary = wrsn.simulate(scenario, preset, seed=0).summary
         found[preset] = {key: value for key, value in summary.items() if key not in _NOT_PINNED}
     return found

@@ -11,7 +11,7 @@ def test_the_pins_are_of_this_model():
     assert read()["model_version"] == MODEL_VERSION, "Record them again with `make pins`."
 
 
-@pytest.mark.filterwarnings("ignore:.*strategies\\.[-a-z]+\\.heads")  # presets with heads meet every scenario
+@pytest.mark.filterwarnings("ignore:The periodic tour found no renewable cycle")
 @pytest.mark.parametrize(
     "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.thorough) for name in SCENARIOS]
 )

@@ -128,12 +128,11 @@ def test_the_load_includes_the_attempts():
     assert network.drain.sum() == pytest.approx(0.5 * 900 / 15**2)
 
 
-def test_no_loss_changes_no_number_and_unused_keys_no_identity():
+def test_no_loss_changes_no_number():
     assert (
         play(small({"network.radio.loss": "0 %", "network.radio.retries": 0}), "fcm").summary
         == play(small(), "fcm").summary
     )
-    assert not {"loss", "retries"} & set(small().identity()["network"]["radio"])
 
 
 @pytest.mark.parametrize("loss", ["12.5 %", CURVE])

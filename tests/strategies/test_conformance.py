@@ -138,11 +138,17 @@ def watched(factory):
     return Checked
 
 
+def has_heads(name):
+    return resolve(small({"strategies": {name: STRATEGIES[name]}}), name, PLUGINS).aggregates
+
+
 def pairs():
     """Every strategy in every world. The quick tests have each strategy in two of them."""
     for row, name in enumerate(STRATEGIES):
         for column, world in enumerate(WORLDS):
             is_quick = (row + column) % len(WORLDS) in (0, 4)
+            if has_heads(name) and "network.drain" in WORLDS[world]:  # which is refused
+                continue
             yield pytest.param(name, world, marks=() if is_quick else pytest.mark.thorough)
 
 

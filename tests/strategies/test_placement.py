@@ -98,7 +98,7 @@ def test_equivalence_classes_become_stops(tmp_path, keys, centers):
 
 def test_a_method_that_returns_the_wrong_shape_is_reported():
     registry = Registry(methods={"flat": lambda points, clusters, weights, rng: (points[0], weights)})
-    with pytest.raises(RunError, match=r"strategy 'flat', seed 2, at 0 s: .*must be \(c, 2\) and \(12, c\)"):
+    with pytest.raises(RunError, match=r"strategy 'flat', seed 2, at 0 s: .*must be \(c, 4\) and \(12, c\)"):
         simulate(small(), resolve(small(), "flat", registry), 2)
 
 

@@ -125,41 +125,27 @@ def test_parameters_that_a_plugin_does_not_take_are_refused_before_any_run(name,
 
 
 @pytest.mark.parametrize(
-    ("name", "keys", "scheduler"),
+    ("name", "keys", "kept"),
     [
-        ("q-charging", {"method": "nodes"}, "urgent"),
-        ("joint", {"method": "nodes"}, "urgent"),
-        ("leach", {"scheduler": "edf"}, "edf"),
+        ("q-charging", {"method": "hard"}, {"scheduler": "q-charging"}),
+        ("joint", {"method": "nodes"}, {"routing": "priced", "scheduler": "priced"}),
+        ("leach", {"scheduler": "edf"}, {"heads": "leach"}),
+        ("kmeans-neediest", {"method": "fuzzy"}, {"stop": "neediest"}),
     ],
 )
-def test_a_later_preset_that_is_not_started_from_is_warned_of(name, keys, scheduler):
+def test_a_presets_name_always_means_the_preset(name, keys, kept):
     strategy = resolve(small({"strategies": {name: keys}}), name)
-    (warning,) = strategy.warnings
-    assert f"does not start from the preset {name}. Add `from: {name}`" in str(warning)
-    assert strategy.options == options(keys) and strategy.options["scheduler"] == scheduler
+    assert strategy.options.items() >= (keys | kept).items() and strategy.warnings == ()
 
 
-@pytest.mark.parametrize(
-    ("name", "keys"),
-    [
-        ("joint", {"from": "joint", "method": "nodes"}),
-        ("joint", {"from": "fcm", "method": "nodes"}),
-        ("fcm", {"method": "hard"}),
-        ("mine", {"method": "nodes"}),
-        ("learned", {"scheduler": "learned", "policy": POLICY}),
-    ],
-)
-def test_no_warning_where_no_preset_is_passed_over(name, keys):
-    assert resolve(small({"strategies": {name: keys}}), name).warnings == ()
+def test_a_presets_name_cannot_stand_for_something_else():
+    with pytest.raises(InputError, match="'joint' is the name of a preset, .* starts from fcm"):
+        resolve(small({"strategies": {"joint": {"from": "fcm"}}}), "joint")
+    with pytest.raises(InputError, match="that name is built in"):
+        Registry({"kmeans-members": dict})
 
 
-def test_an_error_tells_of_the_preset_that_was_passed_over():
-    with pytest.raises(InputError, match=r"(?s)Add `from: learned`.*policy has no effect"):
-        resolve(small({"strategies": {"learned": {"method": "fuzzy", "policy": POLICY}}}), "learned")
-
-
-def test_a_users_own_name_is_not_taken_over_by_a_later_preset():
-    own = small({"strategies": {"kmeans-neediest": {"method": "fuzzy"}}})
-    assert resolve(own, "kmeans-neediest").options["stop"] == "center"
-    plugin = Registry({"kmeans-members": dict})
-    assert resolve(small(), "kmeans-members", plugin).options["scheduler"] == "kmeans-members"
+def test_a_method_listed_by_its_name_differs_from_fcm_in_the_method_alone():
+    registry = Registry(methods={"mine": lambda points, clusters, weights, rng: None})
+    mine = resolve(small(), "mine", registry).options
+    assert (mine["features"], mine["weighting"]) == (["position", "energy", "traffic"], "urgency")

@@ -110,7 +110,7 @@ class Vehicle:
 
     def legs_until(self, time: float) -> list[Leg]:
         """The straight parts of the present drive, as far as it gets by this time."""
-        legs, start = [], self.since
+        legs, start = list[Leg](), self.since
         for here, there in itertools.pairwise(self.travel.path(self.position, self.destination)):
             end = self.ends if there == self.destination else start + math.dist(here, there) / self.speed
             if time < end:

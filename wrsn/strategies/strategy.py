@@ -49,7 +49,10 @@ class Strategy:
     name: str
     options: dict[str, Any]  # just the keys that it uses, in SI: its identity
     warnings: tuple[Problem, ...]  # about what is easy to misread in its results
-    idle_keys: tuple[Problem, ...]  # the warnings about its own keys that only another sweep point may use
+    # Two kinds of warning that a plan drops if another sweep point uses the key. Otherwise the plan passes on
+    # those about keys that another setting would use, and refuses the others.
+    ignored_keys: tuple[Problem, ...]
+    idle_keys: tuple[Problem, ...]
     _typed: dict[str, Any] = field(repr=False)
     _scheduler: Part[Scheduler] = field(repr=False)
     _placement: Part[Placement] | None = field(repr=False)

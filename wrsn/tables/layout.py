@@ -64,7 +64,9 @@ class _Finder:
             start = next((row for row in self.rows[: self.first] if not self.is_title(row)), None)
             start = start or self.rows[self.first]
             header = start if self.is_header_of_numbers(start) else self.header_in_a_comment(start)
-        after = header.number + 1 if header in self.rows[: self.first + 1] and header else start.number
+            after = header.number + 1 if header is start else start.number
+        else:
+            after = header.number + 1
         body = [row for row in self.rows if row.number >= after]
         units = None
         if header is not None:

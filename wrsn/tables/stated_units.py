@@ -40,6 +40,8 @@ def ends_in_unit(name: str) -> bool:
 
 def with_unit(name: str, unit: str) -> str:
     """A column's name with its unit in brackets, unless the name has that unit already."""
+    if (label := _LABEL.match(unit)) and is_unit(unit[label.end() :]):  # as in "units: km"
+        unit = unit[label.end() :]
     if bracketed := _IN_BRACKETS.fullmatch(unit):
         unit = bracketed[1].strip()
     stated = re.search(rf"(^|[\W_]){re.escape(unit)}\W?$", name, re.IGNORECASE)

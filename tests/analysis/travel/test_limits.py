@@ -12,7 +12,6 @@ from wrsn import Charge, Move, Until
 from wrsn.analysis.bound import parked_bound, terms_of, travel_workload, upper_bound
 from wrsn.analysis.travel import closed_form, limits
 from wrsn.experiment.execution.search import SEARCHES
-from wrsn.experiment.planning.plan import make_plan
 from wrsn.network import deploy
 
 LARGE = {"network.battery.capacity": 1e5}
@@ -118,14 +117,6 @@ def test_sustain_counts_travel(tmp_path):
     assert 1 <= stored["value"] <= 1.002 and not stored["capped"]
     longer = scenario.with_changes({"horizon": 800})
     assert SEARCHES["chargers"](longer, terms_of(longer), 0)["value"] == 2
-
-
-def test_a_bound_that_left_travel_out_is_not_taken_from_the_store():
-    contact, with_range = (
-        make_plan(small(keys)).manifest.points[0] for keys in ({"chargers.transfer": CONTACT}, {})
-    )
-    assert contact.entries[0].bound_key != contact.key
-    assert with_range.entries[0].bound_key == with_range.key
 
 
 @pytest.mark.parametrize("seed", range(20, 26))

@@ -111,7 +111,7 @@ def test_plugins_their_warnings_and_their_failures(private, tiny, run):
 
 def test_a_warning_of_the_plan_is_stored_with_the_name_of_its_scenario(private, run):
     scenario = shutil.copy("tiny.yaml", private)
-    with pytest.warns(UserWarning, match="fuzzifier"):
-        run(wrsn.load(scenario, {"seeds": 1, "strategies": {"kmeans": {"fuzzifier": 3}}}))
+    with pytest.warns(UserWarning, match="threshold"):
+        run(wrsn.load(scenario, {"seeds": 1, "strategies": {"kmeans": {"threshold": "50 %"}}}))
     note = wrsn.open_results("out").notes[0]
-    assert note.startswith("tiny.yaml") and "fuzzifier" in note and leaks() == []
+    assert note.startswith("tiny.yaml") and "threshold" in note and leaks() == []

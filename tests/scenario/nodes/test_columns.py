@@ -204,11 +204,16 @@ def test_a_unit_is_applied_wherever_it_stands(owner, text):
     assert (nodes.positions.tolist(), nodes.drain.tolist()) == ([[1000, 2000]], [0.003])
 
 
-@pytest.mark.parametrize("title", ["Positions in km, power in mW", "# units: km, km, mW", "单位：千米、毫瓦"])
+@pytest.mark.parametrize("title", ["Positions in km, power in mW", "# units: km and mW", "单位：千米、毫瓦"])
 def test_units_in_a_title_are_asked_about(owner, title):
     read = [owner(f"{title}\nx,y,drain\n1,2,3\n").paste(choice).nodes for choice in (0, 1)]
     assert [(*nodes.positions[0], *nodes.drain) for nodes in read] == [(1000, 2000, 0.003), (1, 2, 3)]
     assert not owner("Positions in meters, on a field of 2 km\nx,y\n1,2\n").told
+
+
+def test_a_comment_with_a_unit_for_each_column_is_applied(owner):
+    nodes = owner("# units: km, km, mW\nx,y,drain\n1,2,3\n").nodes
+    assert (*nodes.positions[0], *nodes.drain) == (1000, 2000, 0.003)
 
 
 def test_a_share_is_of_the_files_own_capacity(owner):

@@ -42,10 +42,10 @@ def test_a_sweep_over_join_keeps_the_least_membership():
 
 
 @pytest.mark.parametrize("keys", [{"heads": "leach"}, {"aggregate": "relays"}])
-def test_drains_from_a_file_get_a_warning(tmp_path, keys):
+def test_drains_from_a_file_are_refused(tmp_path, keys):
     nodes = {"x": [10, 20], "y": [0, 0], "drain": [1, 1]}
     scenario = by_hand(tmp_path, nodes, {**MERGE, "strategies": {"mine": {"from": "none", **keys}}})
-    with pytest.warns(UserWarning, match="the node file fixes each drain"):
+    with pytest.raises(wrsn.InputError, match="the node file fixes each drain"):
         wrsn.simulate(scenario, "mine")
 
 

@@ -28,6 +28,14 @@ def test_under_leach_each_node_is_head_once_an_epoch_and_every_round_has_its_sha
     assert [len(heads) for heads in held] == pytest.approx([200] * 10, abs=40)  # three standard deviations
 
 
+@pytest.mark.parametrize(("clusters", "epoch"), [(270, 4), (300, 3)])
+def test_leachs_epoch_is_the_nearest_whole_number_of_rounds(clusters, epoch):
+    # 1 / p is 3.7 and 3.3. No node is head twice within an epoch, and some are again right after it.
+    held = [elected.heads for elected in elections("leach", [1] * 1000, epoch + 1, clusters=clusters)]
+    within = np.concatenate(held[:epoch])
+    assert len(set(within)) == len(within) and set(within) & set(held[epoch])
+
+
 def test_under_sep_a_node_with_four_times_the_energy_is_head_four_times_as_often():
     # With p = 0.1 and a mean of 1.6 J, the epochs are 16 and 4 rounds.
     held = elections("sep", [4] * 4 + [1] * 16, 32, clusters=2)

@@ -103,3 +103,9 @@ def test_a_sample_with_fewer_places_than_clusters_is_not_used(tmp_path, fitted):
     (stops,) = stops_seen(by_hand(tmp_path, nodes, {"horizon": 1}), [0], **keys)
     assert fitted == [40]
     assert sorted(stops.positions[:, 0]) == pytest.approx([0, 50, 100])
+
+
+def test_a_thousand_nodes_in_five_clusters_are_all_fitted():
+    scenario = small({"network.nodes.count": 1000, "network.field": [300, 300], "horizon": 3})
+    sampled, whole = (play(scenario, "fcm", clusters=5, sample=sample) for sample in (5, "all"))
+    assert len(whole.legs) and sampled.legs.equals(whole.legs)

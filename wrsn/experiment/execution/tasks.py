@@ -63,7 +63,8 @@ def perform(task: Task) -> Outcome:
         try:
             with unpacked(task.packed) as (scenario, strategy, metrics), one_thread():
                 is_plugin = bool(metrics or (strategy and strategy.code))
-                with files_read() if is_plugin else nullcontext({}) as read:
+                watch: AbstractContextManager[Any] = files_read() if is_plugin else nullcontext({})
+                with watch as read:
                     values, detail = _compute(task.address, scenario, strategy or task.terms, metrics)
         except RunError as error:
             return task.failed(str(error), named=True)

@@ -47,9 +47,15 @@ class Plan:
     @property
     def warnings(self) -> list[Problem]:
         """What is easy to misread in the results of any sweep point."""
-        strategies = [strategy for point in self.strategies for strategy in point]
-        doubts = [doubt for one in strategies for doubt in one.warnings if doubt not in one.idle_keys]
-        return list(dict.fromkeys(doubts))
+        doubts = [
+            doubt
+            for point in self.strategies
+            for one in point
+            for doubt in one.warnings
+            if doubt not in (*one.ignored_keys, *one.idle_keys)
+        ]
+        ignored = sweep.at_every_point([[one.ignored_keys for one in point] for point in self.strategies])
+        return list(dict.fromkeys([*doubts, *ignored]))
 
     def check_networks(self, seeds: Sequence[Collection[int]] | None = None) -> None:
         """Deploys each point's network for all seeds, or for the `seeds` given for that point."""

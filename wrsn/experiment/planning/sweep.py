@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from wrsn.errors import InputError
+from wrsn.errors import InputError, Problem
 from wrsn.experiment.planning.idle_keys import remedy_for
 from wrsn.scenario import Scenario
 from wrsn.scenario.parsing.document import is_within
@@ -73,14 +73,18 @@ def check_effect(scenario: Scenario, values: list[dict[str, Any]], runs: list[st
 
 def check_own_keys(strategies: list[list[Strategy]]) -> None:
     """Refuses a key that is written on a strategy and has no effect at any sweep point."""
-    problems = [
-        problem
-        for first, *rest in zip(*strategies, strict=True)
-        for problem in first.idle_keys
-        if all(problem.place in [other.place for other in later.idle_keys] for later in rest)
-    ]
-    if problems:
+    if problems := at_every_point([[one.idle_keys for one in point] for point in strategies]):
         raise InputError(*problems)
+
+
+def at_every_point(problems: list[list[tuple[Problem, ...]]]) -> list[Problem]:
+    """The problems that a strategy has with one key at all points. They are given by point and strategy."""
+    return [
+        problem
+        for first, *rest in zip(*problems, strict=True)
+        for problem in first
+        if all(problem.place in [other.place for other in later] for later in rest)
+    ]
 
 
 def shared(mappings: list[Mapping[str, Any]]) -> dict[str, Any]:

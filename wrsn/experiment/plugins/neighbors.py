@@ -131,7 +131,7 @@ class Neighbors:
 
 def neighbors_of(function: FunctionType) -> Neighbors | None:
     """The neighbors that a function can import, if it comes from a plug-in file or from one of them."""
-    importer = function.__builtins__.get("__import__")
+    importer = function.__builtins__.get("__import__")  # type: ignore[attr-defined]
     return importer if isinstance(importer, Neighbors) else None
 
 
@@ -163,7 +163,7 @@ class _Loader(SourceFileLoader):
 
 def _names_beside(plugin: Path) -> tuple[set[str], set[str]]:
     """The names that mean a neighbor, and those that could as well mean an installed library."""
-    names, ambiguous = set(), set()
+    names, ambiguous = set[str](), set[str]()
     for entry in plugin.parent.iterdir():
         name = entry.name.removesuffix(".py")
         if not name.isidentifier() or name in sys.stdlib_module_names or name in ("wrsn", "__main__"):

@@ -115,7 +115,8 @@ class Manifest:
         ]
         own_metrics = {name: MetricInfo(**info) for name, info in data["own_metrics"].items()}
         description = data["description"] and Description(**data["description"])
-        return cls(**data | {"points": points, "own_metrics": own_metrics, "description": description})
+        parts: dict[str, Any] = {"points": points, "own_metrics": own_metrics, "description": description}
+        return cls(**data | parts)
 
 
 def shared_round(points: Iterable[SweepPoint]) -> float | None:

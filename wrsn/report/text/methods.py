@@ -162,10 +162,10 @@ def _kept_factor(s: StoredKeys, results: Results) -> str:
 
 def _drains(s: StoredKeys) -> list[str]:
     drains, radios = s.values("network.drain"), "Radios follow the first-order energy model"
+    if all(drain is None for drain in drains):
+        return [radios]
     fixed = listed((spelled(drain, "W") for drain in drains if drain is not None), "or")
     fixed = fixed.replace(FROM_THE_FILE, "given by the node file")
-    if not fixed:
-        return [radios]
     if None in drains:
         return [f"{radios}, except where a node's drain is fixed. It is then {fixed}, whatever it carries"]
     chooses_routes = s.has("network.radio.transmit") or s.has("network.radio.free_space")

@@ -121,7 +121,7 @@ def summer_time_jump(dates: pd.DatetimeIndex) -> int | None:
 
 
 def local_start(first: pd.Timestamp, utc_offset: float, zone: str | None, longitude: float | None) -> str:
-    """The start of a run in words. `first` is on a clock that is `utc_offset` seconds ahead of UTC, or NaN."""
+    """The start of a run in words. The clock of `first` is `utc_offset` seconds ahead of UTC, or NaN."""
     form = "%H:%M on {0.day} %B" + ("" if first.year == COMMON_YEAR else " %Y")
 
     def written(time: pd.Timestamp) -> str:

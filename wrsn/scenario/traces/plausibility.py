@@ -12,7 +12,10 @@ from wrsn.harvest.trace import Trace, TraceTable
 from wrsn.scenario.traces.columns import PANEL, columns_line
 from wrsn.values.scales import quantity, scale_of
 
-GAPS = "Or add `gaps: hold` under `harvest` to keep the power before a gap, or `gaps: zero` for no harvest in it."
+GAPS = (
+    "Or add `gaps: hold` under `harvest` to keep the power before a gap, "
+    "or `gaps: zero` for no harvest in it."
+)
 
 _STEPS_IN_A_GAP = 4
 _FEWEST_EVEN_STEPS = 5  # with fewer, a trace has no usual step
@@ -50,32 +53,38 @@ def long_gaps(seconds: Floats, watts: Floats, period: float) -> tuple[np.ndarray
 def questions(
     keys: Trace.Keys, trace: TraceTable, horizon: float, capacity: float, factor: float
 ) -> Iterator[Problem]:
-    """Where a trace does not fit its scenario. `capacity` is of a battery, and `factor` that on the harvest."""
+    """Where a trace does not fit its scenario.
+
+    `capacity` is a battery's joules, and `factor` is what the harvest is multiplied by.
+    """
     if misfit := _misfit_in_time(keys, trace, horizon):
         cause, remedy = misfit
         if trace.time.unit_from is None:
-            other, seconds = (
-                columns_line(keys, "time", trace.time.name, unit)
-                for unit in (_likely_unit(trace.times, min(keys.period, horizon)), "s")
-            )
+            likely = _likely_unit(trace.times, min(keys.period, horizon))
+            other, seconds = (columns_line(keys, "time", trace.time.name, unit) for unit in (likely, "s"))
             cause = f"with no unit the times are seconds, and so {cause}"
-            remedy = f"Give their unit under `harvest`, as in {other}. If they are seconds: {remedy or f'write {seconds}.'}"
+            remedy = remedy or f"write {seconds}."
+            remedy = f"Give their unit under `harvest`, as in {other}. If they are seconds: {remedy}"
         yield Problem(trace.source, cause, remedy)
-    peak, unit_from = factor * trace.watts.max(), trace.power.unit_from
-    if unit_from is None:
-        too_much = peak * _FILLS_WITH_NO_UNIT > capacity
+    if not keys.panel:
+        yield from _too_much_power(keys, trace, capacity, factor * trace.watts.max())
+
+
+def _too_much_power(keys: Trace.Keys, trace: TraceTable, capacity: float, peak: float) -> Iterator[Problem]:
+    milli, same = (
+        columns_line(keys, "power", trace.power.name, unit) for unit in ("mW", trace.power.unit or "W")
+    )
+    if trace.power.unit_from is None and peak * _FILLS_WITH_NO_UNIT > capacity:
+        remedy = f"Under `harvest`, give its unit, as in {milli} or {same}."
+        remedy += f" For an irradiance, add such as {PANEL}."
+    elif trace.power.unit_from == "file" and peak * _FILLS > capacity and peak > _MOST_FOR_A_NODE:
+        remedy = f"If it is meant, write {same} under `harvest`."
+        remedy += " To scale it down to a node's panel, add a `factor`."
     else:
-        too_much = unit_from == "file" and peak * _FILLS > capacity and peak > _MOST_FOR_A_NODE
-    if too_much and not keys.panel:
-        seconds = capacity / peak
-        cause = f"the harvest reaches {quantity(peak, 'W')}, which fills a battery in {scale_of(seconds, 's').text(seconds)}"
-        milli, same = (
-            columns_line(keys, "power", trace.power.name, unit) for unit in ("mW", trace.power.unit or "W")
-        )
-        remedy = f"If it is meant, write {same} under `harvest`. To scale it down to a node's panel, add a `factor`."
-        if unit_from is None:
-            remedy = f"Under `harvest`, give its unit, as in {milli} or {same}. For an irradiance, add such as {PANEL}."
-        yield Problem(trace.source, cause, remedy)
+        return
+    time = scale_of(capacity / peak, "s").text(capacity / peak)
+    cause = f"the harvest reaches {quantity(peak, 'W')}, which fills a battery in {time}"
+    yield Problem(trace.source, cause, remedy)
 
 
 def _misfit_in_time(keys: Trace.Keys, trace: TraceTable, horizon: float) -> tuple[str, str] | None:

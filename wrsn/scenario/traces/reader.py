@@ -23,7 +23,7 @@ from wrsn.wording import counted, listed
 
 
 def read_trace(path: Path, keys: Trace.Keys, voltage: float | None) -> TraceTable:
-    """What has one sensible reading is read. What has two raises an `InputError` with the line that settles it."""
+    """The trace in a file. A file with two readings raises an `InputError` with the line that settles it."""
     table, times, name, of_format, others = _open(path, keys)
     power = PowerReader(table, keys, name, voltage).read(
         times.seconds, given_columns(keys, "power"), of_format
@@ -95,7 +95,8 @@ def _in_order(table: Table, times: Times, watts: Floats) -> np.ndarray:
     )
     table.source.refuse(
         table.source.problem(
-            f"the time {quoted(cells[row])} is also in row {table.rows[rows[places[row]]]}, with another power",
+            f"the time {quoted(cells[row])} is also in row {table.rows[rows[places[row]]]},"
+            " with another power",
             "Keep one row for each time.",
             table.rows[row],
         )

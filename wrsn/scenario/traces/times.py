@@ -193,7 +193,7 @@ class _TimeReader:
                 values, unit = self.values(name)
                 if unit in ("", "hhmm"):
                     unit = "hhmm" if values.max() > 24 or unit else "h"
-                seconds += self.in_seconds(name, values, unit, len(parts) == 1)
+                seconds += self.in_seconds(name, values, unit)
         return seconds
 
     def split(self, name: str) -> list[calendar.Cell]:
@@ -215,16 +215,15 @@ class _TimeReader:
                 raise InputError(self.table.source.problem(cause, remedy, self.table.rows[row], name))
             return days
         numbers = {part: self.table.numbers(parts[part]) for part in parts.keys() & list(_PARTS)[:4]}
-        month, day = numbers.get("month", 0), numbers.get("day", numbers.get("day of the year"))
-        year = numbers.get(
-            "year", calendar.LEAP_YEAR if np.any((month == 2) & (day == 29)) else calendar.COMMON_YEAR
-        )
+        month, number = numbers.get("month", 0), numbers["day" if "day" in numbers else "day of the year"]
+        has_leap_day = np.any((month == 2) & (number == 29))
+        year = numbers.get("year", calendar.LEAP_YEAR if has_leap_day else calendar.COMMON_YEAR)
         year = np.where(np.less(year, 100), np.add(year, np.where(np.less(year, 69), 2000, 1900)), year)
-        in_months = {"month": month, "day": day} if "month" in parts else {"month": 1, "day": 1}
+        in_months = {"month": month, "day": number} if "month" in parts else {"month": 1, "day": 1}
         frame = pd.DataFrame({"year": year + np.zeros(len(self.table.rows)), **in_months}).clip(0, 9999)
         days = pd.DatetimeIndex(pd.to_datetime(frame, errors="coerce"))
         if "month" not in parts:
-            days += pd.to_timedelta(np.where(np.abs(day) < 1e4, day - 1, np.nan), unit="D")
+            days += pd.to_timedelta(np.where(np.abs(number) < 1e4, number - 1, np.nan), unit="D")
         self.refuse_unread(parts.get("day") or parts["day of the year"], days.isna(), "2025-06-21 06:30")
         return days
 
@@ -257,7 +256,7 @@ class _TimeReader:
     def on_calendar(
         self, dates: pd.DatetimeIndex, offsets: Floats, names: list[str], longitude: float | None = None
     ) -> Times:
-        """`offsets` are the seconds by which each date is ahead of UTC, or NaN. The earliest starts the run."""
+        """The times from the earliest date on. Each date is `offsets` seconds ahead of UTC, or NaN."""
         forward = slice(None, None, -1 if np.sign(np.diff(calendar.seconds_of(dates))).sum() < 0 else 1)
         dates, offsets, how, period = dates[forward], offsets[forward], "as dates", None
         if (typical := calendar.as_typical_year(dates)) is not None:
@@ -279,7 +278,8 @@ class _TimeReader:
         zone, error = self.keys.time_zone, self.table.source.error
         if zone is None:
             if (row := calendar.summer_time_jump(dates)) is not None:
-                cause = f"the clock jumps from {dates[row - 1]:%H:%M} to {dates[row]:%H:%M}, as for daylight saving"
+                jump = f"from {dates[row - 1]:%H:%M} to {dates[row]:%H:%M}"
+                cause = f"the clock jumps {jump}, as for daylight saving"
                 remedy = (
                     "Under `harvest`, name the clock's zone, as in `time_zone: Europe/Berlin`."
                     " For a clock that is never changed, write `time_zone: UTC`."
@@ -329,26 +329,24 @@ class _TimeReader:
         )
         return values, _unit_called(typed) or ("hhmm" if padded and _is_hhmm(values).all() else "")
 
-    def in_seconds(self, name: str, values: Floats, unit: str, alone: bool = True) -> Floats:
+    def in_seconds(self, name: str, values: Floats, unit: str) -> Floats:
         if unit != "hhmm":
             return scaled(values, _UNITS[unit][0])
         self.refuse_unread(name, ~_is_hhmm(values), "0630 for 06:30")
         return values // 100 * HOUR + values % 100 * 60
 
+    def since_1970(self, name: str, seconds: Floats, utc_offset: float) -> Times:
+        return self.on_calendar(pd.to_datetime(seconds, unit="s"), np.full(len(seconds), utc_offset), [name])
+
     def numbers(self, name: str) -> Times:
         values, unit = self.values(name)
-        since_1970 = [
-            values * _UNITS[each][0] for each in ([unit] if unit in _UNITS else ["s", "ms", "µs", "ns"])
-        ]
-        if unit == "d" and _SPREADSHEET_DAYS[0] < values.min() and values.max() < _SPREADSHEET_DAYS[1]:
-            since_1970 = [((values - _SPREADSHEET_1970) * DAY).round()]
-        for seconds in since_1970:
-            if (unit == "d" and seconds.min() > 3e8 and seconds.max() < 5e9) or _UNIX[
-                0
-            ] < seconds.min() <= seconds.max() < _UNIX[1]:
-                offsets = np.full(len(values), np.nan if unit == "d" else 0.0)
-                times = self.on_calendar(pd.to_datetime(seconds, unit="s"), offsets, [name])
-                return times._replace(how="in a spreadsheet's days" if unit == "d" else "as Unix time")
+        low, high = values.min(), values.max()
+        if unit == "d" and _SPREADSHEET_DAYS[0] < low and high < _SPREADSHEET_DAYS[1]:
+            seconds = ((values - _SPREADSHEET_1970) * DAY).round()
+            return self.since_1970(name, seconds, np.nan)._replace(how="in a spreadsheet's days")
+        for each in [unit] if unit in _UNITS else ["s", "ms", "µs", "ns"]:
+            if _UNIX[0] < low * (factor := _UNITS[each][0]) and high * factor < _UNIX[1]:
+                return self.since_1970(name, values * factor, 0.0)._replace(how="as Unix time")
         seconds, cells = self.in_seconds(name, values, unit or "s"), self.table.text(name)
         self.table.source.refuse(
             self.table.source.problem(

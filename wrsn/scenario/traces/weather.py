@@ -32,7 +32,7 @@ class Weather(NamedTuple):
 
 def _tmy3(iotools: Any, text: str) -> Weather:
     data, site = iotools.read_tmy3(io.StringIO(text), map_variables=False)
-    # Each row is the hour that ends at its time. pvlib's own index is a day off after a leap year's 28 February.
+    # Each row is the hour that ends at its time. pvlib's index is a day off after a leap year's 28 February.
     days, clock = data.pop("Date (MM/DD/YYYY)"), data.pop("Time (HH:MM)").map(clock_seconds)
     starts = pd.to_datetime(days, format="%m/%d/%Y") + pd.to_timedelta(clock - HOUR, unit="s")
     return Weather(data, "GHI (W/m^2)", pd.DatetimeIndex(starts), site["TZ"], site["longitude"])

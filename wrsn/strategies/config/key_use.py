@@ -60,24 +60,18 @@ class KeyUse:
         return used | head_keys(self.complete(given), self._registry)
 
     def idle(self, given: Mapping[str, Any]) -> Iterator[Conflict]:
-        """The keys written on the strategy itself that have no effect, however many chargers there are."""
-        used = self.used(given, fleet=True) | {"heads", "aggregate"}  # these two may overrule a default
-        if given["collect"] == NO_COLLECTION:  # and so may this
-            used.add("collect")
-        if given["scheduler"] == CHOICES["scheduler"]:
-            used.add("scheduler")
-        for key in self._own:
-            if key not in used:
-                yield self._why_idle(key, given)
+        """The keys written on the strategy itself that it could never use. They are mistakes."""
+        for key in self._unused(given):
+            if self._why_ignored(key, given) is None:
+                yield Conflict(key, f"{key} has no effect on this strategy", "Remove it.")
 
-    def ignored_default(self, given: Mapping[str, Any]) -> Iterator[Conflict]:
-        """A scheduler that was set for all strategies, and that this one does not follow."""
-        scheduler = self._scenario.strategy_defaults.get("scheduler")
-        is_asked_for = (
-            scheduler == given["scheduler"] != CHOICES["scheduler"] and "scheduler" not in self._own
-        )
-        if is_asked_for and "scheduler" not in self.used(given, fleet=True):
-            yield self._why_idle("scheduler", given)
+    def ignored(self, given: Mapping[str, Any]) -> Iterator[Conflict]:
+        """The keys that only another service, territories, or chargers that move would use."""
+        keys = self._unused(given)
+        by_default = self._scenario.strategy_defaults.get("scheduler") == given["scheduler"]
+        if by_default and "scheduler" not in {*self._own, *self._used_or_overruling(given)}:
+            keys.append("scheduler")
+        return filter(None, (self._why_ignored(key, given) for key in keys))
 
     def unused_clusters(self, given: Mapping[str, Any]) -> Iterator[Conflict]:
         """A preset's clustering, under a scheduler that would make the strategy something else."""
@@ -87,14 +81,26 @@ class KeyUse:
             cause = f"{given['scheduler']} visits nodes, so '{self._name}' would never use its clusters"
             yield Conflict("scheduler", cause, "Use urgent or planned, or `service: members`.")
 
-    def _why_idle(self, key: str, given: Mapping[str, Any]) -> Conflict:
+    def _unused(self, given: Mapping[str, Any]) -> list[str]:
+        used = self._used_or_overruling(given)
+        return [key for key in self._own if key not in used]
+
+    def _used_or_overruling(self, given: Mapping[str, Any]) -> set[str]:
+        """The keys that have an effect with any number of chargers, or that switch a default off."""
+        used = self.used(given, fleet=True) | {"heads", "aggregate"}
+        return used | {key for key in ("collect", "scheduler") if given[key] == CHOICES[key]}
+
+    def _why_ignored(self, key: str, given: Mapping[str, Any]) -> Conflict | None:
+        """What the key lacks in order to have an effect. None if nothing would give it one."""
         if key == "scheduler":
             cause = f"'{self._name}' has `service: members`, so the scheduler {given[key]} is not used"
             return Conflict(key, cause, "Remove it, or set `service: center`.")
-        if issubclass(self._registry.scheduler_models[given["scheduler"]], Standing):
-            return Conflict(key, f"{key} has no effect where no charger moves", "Remove it.")
+        stands = issubclass(self._registry.scheduler_models[given["scheduler"]], Standing) and given["method"]
+        moving = {**given, "scheduler": CHOICES["scheduler"]} if stands else given
         for other, value in (("service", "center"), ("service", "members"), ("fleet", "territory")):
-            if key in self.used({**given, other: value}, fleet=True):
+            if key in self.used({**moving, other: value}, fleet=True):
+                if stands:
+                    return Conflict(key, f"{key} has no effect where no charger moves", "Remove it.")
                 cause = f"{key} has no effect without `{other}: {value}`"
                 return Conflict(key, cause, "Remove it, or set that.")
-        return Conflict(key, f"{key} has no effect on this strategy", "Remove it.")
+        return None

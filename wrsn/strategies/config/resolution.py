@@ -16,7 +16,7 @@ from wrsn.strategies.config.heads import head_conflicts, implied_by_heads
 from wrsn.strategies.config.key_use import CHOICES, KeyUse
 from wrsn.strategies.config.options import Choices, StrategyKeys
 from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
-from wrsn.strategies.config.presets import PRESETS
+from wrsn.strategies.config.presets import PRESETS, implied_method
 from wrsn.strategies.config.registry import NO_HEADS, Registry
 from wrsn.strategies.model import StrategyModel
 from wrsn.strategies.strategy import Part, Strategy
@@ -54,7 +54,7 @@ class _Resolution:
         _refuse([*self._unknown_keys(), *unknown_transfers(self._scenario, self._registry)])
         preset = self._preset()
         scenario, registry = self._scenario, self._registry
-        chosen = {**registry.presets.get(preset or "", {}), **self._own}
+        chosen = {**registry.presets.get(preset or "", {}), **implied_method(preset, self._own), **self._own}
         defaults = {**CHOICES, **scenario.strategy_defaults}
         given = {**defaults, **registry.keys_of_scheduler({**defaults, **chosen}["scheduler"]), **chosen}
         _refuse(self._other_than_its_name(preset, given))
@@ -105,11 +105,12 @@ class _Resolution:
         values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
         if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
             typed["policy"] = values["policy"]
-        doubts += self._keys.ignored_default(given)
+        ignored = tuple(self._problem(*conflict) for conflict in self._keys.ignored(given))
         return Strategy(
             self._name,
             {key: values[key] for key in typed},
-            (*(self._problem(*doubt) for doubt in doubts), *idle),
+            (*(self._problem(*doubt) for doubt in doubts), *ignored, *idle),
+            ignored,
             tuple(idle),
             {"from": preset, **typed} if preset else typed,
             with_own_parameters(parts[scheduler]),

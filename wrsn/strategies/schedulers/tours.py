@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def _solve(travel: Travel, packed: bytes) -> tuple[int, ...]:
     import pyvrp
 
     meters = travel.table(places, places)
-    whole = np.rint(meters * (1e6 / max(meters.max(), 1e-9))).astype(np.int64)  # it takes only integers
+    whole: Any = np.rint(meters * (1e6 / max(meters.max(), 1e-9))).astype(np.int64)  # it takes only integers
     data = pyvrp.ProblemData(
         [pyvrp.Location(x, y) for x, y in places.tolist()],
         [pyvrp.Client(place) for place in range(1, len(places))],

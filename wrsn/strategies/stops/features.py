@@ -78,7 +78,8 @@ def node_features(state: NetworkState, keys: FeatureKeys) -> Features:
     network = state.network
     nodes = state.chargeable.nonzero()[0]
     positions = network.positions[nodes]
-    usable = np.maximum(state.batteries.energy - network.floor, NEARLY_EMPTY * network.capacity)[nodes]
+    least = NEARLY_EMPTY * (network.capacity - network.floor)
+    usable = np.maximum(state.batteries.energy - network.floor, least)[nodes]
     drain = state.demand[nodes]
     others = [name for name in keys.features if name != "position"]
 
@@ -118,7 +119,7 @@ def _feature(name: str, state: NetworkState, nodes: Indices, usable: Floats) -> 
             return state.demand[nodes]
         case _:  # a node that drains nothing counts as the longest-lived of the others
             seconds = seconds_to_use(usable, state.demand[nodes])
-            return np.minimum(seconds, seconds.max(where=seconds < math.inf, initial=0.0))
+            return np.asarray(np.minimum(seconds, seconds.max(where=seconds < math.inf, initial=0.0)))
 
 
 def _z_score(values: Floats) -> Floats:

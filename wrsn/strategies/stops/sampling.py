@@ -20,6 +20,9 @@ LARGE_NETWORK, NODES_A_CLUSTER = 1000, 5
 # A sample is also twice as large as the heaviest nodes that hold this share of the weight, so equal weights
 # leave no node out. On five nodes a cluster, K-means would end a quarter above its usual objective.
 MOST_WEIGHT = 0.9
+# A fit of this many pairs of a node and a cluster is quick. So the sample of a large network is never
+# smaller, which spares few clusters the error of a tiny sample.
+QUICK_PAIRS = 20_000
 
 
 class SampledCMeans(Clustered):
@@ -49,6 +52,8 @@ class SampledCMeans(Clustered):
         if self.keys.sample == "all":
             return None
         size = max(self.keys.sample * count, 2 * _heavy_rows(features.weights))
+        if len(self._state.alive) >= LARGE_NETWORK:
+            size = max(size, QUICK_PAIRS // count)
         if size >= len(features.points):
             return None
         rows, stands_for = weighted_sample(features.weights, size, self._rng)
@@ -70,13 +75,14 @@ class SampledCMeans(Clustered):
             return super().definitions(keys)
         return [
             *super().definitions(keys),
-            f"A sample is drawn by weight for each fit. It has {keys.text('sample')} nodes a cluster or, if"
-            f" that is more, twice as many as hold {100 * MOST_WEIGHT:g} % of the weight, up to all nodes",
+            f"A sample is drawn by weight for each fit. It has at least {keys.text('sample')} nodes a"
+            f" cluster, and at least twice as many as hold {100 * MOST_WEIGHT:g} % of the weight. From"
+            f" {LARGE_NETWORK:,} nodes on, it has at least {QUICK_PAIRS:,} over the number of clusters",
         ]
 
 
 def _samples(keys: KeysInResults) -> bool:
-    return keys.value("sample") != "all" and keys.value("weighting") != "none"
+    return bool(keys.value("sample") != "all" and keys.value("weighting") != "none")
 
 
 def _heavy_rows(weights: Floats) -> int:

@@ -20,7 +20,9 @@ TOLERANCE = 0.02
 # The LP may plan to use up a node's energy except for what it drains in this share of a lap, which takes it
 # to its turn. But it may always plan with the second share of the energy.
 HELD_BACK, LEAST_PLANNED = 0.5, 0.1
-FINE = 0.02
+# Short laps follow the LP's plan closely. So a lap is no longer than it takes to make its driving this small
+# a share of it, or than half the least time to live if that is more.
+DRIVING_SHARE = 0.02
 
 
 class Lap(NamedTuple):
@@ -44,7 +46,7 @@ class Laps:
     def __init__(self, view: View, nodes: Indices, gains: csr_array) -> None:
         self._view, self._nodes, self._gains = view, nodes, gains
         self._drain, self._alive, self._life = view.drain[nodes], view.alive[nodes], view.time_to_live[nodes]
-        meters = np.hypot(*(view.positions[nodes] - view.depot).T)
+        meters = view.travel.lengths(view.depot, view.positions[nodes])
         # A node that dies even if the charger drives straight to it has no say in a lap.
         self._savable = self._alive & (self._life > meters / view.speed)
         # A refill is allowed the time that it would take from the farthest node.
@@ -102,13 +104,13 @@ class Laps:
         return best or (self._by_lp(usable, least) if least else lap)
 
     def _by_lp(self, usable: Floats, charging: float) -> Lap:
-        """The lap that has this share of its time for charging, divided so that the first death comes last."""
+        """A lap that charges for this share of its time, with stays that put off the first death most."""
         rows = np.flatnonzero(self._savable if self._savable.any() else self._alive)
         gains = csr_array(self._gains[rows] / self._stretch)
         plan = longest_life(gains, self._drain[rows], usable[rows], charging)
         lap = self.with_shares(plan.shares / self._stretch)
-        fine = max(lap.driving / FINE, 0.5 * self._life[rows].min())
-        return lap._replace(cycle=min(lap.cycle, LIFE_SHARE * plan.lifetime, fine))
+        long_enough = max(lap.driving / DRIVING_SHARE, 0.5 * self._life[rows].min())
+        return lap._replace(cycle=min(lap.cycle, LIFE_SHARE * plan.lifetime, long_enough))
 
     def _turns(self, shares: Floats) -> Indices:
         """Each node's turn is the stay that gives it most, which may be a neighbor's."""
@@ -118,7 +120,7 @@ class Laps:
         """The seconds of driving up to each node that is visited, and those of the whole lap."""
         view, visited = self._view, (shares > 0) | ~self._alive
         path = np.vstack([view.depot, view.positions[self._nodes[visited]], view.depot])
-        seconds = np.cumsum(np.hypot(*np.diff(path, axis=0).T)) / view.speed
+        seconds = np.cumsum(view.travel.legs(path)) / view.speed
         driven = np.zeros(len(shares))
         driven[visited] = seconds[:-1]
         return driven, float(seconds[-1])

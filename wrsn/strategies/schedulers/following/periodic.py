@@ -133,7 +133,8 @@ def _has_time_to_refill(view: View, next_cycle: float) -> bool:
     """A refill at a rate takes no longer for being made early, but one of fixed time must fit in the rest."""
     if view.refill_time is None:
         return True
-    return view.now + math.dist(view.position, view.depot) / view.speed + view.refill_time <= next_cycle
+    drive = view.travel.length(view.position, view.depot) / view.speed
+    return view.now + drive + view.refill_time <= next_cycle
 
 
 def _headings(view: View) -> Floats:
