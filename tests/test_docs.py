@@ -13,7 +13,11 @@ import wrsn
 from wrsn.strategies import PRESETS, StrategyKeys
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/study/**/*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("*.md")),
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("results/study/**/*.md")),
+]
 SCENARIO = (
     "seeds: 2\nhorizon: 20 d\nnetwork: {nodes: {count: 20}, field: [80, 80], traffic: {rate: 90 kbps}}\n"
 )

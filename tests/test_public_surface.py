@@ -34,7 +34,7 @@ EXPORTS = {
         "Charge": "node until heading",
         "Itinerary": "steps",
         "Visit": "node * place seconds joules level until heading",
-        "Metric": "measure title unit better total",
+        "Metric": "measure * title unit better total",
         "Wait": "until",
         "Refill": "until",
         "Until": "* time above below death traffic_change request handover",

@@ -194,7 +194,7 @@ def test_a_column_with_odd_numbers_is_not_dropped_in_silence(cluster, odd, other
 def test_numbers_may_head_the_columns(cluster):
     rows = "A,1,2\nB,3,4\n"
     assert "2 rows by 2019, 2020 (" in cluster("region,2019,2020\n" + rows, "-c 1")
-    header = " ".join(options_in(cluster("sample,400,450\n" + rows, status=2))[-2:])
+    header = options_in(cluster("sample,400,450\n" + rows, status=2))[-1]
     assert "2 rows by 400, 450 (" in cluster("sample,400,450\n" + rows, f"-c 1 {header}")
 
 

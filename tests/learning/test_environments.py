@@ -221,8 +221,9 @@ def test_a_name_that_the_scenario_gives_other_keys_is_refused_with_both_readings
 
 
 def test_a_strategys_warning_points_at_the_users_line():
-    with pytest.warns(UserWarning, match="join_below") as caught:
-        ChargingEnv(small(), strategy={"from": "fcm", "join_below": "60 %"})
+    with pytest.warns(UserWarning, match="join_below has no effect") as caught:
+        swept = small({"sweep": {"chargers.speed": [1, 2]}})
+        ChargingEnv(swept, strategy={"from": "fcm", "join_below": "60 %"})
     assert [warning.filename for warning in caught] == [__file__]
 
 

@@ -98,7 +98,8 @@ def test_a_warning_comes_before_the_training(tmp_path, monkeypatch, capsys):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(training, "deploy", interrupt)
-    Path("s.yaml").write_text("network: {nodes: {count: 9}}\nstrategies: {learned: {restarts: 3}}")
+    keys = "strategies: {learned: {restarts: 3}}\nsweep: {chargers.speed: [1, 2]}"
+    Path("s.yaml").write_text(f"network: {{nodes: {{count: 100}}}}\n{keys}")
     command("train", "s.yaml", status=130)
     assert re.match(r"Warning: s.yaml.* strategies.learned.restarts: ", capsys.readouterr().err)
 

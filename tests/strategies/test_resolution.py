@@ -139,7 +139,7 @@ def test_a_presets_name_always_means_the_preset(name, keys, kept):
 
 
 def test_a_presets_name_cannot_stand_for_something_else():
-    with pytest.raises(InputError, match="'joint' is the name of a preset, .* starts from fcm"):
+    with pytest.raises(InputError, match=r"'joint' is the name of a preset, .* starts from fcm"):
         resolve(small({"strategies": {"joint": {"from": "fcm"}}}), "joint")
     with pytest.raises(InputError, match="that name is built in"):
         Registry({"kmeans-members": dict})

@@ -18,7 +18,7 @@ from wrsn.tables.cells import is_gap
 from wrsn.tables.source import TableFile, quoted
 from wrsn.tables.stated_units import is_unit
 from wrsn.values.limits import MAX_TRACE_ROWS
-from wrsn.values.scales import quantity
+from wrsn.values.scales import quantity, scale_of
 from wrsn.wording import counted, listed
 
 
@@ -38,11 +38,12 @@ def read_trace(path: Path, keys: Trace.Keys, voltage: float | None) -> TraceTabl
     period = keys.repeat_every or times.period or np.inf
     _refuse_second_start(table, rows, seconds, watts, period)
     seconds, watts, filled = _without_gaps(table, name, keys, rows, seconds, watts, period)
+    scale = scale_of(seconds[-1], "s")
     reading = [
         f"Read as {'; '.join(table.notes)}.",
         time,
         f"power: {quoted(name)}, {power.how}",
-        f"{counted(len(rows), 'row')}, from {quantity(seconds[0], 's')} to {quantity(seconds[-1], 's')}.",
+        f"{counted(len(rows), 'row')}, from {scale.text(seconds[0], 5)} to {scale.text(seconds[-1], 5)}.",
         *filled,
     ]
     if times.start:
