@@ -220,13 +220,6 @@ def test_a_name_that_the_scenario_gives_other_keys_is_refused_with_both_readings
     assert [ChargingEnv(scenario, strategy=keys).action_space.n for keys in [*offered, "hcm"]] == [3, 7, 3]
 
 
-def test_a_strategys_warning_points_at_the_users_line():
-    with pytest.warns(UserWarning, match="join_below has no effect") as caught:
-        swept = small({"sweep": {"chargers.speed": [1, 2]}})
-        ChargingEnv(swept, strategy={"from": "fcm", "join_below": "60 %"})
-    assert [warning.filename for warning in caught] == [__file__]
-
-
 def test_an_unknown_option_is_a_type_error():
     with pytest.raises(TypeError, match="Did you mean 'most_urgent'"):
         ChargingEnv(small(), most_urgnet=3)

@@ -92,18 +92,6 @@ def test_the_guide_leads_to_a_figure_of_the_policy_against_the_baselines(tmp_pat
     assert [name for name in ("kmeans", "fcm", "learned") if name not in drawn] == []
 
 
-def test_a_warning_comes_before_the_training(tmp_path, monkeypatch, capsys):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(training, "deploy", interrupt)
-    keys = "strategies: {learned: {restarts: 3}}\nsweep: {chargers.speed: [1, 2]}"
-    Path("s.yaml").write_text(f"network: {{nodes: {{count: 100}}}}\n{keys}")
-    command("train", "s.yaml", status=130)
-    assert re.match(r"Warning: s.yaml.* strategies.learned.restarts: ", capsys.readouterr().err)
-
-
 def test_a_users_file_is_kept_and_no_time_is_spent(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("s.yaml").write_text("network: {nodes: {count: 100}}")

@@ -9,7 +9,7 @@ import numpy as np
 
 from wrsn.arguments import whole_number
 from wrsn.arrays import Floats
-from wrsn.errors import InputError, Problem, RunError, warn_of
+from wrsn.errors import InputError, Problem, RunError
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.experiment.plugins.packing import fresh_copy, pack
 from wrsn.learning.controls import Controls, Question
@@ -164,7 +164,6 @@ class Episodes:
         registry = replace(load_plugins(self.options.plugins).registry, schedulers={_NAME: policy})
         own = own.with_transfers(registry.transfers)
         strategy = resolve(own, _NAME, registry)
-        warn_of(strategy.warnings, stacklevel=3)
         self._packed = pack(own, strategy)
         self._latest: Episode | None = None
 

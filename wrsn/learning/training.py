@@ -13,7 +13,7 @@ import numpy as np
 from wrsn import simulation
 from wrsn.arguments import whole_number
 from wrsn.arrays import Floats, seconds_to_use
-from wrsn.errors import InputError, warn_of
+from wrsn.errors import InputError
 from wrsn.experiment.execution.tasks import one_thread
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.experiment.plugins.outside_state import seeded_globals
@@ -103,7 +103,6 @@ def train(
     total = generations * population * networks + (generations + 1) * CURVE_NETWORKS
     registry = load_plugins(plugins).registry
     trials = _Trials(scenario.with_transfers(registry.transfers), strategy, registry, total, progress)
-    warn_of(trials.warnings, stacklevel=2)
 
     search = CrossEntropy(len(WEIGHTED) + 1, rng)
     fixed = trials.new_networks(CURVE_NETWORKS, rng)
@@ -145,7 +144,6 @@ class _Trials:
         self._scenario = with_one_strategy(scenario, name, self._keys)
         probe = self._scenario.with_changes({"strategy_defaults.policy": {"weights": {}}})
         strategy = resolve(probe, name, registry)
-        self.warnings = strategy.warnings
         if "policy" not in strategy.options:
             remedy = "Name a strategy that has `from: learned` or `scheduler: learned`."
             raise InputError(scenario.problem(("strategies", name), f"'{name}' takes no policy", remedy))
