@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
-PHYSICS := $(addprefix tests/,routing traffic charging network simulation strategies pins)
+PHYSICS := $(addprefix tests/,models network simulation strategies pins)
 
 # Libraries are compiled on first use. Without that cache, each process that a test starts compiles them again.
 unexport PYTHONDONTWRITEBYTECODE

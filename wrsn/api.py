@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from wrsn import simulation
-from wrsn.arguments import whole_number
-from wrsn.errors import InputError, Problem, RunError, suggest, warn_of
+from wrsn.common.wording import counted
+from wrsn.errors import InputError, Problem, RunError, suggest, warn_of, whole_number
 from wrsn.experiment import Results
 from wrsn.experiment.campaign import Campaign, Listener
 from wrsn.experiment.execution.tasks import one_thread
-from wrsn.experiment.output_folder import default_folder
+from wrsn.experiment.outputs import default_folder
 from wrsn.experiment.planning.plan import make_plan
 from wrsn.experiment.plugins.discovery import Code, load_plugins
 from wrsn.experiment.plugins.outside_state import seeded_globals
@@ -23,7 +23,6 @@ from wrsn.report.upkeep import refresh_report, running
 from wrsn.scenario import ScenarioLike, as_scenario, load
 from wrsn.simulation.recording.plugin_metrics import with_metrics
 from wrsn.strategies import Action, View, resolve
-from wrsn.wording import counted
 
 __all__ = ["load", "run", "simulate", "sustain"]
 

@@ -1,9 +1,10 @@
-"""The two ways in which work is refused or fails."""
+"""The two ways in which work is refused or fails, and the checks of a function's arguments."""
 
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from numbers import Integral
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,16 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(name.lower(), names, n=1):
         return f"Did you mean '{nearest[0]}'?"
     return f"Use one of: {', '.join(names)}."
+
+
+def whole_number(value: object, name: str, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(Problem(name, f"{value!r} is not allowed", f"Give a whole number from {least} up."))
+    return int(value)
+
+
+class NothingToDraw(InputError):
+    """The results hold nothing for a figure. A full report leaves such a figure out without complaint."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(Problem("figure", cause, remedy))

@@ -10,9 +10,9 @@ from scipy.spatial.distance import cdist
 
 from tests.worlds import CONTACT, FRIIS, POLICY, RESONANT, by_hand, play, small
 from wrsn.analysis.bound import Terms, parked_bound, terms_of, upper_bound
-from wrsn.charging.parking import best_parking
-from wrsn.charging.stay_lp import FixedDemand
 from wrsn.network import deploy
+from wrsn.network.parking import best_parking
+from wrsn.network.stay_lp import FixedDemand
 from wrsn.scenario import load
 from wrsn.strategies import PRESETS, resolve
 

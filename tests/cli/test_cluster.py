@@ -17,7 +17,7 @@ def cluster(tmp_path, monkeypatch, capsys):
         (tmp_path / name).write_text(text, encoding="utf-8")
         with monkeypatch.context() as patch, pytest.raises(SystemExit) as stopped:
             if not draw:
-                patch.setattr("wrsn.cluster_tool.files.figures", lambda outcome: ())
+                patch.setattr("wrsn.cli.clustering.files.figures", lambda outcome: ())
             main(["cluster", name, "--out", "out", "--format", "svg", *options.split()])
         printed = capsys.readouterr()
         assert stopped.value.code == status, printed.err

@@ -9,14 +9,12 @@ import pytest
 import wrsn
 from tests.worlds import small
 from wrsn import clustering, learning, report
-from wrsn.cli.commands.replay import replay
-from wrsn.cli.commands.sustain import sustain
-from wrsn.cli.commands.trace import trace
-from wrsn.cli.commands.train import train
-from wrsn.cluster_tool.columns import pick_columns
-from wrsn.cluster_tool.options import ClusterOptions
-from wrsn.cluster_tool.partition import cluster_columns
-from wrsn.tables import read_table
+from wrsn.cli.clustering.columns import pick_columns
+from wrsn.cli.clustering.options import ClusterOptions
+from wrsn.cli.clustering.partition import cluster_columns
+from wrsn.cli.commands.report import replay
+from wrsn.cli.commands.runs import sustain, trace, train
+from wrsn.readers import read_table
 
 FIELD = np.random.default_rng(1).uniform(0, 200, (60, 2)).round(1)
 

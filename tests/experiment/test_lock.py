@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import wrsn
-from wrsn.experiment.output_folder import claim
+from wrsn.experiment.outputs import claim
 from wrsn.report import write_replay, write_report, writer
 
 KILLED_WITHOUT_FLOCK = """

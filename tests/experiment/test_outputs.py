@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import wrsn
+from wrsn.common import files as folder
 from wrsn.experiment.planning.plan import make_plan
-from wrsn.files import folder
 from wrsn.report.upkeep import expected_names
 from wrsn.report.writer import FIGURES
 

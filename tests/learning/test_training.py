@@ -12,7 +12,7 @@ import wrsn
 from tests.worlds import small
 from wrsn.cli import main
 from wrsn.learning import train, training
-from wrsn.learning.cross_entropy import CrossEntropy
+from wrsn.learning.training import CrossEntropy
 
 GUIDE = Path(__file__).parents[2] / "docs/learning.md"
 BUSY = {"network.traffic.scale": 2.5, "network.nodes.count": 8, "horizon": 3500}

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import wrsn
+from wrsn.models.routing.rules import ROUTING_RULES
 from wrsn.report import write_report
 from wrsn.report.publish import publish, report_folder
 from wrsn.report.text import description
-from wrsn.routing.rules import ROUTING_RULES
 
 STORES = Path(__file__).parents[1] / "experiment" / "stores"
 QUICKLY = {"figures": ["ratios"], "formats": []}

@@ -15,7 +15,7 @@ import wrsn
 from wrsn import report
 from wrsn.cli import main
 from wrsn.report.contents import Contents, Drawing
-from wrsn.report.plotting.error_marks import errors_as
+from wrsn.report.figures.sweeps import errors_as
 from wrsn.report.writer import report_files
 
 ONE_PANEL = {"at": {"speed": 5}, "metric": "travel_m"}

@@ -5,6 +5,7 @@ from math import nan
 import pytest
 from scipy import stats
 
+from wrsn.common.scales import quantity, ratio_text, rounded, scale_of
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.selection import Selection
 from wrsn.report.text.latex import latex_text
@@ -12,7 +13,6 @@ from wrsn.report.text.markup import PaperTable, markdown_text
 from wrsn.report.text.methods import methods_paragraph
 from wrsn.report.text.parameters import parameter_table, strategy_table
 from wrsn.report.text.tables import comparison_table, sustain_tables
-from wrsn.values.scales import quantity, ratio_text, rounded, scale_of
 
 
 def made(function, results):

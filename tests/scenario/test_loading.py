@@ -11,11 +11,11 @@ from ruamel.yaml import YAML
 
 from tests.worlds import changed
 from wrsn.cli import main
+from wrsn.common.declarations import unit_of
 from wrsn.errors import InputError
 from wrsn.scenario import Scenario, from_mapping, load, parse_override
 from wrsn.scenario.parsing.validation import validate
 from wrsn.strategies import resolve_all
-from wrsn.values.declarations import unit_of
 
 ROOT = Path(__file__).parents[2]
 MAIN = ROOT / "scenarios/fcm_vs_kmeans.yaml"

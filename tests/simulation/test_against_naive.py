@@ -10,7 +10,7 @@ from tests.simulation.naive import Naive, drive
 from tests.worlds import CONTACT, FRIIS, RESONANT, changed, play, write_table
 from wrsn import simulate
 from wrsn.network import deploy
-from wrsn.network.traffic import Traffic
+from wrsn.network.sources import Traffic
 from wrsn.scenario import from_mapping
 
 HORIZON, STEP, NODES = 3000, 0.5, 8

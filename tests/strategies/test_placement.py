@@ -7,7 +7,7 @@ from wrsn.network import deploy
 from wrsn.network.state import NetworkState
 from wrsn.simulation import simulate
 from wrsn.strategies import Charge, Move, Registry, Until, Wait, resolve
-from wrsn.strategies.stops.features import FeatureKeys, node_features
+from wrsn.strategies.fcm import FeatureKeys, node_features
 
 ALL = ["position", "energy", "traffic"]
 WIDE = {"chargers.transfer": {"model": "friis", "alpha": 500, "beta": 10, "range": 10}}

@@ -9,9 +9,9 @@ import pytest
 from tests.worlds import CONTACT, by_hand, play, small
 from wrsn import InputError
 from wrsn.strategies import resolve
-from wrsn.strategies.schedulers.planner import compiling, moves, records, scheduler, timeline
-from wrsn.strategies.schedulers.planner.records import REFILL, REST, Terms
-from wrsn.strategies.schedulers.planner.workload import workload
+from wrsn.strategies.planner import compiling, moves, records, scheduler, timeline
+from wrsn.strategies.planner.outlook import workload
+from wrsn.strategies.planner.records import REFILL, REST, Terms
 
 TERMS = Terms(window=1000.0, end=math.inf, spare=1000.0, margin=0.0, lateness=1.0, low=0.0, step=0.0)
 

@@ -7,7 +7,7 @@ from tests.worlds import Script, by_hand, play
 from wrsn.network import deploy
 from wrsn.network.state import NetworkState
 from wrsn.strategies import Until, Wait
-from wrsn.strategies.stops.features import FeatureKeys, node_features
+from wrsn.strategies.fcm import FeatureKeys, node_features
 
 WIDE = {"chargers.transfer": {"model": "friis", "alpha": 500, "beta": 10, "range": 10}}
 

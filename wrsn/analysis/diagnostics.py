@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices
-from wrsn.charging.sectors import best_heading, in_sector
-from wrsn.charging.transfer import Transfer
+from wrsn.common.arrays import Floats, Indices
+from wrsn.models.beams import best_heading, in_sector
+from wrsn.models.transfer import Transfer
 from wrsn.network.deployment import Network
 from wrsn.scenario.sections.chargers import ChargersSection
 

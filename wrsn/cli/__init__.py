@@ -1,16 +1,17 @@
 """The `wrsn` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
 import sys
-from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
 import wrsn
-from wrsn.cli.plain_symbols import spell_out_on_streams
+from wrsn.cli.commands.cluster import cluster
+from wrsn.cli.commands.report import replay, report
+from wrsn.cli.commands.runs import run, sustain, trace, train
+from wrsn.cli.commands.scenarios import check, new, schema
+from wrsn.cli.terminal import spell_out_on_streams
 from wrsn.errors import InputError, RunError
-
-_COMMANDS = ("new", "check", "run", "report", "replay", "trace", "train", "sustain", "cluster", "schema")
 
 app = typer.Typer(
     add_completion=False,
@@ -19,8 +20,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in _COMMANDS:
-    app.command()(getattr(import_module(f"wrsn.cli.commands.{_name}"), _name))
+for _command in (new, check, run, report, replay, trace, train, sustain, cluster, schema):
+    app.command()(_command)
 
 
 def _show_version(asked: bool) -> None:

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from wrsn.cli.terminal import printable
+from wrsn.common.wording import counted
 from wrsn.simulation import Run
-from wrsn.wording import counted
 
 # Plain lines of fixed widths, since a trace can be long and is often searched.
 _LINE = "{:>12}  {:>7}  {:>10}  {:<17}  {:<14}  {}"

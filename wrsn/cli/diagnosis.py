@@ -9,18 +9,18 @@ import numpy as np
 from wrsn.analysis.bound import Terms, changing_drains, parked_bound, terms_of, upper_bound
 from wrsn.analysis.diagnostics import MAX_SEARCHED_LINKS, Diagnosis, diagnose, out_of_reach
 from wrsn.cli.terminal import console, printable, time_unit
+from wrsn.common.quantities import as_percent
+from wrsn.common.wording import counted, listed, name_some
 from wrsn.errors import InputError
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.storage.manifest import label
+from wrsn.models.routing.loss import LossyHops
+from wrsn.models.routing.rules import MinEnergy
 from wrsn.network import Network, deploy
 from wrsn.network.collection.buffered import Buffered
 from wrsn.network.harvest import Harvest
-from wrsn.routing.loss import LossyHops
-from wrsn.routing.rules.min_energy import MinEnergy
 from wrsn.scenario.sections.chargers import ChargersSection
 from wrsn.strategies import Strategy
-from wrsn.values.quantities import as_percent
-from wrsn.wording import counted, listed, name_some
 
 _POWERS = (("W", 1), ("mW", 1e-3), ("µW", 1e-6))
 _MOST_NAMED = 5

@@ -10,13 +10,13 @@ from rich import box
 from rich.table import Table
 
 from wrsn.cli.terminal import console, printable, time_unit
+from wrsn.common.scales import PERCENT, ROUNDS, at_least, scale_of
 from wrsn.experiment import Results
 from wrsn.experiment.results.caveats import ends_differ
 from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.results.sustain_table import SUBJECTS, horizon_text, initial_charge_note
 from wrsn.experiment.storage.manifest import label, shared_round
 from wrsn.simulation.recording.catalog import INITIAL_SHARE, LIFETIME
-from wrsn.values.scales import PERCENT, ROUNDS, at_least, scale_of
 
 Row = dict[str, Any]
 Columns = dict[str, Callable[[Row], str]]

@@ -1,7 +1,10 @@
 """Writing to the terminal so that a user's text stays text."""
 
+import codecs
+import io
 import re
 import sys
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +12,6 @@ from typing import Any
 
 from rich.console import Console
 
-from wrsn.cli.plain_symbols import as_shown
 from wrsn.errors import InputWarning, MissingFontWarning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -49,3 +51,43 @@ def plain_warnings() -> Iterator[None]:
 def time_unit(seconds: float) -> tuple[str, int]:
     """The unit in which to print a time like this one, and its size in seconds."""
     return next((span for span in _SPANS if seconds >= 2 * span[1]), _SPANS[-1])
+
+
+_HANDLER = "wrsn-spelled"
+_PLAIN = {
+    "≥": ">=", "≤": "<=", "×": "x", "−": "-", "–": "-", "…": "...", "∞": "inf", "±": "+/-", "·": "*",
+    "µ": "u", "μ": "u", "²": "^2", "⁴": "^4", "°": " deg", "′": "'", "λ": "lambda", "Λ": "Lambda",
+}  # fmt: skip
+
+
+def spell_out_on_streams() -> None:
+    """From now on, standard output and standard error spell out what they cannot show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=_HANDLER)
+
+
+def as_shown(text: str) -> str:
+    """`text` as standard output will show it, for a table that must know its width."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, _HANDLER).decode(encoding)
+
+
+def _spell(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return "".join(map(_spelled, error.object[error.start : error.end])), error.end
+
+
+def _spelled(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    match unicodedata.name(character, "").split():
+        case ["GREEK", "SMALL", "LETTER", name]:
+            return name.lower()
+        case ["GREEK", "CAPITAL", "LETTER", name]:
+            return name.title()
+    return character.encode("ascii", "backslashreplace").decode("ascii")
+
+
+codecs.register_error(_HANDLER, _spell)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wrsn.cli.progress import LOG_EVERY, progress_bar
+from wrsn.cli.campaigns import LOG_EVERY, progress_bar
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.learning.training import CURVE_NETWORKS, Training, policy_files
 from wrsn.scenario import Scenario

@@ -1,10 +1,15 @@
 """Fuzzy clustering on plain arrays: c-means, validity indices and fuzzy equivalence."""
 
-from wrsn.clustering.cmeans import fuzzy_cmeans, hard_cmeans
+from wrsn.clustering.cmeans import Fit, fuzzy_cmeans, hard_cmeans
 from wrsn.clustering.collapse import CollapseWarning, critical_fuzzifier
-from wrsn.clustering.equivalence import Cut, Equivalence, fuzzy_equivalence
-from wrsn.clustering.fit import Fit
-from wrsn.clustering.hierarchy import Hierarchy, direct_clustering, transitive_closure
+from wrsn.clustering.equivalence import (
+    Cut,
+    Equivalence,
+    Hierarchy,
+    direct_clustering,
+    fuzzy_equivalence,
+    transitive_closure,
+)
 from wrsn.clustering.indices import INDICES, Choice, Validity, choose_clusters, validity
 from wrsn.clustering.scaling import STANDARDIZATIONS, Scaling
 from wrsn.clustering.similarity import SIMILARITIES, similarity_matrix

@@ -1,18 +1,70 @@
-"""Fuzzy and hard c-means. They share all but the step, so comparing them measures fuzziness alone."""
+"""Fuzzy and hard c-means. They share all but the update, so comparing them measures fuzziness alone."""
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wrsn.clustering.arrays import Floats, Seed, WeightedPoints, as_matrix, check_count
 from wrsn.clustering.collapse import warn_of_collapse
-from wrsn.clustering.fit import Fit
-from wrsn.clustering.frames import aligned, column_names, refuse_ids, row_labels, rows_in_order
-from wrsn.clustering.seeding import seed_centers
-from wrsn.clustering.steps import TINY, FuzzyStep, HardStep, assign, nearest_centers, squared_distances
+from wrsn.clustering.inputs import (
+    Floats,
+    Labels,
+    Names,
+    Seed,
+    WeightedPoints,
+    aligned,
+    as_matrix,
+    check_count,
+    column_names,
+    refuse_ids,
+    row_labels,
+    rows_in_order,
+)
+from wrsn.clustering.updates import TINY, FuzzyStep, HardStep, assign, nearest_centers, squared_distances
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A partition of n points with p features into c clusters."""
+
+    centers: Floats
+    """(c, p), in the points' units."""
+    memberships: Floats = field(repr=False)
+    """(n, c). Each row sums to 1."""
+    labels: Labels = field(repr=False)
+    """(n,): the cluster of each point's largest membership."""
+    history: Floats = field(repr=False)
+    """The objective after each iteration. It never rises."""
+    converged: bool
+    """False if the fit stopped at `max_iterations`."""
+    fuzzifier: float | None
+    """None for hard c-means."""
+    columns: Names = field(default=None, repr=False)
+    """The names of the p features, if the points were a DataFrame."""
+    rows: Any = field(default=None, repr=False)
+    """The index of the n points, if they were a DataFrame."""
+
+    @property
+    def objective(self) -> float:
+        """J = Σ w u^m ‖x − v‖² of these centers and memberships."""
+        return float(self.history[-1])
+
+    @property
+    def iterations(self) -> int:
+        return len(self.history)
+
+    def place(self, points: ArrayLike) -> Floats:
+        """The memberships (k, c) of k new points. The centers stay where they are."""
+        new = as_matrix(aligned(points, self.columns, "points"), "points")
+        clusters, features = self.centers.shape
+        if new.shape[1] != features:
+            raise ValueError(f"points must have {features} columns, as the centers do, not {new.shape[1]}")
+        both = WeightedPoints.of(np.vstack([self.centers, new])).points
+        return assign(both[clusters:], both[:clusters], self.fuzzifier)[0]
+
 
 # The defaults of every function here, and of `wrsn cluster`.
 FUZZIFIER = 2.0
@@ -203,3 +255,41 @@ def _next_centers(sample: WeightedPoints, centers: Floats, sums: Floats) -> Floa
             moved[empty] = sample.points[costs.argmax()]
             nearest = np.minimum(nearest, squared_distances(moved[empty, None], sample.points)[0])
     return moved
+
+
+# Up to this many points, one table of all distances is cheaper than a call for each center.
+TABLE_POINTS = 160
+
+
+def seed_centers(sample: WeightedPoints, clusters: int, rng: np.random.Generator) -> Floats:
+    """Up to `clusters` distinct points: fewer only if there are no more.
+
+    Each is the best of a few candidates drawn in proportion to weight × squared distance to the
+    nearest center so far, where the best leaves the least sum of that product.
+    """
+    points, weights = sample.points, sample.weights
+    trials = 2 + int(2 * math.log(clusters))
+    draws = 1 - rng.random((clusters, trials))  # in (0, 1], so that a point of no weight is never drawn
+    # Two neighbors often tie exactly. The first drawn must win, or rounding (and so the unit) would decide.
+    handicap = 1 + 1e-10 * np.arange(trials)
+    table = squared_distances(points, points) if len(points) <= TABLE_POINTS else None
+
+    cumulative = np.add.accumulate(weights)
+    chosen = [cumulative.searchsorted(draws[0, 0] * cumulative[-1])]
+    nearest = squared_distances(points[chosen], points)[0]
+    for draw in draws[1:]:
+        cumulative = np.add.accumulate(nearest * weights)
+        if not (
+            total := cumulative.item(-1)
+        ):  # every point with weight has a center: spread the rest over the others
+            weights, cumulative = np.ones(len(points)), np.add.accumulate(nearest)
+            if not (total := cumulative.item(-1)):
+                break
+        candidates = cumulative.searchsorted(draw * total)
+        after = squared_distances(points[candidates], points) if table is None else table.take(candidates, 0)
+        np.minimum(after, nearest, out=after)
+        best = (after.dot(weights) * handicap).argmin()
+        chosen.append(candidates[best])
+        nearest = after[best].copy()
+        del after  # or two of them would be alive at once
+    return points.take(chosen, 0)

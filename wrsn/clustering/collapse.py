@@ -6,8 +6,7 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wrsn.clustering.arrays import Floats, WeightedPoints, as_matrix
-from wrsn.clustering.frames import refuse_ids, rows_in_order
+from wrsn.clustering.inputs import Floats, WeightedPoints, as_matrix, refuse_ids, rows_in_order
 
 # A fit that lowers the grand mean's objective by less than this share has found no structure.
 LEAST_GAIN = 1e-3

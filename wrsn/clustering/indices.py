@@ -9,20 +9,32 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist
 from scipy.special import entr
 
-from wrsn.clustering.arrays import Seed, WeightedPoints, as_matrix, as_weights, check_count, check_option
 from wrsn.clustering.cmeans import (
     FUZZIFIER,
     MAX_ITERATIONS,
     RESTARTS,
     SEED,
     TOLERANCE,
+    Fit,
     fuzzy_cmeans,
     hard_cmeans,
 )
 from wrsn.clustering.collapse import CollapseWarning
-from wrsn.clustering.fit import Fit
-from wrsn.clustering.frames import aligned, column_names, refuse_ids, row_labels, row_order, rows_in_order
-from wrsn.clustering.steps import blocks, squared_distances
+from wrsn.clustering.inputs import (
+    Seed,
+    WeightedPoints,
+    aligned,
+    as_matrix,
+    as_weights,
+    check_count,
+    check_option,
+    column_names,
+    refuse_ids,
+    row_labels,
+    row_order,
+    rows_in_order,
+)
+from wrsn.clustering.updates import blocks, squared_distances
 
 INDICES = ("partition_coefficient", "fuzzy_entropy", "xie_beni", "variation_separation")
 USUAL_INDEX = "xie_beni"

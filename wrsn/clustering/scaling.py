@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wrsn.clustering.arrays import Floats, as_matrix, check_option
-from wrsn.clustering.frames import Names, aligned, column_names, refuse_ids
+from wrsn.clustering.inputs import Floats, Names, aligned, as_matrix, check_option, column_names, refuse_ids
 
 STANDARDIZATIONS = ("zscore", "minmax", "mean_range", "max", "none")
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from wrsn.clustering.arrays import Floats, as_matrix, binary_scale, check_option
+from wrsn.clustering.inputs import Floats, as_matrix, binary_scale, check_option
 from wrsn.clustering.scaling import Scaling
 
 

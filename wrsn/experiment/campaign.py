@@ -7,12 +7,11 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wrsn.common.files import writing
 from wrsn.experiment.earlier import EarlierResults
-from wrsn.experiment.execution.dispatch import Finished, dispatch
 from wrsn.experiment.execution.search import fleet_strategies
-from wrsn.experiment.execution.workers import Borrowed, Workers, local_workers
-from wrsn.experiment.output_files import Outputs
-from wrsn.experiment.output_folder import claim
+from wrsn.experiment.execution.workers import Borrowed, Finished, Workers, dispatch, local_workers
+from wrsn.experiment.outputs import Outputs, claim
 from wrsn.experiment.planning.missing_work import MissingWork
 from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.results.results import Results
@@ -20,7 +19,6 @@ from wrsn.experiment.results.similar_messages import gist
 from wrsn.experiment.storage.file_names import manifest_without_folders
 from wrsn.experiment.storage.manifest import Description
 from wrsn.experiment.storage.store import FILE_NAME, Store, open_store
-from wrsn.files import writing
 
 
 class Listener:

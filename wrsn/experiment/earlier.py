@@ -12,12 +12,11 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
+from wrsn.common.files import Folder, Written, write_record, writing
 from wrsn.errors import InputError
-from wrsn.experiment.output_files import METRICS_TABLE, table_files, tables_folder
+from wrsn.experiment.outputs import METRICS_TABLE, table_files, tables_folder
 from wrsn.experiment.results.results import Results
 from wrsn.experiment.storage.store import FILE_NAME, Store, open_store
-from wrsn.files import Folder, writing
-from wrsn.files.record import Written, write_record
 from wrsn.scenario.serialization import RESOLVED
 
 _EARLIER = "earlier"

@@ -7,9 +7,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from wrsn.learning.policy_scheduler import as_scheduler
+from wrsn.learning.controls import as_scheduler
 from wrsn.learning.training import Training, train
-from wrsn.strategies.schedulers.learned.candidates import FEATURES
+from wrsn.strategies.schedulers.candidates import FEATURES
 
 if TYPE_CHECKING:
     from wrsn.learning.charging_env import ChargingEnv

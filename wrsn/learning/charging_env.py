@@ -4,7 +4,7 @@ from typing import Any
 
 import gymnasium
 
-from wrsn.arrays import Mask
+from wrsn.common.arrays import Mask
 from wrsn.learning import spaces
 from wrsn.learning.episodes import Episodes
 from wrsn.scenario import ScenarioLike

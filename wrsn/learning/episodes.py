@@ -7,23 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wrsn.arguments import whole_number
-from wrsn.arrays import Floats
-from wrsn.errors import InputError, Problem, RunError
+from wrsn.common.arrays import Floats
+from wrsn.common.wording import listed
+from wrsn.errors import InputError, Problem, RunError, whole_number
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.experiment.plugins.packing import fresh_copy, pack
 from wrsn.learning.controls import Controls, Question
-from wrsn.learning.options import LearningOptions, read_options
-from wrsn.learning.own_functions import PackedOptions
-from wrsn.learning.training_seeds import training_seed
+from wrsn.learning.options import LearningOptions, PackedOptions, read_options, training_seed
 from wrsn.network import deploy
 from wrsn.scenario import Scenario, ScenarioLike, as_scenario
-from wrsn.scenario.starter import starter_scenario
+from wrsn.scenario.loading import starter_scenario
 from wrsn.simulation import Engine
 from wrsn.strategies import resolve
-from wrsn.strategies.schedulers.following.steps import Step
+from wrsn.strategies.schedulers.itinerary import Step
 from wrsn.strategies.schedulers.plugin import KeyedFactory
-from wrsn.wording import listed
 
 _DAY = 86400.0
 _NAME = "policy"

@@ -1,13 +1,19 @@
 """The options that the environments and `as_scheduler` share. docs/learning.md describes each."""
 
+import pickle
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from io import BytesIO
+from types import FunctionType
 from typing import Any
 
-from wrsn.arguments import whole_number
-from wrsn.errors import InputError, Problem, suggest
+import numpy as np
+
+from wrsn.common.limits import SEED_LIMIT
+from wrsn.errors import InputError, Problem, RunError, suggest, whole_number
+from wrsn.experiment.plugins.copying import Copier
 from wrsn.strategies import PRESETS, StrategyKeys, View
-from wrsn.strategies.schedulers.learned.stay import USUAL_STAY, Stay, read_stay
+from wrsn.strategies.schedulers.candidates import USUAL_STAY, Stay, read_stay
 
 _ACTIONS = ("discrete", "continuous")
 _FUNCTIONS = {"observation": "(view)", "reward": "(view, seconds)"}
@@ -85,3 +91,61 @@ def _strategy_keys(strategy: Any) -> dict[str, Any]:
         cause = f"no preset with stops is called {preset!r}"
         raise InputError(Problem("strategy", cause, suggest(str(preset), with_stops)))
     return {key: value for key, value in PRESETS[preset].items() if key in known} | keys
+
+
+# Copying the user's `observation` and `reward` along with an environment.
+#
+# pickle refuses a lambda, and deepcopy would let the copy share what a function remembers between steps.
+
+
+@dataclass(frozen=True)
+class PackedOptions:
+    """The options of an environment, in a form that pickle and deepcopy can copy."""
+
+    others: LearningOptions
+    functions: bytes
+    environments: list[Any]  # that the functions refer to. Whoever copies this copies them too, once
+
+    @classmethod
+    def of(cls, options: LearningOptions) -> "PackedOptions":
+        functions = {name: value for name, value in vars(options).items() if isinstance(value, FunctionType)}
+        file = BytesIO()
+        writer = _Writer(file)
+        try:
+            writer.dump(functions)
+        except (TypeError, pickle.PicklingError) as error:
+            raise RunError(
+                f"the environment's {' or '.join(functions)} cannot be copied: {error}."
+                " Keep files and connections out of the function."
+            ) from error
+        blanks: dict[str, Any] = dict.fromkeys(functions)
+        return cls(replace(options, **blanks), file.getvalue(), writer.environments)
+
+    def unpacked(self) -> LearningOptions:
+        return replace(self.others, **_Reader(BytesIO(self.functions), self.environments).load())
+
+
+class _Writer(Copier):
+    def __init__(self, file: BytesIO) -> None:
+        super().__init__(file, packages=())
+        self.environments: list[Any] = []
+
+    def persistent_id(self, value: Any) -> int | None:
+        if not hasattr(type(value), "unwrapped"):  # as environments and wrappers of both libraries have
+            return None
+        self.environments.append(value)
+        return len(self.environments) - 1
+
+
+class _Reader(pickle.Unpickler):
+    def __init__(self, file: BytesIO, environments: list[Any]) -> None:
+        super().__init__(file)
+        self._environments = environments
+
+    def persistent_load(self, row: int) -> Any:
+        return self._environments[row]
+
+
+def training_seed(rng: np.random.Generator) -> int:
+    """A seed that no scenario can list, so that no result is ever about a network that was trained on."""
+    return SEED_LIMIT + int(rng.integers(SEED_LIMIT))

@@ -11,22 +11,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wrsn import simulation
-from wrsn.arguments import whole_number
-from wrsn.arrays import Floats, seconds_to_use
-from wrsn.errors import InputError
+from wrsn.common.arrays import Floats, seconds_to_use
+from wrsn.common.files import Folder
+from wrsn.errors import InputError, whole_number
 from wrsn.experiment.execution.tasks import one_thread
 from wrsn.experiment.plugins.discovery import load_plugins
 from wrsn.experiment.plugins.outside_state import seeded_globals
 from wrsn.experiment.plugins.packing import pack, unpacked
-from wrsn.files import Folder
-from wrsn.learning.cross_entropy import CrossEntropy
 from wrsn.learning.episodes import with_one_strategy
-from wrsn.learning.training_seeds import training_seed
+from wrsn.learning.options import training_seed
 from wrsn.network import Network, deploy
+from wrsn.readers import csv_bytes
 from wrsn.scenario import Scenario, ScenarioLike, as_scenario
 from wrsn.strategies import Registry, resolve
-from wrsn.strategies.schedulers.learned.stay import USUAL_DOSE
-from wrsn.tables import csv_bytes
+from wrsn.strategies.schedulers.candidates import USUAL_DOSE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -195,3 +193,26 @@ def _point(runs: list[simulation.Run]) -> dict[str, Any]:
 
 def _mean_logarithm(seconds: list[float]) -> float:
     return float(np.log(np.maximum(seconds, _SHORTEST_LIFE)).mean())
+
+
+# The share of each generation that the next is fitted to.
+ELITE_SHARE = 0.25
+# Added to the spread in each generation, which a few elites would otherwise shrink to nothing too soon.
+EXTRA_SPREAD = 0.1
+
+
+class CrossEntropy:
+    """It starts from the standard normal distribution."""
+
+    def __init__(self, dimensions: int, rng: np.random.Generator) -> None:
+        self.mean, self._spread = np.zeros(dimensions), np.ones(dimensions)
+        self._rng = rng
+
+    def draw(self, count: int) -> Floats:
+        return self.mean + self._spread * self._rng.standard_normal((count, len(self.mean)))
+
+    def fit(self, candidates: Floats, scores: Floats) -> None:
+        """Higher scores are better."""
+        count = max(2, round(ELITE_SHARE * len(candidates)))
+        elites = candidates[np.argsort(-scores, kind="stable")[:count]]
+        self.mean, self._spread = elites.mean(axis=0), elites.std(axis=0) + EXTRA_SPREAD

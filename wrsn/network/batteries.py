@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from wrsn.arrays import NEGLIGIBLE, Floats
-from wrsn.charging.beams import Beam
+from wrsn.common.arrays import NEGLIGIBLE, Floats
+from wrsn.models.beams import Beam
 
 # Levels within this share of the largest battery are one level, so that twins die together.
 _SAME_LEVEL = 1e-12

@@ -6,18 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices, Mask, seconds_to_use
+from wrsn.common.arrays import Floats, Indices, Mask, seconds_to_use
+from wrsn.common.limits import MAX_LINKS
+from wrsn.common.random_streams import Purpose, stream
+from wrsn.common.wording import name_some
 from wrsn.errors import InputError
-from wrsn.harvest.lifetimes import lifetimes
-from wrsn.network.drain import Hardware, node_load
-from wrsn.network.harvest import Harvest, draw_harvest
-from wrsn.network.layouts import draw_layout
-from wrsn.network.load import as_basis_of_load, load_factor
-from wrsn.network.sources import Sources, place_sources, rounded_up
-from wrsn.network.traffic import Traffic
-from wrsn.random_streams import Purpose, stream
-from wrsn.routing.graph import LinkGraph
-from wrsn.routing.links import (
+from wrsn.models.harvest.profile import lifetimes
+from wrsn.models.routing.links import (
+    LinkGraph,
     Links,
     connecting_range,
     count_links,
@@ -25,12 +21,15 @@ from wrsn.routing.links import (
     links_to_sinks,
     reaches_a_sink,
 )
-from wrsn.routing.router import Router
-from wrsn.routing.routes import Routes
-from wrsn.routing.rule import RoutingRule
+from wrsn.models.routing.router import Router
+from wrsn.models.routing.routes import Routes
+from wrsn.models.routing.rules import RoutingRule
+from wrsn.network.drain import Hardware, node_load
+from wrsn.network.harvest import Harvest, draw_harvest
+from wrsn.network.layouts import draw_layout
+from wrsn.network.load import as_basis_of_load, load_factor
+from wrsn.network.sources import Sources, Traffic, place_sources, rounded_up
 from wrsn.scenario import Scenario
-from wrsn.values.limits import MAX_LINKS
-from wrsn.wording import name_some
 
 if TYPE_CHECKING:
     import networkx

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wrsn.arrays import Floats
-from wrsn.routing.routes import Routes
+from wrsn.common.arrays import Floats
+from wrsn.models.routing.routes import Routes
 
 
 class Hardware(NamedTuple):

@@ -5,12 +5,12 @@ import math
 import numpy as np
 from scipy.sparse import coo_array, csr_array, hstack, vstack
 
-from wrsn.arrays import Floats
-from wrsn.charging.stay_lp import LEAST_RESERVE, Demand, FixedDemand, Stays
+from wrsn.common.arrays import Floats
+from wrsn.models.routing.links import LinkGraph
+from wrsn.models.routing.rules import MinEnergy
 from wrsn.network.deployment import Network
 from wrsn.network.drain import drain_with_no_traffic
-from wrsn.routing.graph import LinkGraph
-from wrsn.routing.rules.min_energy import MinEnergy
+from wrsn.network.stay_lp import LEAST_RESERVE, Demand, FixedDemand, Stays
 
 
 class RoutedDemand:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from wrsn.arrays import Floats
-from wrsn.harvest.profile import Profile
-from wrsn.random_streams import Purpose, stream
+from wrsn.common.arrays import Floats
+from wrsn.common.random_streams import Purpose, stream
+from wrsn.models.harvest.profile import Profile
 from wrsn.scenario import Scenario
 
 

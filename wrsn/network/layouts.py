@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wrsn.arrays import Floats
+from wrsn.common.arrays import Floats
 from wrsn.scenario import Scenario
 
 

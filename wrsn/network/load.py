@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from wrsn.common.quantities import as_percent
+from wrsn.common.scales import quantity
 from wrsn.errors import InputError
 from wrsn.scenario import Scenario
-from wrsn.values.quantities import as_percent
-from wrsn.values.scales import quantity
 
 _KEY = "network.traffic.load"
 

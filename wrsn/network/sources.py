@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from wrsn.arrays import INCLUSIVE, Floats, Indices, Mask
+from wrsn.common.arrays import INCLUSIVE, Floats, Indices, Mask
+from wrsn.common.limits import MAX_SENSING_PAIRS
+from wrsn.common.random_streams import Purpose, stream
+from wrsn.common.wording import name_some
 from wrsn.errors import InputError
 from wrsn.network.layouts import around_origin
-from wrsn.random_streams import Purpose, stream
 from wrsn.scenario import Scenario
 from wrsn.scenario.sections.network import Targets
-from wrsn.values.limits import MAX_SENSING_PAIRS
-from wrsn.wording import name_some
 
 # The sensing range is this many cells of the grid that spares most proposed targets a count of their nodes.
 _CELLS_IN_RANGE = 8
@@ -147,3 +147,19 @@ def _refuse_unsensed(scenario: Scenario, ids: tuple[str, ...], gaps: Floats, rea
 def rounded_up(meters: float) -> str:
     """A range to suggest: rounding it down would leave the fault in place."""
     return f"{np.ceil(meters * 100) / 100:.12g}"
+
+
+class Traffic:
+    """`rates` are in bit/s, and hold until `next_change`."""
+
+    def __init__(self, scenario: Scenario, sources: Sources, seed: int) -> None:
+        keys, self._base = scenario.network.traffic, sources.rates
+        self._patterns = [pattern(keys, sources.positions, seed) for pattern in keys.patterns]
+        self.advance_to(0.0)
+
+    def advance_to(self, now: float) -> None:
+        rates = self._base
+        for pattern in self._patterns:
+            rates = rates * pattern.advance_to(now)
+        self.rates = rates
+        self.next_change = min((pattern.next_change for pattern in self._patterns), default=math.inf)

@@ -6,17 +6,17 @@ from typing import Protocol
 
 import numpy as np
 
-from wrsn.arrays import NEGLIGIBLE, Floats, Indices, Point
-from wrsn.charging.beams import Beams
-from wrsn.charging.vehicle import Vehicle
+from wrsn.common.arrays import NEGLIGIBLE, Floats, Indices, Point
+from wrsn.models.beams import Beams
+from wrsn.models.routing.router import Router
+from wrsn.models.routing.routes import Routes
+from wrsn.models.vehicle import Vehicle
 from wrsn.network.batteries import Batteries
 from wrsn.network.collection import Buffered, Collection
 from wrsn.network.deployment import Network
 from wrsn.network.drain import node_load
 from wrsn.network.harvest import HarvestClock
-from wrsn.network.traffic import Traffic
-from wrsn.routing.router import Router
-from wrsn.routing.routes import Routes
+from wrsn.network.sources import Traffic
 
 
 class Heads(Protocol):

@@ -6,12 +6,11 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 
+from wrsn.common.files import Folder, digest_of, writing
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
-from wrsn.experiment.output_folder import claim
+from wrsn.experiment.outputs import claim
 from wrsn.experiment.storage.store import FILE_NAME
-from wrsn.files import Folder, writing
-from wrsn.files.record import digest_of
 from wrsn.simulation import MODEL_VERSION
 from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS
 

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wrsn.errors import InputError, Problem
+from wrsn.common.wording import in_sentence, one_line
+from wrsn.errors import InputError, NothingToDraw, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.names import check_strategy, key_name, swept_key
 from wrsn.report.labels.stored_keys import swept_text, swept_unit
-from wrsn.report.nothing_to_draw import NothingToDraw
-from wrsn.wording import in_sentence, one_line
 
 _MOST_SEEDS_LISTED = 30
 

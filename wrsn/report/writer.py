@@ -6,17 +6,18 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
-from wrsn.errors import InputError, MissingFontWarning, Problem
+from wrsn.common.files import Folder
+from wrsn.common.wording import in_sentence
+from wrsn.errors import InputError, MissingFontWarning, NothingToDraw, Problem
 from wrsn.experiment import Results
-from wrsn.experiment.output_files import METRICS_TABLE, leaves_metrics_table, tables_folder
+from wrsn.experiment.outputs import METRICS_TABLE, leaves_metrics_table, tables_folder
 from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.storage.manifest import shared_round
-from wrsn.files import Folder
+from wrsn.readers import csv_bytes
 from wrsn.report import figures as drawn
 from wrsn.report.contents import FIGURES, Contents, Drawing
 from wrsn.report.html import Picture, render_page
 from wrsn.report.labels.names import drawable_metrics, metric_info
-from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.report.plotting.fonts import warn_of
 from wrsn.report.plotting.options import FigureOptions, lettering_of, refuse_unknown
 from wrsn.report.plotting.plot import Plot
@@ -38,8 +39,6 @@ from wrsn.report.text.markup import PaperTable, markdown_text
 from wrsn.report.text.metric_tables import metric_tables
 from wrsn.report.text.tables import comparison_table, sustain_tables
 from wrsn.simulation.recording.catalog import LIFETIME
-from wrsn.tables import csv_bytes
-from wrsn.wording import in_sentence
 
 _DESCRIPTIONS = ("tables/methods.", "tables/parameters.", "tables/strategies.")
 

@@ -1,18 +1,21 @@
 """From a file or a mapping to a `Scenario`."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from importlib.resources import as_file, files
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from wrsn.common.files import write_whole
+from wrsn.common.limits import MAX_SCENARIO_BYTES
 from wrsn.errors import InputError, Problem
 from wrsn.scenario.model import Scenario
 from wrsn.scenario.parsing.document import Document, plain
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.yaml import parse_yaml
 from wrsn.scenario.sections.report import STYLE_SUFFIX, style_settings
-from wrsn.values.limits import MAX_SCENARIO_BYTES
 
 Check = Callable[[Scenario], object]
 ScenarioLike = Scenario | str | PathLike[str] | Mapping[str, Any]
@@ -98,3 +101,20 @@ def _read(path: Path) -> str:
             "Check the path, or make one with `wrsn new FILE`.",
         )
     raise InputError(Problem(str(path), *fault))
+
+
+_STARTER = files("wrsn.scenario").joinpath("starter.yaml")
+
+
+def starter_scenario() -> Scenario:
+    with as_file(_STARTER) as path:
+        return load(path)
+
+
+def write_starter(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(Problem(str(path), "this file exists already", "Choose another name."))
+    if not os.path.isdir(path.parent):  # noqa: PTH112, which never raises
+        cause = "cannot write the file (there is no such folder)"
+        raise InputError(Problem(str(path), cause, "Choose a folder that exists and is writable."))
+    write_whole(path, _STARTER.read_bytes())

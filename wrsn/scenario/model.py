@@ -7,19 +7,19 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, PrivateAttr, ValidationError
 
-from wrsn import notebook
+from wrsn.common import notebook
+from wrsn.common.files import Folder
+from wrsn.common.model import Code
+from wrsn.common.scales import quantity
+from wrsn.common.wording import counted
 from wrsn.errors import InputError, Problem
-from wrsn.files import Folder
+from wrsn.readers import companions
+from wrsn.readers.source import quoted
 from wrsn.scenario import serialization
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.top import Sections
-from wrsn.tables import companions
-from wrsn.tables.source import quoted
-from wrsn.values.plugin import Code
-from wrsn.values.scales import quantity
-from wrsn.wording import counted
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _MOST_NAMED = 30

@@ -10,16 +10,16 @@ from typing import Any
 from pydantic import BaseModel
 from ruamel.yaml import YAML
 
-from wrsn.charging.refill import FixedTime
+from wrsn.common.quantities import BatteryLevel
 from wrsn.errors import InputError, Problem
+from wrsn.models.vehicle import FixedTime
+from wrsn.readers import companions
 from wrsn.scenario.parsing.document import Document, Key, is_within, item_of, plain
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.sections.chargers import KEYS_OF_TRAVEL
 from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, RoutingKeys
 from wrsn.scenario.sections.places import as_places
 from wrsn.scenario.sections.top import Sections
-from wrsn.tables import companions
-from wrsn.values.quantities import BatteryLevel
 
 RESOLVED = "resolved.yaml"
 FROM_THE_FILE = "from the file"

@@ -7,18 +7,17 @@ from typing import Any
 
 import simpy
 
-from wrsn.arrays import Point
-from wrsn.charging.beams import Beam
-from wrsn.charging.transfer.base import TOUCHING
-from wrsn.charging.vehicle import Activity, Vehicle
+from wrsn.common.arrays import Point
 from wrsn.errors import RunError
+from wrsn.models.beams import Beam
+from wrsn.models.transfer import TOUCHING
+from wrsn.models.vehicle import Activity, Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 from wrsn.simulation.conditions import NO_NEWS, Condition, checked_node, ending_of
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import Charge, Move, Refill, Until, Wait
-from wrsn.strategies.actions import BeginTour, Upload
-from wrsn.strategies.endings import Ending
+from wrsn.strategies.actions import BeginTour, Ending, Upload
 
 Steps = Generator[simpy.Event, Any, None]
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from wrsn.errors import RunError
 from wrsn.network.batteries import Batteries
 from wrsn.strategies import Until
-from wrsn.strategies.endings import Ending
+from wrsn.strategies.actions import Ending
 
 # Kinds of news, as bits. An enum.Flag would cost more than the rest of an event.
 NO_NEWS, TURNOVER, TRAFFIC_CHANGE, REQUEST, HANDOVER = 0, 1, 2, 4, 8

@@ -11,29 +11,29 @@ The engine decides nothing itself. Whoever runs it answers its questions:
 """
 
 import math
-from collections.abc import Generator, Iterator
+import traceback
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 import simpy
 
-from wrsn.charging.vehicle import Vehicle
+from wrsn.common.limits import MAX_EVENTS
+from wrsn.common.random_streams import Purpose, stream
 from wrsn.errors import InputError, RunError
+from wrsn.models.vehicle import Vehicle
 from wrsn.network import Network
 from wrsn.network.requests import Requests
-from wrsn.random_streams import Purpose, stream
 from wrsn.simulation.charger import Charger
 from wrsn.simulation.conditions import HANDOVER, NO_NEWS, REQUEST, TRAFFIC_CHANGE, TURNOVER
-from wrsn.simulation.failure import naming_failures
-from wrsn.simulation.recording.charger_table import charger_table
 from wrsn.simulation.recording.frames import Frames
 from wrsn.simulation.recording.log import Log
 from wrsn.simulation.recording.metrics import summarize
-from wrsn.simulation.recording.run import Run, tabulate
+from wrsn.simulation.recording.run import Run, charger_table, tabulate
 from wrsn.simulation.recording.trace import Trace
 from wrsn.strategies import Action, Strategy, View, Wait
 from wrsn.strategies.view import make_views
-from wrsn.values.limits import MAX_EVENTS
 
 
 class Engine:
@@ -244,3 +244,36 @@ class Engine:
         if not any(charger.has_let_go for charger in freed):
             return NO_NEWS
         return HANDOVER if any(charger.interests & HANDOVER for charger in self._chargers) else NO_NEWS
+
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+class naming_failures:
+    """A context that can be entered again and again, and cheaply, as an environment does at each step."""
+
+    def __init__(self, strategy: str, seed: int, now: Callable[[], float]) -> None:
+        self._run, self._now = f"strategy '{strategy}', seed {seed}", now
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error is not None and isinstance(error, Exception | SystemExit):
+            raise RunError(f"{self._run}, at {self._now():.10g} s: {_explain(error)}") from error
+
+
+def _explain(error: BaseException) -> str:
+    """The error, with the line of the user's own code that led to it."""
+    # SimPy raises a copy of a process's exception, with the original as its cause.
+    while type(error.__cause__) is type(error) and error.__cause__.args == error.args:
+        error = error.__cause__
+    if isinstance(error, RunError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [frame for frame in frames if _PACKAGE not in Path(frame.filename).parents]
+    own = [frame for frame in outside if "site-packages" not in frame.filename]
+    frame = (own or outside or frames)[-1]
+    return (
+        f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})"
+    )

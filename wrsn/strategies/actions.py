@@ -3,8 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
-from wrsn.arrays import Floats, Point
+from wrsn.common.arrays import Floats, Point
 
 
 @dataclass(slots=True, kw_only=True)
@@ -72,3 +73,27 @@ class Upload:
 
 
 Action = Move | Charge | Wait | Refill | BeginTour | Upload
+
+
+Ending = Literal[
+    # The action was done.
+    "arrival",
+    "full",
+    "refill",
+    "at_once",
+    # Its `Until` held: the name of the field.
+    "time",
+    "above",
+    "below",
+    "death",
+    "traffic_change",
+    "request",
+    "handover",
+    # The engine stepped in.
+    "node_death",
+    "low_battery",
+    "forced_refill",
+    # The run is over.
+    "lifetime",
+    "horizon",
+]

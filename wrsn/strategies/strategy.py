@@ -2,30 +2,30 @@
 
 import copy
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from wrsn.arrays import Point
+from wrsn.common.arrays import Point
+from wrsn.common.model import Code, Model
+from wrsn.common.random_streams import Purpose, stream
+from wrsn.common.wording import counted
 from wrsn.errors import Problem, RunError
+from wrsn.models.routing.router import Router
+from wrsn.models.routing.rules import RoutingRule
 from wrsn.network import Network
 from wrsn.network.collection import COLLECTIONS, Collection
 from wrsn.network.state import NetworkState
-from wrsn.random_streams import Purpose, stream
-from wrsn.routing.router import Router
-from wrsn.routing.rule import RoutingRule
-from wrsn.strategies.dispatcher import Dispatcher
-from wrsn.strategies.heads.clusters import ChargersClusters, OwnClusters
-from wrsn.strategies.heads.elections import Elections
-from wrsn.strategies.heads.rule import HeadRule
-from wrsn.strategies.schedulers.base import Scheduler
-from wrsn.strategies.stops.keeper import StopKeeper
-from wrsn.strategies.stops.placement import Placement
-from wrsn.strategies.view import View
-from wrsn.values.model import Model
-from wrsn.values.plugin import Code
-from wrsn.wording import counted
+from wrsn.strategies.actions import Action
+from wrsn.strategies.heads.elections import ChargersClusters, Elections, OwnClusters
+from wrsn.strategies.heads.rules import HeadRule
+from wrsn.strategies.scheduler import Scheduler
+from wrsn.strategies.schedulers.aiming import aimed
+from wrsn.strategies.schedulers.standing import Standing
+from wrsn.strategies.stops import Placement, StopKeeper
+from wrsn.strategies.view import View, views_among, views_by_likeness
 
 _Kind = TypeVar("_Kind", bound=Model)
 
@@ -151,8 +151,44 @@ class Strategy:
         part = replace(self._placement, keys=self._placement.keys.model_copy(update=once))
         return part.build(state, stream(state.network.seed, Purpose.STANDING_CHARGERS))
 
-    def scheduler(self, view: View) -> Scheduler | Dispatcher:
+    def scheduler(self, view: View) -> "Scheduler | Dispatcher":
         is_plain = all(one.kind == 0 and one.speed and not one.is_directional for one in view.fleet)
         if is_plain or self._scheduler.code is not None:
             return self._scheduler.build(view)
         return Dispatcher(self._scheduler.build, view)
+
+
+class Dispatcher:
+    """So a built-in scheduler may take its figures from the view that it is built with, and ignore headings.
+
+    It sees only the chargers that move, numbered among themselves. Those that stand follow `Standing`.
+    Chargers that are alike are of one kind to it, whether the scenario has them in one section or in several.
+    """
+
+    def __init__(self, build: Callable[[View], Scheduler], view: View) -> None:
+        fleet = views_by_likeness(view)
+        moving = [one for one in fleet if one.speed]
+        renumbered = dict(zip((one.charger for one in moving), views_among(moving), strict=True))
+        self._views = [renumbered.get(one.charger, one) for one in fleet]
+        self._of_kind: dict[int, Scheduler] = {}
+        self._first: View | None = None
+        draws = view.rng.bit_generator.state
+        for own in self._views:
+            if own.kind in self._of_kind:
+                continue
+            if not own.speed:
+                self._of_kind[own.kind] = Standing(Standing.Keys(), own)
+                continue
+            view.rng.bit_generator.state = draws  # so that all kinds come to the same territories
+            self._of_kind[own.kind] = scheduler = build(own)
+            if self._first:
+                scheduler.work_with(self._of_kind[self._first.kind])
+            self._first = self._first or own
+
+    def decide(self, view: View) -> Action:
+        own = self._views[view.charger]
+        return aimed(own, self._of_kind[own.kind].decide(own))
+
+    def finish(self, view: View) -> None:
+        if self._first:
+            self._of_kind[self._first.kind].finish(self._first)

@@ -10,7 +10,8 @@ from tests.analysis.travel.planted import HOME, HORIZON, Rounds, planted
 from tests.worlds import CONTACT, Script, by_hand, play, small
 from wrsn import Charge, Move, Until
 from wrsn.analysis.bound import parked_bound, terms_of, travel_workload, upper_bound
-from wrsn.analysis.travel import closed_form, limits
+from wrsn.analysis.travel import limits
+from wrsn.analysis.travel import limits as closed_form
 from wrsn.experiment.execution.search import SEARCHES
 from wrsn.network import deploy
 

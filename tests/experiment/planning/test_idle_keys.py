@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.worlds import CONTACT, FRIIS, POLICY, small
+from wrsn.common.declarations import declarations
 from wrsn.errors import InputError
 from wrsn.experiment.planning.idle_keys import idle_keys
 from wrsn.experiment.planning.plan import make_plan
@@ -12,7 +13,6 @@ from wrsn.scenario.parsing.document import is_within
 from wrsn.scenario.sections.network import READING_KEYS
 from wrsn.simulation import simulate
 from wrsn.strategies import PRESETS, resolve
-from wrsn.values.declarations import declarations
 
 # Another value for every key that can decide a run. Rates change by a power of two, which rounds nothing.
 OTHER = {

@@ -9,7 +9,7 @@ from scipy import stats
 
 import wrsn
 from wrsn.experiment.results.caveats import caveats
-from wrsn.experiment.results.metric_table import compare_on
+from wrsn.experiment.results.comparison import compare_on
 from wrsn.experiment.results.metric_verdict import metric_verdict
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import Entry, SweepPoint

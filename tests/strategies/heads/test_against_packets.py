@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import wrsn
+from wrsn.common.random_streams import Purpose, stream
 from wrsn.network import deploy
-from wrsn.random_streams import Purpose, stream
 
 SCENARIO = Path(__file__).parents[3] / "scenarios/leach.yaml"
 BITS, SINK, NODES, HEADS = 4000, (50, 175), 30, 3

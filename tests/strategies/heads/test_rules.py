@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 
 import wrsn
 from tests.worlds import FRIIS, by_hand, play, small
-from wrsn.strategies.heads import HEAD_RULES
-from wrsn.strategies.heads.rule import Clusters, ElectionView
+from wrsn.strategies.built_in import HEAD_RULES
+from wrsn.strategies.heads.rules import Clusters, ElectionView
 
 MERGE = {"network.aggregation": {"output": "max"}}
 

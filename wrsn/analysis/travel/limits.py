@@ -6,9 +6,11 @@ Whatever is returned was itself shown to be impossible, so a search that stops e
 import math
 from collections.abc import Callable
 
-from wrsn.analysis.travel import closed_form
-from wrsn.analysis.travel.cutting import SetBound
-from wrsn.analysis.travel.workload import Workload
+import numpy as np
+from scipy.spatial import KDTree
+
+from wrsn.analysis.travel.leg_lp import SetBound
+from wrsn.analysis.travel.workload import MARGIN, Workload, rounded_up
 
 # A round of the LP costs the cube of the nodes. Past this many, the closed form stands alone.
 MOST_NODES = 300
@@ -26,11 +28,11 @@ _FIRST_STEP = 0.96
 def limit_by_nodes(work: Workload, ceiling: float) -> float:
     """A time of first death that the closed form proves, or `ceiling` if it finds none before that."""
     low = float(work.first_life.min())
-    high = min(ceiling, closed_form.first_out_of_reach(work))
+    high = min(ceiling, first_out_of_reach(work))
     furthest = low * _FURTHEST
     while high > low * (1 + _PRECISION) and low < furthest:
         trial = min(2 * low, (low + high) / 2)
-        if closed_form.least_overhead(work, trial) > work.spare_time(trial):
+        if least_overhead(work, trial) > work.spare_time(trial):
             high = trial
         else:
             low = trial
@@ -86,3 +88,29 @@ def _descend(
         high, at_high = trial, found
         guess = high - found / slope if slope > 0 else low
     return high
+
+
+def first_out_of_reach(work: Workload) -> float:
+    """When the first node dies that no charger can get to in time, or get back from."""
+    too_late = work.way_home * (1 - MARGIN) > work.first_life
+    too_far = 2 * work.chargers.driving_draw * work.way_home * (1 - MARGIN) > work.chargers.battery
+    return float(work.first_life.min(where=too_late | too_far, initial=math.inf))
+
+
+def least_overhead(work: Workload, until: float) -> float:
+    """Seconds of driving, lingering and refilling without which some node dies before `until`."""
+    chargers, needy = work.chargers, work.needy(until)
+    if not needy.any():
+        return 0.0
+    positions, charging, full_life = work.positions[needy], work.charging(until)[needy], work.full_life[needy]
+    nearest = KDTree(np.vstack([positions, chargers.depot])).query(positions, k=[2])[0]
+    approach = chargers.drive(nearest[:, 0])
+
+    fewest = np.maximum(rounded_up(charging / chargers.charging_in_a_trip(work.way_home[needy])), 1)
+    # With fewer visits than this, chargers have to linger at a full node.
+    without_lingering = (until - work.first_life[needy] - charging) / full_life
+    # The cost is convex in the number of visits, and bends only there.
+    choices = np.maximum([fewest, np.floor(without_lingering), np.ceil(without_lingering)], fewest)
+    costs = choices * approach + np.maximum(without_lingering - choices, 0) * full_life
+    refilling = chargers.refilling(float(charging.sum()), float(fewest @ approach))
+    return float(costs.min(axis=0).sum()) + max(refilling, 0.0)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from wrsn.cluster_tool.partition import ClusteredTable
+    from wrsn.cli.clustering.partition import ClusteredTable
 
 _MOST_SHOWN = 30
 
@@ -107,13 +107,13 @@ def cluster(
     ] = None,
 ) -> None:
     """Cluster the rows of any table. Writes memberships, centers in the file's units, and plots."""
+    from wrsn.cli.clustering.columns import no_header, pick_columns
+    from wrsn.cli.clustering.files import write_clusters
+    from wrsn.cli.clustering.options import ClusterOptions
+    from wrsn.cli.clustering.partition import cluster_columns
     from wrsn.cli.terminal import console, plain_warnings, printable
-    from wrsn.cluster_tool.columns import no_header, pick_columns
-    from wrsn.cluster_tool.files import write_clusters
-    from wrsn.cluster_tool.options import ClusterOptions
-    from wrsn.cluster_tool.partition import cluster_columns
+    from wrsn.readers import read_table
     from wrsn.report.plotting.formats import check_formats
-    from wrsn.tables import read_table
 
     settings = ClusterOptions(
         method, clusters, most, scale, weights, fuzzifier, seed, restarts, similarity, level

@@ -7,15 +7,14 @@ not to reach is not idle. Runs are stored under all keys, so a mistake here cann
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from wrsn.models.routing.rules import MinHop, RoutingRule
+from wrsn.models.traffic import TRAFFIC_PATTERNS
 from wrsn.network.collection.buffered import Buffered
-from wrsn.routing.rule import RoutingRule
-from wrsn.routing.rules.min_hop import MinHop
 from wrsn.scenario import Scenario
 from wrsn.scenario.parsing.document import is_within
 from wrsn.scenario.sections.network import RoutingKeys
 from wrsn.scenario.serialization import without_keys
 from wrsn.strategies import Strategy
-from wrsn.traffic import TRAFFIC_PATTERNS
 
 _RADIO = "network.radio"
 _SENDING = (f"{_RADIO}.transmit", f"{_RADIO}.free_space", f"{_RADIO}.multipath")

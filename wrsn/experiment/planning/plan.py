@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from wrsn.analysis.bound import terms_of
-from wrsn.errors import InputError, Problem
+from wrsn.common.wording import listed
+from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment.execution.search import fleet_strategies
 from wrsn.experiment.planning import sweep
 from wrsn.experiment.planning.idle_keys import deciding_keys, idle_keys_of_all
-from wrsn.experiment.planning.metrics import check_metrics
 from wrsn.experiment.plugins.discovery import Plugins
 from wrsn.experiment.plugins.fingerprint import fingerprint
 from wrsn.experiment.plugins.packing import pack
@@ -20,9 +20,9 @@ from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint, idle_e
 from wrsn.network import deploy
 from wrsn.scenario import Scenario
 from wrsn.simulation import MODEL_VERSION
+from wrsn.simulation.recording.catalog import BOUND_METRICS
 from wrsn.simulation.recording.plugin_metrics import Measure
 from wrsn.strategies import Registry, Strategy, resolve_all
-from wrsn.wording import listed
 
 _MOST_PROBLEMS = 20
 
@@ -196,3 +196,19 @@ def _described(strategy: Strategy) -> dict[str, Any]:
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
+
+
+def check_metrics(scenario: Scenario, manifest: Manifest) -> None:
+    """Refuses a name under `metrics` that will be no column of runs.csv."""
+    known, problems = manifest.metrics, []
+    for name in scenario.metrics:
+        if name in known:
+            continue
+        remedy = suggest(name, known)
+        if name in BOUND_METRICS:
+            remedy = "It is one with `bound: true`."
+        elif not remedy.startswith("Did you mean"):
+            remedy += " For a metric of your own, load its plug-in."
+        problems.append(scenario.problem("metrics", f"'{name}' is not a metric", remedy))
+    if problems:
+        raise InputError(*problems)

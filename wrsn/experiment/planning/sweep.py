@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
+from wrsn.common.declarations import unit_of
 from wrsn.errors import InputError, Problem
 from wrsn.experiment.planning.idle_keys import remedy_for
 from wrsn.scenario import Scenario
 from wrsn.scenario.parsing.document import is_within
 from wrsn.strategies import Strategy, StrategyKeys
-from wrsn.values.declarations import unit_of
 
 _OF_THE_CAMPAIGN = ("name", "seeds", "baseline", "bound", "strategies", "sweep", "metrics", "report")
 

@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
+from wrsn.common.random_streams import Purpose, stream
 from wrsn.experiment.plugins.ownership import is_installed, is_own
-from wrsn.random_streams import Purpose, stream
 
 _SYSTEM_FOLDERS = ("/dev", "/proc", "/sys")
 _watching = threading.local()

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from types import ModuleType
 
+from wrsn.common.wording import listed
 from wrsn.errors import InputError
 from wrsn.experiment.plugins.copying import Copier
 from wrsn.experiment.plugins.neighbors import IMPORTS
@@ -18,7 +19,6 @@ from wrsn.experiment.plugins.ownership import installed_packages, is_own
 from wrsn.scenario import Scenario
 from wrsn.simulation.recording.plugin_metrics import Measure
 from wrsn.strategies import Strategy
-from wrsn.wording import listed
 
 _Contents = tuple[Scenario, Strategy | None, dict[str, Measure]]
 _Imports = dict[str, ModuleType | None]  # None stands for a module that was not loaded at the call

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wrsn.common.scales import scale_of
+from wrsn.common.wording import counted, listed
 from wrsn.experiment.results.sample import SAME_END
 from wrsn.simulation.recording.catalog import LIFETIME, MetricInfo
-from wrsn.values.scales import scale_of
-from wrsn.wording import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,6 +1,7 @@
-"""The rows of comparison.csv: each strategy against the baseline, seed by seed."""
+"""The rows of comparison.csv and metrics.csv: each strategy against the baseline, seed by seed."""
 
-from math import nan
+from collections.abc import Callable
+from math import isnan, nan
 from typing import Any
 
 import numpy as np
@@ -13,14 +14,16 @@ from wrsn.analysis import (
     paired_difference,
     paired_ratio,
 )
+from wrsn.analysis.statistics import contrast
 from wrsn.experiment.results.data_cost import data_cost
 from wrsn.experiment.results.sample import Sample, baseline_of
+from wrsn.simulation.recording.catalog import MetricInfo
 
 
 def compare(samples: list[Sample], with_data_cost: bool = False) -> list[dict[str, Any]]:
     """A row for each strategy of one sweep point. Their tests are one family for Holm's correction."""
     baseline = baseline_of(samples)
-    rows = [_row(sample, baseline) for sample in samples]
+    rows = [_lifetime_row(sample, baseline) for sample in samples]
     for row, adjusted in zip(rows, holm([row["p_value"] for row in rows]), strict=True):
         row["p_holm"] = adjusted
     if with_data_cost:
@@ -28,7 +31,7 @@ def compare(samples: list[Sample], with_data_cost: bool = False) -> list[dict[st
     return rows
 
 
-def _row(sample: Sample, baseline: Sample) -> dict[str, Any]:
+def _lifetime_row(sample: Sample, baseline: Sample) -> dict[str, Any]:
     pairs = sample.against(baseline)
     paired, difference = paired_ratio(*pairs), paired_difference(*pairs)
     middle, middle_censored = median(sample.values, sample.censored)
@@ -68,3 +71,69 @@ def _row(sample: Sample, baseline: Sample) -> dict[str, Any]:
 def _bound_share(sample: Sample) -> float:
     shares = sample.columns["bound_share"]
     return geometric_mean_interval(shares[~np.isnan(shares)]).mean
+
+
+def compare_on(column: str, info: MetricInfo, samples: list[Sample]) -> list[dict[str, Any]]:
+    """A row for each strategy of one sweep point. Their tests are one family for Holm's correction."""
+    baseline = baseline_of(samples)
+    rows = [_metric_row(column, info, sample, baseline) for sample in samples]
+    for row, adjusted in zip(rows, holm([row["p_value"] for row in rows]), strict=True):
+        row["p_holm"] = adjusted
+    return rows
+
+
+def mean_kind(censored_runs: int) -> str:
+    """Whether a row's mean is "exact", or a lower limit."""
+    return "at_least" if censored_runs else "exact"
+
+
+def estimate_text(write: Callable[[float], str], value: float, low: float, high: float, kind: str) -> str:
+    """A mean or a difference with the limits that hold: "12.0 [10.1, 13.9]" or "≥ 12.0 [10.1, ∞)"."""
+    text = write(value)
+    if isnan(value):
+        return text
+    if kind == "at_least":
+        return f"≥ {text}" if isnan(low) else f"≥ {text} [{write(low)}, ∞)"
+    if kind == "at_most":
+        return f"≤ {text}" if isnan(high) else f"≤ {text} (−∞, {write(high)}]"
+    return text if isnan(low) else f"{text} [{write(low)}, {write(high)}]"
+
+
+def _wins_and_losses(info: MetricInfo, sample: Sample, baseline: Sample) -> tuple[int, int]:
+    """The seeds on which a strategy did better and worse. Where neither way is better, higher wins."""
+    pairs = sample.against(baseline)
+    # A network that dies early would otherwise win on distance driven, and on every other total.
+    alike = sample.ended_with(baseline) if info.depends_on_end else slice(None)
+    paired = contrast(*(values[alike] for values in pairs))
+    return (paired.below, paired.above) if info.better == "lower" else (paired.above, paired.below)
+
+
+def _metric_row(column: str, info: MetricInfo, sample: Sample, baseline: Sample) -> dict[str, Any]:
+    pairs = sample.against(baseline)
+    own, paired = mean_interval(sample.values), contrast(*pairs)
+    wins, losses = _wins_and_losses(info, sample, baseline)
+    note = paired.difference.note
+    if info.event and paired.kind == "undecided":
+        note = "some runs of both ended before the event"
+    return {
+        **sample.point.values,
+        "metric": column,
+        "strategy": sample.entry.name,
+        "baseline": baseline.entry.name,
+        "runs": len(sample.seeds),
+        "mean": own.mean,
+        "mean_low": own.low,
+        "mean_high": nan if sample.censored.any() else own.high,
+        "difference": paired.difference.mean,
+        "difference_low": paired.difference.low,
+        "difference_high": paired.difference.high,
+        "wins": wins,
+        "losses": losses,
+        "p_value": nan if sample is baseline else paired.p_value,
+        "p_holm": nan,
+        "pairs": len(pairs[0]),
+        "censored_runs": int(np.sum(sample.censored)),
+        "difference_kind": paired.kind,
+        "test": paired.test or None,
+        "note": "the baseline" if sample is baseline else note or None,
+    }

@@ -5,11 +5,11 @@ from math import nan
 
 import numpy as np
 
+from wrsn.common.scales import PERCENT, scale_of
+from wrsn.common.wording import listed
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import SweepPoint
 from wrsn.simulation.recording.catalog import DATA_COST
-from wrsn.values.scales import PERCENT, scale_of
-from wrsn.wording import listed
 
 
 def collects(points: Iterable[SweepPoint]) -> bool:

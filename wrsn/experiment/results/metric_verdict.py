@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from wrsn.analysis import holm
-from wrsn.analysis.paired import contrast
+from wrsn.analysis.statistics import contrast
+from wrsn.common.scales import PERCENT, Scale, number, scale_of
+from wrsn.common.wording import counted, in_sentence, listed
 from wrsn.experiment.results.caveats import FEW_SERVED, WAITS
-from wrsn.experiment.results.metric_table import compare_on
+from wrsn.experiment.results.comparison import compare_on
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import shared_round
 from wrsn.simulation.recording.catalog import MetricInfo
-from wrsn.values.scales import PERCENT, Scale, number, scale_of
-from wrsn.wording import counted, in_sentence, listed
 
 SIGNIFICANT = 0.05
 _SMALLEST_P = 0.001  # that is printed as a number

@@ -3,11 +3,11 @@
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
-from wrsn import notebook
-from wrsn.experiment.results.metric_table import estimate_text, mean_kind
+from wrsn.common import notebook
+from wrsn.common.scales import ratio_text, rounded, scale_of
+from wrsn.experiment.results.comparison import estimate_text, mean_kind
 from wrsn.experiment.results.sustain_table import SUBJECTS, horizon_text
 from wrsn.simulation.recording.catalog import MetricInfo
-from wrsn.values.scales import ratio_text, rounded, scale_of
 
 if TYPE_CHECKING:
     import pandas as pd

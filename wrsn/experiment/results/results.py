@@ -8,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wrsn import notebook
+from wrsn.common import notebook
+from wrsn.common.wording import counted
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment.results.caveats import caveats
-from wrsn.experiment.results.comparison import compare
+from wrsn.experiment.results.comparison import compare, compare_on
 from wrsn.experiment.results.data_cost import data_cost_note, dropped_data_note, has_data_cost
-from wrsn.experiment.results.metric_table import compare_on
 from wrsn.experiment.results.metric_verdict import metric_verdict
 from wrsn.experiment.results.notebook_table import comparison_html, metric_html, sustain_html
 from wrsn.experiment.results.runs_table import RunsTable
@@ -25,7 +25,6 @@ from wrsn.experiment.storage.arrays import Tables
 from wrsn.experiment.storage.manifest import Manifest, SweepPoint, shared_round
 from wrsn.experiment.storage.store import FILE_NAME, Address, no_results, open_store
 from wrsn.simulation.recording.catalog import COLUMN_NAME, LIFETIME, MetricInfo, info_from_name
-from wrsn.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd

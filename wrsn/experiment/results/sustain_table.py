@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from wrsn.analysis import Estimate, geometric_mean_interval, mean_interval, paired_ratio
+from wrsn.common.scales import PERCENT, scale_of
+from wrsn.common.scales import quantity as as_typed
 from wrsn.experiment.results.data_cost import data_cost, has_data_cost
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.manifest import Entry, Manifest, SweepPoint
 from wrsn.experiment.storage.store import Store
 from wrsn.simulation.recording.catalog import DATA_COST, INITIAL_SHARE
-from wrsn.values.scales import PERCENT, scale_of
-from wrsn.values.scales import quantity as as_typed
 
 QUANTITIES = ("traffic", "chargers")
 SUBJECTS = {"traffic": "most traffic", "chargers": "fewest chargers"}

@@ -7,10 +7,10 @@ from math import ceil, isnan
 import numpy as np
 
 from wrsn.analysis import Paired, geometric_mean_interval, paired_ratio
+from wrsn.common.scales import scale_of
+from wrsn.common.wording import listed
 from wrsn.experiment.results.sample import Sample, baseline_of
 from wrsn.experiment.storage.manifest import shared_round
-from wrsn.values.scales import scale_of
-from wrsn.wording import listed
 
 LEVEL_WITHIN = 1.02  # a lead this small is called level even where enough seeds can detect it
 TOO_WIDE = 1.25  # an interval that reaches from 1 to this shows too few seeds, not level strategies

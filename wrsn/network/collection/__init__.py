@@ -1,8 +1,8 @@
 """The ways in which chargers collect data. A strategy names one as its `collect`."""
 
+from wrsn.common.model import by_name
 from wrsn.network.collection.buffered import Buffered
 from wrsn.network.collection.live import Collection, Live
-from wrsn.values.model import by_name
 
 __all__ = ["COLLECTIONS", "Buffered", "Collection", "Live"]
 

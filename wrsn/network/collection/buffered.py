@@ -6,19 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices, Mask, Point
-from wrsn.charging.transfer.base import TOUCHING
-from wrsn.charging.vehicle import Vehicle
+from wrsn.common.arrays import Floats, Indices, Mask, Point
+from wrsn.common.model import KeysInResults
+from wrsn.common.scales import quantity
 from wrsn.errors import Problem
-from wrsn.network.collection.buffers import Batch, Buffers
-from wrsn.network.collection.cargo import Cargo, Deliveries, Uploading
+from wrsn.models.routing.router import Router
+from wrsn.models.routing.routes import NO_ROUTE, Routes
+from wrsn.models.transfer import TOUCHING
+from wrsn.models.vehicle import Vehicle
+from wrsn.network.collection.buffers import Batch, Buffers, Cargo, Deliveries, Uploading
 from wrsn.network.collection.live import Collection
 from wrsn.network.deployment import Network
-from wrsn.routing.router import Router
-from wrsn.routing.routes import NO_ROUTE, Routes
 from wrsn.scenario.sections.network import DEFAULT_UPLOAD
-from wrsn.values.model import KeysInResults
-from wrsn.values.scales import quantity
 
 
 class Buffered(Collection):

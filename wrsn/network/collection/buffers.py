@@ -1,11 +1,12 @@
-"""The data that waits in the nodes. A buffer needs no event: it is worked out when it is read."""
+"""Where buffered data is: in the nodes, on its way up to a charger, on board, or delivered."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices
+from wrsn.common.arrays import Floats, Indices, Point
 
 
 class Batch(NamedTuple):
@@ -112,3 +113,57 @@ class Buffers:
         kept, oldest = sensed * filling, np.where(sensed * filling > 0, since, math.inf)
         new = Batch(kept, np.minimum(rates * seconds, room), kept * (since + filling / 2), oldest)
         return before.joined(new), float(sensed @ (seconds - filling))
+
+
+class Uploading(NamedTuple):
+    """Each of `nodes` sends its row of `batch` at a constant rate, from `start` to `end`."""
+
+    place: Point
+    stop: int
+    nodes: Indices
+    batch: Batch
+    start: float
+    end: float
+    arriving: Floats  # the share of each row that the links do not drop
+
+    @property
+    def flows(self) -> Floats:
+        """The bit/s that each of its nodes sends."""
+        return self.batch.size / (self.end - self.start)
+
+    def progress(self, now: float) -> float:
+        """The share that has been sent."""
+        return 1.0 if now >= self.end else (now - self.start) / (self.end - self.start)
+
+    def of(self, rows: Indices) -> "Uploading":
+        return self._replace(
+            nodes=self.nodes[rows], batch=self.batch.rows(rows), arriving=self.arriving[rows]
+        )
+
+
+@dataclass
+class Cargo:
+    """What one charger has on board. The fields are those of a `Batch`, over all its nodes."""
+
+    bits: float = 0.0
+    born: float = 0.0
+    oldest: float = math.inf
+
+    def add(self, batch: Batch) -> None:
+        self.bits += float(batch.bits.sum())
+        self.born += float(batch.born.sum())
+        self.oldest = min(self.oldest, float(batch.oldest.min(initial=math.inf)))
+
+
+@dataclass
+class Deliveries:
+    """What has reached a sink."""
+
+    bits: float = 0.0
+    waited: float = 0.0  # bit-seconds
+    longest_wait: float = 0.0
+
+    def add(self, cargo: Cargo, now: float) -> None:
+        self.bits += cargo.bits
+        self.waited += cargo.bits * now - cargo.born
+        self.longest_wait = max(self.longest_wait, now - cargo.oldest)

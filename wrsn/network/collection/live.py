@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial import KDTree
 
-from wrsn.arrays import Floats, Point
-from wrsn.charging.vehicle import Vehicle
+from wrsn.common.arrays import Floats, Point
+from wrsn.common.model import Model
 from wrsn.errors import Problem
+from wrsn.models.routing.links import LinkGraph, Links, links_in_range
+from wrsn.models.routing.router import Router
+from wrsn.models.vehicle import Vehicle
 from wrsn.network.deployment import Network
-from wrsn.routing.graph import LinkGraph
-from wrsn.routing.links import Links, links_in_range
-from wrsn.routing.router import Router
-from wrsn.values.model import Model
 
 
 class Collection(Model, ABC):

@@ -1,13 +1,11 @@
 """One module for each kind of figure."""
 
-from wrsn.report.figures.final_energy import spread
-from wrsn.report.figures.grouped_bars import bars
+from wrsn.report.figures.energies import energy, spread
 from wrsn.report.figures.lifetimes import lifetime, survival
 from wrsn.report.figures.network import maps
 from wrsn.report.figures.paired import ladder, ratios
-from wrsn.report.figures.spending import energy
 from wrsn.report.figures.sustained import sustain
-from wrsn.report.figures.sweeps import sweep
+from wrsn.report.figures.sweeps import bars, sweep
 from wrsn.report.figures.timelines import alive, coverage, residual
 
 __all__ = [

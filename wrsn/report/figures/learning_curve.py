@@ -4,11 +4,11 @@ import pandas as pd
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from wrsn.common.scales import scale_of
+from wrsn.report.plotting.axes import whole_ticks
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.plotting.style import paper_style
-from wrsn.report.plotting.ticks import whole_ticks
-from wrsn.values.scales import scale_of
 
 
 def learning_curve(curve: pd.DataFrame, networks: int) -> Plot:

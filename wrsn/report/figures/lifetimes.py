@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from wrsn import analysis
+from wrsn.common.scales import PERCENT, Scale, at_least, quantity, rounded
 from wrsn.experiment import Results
+from wrsn.report.plotting.axes import log_axis, spans_decades
 from wrsn.report.plotting.canvas import Canvas, Target, mark_key, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
-from wrsn.report.plotting.ticks import log_axis, spans_decades
-from wrsn.values.scales import PERCENT, Scale, at_least, quantity, rounded
 
 _GOLDEN = 0.6180339887
 

@@ -14,17 +14,22 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from numpy.typing import NDArray
 
+from wrsn.common.scales import PERCENT, at_least, rounded
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.figures import surroundings
-from wrsn.report.figures.chargers.on_map import charger_caption, charger_features, draw_chargers
-from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
+from wrsn.report.figures import map_layers
+from wrsn.report.figures.map_layers import (
+    BufferMarks,
+    charger_caption,
+    charger_features,
+    draw_chargers,
+    most_buffered,
+)
 from wrsn.report.plotting.canvas import Handle, Target, mark_key, open_canvas
 from wrsn.report.plotting.field_map import COVERED, RANGE_KEY, Site, positions
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.simulation import Run
-from wrsn.values.scales import PERCENT, at_least, rounded
 
 FIRST_LEGS = 10  # more would hide the network
 _MANY = 3000  # nodes, above which a vector file gets too heavy for a paper
@@ -63,7 +68,7 @@ def maps(
 
         entries: dict[str, Handle] = {}
         parts, fullest = [], most_buffered(detail for _, detail in runs)
-        worst_loss = surroundings.worst_loss(detail for _, detail in runs)
+        worst_loss = map_layers.worst_loss(detail for _, detail in runs)
         time = canvas.scale([run["lifetime_s"] for run, _ in runs], "s")
         for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
             features = _features(whole_site, detail, run["first_dead_node"])
@@ -71,7 +76,7 @@ def maps(
             parks = shown.options[name].get("service") != "members"
             entries |= _draw(axes, site, features, site.node_size(side), parks)
             if worst_loss and "hop_loss" in features:
-                band = surroundings.draw_loss(axes, features, site.node_size(side), worst_loss)
+                band = map_layers.draw_loss(axes, features, site.node_size(side), worst_loss)
                 entries[canvas.say("Route, loss {share}", share=PERCENT.text(worst_loss))] = band
             if "buffers" in detail:
                 marks = BufferMarks(axes, site.nodes, site.node_size(side), fullest)
@@ -110,7 +115,7 @@ def maps(
             caption += " Nodes have the color of their cluster, whose center is a diamond."
         if (data["membership"] < 1).any():
             caption += " The filled share of a node is its membership in that cluster."
-        caption += surroundings.caption_for(data)
+        caption += map_layers.caption_for(data)
         if "fullest_bit" in data:
             caption += (
                 " Where data is buffered, routes lead to the stops of the first tour, and a square's area is"
@@ -135,10 +140,10 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         target = {} if to is None else {"to_x_m": to[:, 0], "to_y_m": to[:, 1]}
         return pd.DataFrame({"feature": feature, "x_m": at[:, 0], "y_m": at[:, 1], **target, **more})
 
-    own = {key: nodes[key] for key in ("id", "cluster", "membership", *surroundings.COLUMNS) if key in nodes}
+    own = {key: nodes[key] for key in ("id", "cluster", "membership", *map_layers.COLUMNS) if key in nodes}
     if "buffers" in detail:
         hops, own["fullest_bit"] = positions(detail["buffers"], "to_"), detail["buffers"]["fullest_bit"]
-        own |= {key: column for key, column in detail["buffers"].items() if key in surroundings.COLUMNS}
+        own |= {key: column for key, column in detail["buffers"].items() if key in map_layers.COLUMNS}
     heads = np.empty(0, int)
     if "head" in nodes:  # then the clusters that are shown are those of the heads
         heads = np.flatnonzero(nodes["head"] == np.arange(len(site.nodes)))
@@ -175,7 +180,7 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
     route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
     axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))
     entries["Route"] = Line2D([], [], **_ROUTE)
-    entries |= surroundings.draw_harvest(axes, nodes, size, heavy)
+    entries |= map_layers.draw_harvest(axes, nodes, size, heavy)
     if len(heads):
         axes.scatter(
             heads[:, 0],

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from wrsn.analysis import paired_ratio
+from wrsn.common.scales import ratio_text
+from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.report.labels.names import check_strategy
-from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.plotting.axes import log_axis
 from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import StrategyStyle
-from wrsn.report.plotting.ticks import log_axis
 from wrsn.report.selection import Selection
-from wrsn.values.scales import ratio_text
 
 # An ingredient, the option that adds it, and the options that come with that one.
 _INGREDIENTS = {

@@ -17,20 +17,19 @@ from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 from PIL import Image
 
+from wrsn.common.files import Folder, write_whole
+from wrsn.common.scales import PERCENT, Scale
 from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.files import Folder, write_whole
-from wrsn.report.figures.chargers.marks import BEAM, Hardware, add_beams
-from wrsn.report.plotting.buffer_marks import BufferMarks, most_buffered
+from wrsn.report.figures.map_layers import BEAM, BufferMarks, Hardware, add_beams, most_buffered
 from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.style import style_files
 from wrsn.report.publish import locked
 from wrsn.simulation import Run
-from wrsn.values.scales import PERCENT, Scale
 
 _NAME = "replay.gif"
 _DPI = 140

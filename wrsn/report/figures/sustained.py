@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from wrsn.common.scales import PERCENT, ratio_text
+from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.results.sustain_table import high_initial_share, horizon_text
 from wrsn.report.labels.names import sustain_mean, sustain_title
-from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.report.plotting.canvas import Target, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
 from wrsn.report.selection import rows_at
-from wrsn.values.scales import PERCENT, ratio_text
 
 _HALF_ROW = 0.45  # a little short of the next row
 

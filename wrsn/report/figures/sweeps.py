@@ -1,19 +1,23 @@
-"""Any metric as curves against a swept key."""
+"""Any metric against a swept key, as curves or as groups of bars."""
 
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 from matplotlib.transforms import offset_copy
+from numpy.typing import ArrayLike
 
+from wrsn.common.arrays import Floats
+from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.report.figures.metric_panels import MetricPanels
-from wrsn.report.nothing_to_draw import NothingToDraw
-from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
-from wrsn.report.plotting.error_marks import error_bars, errors_as
+from wrsn.report.plotting.canvas import Canvas, Handle, Target, open_canvas
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
-from wrsn.report.plotting.swept_axis import SweptAxis, swept_axis
+from wrsn.report.plotting.swept_axis import SweptAxis, name_ticks, named_axis, swept_axis
 
 
 def sweep(
@@ -38,13 +42,13 @@ def sweep(
         errors = errors_as(canvas.options, panels.data, list(results.swept))
         for axes, point in zip(panels.axes, panels.points, strict=True):
             axis = swept_axis(canvas, axes, key, panels.inches)
-            _draw(canvas, panels, axes, point, key, axis, errors)
+            _draw_curves(canvas, panels, axes, point, key, axis, errors)
         if axis.is_scale and not canvas.shown.is_numeric(key):
             panels.data = panels.data.assign(x=panels.data[key].map(axis.places))
         return panels.finish(axis.title, canvas.curves(panels.names))
 
 
-def _draw(
+def _draw_curves(
     canvas: Canvas,
     panels: MetricPanels,
     axes: Axes,
@@ -82,3 +86,81 @@ def _draw(
             if not hollow:  # a rim sets it off from its bar, and from a marker that lies under it
                 marks |= {"markeredgecolor": axes.get_facecolor(), "markeredgewidth": 0.35}
             axes.plot(x[these], y[these], transform=where, zorder=3, clip_on=False, in_layout=False, **marks)
+
+
+_GROUP_WIDTH = 0.8  # of the distance between two groups
+_LONE_WIDTH = 0.6
+
+
+def bars(
+    results: Results,
+    ax: Target = None,
+    *,
+    metric: str | None = None,
+    x: str | None = None,
+    **options: Unpack[FigureOptions],
+) -> Plot:
+    """`metric` as bars. `metric` and `x` are those of `sweep`; with no swept key there is one group."""
+    with open_canvas(results, ax, options) as canvas:
+        key = canvas.shown.across(x)
+        panels = MetricPanels(canvas, metric or canvas.shown.results.compared[0], key)
+        if key is None:
+            (axes,) = panels.axes
+            name_ticks(canvas, axes, [canvas.styles[name].label for name in panels.names], panels.inches)
+            for index, name in enumerate(panels.names):
+                rows = panels.rows({}, name)
+                _draw_bars(canvas, panels, axes, name, rows, np.full(len(rows), float(index)), _LONE_WIDTH)
+            return panels.finish("", [], from_zero=True)
+
+        width = _GROUP_WIDTH / len(panels.names)
+        for axes, point in zip(panels.axes, panels.points, strict=True):
+            axis = named_axis(canvas, axes, key, panels.inches)
+            for index, name in enumerate(panels.names):
+                rows = panels.rows(point, name)
+                places = np.array([axis.places[value] for value in rows[key]], dtype=float)
+                _draw_bars(
+                    canvas, panels, axes, name, rows, places + (index + 0.5) * width - _GROUP_WIDTH / 2, width
+                )
+        styles = [canvas.styles[name] for name in panels.names]
+        legend: list[tuple[Handle, str]] = [(Patch(**style.bar()), style.label) for style in styles]
+        return panels.finish(axis.title, legend, from_zero=True)
+
+
+def _draw_bars(
+    canvas: Canvas, panels: MetricPanels, axes: Axes, name: str, rows: pd.DataFrame, x: Floats, width: float
+) -> None:
+    y, low, high = panels.heights(rows)
+    known, ink = ~np.isnan(y), canvas.ink
+    axes.bar(x[known], y[known], width, **canvas.styles[name].bar())
+    axes.tick_params(axis="x", length=0, pad=3)
+    if canvas.options.get("errors") != "none":
+        error_bars(axes, x, low, high, ink)
+    unsure = known & (rows["kind"] != "exact").to_numpy()
+    hollow: dict[str, Any] = {"marker": "o", "ms": 3, "ls": "", "mfc": "white", "color": ink}
+    axes.plot(x[unsure], y[unsure], zorder=3, **hollow)
+    panels.mark_one_sided(axes, x, rows, ink, axes.transData)
+
+
+_MOST_OVERLAPPING = 2  # bands that can still be told apart, in gray too
+
+
+def errors_as(options: Mapping[str, Any], intervals: pd.DataFrame, place: list[str]) -> str:
+    """ "bars", "bands" or "none". `intervals` has `strategy`, `low`, `high`, and the columns of `place`."""
+    if (wanted := options.get("errors", "auto")) != "auto":
+        return str(wanted)
+    known = intervals.dropna(subset=["low", "high"]).sort_values("low")
+    if known["strategy"].nunique() <= _MOST_OVERLAPPING:
+        return "bands"
+    for _, here in known.groupby(place, sort=False, dropna=False):
+        if (here["low"].to_numpy()[1:] < here["high"].to_numpy()[:-1]).any():
+            return "bars"
+    return "bands"
+
+
+def error_bars(axes: Axes, x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, **more: Any) -> None:
+    """Capped bars from `low` to `high`, where those differ."""
+    x, low, high = np.asarray(x), np.asarray(low), np.asarray(high)
+    drawn = low < high
+    axes.vlines(x[drawn], low[drawn], high[drawn], color=color, linewidth=0.5, zorder=1.8, **more)
+    ends = np.tile(x[drawn], 2), np.append(low[drawn], high[drawn])
+    axes.plot(*ends, color=color, linestyle="none", marker="_", markersize=3.5, mew=0.5, zorder=1.8, **more)

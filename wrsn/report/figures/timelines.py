@@ -9,17 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from wrsn.analysis import mean_interval
-from wrsn.arrays import Floats
-from wrsn.errors import InputError, Problem, suggest
+from wrsn.common.arrays import Floats
+from wrsn.errors import InputError, NothingToDraw, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.nothing_to_draw import NothingToDraw
+from wrsn.report.figures.sweeps import error_bars, errors_as
+from wrsn.report.plotting.axes import whole_ticks
 from wrsn.report.plotting.canvas import Canvas, Handle, Target, open_canvas
-from wrsn.report.plotting.error_marks import error_bars, errors_as
 from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
-from wrsn.report.plotting.ticks import whole_ticks
 from wrsn.simulation import Run
 
 _ENERGIES = {

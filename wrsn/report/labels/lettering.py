@@ -9,8 +9,8 @@ from importlib.resources import files
 
 from numpy.typing import ArrayLike
 
+from wrsn.common.scales import ROUNDS, Scale, scale_of
 from wrsn.errors import InputError, Problem
-from wrsn.values.scales import ROUNDS, Scale, scale_of
 
 _FORMULA = re.compile(r"\$[^$]+\$")
 # matplotlib takes what stands in \text{...} as it is, and LaTeX would run it.

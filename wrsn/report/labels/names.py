@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wrsn.errors import InputError, Problem, suggest
+from wrsn.common.scales import ROUNDS
+from wrsn.errors import InputError, NothingToDraw, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.results.sustain_table import horizon_text
 from wrsn.experiment.storage.manifest import shared_round
 from wrsn.report.labels.lettering import ENGLISH, Lettering
-from wrsn.report.nothing_to_draw import NothingToDraw
 from wrsn.simulation.recording.catalog import MetricInfo
-from wrsn.values.scales import ROUNDS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
+from wrsn.common.scales import quantity
+from wrsn.common.wording import listed
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import SweepPoint
 from wrsn.scenario.serialization import PARTS_WITH_FILES
-from wrsn.values.scales import quantity
-from wrsn.wording import listed
 
 
 class StoredKeys:

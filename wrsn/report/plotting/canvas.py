@@ -20,7 +20,7 @@ from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.manifest import shared_round
-from wrsn.report.plotting.axis_options import set_labels, set_scales_and_limits
+from wrsn.report.plotting.axes import set_labels, set_scales_and_limits
 from wrsn.report.plotting.fonts import fonts_for, own_fonts_first, warn_of
 from wrsn.report.plotting.options import FigureOptions, figure_options, inches, lettering_of, typed_labels
 from wrsn.report.plotting.plot import Plot

@@ -11,9 +11,9 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from wrsn.common.scales import Scale
 from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.labels.lettering import Lettering
-from wrsn.values.scales import Scale
 
 SINK: dict[str, Any] = {"marker": "^", "ms": 6, "mfc": "black", "mec": "white", "mew": 0.5, "ls": "none"}
 TARGET: dict[str, Any] = {"marker": "+", "ms": 4.5, "color": "black", "mew": 0.7, "ls": "none"}

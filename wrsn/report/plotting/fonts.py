@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
+from wrsn.common.wording import is_wide
 from wrsn.errors import MissingFontWarning
-from wrsn.wording import is_wide
 
 # Song faces go with Times. Among them, TrueType fonts come first, because a PDF can embed those.
 _PREFERRED = (

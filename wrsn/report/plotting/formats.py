@@ -4,9 +4,16 @@ import io
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+from wrsn.common.arrays import Floats
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.report.plotting.style import FIXED_SETTINGS
 
@@ -75,7 +82,6 @@ def _saved(figure: "Figure", format: str, **options: Any) -> bytes:
 
 
 def _eps(figure: "Figure") -> bytes:
-    from wrsn.report.plotting.opaque import opaque
 
     with opaque(figure):
         content = _saved(figure, "eps", dpi=_PRINT_DPI)
@@ -93,3 +99,37 @@ def _tiff(figure: "Figure") -> bytes:
     with Image.open(io.BytesIO(_saved(figure, "png", dpi=dpi, transparent=False))) as image:
         image.convert("RGB").save(buffer, "TIFF", compression="tiff_lzw", dpi=(dpi, dpi))
     return buffer.getvalue()
+
+
+_UNDER_THE_GRID = 0.4  # a z-order
+_OUTLINE_ALPHA = 0.45
+
+
+@contextmanager
+def opaque(figure: Figure) -> Iterator[None]:
+    """Shading takes the tint that it has on the page. Bands then hide each other, so they get outlines."""
+    with ExitStack() as undo:
+        for axes in figure.axes:
+            for shading in [each for each in axes.collections if each.get_alpha() not in (None, 1)]:
+                _tint(axes, shading, undo)
+        yield
+
+
+def _tint(axes: Axes, shading: Any, undo: ExitStack) -> None:
+    face, edge, alpha = shading.get_facecolor(), shading.get_edgecolor(), shading.get_alpha()
+    undo.callback(shading.set, facecolor=face, edgecolor=edge, alpha=alpha, zorder=shading.get_zorder())
+    if isinstance(shading, PolyCollection):
+        rims = [path.vertices for path in shading.get_paths()]
+        outline = LineCollection(
+            rims, colors=_on_the_page(axes, face, _OUTLINE_ALPHA), linewidths=0.3, zorder=1
+        )
+        undo.callback(axes.add_collection(outline, autolim=False).remove)
+        shading.set_zorder(_UNDER_THE_GRID)
+    shading.set_alpha(None)
+    shading.set(facecolor=_on_the_page(axes, face, alpha), edgecolor=_on_the_page(axes, edge, alpha))
+
+
+def _on_the_page(axes: Axes, colors: Floats, alpha: float) -> Any:
+    if not len(colors):
+        return "none"
+    return alpha * colors[:, :3] + (1 - alpha) * np.array(to_rgb(axes.get_facecolor()))

@@ -7,6 +7,8 @@ from typing import Any, Literal, TypedDict, cast
 
 from pydantic import ValidationError
 
+from wrsn.common.scales import UNITS_FOR_DISPLAY
+from wrsn.common.wording import one_line
 from wrsn.errors import InputError, Problem
 from wrsn.report.labels.lettering import Lettering, formulas_in
 from wrsn.report.plotting.style import WIDTHS, Style
@@ -14,8 +16,6 @@ from wrsn.scenario.parsing.document import Document, plain
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.report import ReportSection
 from wrsn.strategies import PRESETS
-from wrsn.values.scales import UNITS_FOR_DISPLAY
-from wrsn.wording import one_line
 
 Limits = Sequence[float | None]
 

@@ -9,11 +9,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wrsn.files import Folder, write_whole
+from wrsn.common.files import Folder, write_whole
+from wrsn.readers import csv_bytes
 from wrsn.report.plotting.fonts import quiet_about
 from wrsn.report.plotting.formats import DEFAULT_FORMATS, FORMATS, figure_files, render
 from wrsn.report.plotting.style import Style, paper_style, style_files
-from wrsn.tables import csv_bytes
 
 
 @dataclass(frozen=True)

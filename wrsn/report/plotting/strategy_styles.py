@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle
 from typing import Any
 
+from wrsn.common.wording import one_line
 from wrsn.errors import InputError, Problem
 from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.names import check_strategy
 from wrsn.report.plotting.style import COLORS
-from wrsn.wording import one_line
 
 Marker = str | tuple[int, int, int] | tuple[tuple[float, float], ...]
 

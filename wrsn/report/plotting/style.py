@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from wrsn.common.wording import one_line
 from wrsn.errors import InputError, Problem, suggest
-from wrsn.wording import one_line
 
 Style = str | os.PathLike[str] | dict[str, Any] | None
 

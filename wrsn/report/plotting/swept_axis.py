@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from wrsn.common.scales import Scale, number
 from wrsn.errors import InputError, Problem
 from wrsn.report.labels.stored_keys import swept_unit
+from wrsn.report.plotting.axes import log_axis, spans_decades, whole_ticks
 from wrsn.report.plotting.canvas import Canvas
-from wrsn.report.plotting.ticks import log_axis, spans_decades, whole_ticks
-from wrsn.values.scales import Scale, number
 
 _CHARACTERS_AN_INCH = 16
 _DOUBLED_THRICE = 7.9  # a sweep over 1, 2, 4 and 8 is meant for a log scale

@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Collection
 
+from wrsn.common.wording import printed_width
 from wrsn.report.labels.lettering import pieces
 from wrsn.report.plotting.style import plain
-from wrsn.wording import printed_width
 
 
 def wrap(text: str, limit: int, lines: int = 3, formulas: Collection[str] = ()) -> str:

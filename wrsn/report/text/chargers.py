@@ -2,9 +2,9 @@
 
 import math
 
-from wrsn.charging.transfer import transfer_called
+from wrsn.common.wording import in_sentence, listed
+from wrsn.models.transfer import transfer_called
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
-from wrsn.wording import in_sentence, listed
 
 _NO_LOSSES = "The charger is assumed to draw just what the nodes receive, so losses are not modeled"
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from wrsn.common.wording import listed
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import Description
 from wrsn.report.labels.stored_keys import StoredKeys
@@ -19,7 +20,6 @@ from wrsn.report.text.markup import PaperTable
 from wrsn.report.text.methods import comparison_sentences, model_sentences
 from wrsn.report.text.parameters import parameter_table, strategy_table
 from wrsn.simulation import MODEL_VERSION
-from wrsn.wording import listed
 
 _LABEL = re.compile(r"⟦(\d+)⟧")
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from wrsn.common.wording import is_wide, one_line
 from wrsn.report.labels.lettering import pieces
-from wrsn.wording import is_wide, one_line
 
 _MATH = {
     **{

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from wrsn.common.wording import one_line, printed_width
 from wrsn.report.labels.lettering import ENGLISH, Lettering, pieces
 from wrsn.report.text.latex import latex_file, latex_text
-from wrsn.wording import one_line, printed_width
 
 _ROWS_ON_A_PAGE = 48
 _CHARACTERS_IN_A_COLUMN = 72

@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from wrsn.common.scales import ROUNDS, Scale
+from wrsn.common.wording import in_sentence, listed
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import idle_everywhere, shared_round
+from wrsn.models.routing.rules import ROUTING_RULES
+from wrsn.models.traffic import TRAFFIC_PATTERNS
 from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.names import key_name
 from wrsn.report.labels.stored_keys import StoredKeys, spelled
@@ -11,12 +15,8 @@ from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions, surroundings
 from wrsn.report.text.chargers import charger_sentences
-from wrsn.routing.rules import ROUTING_RULES
 from wrsn.scenario.parsing.document import keeps_load_factor
 from wrsn.scenario.serialization import FROM_THE_FILE, without_keys
-from wrsn.traffic import TRAFFIC_PATTERNS
-from wrsn.values.scales import ROUNDS, Scale
-from wrsn.wording import in_sentence, listed
 
 _LAYOUTS = {
     "uniform": "placed uniformly at random",

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wrsn.common.scales import Scale
 from wrsn.experiment.results.caveats import ends_differ
-from wrsn.experiment.results.metric_table import estimate_text, mean_kind
+from wrsn.experiment.results.comparison import estimate_text, mean_kind
 from wrsn.experiment.results.metric_verdict import SIGNIFICANT
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text.markup import PaperTable
 from wrsn.report.text.tables import NOTHING, Columns, paired_columns, paper_table, with_interval
-from wrsn.values.scales import Scale
 
 _METRICS_IN_A_TABLE = 4  # more do not fit across a page
 _ARROWS = {"lower": " ↓", "higher": " ↑", None: ""}

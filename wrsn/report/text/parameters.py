@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from wrsn.common.declarations import declarations
+from wrsn.common.wording import listed
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import idle_everywhere
 from wrsn.report.labels.lettering import ENGLISH, Lettering
@@ -13,8 +15,6 @@ from wrsn.report.text.chargers import kinds_of
 from wrsn.report.text.markup import PaperTable
 from wrsn.report.text.methods import deciding_keys, field, horizon, lifetime, routing
 from wrsn.scenario import Scenario
-from wrsn.values.declarations import declarations
-from wrsn.wording import listed
 
 # Unset only where a file gives a value for each row.
 _IN_FILES = ("network.battery.capacity", "network.battery.initial", "network.traffic.rate")

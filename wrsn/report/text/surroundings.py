@@ -1,6 +1,6 @@
 """The methods paragraph's sentences on what nodes gain from their surroundings, and what links lose."""
 
-from wrsn.harvest import HARVEST_SOURCES
+from wrsn.models.harvest import HARVEST_SOURCES
 from wrsn.report.labels.stored_keys import StoredKeys
 
 

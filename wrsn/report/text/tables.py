@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from wrsn.common.scales import PERCENT, at_least, number, quantity, ratio_text, rounded
 from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.results.sustain_table import high_initial_share
 from wrsn.report.labels.names import for_horizon, sustain_mean, sustain_title
 from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
 from wrsn.report.text.markup import PaperTable
-from wrsn.values.scales import PERCENT, at_least, number, quantity, ratio_text, rounded
 
 NOTHING = "–"
 Columns = dict[str, Callable[[Any], str]]

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from wrsn.common.limits import MAX_EVENTS, MAX_RUNS
+from wrsn.common.model import Conflict, Model, too_many_events
 from wrsn.errors import Problem, suggest
-from wrsn.harvest.trace import TraceTable
-from wrsn.scenario.nodes.checks import check_batteries, check_heights
+from wrsn.models.harvest.trace import TraceTable
+from wrsn.readers.nodes.checks import check_batteries, check_heights
+from wrsn.readers.traces.plausibility import questions
 from wrsn.scenario.parsing.document import Document, Key
 from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.network import LAYOUT_KEYS
 from wrsn.scenario.sections.top import Sections
-from wrsn.scenario.traces.plausibility import questions
-from wrsn.values.limits import MAX_EVENTS, MAX_RUNS
-from wrsn.values.model import Conflict, Model, too_many_events
 
 _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 

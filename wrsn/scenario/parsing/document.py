@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from wrsn.common.model import Code
 from wrsn.errors import InputError, Problem
-from wrsn.values.plugin import Code
 
 Key = tuple[Any, ...]
 

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from wrsn.arrays import Point
+from wrsn.common.arrays import Point
+from wrsn.common.units import to_si
 from wrsn.errors import InputError, Problem, suggest
-from wrsn.harvest.trace import TraceTable
-from wrsn.scenario.nodes.reader import NodeTable, read_nodes
+from wrsn.models.harvest.trace import TraceTable
+from wrsn.readers.nodes.reader import NodeTable, read_nodes
 from wrsn.scenario.parsing.cross_checks import conflicts
 from wrsn.scenario.parsing.document import Document, Key, item_of
 from wrsn.scenario.parsing.validation_errors import problems_in
@@ -20,7 +21,6 @@ from wrsn.scenario.sections.harvest import HarvestSection
 from wrsn.scenario.sections.network import READING_KEYS, Battery, FromFile, Nodes, Targets
 from wrsn.scenario.sections.places import sink_ids
 from wrsn.scenario.sections.top import Sections
-from wrsn.values.units import to_si
 
 _Top = TypeVar("_Top", bound=Sections)
 
@@ -138,7 +138,7 @@ def _harvest(document: Document, context: dict[str, Any]) -> HarvestSection | No
 
 
 def _trace(document: Document, keys: HarvestSection, voltage: float | None) -> TraceTable:
-    from wrsn.scenario.traces.reader import read_trace  # pandas is slow to import
+    from wrsn.readers.traces.reader import read_trace
 
     path = document.path_of(keys.file)
     how = repr((path, keys.model_dump(exclude={"factor"}), voltage))

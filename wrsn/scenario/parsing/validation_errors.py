@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from wrsn.charging.transfer import TRANSFER_MODELS, TRANSFERS_AND_PLUGIN
+from wrsn.common.declarations import sections_of
+from wrsn.common.wording import listed
 from wrsn.errors import Problem, suggest
+from wrsn.models.transfer import TRANSFER_MODELS, TRANSFERS_AND_PLUGIN
 from wrsn.scenario.parsing.document import Document, Key
-from wrsn.values.declarations import sections_of
-from wrsn.wording import listed
 
 _LIMITS = {
     "greater_than": "above",

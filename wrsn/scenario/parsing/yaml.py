@@ -10,9 +10,9 @@ from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarbool import ScalarBoolean
 
+from wrsn.common.limits import MAX_NESTING, MAX_VALUES
 from wrsn.errors import InputError, Problem
 from wrsn.scenario.parsing.document import Key
-from wrsn.values.limits import MAX_NESTING, MAX_VALUES
 
 # Text pasted from a web page or typed in an Asian layout has these. YAML takes them for letters.
 _ODD = r"[\xa0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]"

@@ -1,18 +1,24 @@
-"""The `chargers` section. docs/scenario.md describes each key."""
+"""The `chargers` section, or a list of them, and the fleet that they make. docs/scenario.md has each key."""
 
 import math
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Union
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, TypeAdapter, ValidationInfo
 
-from wrsn.charging.refill import RefillKey
-from wrsn.charging.transfer import TRANSFER_MODELS, TRANSFERS_AND_PLUGIN, Transfer, transfer_called
-from wrsn.charging.transfer.plugin import PluginTransfer
+from wrsn.common.limits import MAX_CHARGERS
+from wrsn.common.quantities import Count, Measured, Power, Section
 from wrsn.errors import suggest
+from wrsn.models.transfer import (
+    TRANSFER_MODELS,
+    TRANSFERS_AND_PLUGIN,
+    PluginTransfer,
+    Transfer,
+    transfer_called,
+)
+from wrsn.models.vehicle import RefillKey
 from wrsn.scenario.sections.places import Place
-from wrsn.values.limits import MAX_CHARGERS
-from wrsn.values.quantities import Count, Measured, Power, Section
 
 _DEFAULT_TRANSFER = "friis"
 # What a charger that stands has no use for.
@@ -42,6 +48,8 @@ def _tag(keys: Any) -> str:
 
 
 class ChargersSection(Section):
+    """The `chargers` section. docs/scenario.md describes each key."""
+
     count: Annotated[Count, Field(ge=1, le=MAX_CHARGERS)] = Field(default=1, title="Chargers")
     depot: Place = Field(default=(0.0, 0.0), title="Depot", description="At the first sink by default")
     speed: Annotated[float, Measured("speed")] = Field(
@@ -106,3 +114,67 @@ def _one_or_several(value: Any, info: ValidationInfo) -> Any:
 
 
 Chargers = Annotated[ChargersSection | tuple[ChargersSection, ...], BeforeValidator(_one_or_several)]
+
+
+@dataclass(frozen=True)
+class Fleet:
+    """The chargers of one section are a kind. They are numbered from 0, in the order of the kinds."""
+
+    kinds: tuple[ChargersSection, ...]
+    is_listed: bool  # whether the scenario writes them as a list
+
+    @property
+    def count(self) -> int:
+        return sum(kind.count for kind in self.kinds)
+
+    @property
+    def each(self) -> list[ChargersSection]:
+        """The kind of each charger."""
+        return [kind for kind in self.kinds for _ in range(kind.count)]
+
+    @property
+    def moving(self) -> list[ChargersSection]:
+        """The kinds that do not stand."""
+        return [kind for kind in self.kinds if not kind.stands]
+
+    @property
+    def moving_count(self) -> int:
+        return sum(kind.count for kind in self.moving)
+
+    @property
+    def placed_count(self) -> int:
+        """How many stand where a strategy's method puts them."""
+        return sum(kind.count for kind in self.kinds if kind.is_placed)
+
+    @property
+    def first_alike(self) -> list[int]:
+        """For each section, the row of the first section with the same depot and figures."""
+        figures = [(kind.model_dump(exclude={"count"}), kind.is_placed) for kind in self.kinds]
+        return [figures.index(one) for one in figures]
+
+    @property
+    def moves_alike(self) -> bool:
+        """Whether the chargers that move have the same depot and figures."""
+        return len({row for row in self.first_alike if not self.kinds[row].stands}) <= 1
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether all chargers are alike, move, and charge in all directions."""
+        kind = self.kinds[0]
+        return not (any(self.first_alike) or kind.stands or kind.transfer_model().is_directional)
+
+    @property
+    def peak_power(self) -> float:
+        """The watts that a node would receive with every charger at its position."""
+        return math.fsum(kind.count * kind.transfer_model().peak for kind in self.kinds)
+
+    @property
+    def farthest_reaching(self) -> ChargersSection:
+        """The kind that stops are placed for: of those that move, if any do, the first of longest range."""
+        return max(self.moving or self.kinds, key=lambda kind: kind.transfer_model().range)
+
+    def by_key(self) -> list[tuple[tuple[Any, ...], ChargersSection]]:
+        """Each kind, after its place in the scenario."""
+        if not self.is_listed:
+            return [(("chargers",), self.kinds[0])]
+        return [(("chargers", row), kind) for row, kind in enumerate(self.kinds)]

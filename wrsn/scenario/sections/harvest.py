@@ -4,11 +4,11 @@ from typing import Any, Self
 
 from pydantic import Field, SerializerFunctionWrapHandler, ValidationInfo, model_serializer, model_validator
 
-from wrsn.harvest import HARVEST_SOURCES, HarvestSource
-from wrsn.harvest.profile import Profile
-from wrsn.values.distributions import Factors
-from wrsn.values.quantities import Section, Text
-from wrsn.wording import listed
+from wrsn.common.distributions import Factors
+from wrsn.common.quantities import Section, Text
+from wrsn.common.wording import listed
+from wrsn.models.harvest import HARVEST_SOURCES, HarvestSource
+from wrsn.models.harvest.profile import Profile
 
 _ONE_SOURCE = (
     f"this needs just one of {listed(HARVEST_SOURCES, 'or')}. Write {{power: 5 mW}},"

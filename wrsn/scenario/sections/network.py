@@ -15,19 +15,11 @@ from pydantic import (
     model_validator,
 )
 
-from wrsn.arrays import Floats
-from wrsn.routing.aggregation import Aggregation
-from wrsn.routing.loss import LinkLoss, Loss, Retries
-from wrsn.routing.rule import RoutingRule
-from wrsn.routing.rules import ROUTING_RULES
-from wrsn.scenario.nodes.reader import NodeTable
-from wrsn.scenario.sections.harvest import HarvestSection
-from wrsn.scenario.sections.places import Places
-from wrsn.traffic import TRAFFIC_PATTERNS, TrafficPattern
-from wrsn.values.distributions import Drains, Levels, Rates
-from wrsn.values.limits import MAX_NODES
-from wrsn.values.model import all_keys
-from wrsn.values.quantities import (
+from wrsn.common.arrays import Floats
+from wrsn.common.distributions import Drains, Levels, Rates
+from wrsn.common.limits import MAX_NODES
+from wrsn.common.model import all_keys
+from wrsn.common.quantities import (
     Count,
     Duration,
     Factor,
@@ -42,6 +34,13 @@ from wrsn.values.quantities import (
     as_percent,
     one_of,
 )
+from wrsn.models.routing.aggregation import Aggregation
+from wrsn.models.routing.loss import LinkLoss, Loss, Retries
+from wrsn.models.routing.rules import ROUTING_RULES, RoutingRule
+from wrsn.models.traffic import TRAFFIC_PATTERNS, TrafficPattern
+from wrsn.readers.nodes.reader import NodeTable
+from wrsn.scenario.sections.harvest import HarvestSection
+from wrsn.scenario.sections.places import Places
 
 LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
 READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")

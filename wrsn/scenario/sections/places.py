@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator, ValidationInfo, WithJsonSchema
 
-from wrsn.arrays import Point
-from wrsn.tables.degrees import to_angle
-from wrsn.values.quantities import ShownIn
-from wrsn.values.units import split_quantity, to_si
+from wrsn.common.arrays import Point
+from wrsn.common.quantities import ShownIn
+from wrsn.common.units import split_quantity, to_si
+from wrsn.readers.degrees import to_angle
 
 _FORMS = "Write [x, y], {lat: 41.9, lon: -87.6}, or {id: NAME} for a sink's row in the node file."
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
-from wrsn.values.quantities import Count, Number, Section, Text
+from wrsn.common.quantities import Count, Number, Section, Text
 
 STYLE_SUFFIX = ".mplstyle"
 # matplotlib evaluates a cycler as Python, and a stored scenario must never bring code with it.

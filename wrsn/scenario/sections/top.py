@@ -13,14 +13,13 @@ from pydantic import (
     WithJsonSchema,
 )
 
-from wrsn.charging.travel import Travel
+from wrsn.common.limits import MAX_RUNS, SEED_LIMIT
+from wrsn.common.quantities import Duration, Section, Text, as_percent, read_count, read_share
 from wrsn.errors import suggest
-from wrsn.scenario.sections.chargers import Chargers, ChargersSection
-from wrsn.scenario.sections.fleet import Fleet
+from wrsn.models.travel import Travel
+from wrsn.scenario.sections.chargers import Chargers, ChargersSection, Fleet
 from wrsn.scenario.sections.network import NetworkSection
 from wrsn.scenario.sections.report import ReportSection
-from wrsn.values.limits import MAX_RUNS, SEED_LIMIT
-from wrsn.values.quantities import Duration, Section, Text, as_percent, read_count, read_share
 
 _MILESTONES = ("first_death", "coverage_lost")
 

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from wrsn.arrays import Floats, Indices, Mask, Point
-from wrsn.charging.vehicle import Vehicle
+from wrsn.common.arrays import Floats, Indices, Mask, Point
+from wrsn.models.vehicle import Vehicle
 from wrsn.network.state import NetworkState
-from wrsn.strategies.stops.keeper import StopKeeper
+from wrsn.strategies.stops import StopKeeper
 
 MOST_FRAMES = 128
 # A run that ends at a death still gets this many, if it lasts as long as it would with no charger.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wrsn.arrays import Point
-from wrsn.charging.transfer.base import TOUCHING
-from wrsn.charging.vehicle import Vehicle
+from wrsn.common.arrays import Point
+from wrsn.models.transfer import TOUCHING
+from wrsn.models.vehicle import Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 

@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from wrsn.charging.vehicle import Vehicle
+from wrsn.models.vehicle import Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
-from wrsn.simulation.recording.bit_ledger import data_metrics, lost_share
 from wrsn.simulation.recording.frames import count_connected
-from wrsn.simulation.recording.ledger import balance
+from wrsn.simulation.recording.ledgers import balance, data_metrics, lost_share
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import Strategy
-from wrsn.strategies.stops.keeper import StopKeeper
+from wrsn.strategies.stops import StopKeeper
 
 
 def summarize(

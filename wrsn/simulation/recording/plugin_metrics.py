@@ -10,6 +10,7 @@ from numbers import Real
 
 import numpy as np
 
+from wrsn.common.wording import one_line
 from wrsn.errors import InputError, Problem, RunError
 from wrsn.simulation.recording.catalog import (
     BOUND_METRICS,
@@ -20,7 +21,6 @@ from wrsn.simulation.recording.catalog import (
     info_from_name,
 )
 from wrsn.simulation.recording.run import Run
-from wrsn.wording import one_line
 
 Measure = Callable[[Run], float | None]
 

@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wrsn import notebook
+from wrsn.common import notebook
+from wrsn.common.arrays import Floats
 from wrsn.errors import InputError, Problem
 from wrsn.network import Network
+from wrsn.network.collection import Buffered
 from wrsn.network.state import NetworkState
-from wrsn.simulation.recording.buffer_table import buffer_table
+from wrsn.scenario.sections.chargers import Fleet
 from wrsn.simulation.recording.frames import Frames
 from wrsn.simulation.recording.log import Log
-from wrsn.strategies.stops.keeper import StopKeeper
+from wrsn.strategies import View
+from wrsn.strategies.stops import StopKeeper
 
 if TYPE_CHECKING:
     import networkx
@@ -186,3 +189,27 @@ def _stops(stops: StopKeeper | None, frames: Frames) -> Columns:
     shown = dict(sorted({**shown, stops.first.placed: stops.first.positions}.items()))
     x, y = np.vstack(list(shown.values())).T
     return {"time_s": np.repeat(list(shown), [len(places) for places in shown.values()]), "x_m": x, "y_m": y}
+
+
+def buffer_table(state: NetworkState, buffered: Buffered) -> dict[str, Floats]:
+    """The most that it held, and the place of its next hop on the first tour: NaN if it had none.
+
+    Where links are lossy, also the loss on that hop.
+    """
+    hops = np.full((len(state.alive), 2), np.nan)
+    lossy = None
+    if buffered.first_tour:
+        stops, routes = buffered.first_tour
+        hops = np.vstack([state.network.positions, stops, [np.nan, np.nan]])[routes.next_hop]
+        lossy = routes.lossy
+    table = {"fullest_bit": buffered.buffers.fullest(state.now), "to_x_m": hops[:, 0], "to_y_m": hops[:, 1]}
+    return table | {"hop_loss": lossy.loss} if lossy else table
+
+
+def charger_table(fleet: Fleet, views: Sequence[View]) -> dict[str, Columns]:
+    """A row for each charger. There is no table where `site` says it all."""
+    if fleet.is_plain:
+        return {}
+    rows = [(*view.depot, view.speed, view.charging_range, view.beam_angle) for view in views]
+    names = ("depot_x_m", "depot_y_m", "speed_m_s", "range_m", "angle_rad")
+    return {"chargers": dict(zip(names, np.reshape(rows, (-1, len(names))).T, strict=True))}

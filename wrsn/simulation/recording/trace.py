@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wrsn.charging.vehicle import Vehicle
+from wrsn.models.vehicle import Vehicle
 from wrsn.strategies import Action, Until
-from wrsn.strategies.endings import Ending
+from wrsn.strategies.actions import Ending
 
 
 class Decision(NamedTuple):

@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from wrsn.routing.rule import RoutingRule
+from wrsn.common.declarations import defaults_as_typed
+from wrsn.common.model import Conflict
+from wrsn.models.routing.rules import RoutingRule
 from wrsn.scenario import Scenario
-from wrsn.strategies.config.collecting import NO_COLLECTION
-from wrsn.strategies.config.heads import head_keys
-from wrsn.strategies.config.options import Choices
+from wrsn.strategies.config.conflicts import NO_COLLECTION, head_keys
+from wrsn.strategies.config.keys import Choices
 from wrsn.strategies.config.registry import Registry, has_service
-from wrsn.strategies.schedulers.following.members import Members
+from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.standing import Standing
-from wrsn.values.declarations import defaults_as_typed
-from wrsn.values.model import Conflict
 
 CHOICES = defaults_as_typed(Choices.Keys)
 

@@ -4,23 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wrsn.charging.transfer import TRANSFER_MODELS, Transfer, transfer_called
+from wrsn.common.model import Code
 from wrsn.errors import InputError, Problem
-from wrsn.routing.rule import RoutingRule
-from wrsn.routing.rules import ROUTING_RULES
-from wrsn.routing.rules.plugin import PluginRule
-from wrsn.strategies.config.presets import PRESETS
-from wrsn.strategies.heads import HEAD_RULES
-from wrsn.strategies.heads.plugin import PluginHeads
-from wrsn.strategies.heads.rule import HeadRule
-from wrsn.strategies.schedulers import SCHEDULERS
-from wrsn.strategies.schedulers.base import Scheduler
-from wrsn.strategies.schedulers.following.members import Members
+from wrsn.models.routing.plugin import PluginRule
+from wrsn.models.routing.rules import ROUTING_RULES, RoutingRule
+from wrsn.models.transfer import TRANSFER_MODELS, Transfer, transfer_called
+from wrsn.strategies.built_in import HEAD_RULES, PLACEMENTS, SCHEDULERS
+from wrsn.strategies.heads.rules import HeadRule, PluginHeads
+from wrsn.strategies.methods.plugin import PluginMethod
+from wrsn.strategies.presets import PRESETS
+from wrsn.strategies.scheduler import Scheduler
+from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler, keys_of
-from wrsn.strategies.stops.methods import PLACEMENTS
-from wrsn.strategies.stops.methods.plugin import PluginMethod
-from wrsn.strategies.stops.placement import Placement
-from wrsn.values.plugin import Code
+from wrsn.strategies.stops import Placement
 
 NO_HEADS = "none"
 

@@ -1,27 +1,28 @@
 """From a strategy as the scenario writes it to a validated `Strategy`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from wrsn.common.model import Code, Conflict, Model, too_many_events
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario import Scenario
-from wrsn.strategies.config.collecting import collection_conflicts, implied_scheduler
-from wrsn.strategies.config.hardware import (
+from wrsn.strategies.config.conflicts import (
+    collection_conflicts,
     hardware_conflicts,
     hardware_warnings,
+    head_conflicts,
+    implied_by_heads,
     implied_by_standing,
+    implied_scheduler,
     unknown_transfers,
 )
-from wrsn.strategies.config.heads import head_conflicts, implied_by_heads
 from wrsn.strategies.config.key_use import CHOICES, KeyUse
-from wrsn.strategies.config.options import Choices, StrategyKeys
-from wrsn.strategies.config.parameters import parameter_conflicts, with_own_parameters
-from wrsn.strategies.config.presets import PRESETS, implied_method
+from wrsn.strategies.config.keys import Choices, StrategyKeys
 from wrsn.strategies.config.registry import NO_HEADS, Registry
-from wrsn.strategies.model import StrategyModel
+from wrsn.strategies.presets import PRESETS, implied_method
+from wrsn.strategies.stops import StrategyModel
 from wrsn.strategies.strategy import Part, Strategy
-from wrsn.values.model import Conflict, Model, too_many_events
-from wrsn.values.plugin import Code
 
 _KEYS = [key for key in StrategyKeys.model_fields if key != "preset"]
 _PLUGIN_HINT = " A plug-in's names are known once it is loaded with --plugin FILE."
@@ -217,3 +218,30 @@ def _set_in(keys: Any) -> dict[str, Any]:
 def _refuse(found: Iterable[Problem]) -> None:
     if problems := list(dict.fromkeys(found)):
         raise InputError(*problems)
+
+
+def with_own_parameters(part: Part[Any]) -> Part[Any]:
+    """The part with only those of the parameters that its code takes."""
+    taken = None if part.code is None else part.model.takes(part.code)
+    if taken is None:
+        return part
+    own = {key: value for key, value in part.keys.parameters.items() if key in taken}
+    return replace(part, keys=part.keys.model_copy(update={"parameters": own}))
+
+
+def parameter_conflicts(parts: list[Part[Any]]) -> Iterator[Conflict]:
+    plugins = [(part, part.model.takes(part.code)) for part in parts if part.code is not None]
+    if not plugins:
+        return
+    given = plugins[0][0].keys.parameters
+    taken = [(key, needed) for _, keys in plugins for key, needed in (keys or {}).items()]
+    known = [key for key, _ in taken]
+    unknown = [key for key in given if key not in known]
+    if unknown and all(keys is not None for _, keys in plugins):
+        for key in unknown:
+            remedy = suggest(key, known) if known else "Remove it."
+            yield Conflict("parameters", f"no plug-in of this strategy takes {key!r}", remedy)
+        return
+    for key, needed in taken:
+        if needed and key not in given:
+            yield Conflict("parameters", f"the plug-in needs {key!r}", f"Add `parameters: {{{key}: ...}}`.")

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from wrsn.common.model import Code, Conflict, KeysInResults, Plugin, PluginKeys, describe_parameters
 from wrsn.errors import RunError
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action
-from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
-from wrsn.strategies.schedulers.requests import RequestKeys
+from wrsn.strategies.scheduler import PlacementClass, RequestKeys, Scheduler
 from wrsn.strategies.view import View
-from wrsn.values.model import Conflict, KeysInResults
-from wrsn.values.plugin import Code, Plugin, PluginKeys, describe_parameters
 
 
 @dataclass(frozen=True)

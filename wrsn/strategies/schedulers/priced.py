@@ -4,15 +4,15 @@ from typing import Self
 
 import numpy as np
 
-from wrsn.arrays import Floats, Mask
-from wrsn.routing import prices
+from wrsn.common.arrays import Floats, Mask
+from wrsn.common.model import KeysInResults
+from wrsn.models.routing import prices
 from wrsn.strategies.actions import Action
-from wrsn.strategies.schedulers.errands import place_of
-from wrsn.strategies.schedulers.from_stops import Errand, FromStops
-from wrsn.strategies.schedulers.territories import FleetKeys
-from wrsn.strategies.stops.keeper import Stops
+from wrsn.strategies.fleet import FleetKeys
+from wrsn.strategies.scheduler import place_of
+from wrsn.strategies.stops import Stops
+from wrsn.strategies.urgent import Errand, FromStops
 from wrsn.strategies.view import View
-from wrsn.values.model import KeysInResults
 
 # A stay brings this share of the least usable energy, at peak power, so that prices move little during it.
 DOSE = 0.15

@@ -7,18 +7,15 @@ import numpy as np
 from pydantic import Field
 from scipy.sparse import csr_array
 
-from wrsn.arrays import NEGLIGIBLE, Floats, Indices, seconds_to_use
+from wrsn.common.arrays import NEGLIGIBLE, Floats, Indices, seconds_to_use
+from wrsn.common.model import Conflict
+from wrsn.common.quantities import Share
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Until
-from wrsn.strategies.schedulers.base import Scheduler
-from wrsn.strategies.schedulers.errands import idle, place_of
-from wrsn.strategies.schedulers.following.itinerary import Itinerary
-from wrsn.strategies.schedulers.following.steps import Visit
-from wrsn.strategies.schedulers.requests import RequestKeys
-from wrsn.strategies.stops.keeper import shortest_stay
+from wrsn.strategies.scheduler import RequestKeys, Scheduler, idle, place_of
+from wrsn.strategies.schedulers.itinerary import Itinerary, Visit
+from wrsn.strategies.stops import shortest_stay
 from wrsn.strategies.view import View
-from wrsn.values.model import Conflict
-from wrsn.values.quantities import Share
 
 LEARNING_RATE, DISCOUNT = 0.5, 0.5
 # A node within this share of its capacity of the safe level is on it, and the rest is rounding.

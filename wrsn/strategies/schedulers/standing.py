@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from wrsn.arrays import Floats
+from wrsn.common.arrays import Floats
+from wrsn.common.model import KeysInResults
 from wrsn.strategies.actions import Action, Charge, Until, Wait
-from wrsn.strategies.schedulers.base import PlacementClass, Scheduler
-from wrsn.strategies.stops.clustered import Clustered
-from wrsn.strategies.stops.keeper import shortest_stay
+from wrsn.strategies.fcm import Clustered
+from wrsn.strategies.scheduler import PlacementClass, Scheduler
+from wrsn.strategies.stops import shortest_stay
 from wrsn.strategies.view import View
-from wrsn.values.model import KeysInResults
 
 # A node gets a turn once it has used this share of its usable battery.
 ROOM = 0.05

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from wrsn.arrays import Floats, Indices
-from wrsn.charging.travel import Travel
+from wrsn.common.arrays import Floats, Indices
+from wrsn.models.travel import Travel
 
 # PyVRP repeats exactly only under an iteration limit, and needs a full matrix of distances.
 MOST_PLACES = 2000

@@ -1,1 +1,0 @@
-"""Power transfer, the vehicle, and where and how long it is best parked."""

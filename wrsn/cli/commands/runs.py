@@ -1,0 +1,146 @@
+"""The commands that simulate: `wrsn run`, `wrsn sustain`, `wrsn trace` and `wrsn train`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wrsn.cli import options
+from wrsn.cli.options import Changes, Dask, Jobs, NoReport, Out, PluginFiles, ScenarioFile, Seeds
+
+
+def run(
+    scenario: ScenarioFile,
+    out: Out = None,
+    seeds: Seeds = None,
+    changes: Changes = None,
+    jobs: Jobs = None,
+    dask: Dask = None,
+    plugins: PluginFiles = None,
+    no_report: NoReport = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Delete the stored runs that this scenario does not use.")
+    ] = False,
+) -> None:
+    """Run what is missing and compare the strategies.
+
+    Each run is stored as it ends, so the same command resumes after an interruption, and more seeds
+    or another strategy cost only the new runs.
+    """
+    from wrsn.cli.campaigns import prepare, run_campaign
+
+    run_campaign(
+        prepare(scenario, out, seeds, changes, jobs, dask, plugins, prune=prune), report=not no_report
+    )
+
+
+class Quantity(StrEnum):
+    """wrsn sustain"""
+
+    TRAFFIC = "traffic"
+    CHARGERS = "chargers"
+
+
+def sustain(
+    scenario: options.ScenarioFile,
+    find: Annotated[
+        Quantity, typer.Option("--find", help="The most traffic, or the fewest chargers.")
+    ] = Quantity.TRAFFIC,
+    out: options.Out = None,
+    seeds: options.Seeds = None,
+    changes: options.Changes = None,
+    jobs: options.Jobs = None,
+    dask: options.Dask = None,
+    plugins: options.PluginFiles = None,
+    no_report: options.NoReport = False,
+) -> None:
+    """Find the most traffic that outlives the horizon.
+
+    For each strategy and seed it searches the most traffic, or the fewest chargers, with which the
+    network is still alive at the horizon, and sets the upper bound's figure beside them. A search
+    takes about ten runs. The scenario's ordinary runs are done too.
+    """
+    from wrsn.cli.campaigns import prepare, run_campaign
+
+    campaign = prepare(scenario, out, seeds, changes, jobs, dask, plugins, search=find.value)
+    run_campaign(campaign, report=not no_report)
+
+
+def trace(
+    scenario: ScenarioFile,
+    strategy: Annotated[
+        str, typer.Option(metavar="NAME", help="One of the scenario's, or a preset.")
+    ] = "fcm",
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="[default: the scenario's first]")
+    ] = None,
+    first: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only the first N.")] = None,
+    last: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only the last N.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write them as CSV, with more columns, instead.")
+    ] = None,
+    changes: Changes = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """List the decisions of one run: what was asked, what the charger did, and what ended it."""
+    from wrsn.api import simulate
+    from wrsn.cli.decisions import chosen_rows, print_decisions, print_end
+    from wrsn.cli.terminal import plain_warnings, printable
+    from wrsn.common.files import Folder
+    from wrsn.readers import csv_bytes
+    from wrsn.scenario import load, parse_override
+
+    loaded = load(scenario, dict(map(parse_override, changes or [])))
+    seed = loaded.seeds[0] if seed is None else seed
+    with plain_warnings():
+        run = simulate(loaded, strategy, seed, plugins=plugins, trace=True)
+    rows = chosen_rows(run.decisions, first, last)
+    if out is None:
+        print_decisions(rows)
+    else:
+        Folder(out.parent, "traces", (*loaded.inputs(), *(plugins or []))).write({out.name: csv_bytes(rows)})
+        print(printable(f"Decisions: {out}"))
+    print_end(run)
+
+
+def train(
+    scenario: ScenarioFile,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The policy, as JSON.")] = Path("policy.json"),
+    strategy: Annotated[
+        str, typer.Option(metavar="NAME", help="The learned strategy whose stops and routes apply.")
+    ] = "learned",
+    generations: Annotated[int, typer.Option(metavar="N", min=1, help="Rounds of training.")] = 6,
+    population: Annotated[int, typer.Option(metavar="N", min=4, help="Candidates in each round.")] = 12,
+    networks: Annotated[int, typer.Option(metavar="N", min=1, help="New networks in each round.")] = 2,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides networks and candidates.")] = 0,
+    changes: Changes = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """Train a policy for the learned strategy, and draw its learning curve.
+
+    It trains on new networks of the scenario's kind, never on the scenario's own seeds.
+    """
+    from wrsn import learning
+    from wrsn.cli.terminal import plain_warnings, printable
+    from wrsn.cli.training import check_room, following, print_outcome
+    from wrsn.scenario import load, parse_override
+
+    loaded = load(scenario, dict(map(parse_override, changes or [])))
+    check_room(out, loaded)
+    try:
+        with plain_warnings(), following(loaded.name) as progress:
+            training = learning.train(
+                loaded,
+                strategy,
+                seed,
+                generations=generations,
+                population=population,
+                networks=networks,
+                plugins=plugins,
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        typer.echo(printable(f"Interrupted. {out} was not written."), err=True)
+        raise typer.Exit(130) from None
+    print_outcome(training, training.save(out), loaded, strategy)

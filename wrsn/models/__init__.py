@@ -1,0 +1,1 @@
+"""What a scenario's keys choose among: routing, traffic, harvest, transfer, and the charger's travel."""

@@ -1,1 +1,0 @@
-"""Beams and standing chargers, as the maps and the replay draw them."""

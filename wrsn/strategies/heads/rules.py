@@ -1,0 +1,266 @@
+"""The rules that elect cluster heads: what a rule may know, the built-in ones, and a user's own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+import numpy as np
+from pydantic import Field
+from scipy.spatial.distance import cdist
+
+from wrsn.common.arrays import Floats, Indices, Mask
+from wrsn.common.model import Code, Conflict, KeysInResults, Plugin, PluginKeys, describe_parameters
+from wrsn.common.quantities import Count, Duration, Section
+from wrsn.errors import RunError
+from wrsn.models.routing.aggregation import Join
+from wrsn.scenario import Scenario
+from wrsn.strategies.cluster_count import default_clusters, too_many_clusters
+from wrsn.strategies.fcm import MinMembership
+from wrsn.strategies.stops import StrategyModel
+
+# Each election works out a table of nodes by heads.
+MOST_PAIRS = 20_000_000
+
+_JOINS = {
+    "nearest": "the nearest head",
+    "nearest_or_sink": "the nearest head, or to a sink if that is nearer",
+    "cluster": "the head of its cluster",
+    "split": "the heads of its clusters, in proportion to its memberships",
+}
+
+
+class Clusters(NamedTuple):
+    memberships: Floats  # (n, c); 0 for a node that was not clustered
+    in_range: Mask  # (n, c): whether a charger at the cluster's stop would reach the node
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ElectionView:
+    """The network at the start of a round, read-only and in SI. Arrays have a row per node."""
+
+    now: float
+    round: int  # from 0
+    rng: np.random.Generator
+    draws: Floats  # uniform on [0, 1), and the same for every rule on this seed
+    positions: Floats
+    sinks: Floats
+    alive: Mask
+    connected: Mask  # alive, and with a way to a sink. No other node can serve as head
+    usable: Floats  # joules above the floor
+    initial: Floats  # those that it began with
+    clusters: Clusters | None  # for a rule that needs them
+
+
+class Elected(NamedTuple):
+    heads: Indices
+    wishes: Floats | None = None  # (heads, n): the share of each node's data that its clusters send there
+
+
+class HeadRule(StrategyModel, ABC):
+    """Its `sentence` completes "the heads are ...". One is built for each run."""
+
+    needs_clusters: ClassVar[bool] = False  # whether the strategy must have a `method` that makes them
+
+    class Keys(Section):
+        round: Duration = 3600.0
+        join: Join = "nearest"
+
+    @abstractmethod
+    def elect(self, view: ElectionView) -> Elected:
+        """The heads of this round, all alive. There may be none."""
+
+    @classmethod
+    def periods(cls, keys: Keys) -> dict[str, float]:
+        return {"round": keys.round}
+
+    @classmethod
+    def conflicts(cls, keys: Keys) -> Iterator[Conflict]:
+        if keys.join in ("cluster", "split") and not cls.needs_clusters:
+            cause = f"`join: {keys.join}` needs a head for each cluster of a method"
+            yield Conflict("join", cause, "Use `heads: richest`, or join nearest or nearest_or_sink.")
+
+    @classmethod
+    def describe(cls, keys: KeysInResults) -> str:
+        return (
+            f"in each round of {keys.text('round', 's')} the heads are {cls.describe_heads(keys)},"
+            f" and each other node sends to {_JOINS[keys.value('join')]}"
+        )
+
+    @classmethod
+    def describe_heads(cls, keys: KeysInResults) -> str:
+        return cls.filled(cls.sentence, keys)
+
+
+class CountedHeads(HeadRule):
+    """A rule that aims at `clusters` heads a round."""
+
+    class Keys(HeadRule.Keys):
+        clusters: Annotated[Count, Field(ge=1)] = 1
+
+    @classmethod
+    def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
+        return {"clusters": default_clusters(scenario)}
+
+    @classmethod
+    def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
+        yield from too_many_clusters(scenario, keys.clusters)
+        nodes = scenario.network.nodes.count
+        if keys.clusters <= nodes and keys.clusters * nodes > MOST_PAIRS:
+            cause = f"{keys.clusters:,} heads for {nodes:,} nodes pass the limit of {MOST_PAIRS:,} pairs"
+            yield Conflict("clusters", cause, f"Use at most {MOST_PAIRS // nodes:,}.")
+
+
+class Leach(CountedHeads):
+    """Each node is head once in an epoch of 1 / p rounds. Its chance grows as the epoch runs out."""
+
+    name = "leach"
+    sentence = "drawn by LEACH's rotation, {clusters} on average"
+
+    def elect(self, view: ElectionView) -> Elected:
+        if view.round == 0:
+            self._p = self.shares(view)
+            self._epoch = np.floor(1 / self._p + 0.5)
+            self._has_served = np.zeros(len(view.alive), bool)
+        into_epoch = view.round % self._epoch
+        self._has_served &= into_epoch > 0
+        chosen = view.alive & ~self._has_served & (view.draws < self._p / (1 - self._p * into_epoch))
+        self._has_served |= chosen
+        return Elected(np.flatnonzero(chosen))
+
+    def shares(self, view: ElectionView) -> Floats:
+        """p: the share of rounds in which each node is to be head."""
+        return np.full(len(view.alive), self.keys.clusters / len(view.alive))
+
+
+class Sep(Leach):
+    """SEP: as LEACH, but a node that starts with more energy is head that much more often."""
+
+    name = "sep"
+    sentence = "drawn by SEP's rotation, in proportion to initial energy and {clusters} on average"
+
+    def shares(self, view: ElectionView) -> Floats:
+        return np.asarray(np.minimum(super().shares(view) * view.initial / view.initial.mean(), 1))
+
+
+# Each round works on a table of nodes by candidates.
+MOST_NODES = 2000
+# Differences below this share are rounding: equal batteries all have the mean, and a swap must gain more.
+_ROUNDING = 1e-12
+
+
+class LeachC(CountedHeads):
+    """LEACH-C: the sink picks well-spread heads among the nodes with at least the mean energy."""
+
+    name = "leach_c"
+    sentence = (
+        "the {clusters} nodes, of those with at least the mean energy, that a search by swaps finds to give"
+        " the least summed squared distance to the nearest head"
+    )
+
+    def elect(self, view: ElectionView) -> Elected:
+        nodes = np.flatnonzero(view.connected)
+        if not len(nodes):
+            return Elected(nodes)
+        candidates = nodes[view.usable[nodes] >= view.usable[nodes].mean() * (1 - _ROUNDING)]
+        if len(candidates) <= self.keys.clusters:
+            return Elected(candidates)
+        squared = cdist(view.positions[candidates], view.positions[nodes], "sqeuclidean")
+        return Elected(np.sort(candidates[_medoids(squared, self.keys.clusters)]))
+
+    @classmethod
+    def conflicts_in(cls, scenario: Scenario, keys: CountedHeads.Keys) -> Iterator[Conflict]:
+        yield from super().conflicts_in(scenario, keys)
+        if scenario.network.nodes.count > MOST_NODES:
+            yield Conflict("heads", f"leach_c takes {MOST_NODES:,} nodes at most", "Use `heads: richest`.")
+
+
+def _medoids(costs: Floats, count: int) -> list[int]:
+    """Rows whose least costs, summed over the columns, are small: greedy at first, then the best swaps."""
+    chosen: list[int] = []
+    best = np.full(costs.shape[1], np.inf)
+    for _ in range(count):
+        totals = np.minimum(costs, best).sum(axis=1)
+        totals[chosen] = np.inf
+        chosen.append(int(totals.argmin()))
+        best = np.minimum(best, costs[chosen[-1]])
+
+    while count > 1:
+        best, second = np.partition(costs[chosen], 1, axis=0)[:2]
+        served_by = np.eye(count)[costs[chosen].argmin(axis=0)]
+        # With a new row added, and then what its own columns lose when each old row goes.
+        added = np.minimum(costs, best)
+        totals = added.sum(axis=1)[:, None] + (np.minimum(costs, second) - added) @ served_by
+        new, old = np.unravel_index(totals.argmin(), totals.shape)
+        if totals[new, old] >= best.sum() * (1 - _ROUNDING):
+            break
+        chosen[old] = int(new)
+    return chosen
+
+
+class Richest(HeadRule):
+    """Where a charger parks at the cluster's stop, the richest of the members that it reaches."""
+
+    name = "richest"
+    sentence = "the members with the most energy, one in each cluster"
+    needs_clusters = True
+
+    class Keys(HeadRule.Keys):
+        min_membership: MinMembership = 0.3
+
+    keys: Keys
+
+    def elect(self, view: ElectionView) -> Elected:
+        assert view.clusters is not None
+        memberships, nodes = view.clusters.memberships, np.arange(len(view.alive))
+        labels = memberships.argmax(axis=1)
+        ranked = np.lexsort([-view.usable, ~view.clusters.in_range[nodes, labels]])
+        ranked = ranked[view.connected[ranked]]
+        clusters, firsts = np.unique(labels[ranked], return_index=True)
+        if self.keys.join not in ("cluster", "split"):
+            return Elected(ranked[firsts])
+
+        counts = np.zeros(memberships.shape, bool)
+        counts[nodes, labels] = True
+        if self.keys.join == "split":
+            counts |= memberships >= self.keys.min_membership
+        wishes = (memberships * counts)[:, clusters].T
+        totals = wishes.sum(axis=0)
+        return Elected(ranked[firsts], wishes / np.where(totals > 0, totals, 1))
+
+    @classmethod
+    def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
+        used = super().used_keys(given)
+        return used if given["join"] == "split" else used - {"min_membership"}
+
+
+class PluginHeads(HeadRule, Plugin):
+    """A user's rule for cluster heads: an object with `elect(view)`."""
+
+    class Keys(PluginKeys, HeadRule.Keys):
+        pass
+
+    def __init__(self, keys: Keys, code: Code) -> None:
+        super().__init__(keys)
+        self._theirs = code(**keys.fresh_parameters())
+        if not hasattr(self._theirs, "elect"):
+            raise RunError("a rule for heads needs the method elect(view). Give it one.")
+
+    def elect(self, view: ElectionView) -> Elected:
+        answer, count = self._theirs.elect(view), len(view.alive)
+        heads = np.asarray(sorted(answer) if isinstance(answer, set) else answer)
+        if heads.dtype == bool and heads.shape == (count,):
+            heads = np.flatnonzero(heads)
+        if heads.ndim != 1 or (len(heads) and heads.dtype.kind not in "iu"):
+            raise RunError(
+                f"elect() gave {answer!r:.60}. Give the heads' rows, or True or False for each of the"
+                f" {count} nodes."
+            )
+        for node in heads.tolist():
+            if not (0 <= node < count and view.alive[node]):
+                raise RunError(f"elect() chose {node}, which is no live node. Choose where view.alive holds.")
+        return Elected(np.unique(heads).astype(np.intp))
+
+    @classmethod
+    def describe_heads(cls, keys: KeysInResults) -> str:
+        return f"chosen by the rule {keys.value('heads')}{describe_parameters(keys)}"

@@ -1,0 +1,122 @@
+"""What every scheduler does, and what the built-in ones share: requests, refills and rests."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field
+
+from wrsn.common.arrays import Floats, Point
+from wrsn.common.model import Conflict, KeysInResults
+from wrsn.common.quantities import Section, Share
+from wrsn.scenario import Scenario
+from wrsn.strategies.actions import Action, Move, Refill, Until, Wait
+from wrsn.strategies.stops import Placement, StrategyModel
+from wrsn.strategies.view import View
+
+PlacementClass = type[Placement] | None
+
+
+class Scheduler(StrategyModel, ABC):
+    """One is built for each run, and decides for every charger in it.
+
+    Its `sentence` follows "chargers", and `{stops}` in it stands for the words of the placement.
+    """
+
+    charges: ClassVar[bool] = True
+    # Whether it needs a `method` to place stops, takes them if there is one, or has no use for them.
+    stops: ClassVar[Literal["needed", "optional", "unused"]] = "unused"
+    visits_nodes: ClassVar[bool] = False  # whether it goes to the nodes themselves, and so reaches all
+    # Whether it copes with chargers that differ. There is then one of it for each kind; see `work_with`.
+    drives_unlike: ClassVar[bool] = False
+    # Whether it copes with a beam that reaches only some of the nodes in range. The beam is aimed for it.
+    aims_beams: ClassVar[bool] = False
+
+    def __init__(self, keys: Any, view: View) -> None:
+        """`view` is that of the first charger that it decides for, at the start of the run."""
+        super().__init__(keys)
+
+    @abstractmethod
+    def decide(self, view: View) -> Action:
+        """What the charger of this view does next."""
+
+    def work_with(self, first: Self) -> None:
+        """Takes over what it must share with the scheduler of the first kind of charger."""
+
+    def finish(self, view: View) -> None:
+        """Hears that the run is over. `view` is the first charger's."""
+
+    @classmethod
+    def used_keys(
+        cls, given: Mapping[str, Any], placement: PlacementClass = None, fleet: bool = False
+    ) -> set[str]:
+        """With those of the placement. `fleet` says whether there are several chargers."""
+        own = super().used_keys(given)
+        return own | placement.used_keys(given) if placement else own
+
+    @classmethod
+    def describe(cls, keys: KeysInResults, placement: PlacementClass = None) -> str:
+        text = super().describe(keys)
+        return text.replace("{stops}", placement.describe(keys)) if placement else text
+
+
+class NoCharger(Scheduler):
+    """The control: a network left to itself."""
+
+    name = "none"
+    sentence = "are not used"
+    fixed_drains = True
+    charges = False
+
+    def decide(self, view: View) -> Action:
+        return Wait()
+
+
+class RequestKeys(Section):
+    """The key of every scheduler whose nodes ask for charge."""
+
+    threshold: Share = Field(default=0.4, title="Battery level at which a node asks")
+
+    def threshold_conflicts(self, scenario: Scenario) -> Iterator[Conflict]:
+        battery, table = scenario.network.battery, scenario.network.nodes.table
+        capacity = battery.capacity if table is None or table.capacity is None else table.capacity.min()
+        if self.threshold * capacity <= battery.floor < capacity:  # a higher floor has its own message
+            cause = f"at {100 * self.threshold:g} % a node is already dead, so it would never ask"
+            yield Conflict("threshold", cause, f"Raise it above {100 * battery.floor / capacity:g} %.")
+
+
+# A drive is not worth it if the charger would arrive with less than this share of what a full one would.
+NEXT_TO_NOTHING = 0.02
+# An idle charger with less than this share of its battery uses the time for a slow refill.
+RUNNING_LOW = 0.5
+
+
+def place_of(places: Floats, row: int) -> Point:
+    return places.item(row, 0), places.item(row, 1)
+
+
+def draw_of(view: View) -> float:
+    """Watts from a charger's battery while it charges one node."""
+    return view.hover + (view.charger_power or view.peak_power)
+
+
+def set_out(view: View, place: Point, node: int | None, until: Until | None = None) -> Action:
+    """Drive to `place`, or first to the depot if the charger would arrive with next to nothing."""
+    if_full = view.charger_capacity - 2 * view.travel.length(view.depot, place) * view.move_cost
+    if if_full >= 0 and view.spare_at(place) < NEXT_TO_NOTHING * if_full:  # no refill helps beyond a trip
+        return Refill()
+    return Move(place, node, until)
+
+
+def idle(view: View, until: Until) -> Action:
+    """Wait here. But a drone waits on the ground at the depot, and a slow refill is best done while idle."""
+    if view.refill_power < math.inf and view.charger_energy < RUNNING_LOW * view.charger_capacity:
+        return Refill(until)
+    if view.hover and not is_home_and_full(view):
+        return Refill(until)
+    return Wait(until)
+
+
+def is_home_and_full(view: View) -> bool:
+    return view.position == view.depot and view.charger_energy >= view.charger_capacity

@@ -1,1 +1,0 @@
-"""The route follower, and the schedulers that lay out several visits ahead."""

@@ -1,1 +1,0 @@
-"""The `learned` scheduler, and the choices that it shares with the environments of `wrsn.learning`."""

@@ -1,0 +1,161 @@
+"""The literature's schemes that visit nodes as they ask for charge: FCFS, EDF, NJNP, INMA and MTS."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from wrsn.common.arrays import Floats, seconds_to_use
+from wrsn.common.model import Conflict
+from wrsn.common.quantities import Share
+from wrsn.scenario import Scenario
+from wrsn.strategies.actions import Action, Charge, Until
+from wrsn.strategies.fleet import FleetKeys, FleetScheduler
+from wrsn.strategies.scheduler import RequestKeys, idle, set_out
+from wrsn.strategies.view import View
+
+_NEWS = Until(request=True, handover=True)
+# `charge_to` must be this far above the threshold, or a node would ask again at once.
+_LEAST_CHARGE = 0.001
+
+
+class OnDemand(FleetScheduler):
+    """Drive to the requester that `pick` names, and charge it to its target. Nothing interrupts a charge."""
+
+    fixed_drains = True
+    visits_nodes = True
+    drives_unlike = aims_beams = True
+    redirected_by: ClassVar[Until | None] = None  # what makes a charger that is driving choose again
+
+    class Keys(FleetKeys, RequestKeys):
+        charge_to: Share = Field(default=1.0, title="Level that it is charged to")
+
+    def __init__(self, keys: Keys, view: View) -> None:
+        super().__init__(keys, view)
+        self._targets = view.capacity * keys.charge_to
+        own, shared = self.territories(view)
+        within_trip = view.within_trip(view.positions)
+        self._own, self._shared = own & within_trip, shared & within_trip
+        self._places = [(x, y) for x, y in view.positions.tolist()]
+        self._errands: dict[int, int] = {}  # charger -> the node that it is on its way to, or reviving
+
+    @abstractmethod
+    def pick(self, view: View, asking: list[int]) -> int:
+        """One of the nodes that are asking. They come oldest request first, which also breaks ties."""
+
+    def decide(self, view: View) -> Action:
+        node = self._errands.pop(view.charger, None)
+        if node is None or view.position != self._places[node] or not view.chargeable.item(node):
+            node = self._choose(view)
+            if node is None:
+                return idle(view, _NEWS)
+            if view.position != self._places[node]:
+                self._errands[view.charger] = node
+                return set_out(view, self._places[node], node, self.redirected_by)
+        if not view.alive.item(node):  # first revive it, for which its target may be too low
+            self._errands[view.charger] = node
+            return Charge(node, Until(death=True))
+        return Charge(node, Until(above={node: self._targets.item(node)}))
+
+    def _choose(self, view: View) -> int | None:
+        if not view.requests:
+            return None
+        asking = self._asking(view, view.claimed if view.chargers > 1 else [])
+        if len(asking) > 1:
+            return self.pick(view, asking)
+        return asking[0] if asking else None
+
+    def _asking(self, view: View, taken: list[int]) -> list[int]:
+        """The requests open to this charger: from its own territory or, if it is free, a neighbor's."""
+        for served in (self._own, self._shared):
+            is_served, claimed = served[view.charger].item, set(taken)
+            asking = [node for node in view.requests if is_served(node) and node not in claimed]
+            if asking:
+                return asking
+        return []
+
+    def _service_ends(self, view: View, nodes: list[int], arrival: Floats) -> Floats:
+        """Seconds from now until each node is charged, if the charger is there in `arrival` seconds."""
+        drain = view.drain[nodes]
+        missing = self._targets[nodes] - view.energy[nodes] + drain * arrival
+        return np.asarray(arrival + seconds_to_use(missing, view.peak_power - drain))
+
+    @classmethod
+    def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
+        yield from keys.threshold_conflicts(scenario)
+        if keys.charge_to < keys.threshold + _LEAST_CHARGE:
+            cause = f"a node charged to {100 * keys.charge_to:g} % would still be asking"
+            remedy = f"Keep charge_to above the threshold of {100 * keys.threshold:g} %."
+            yield Conflict("charge_to" if keys.charge_to < 1 else "threshold", cause, remedy)
+
+
+def distances(view: View, nodes: list[int]) -> Floats:
+    """The meters that the charger would drive to each of these nodes."""
+    return view.travel.lengths(view.position, view.positions[nodes])
+
+
+class FirstCome(OnDemand):
+    """First come, first served."""
+
+    name = "fcfs"
+    sentence = "serve requests oldest first"
+
+    def pick(self, view: View, asking: list[int]) -> int:
+        return asking[0]
+
+
+class EarliestDeadline(OnDemand):
+    """Earliest deadline first."""
+
+    name = "edf"
+    sentence = "serve requests by least time to live"
+
+    def pick(self, view: View, asking: list[int]) -> int:
+        return min(asking, key=view.time_to_live.item)
+
+
+class NearestNext(OnDemand):
+    """Nearest job next, with preemption."""
+
+    name = "njnp"
+    sentence = "serve requests nearest first, with redirection on the way"
+    redirected_by = Until(request=True)
+
+    def pick(self, view: View, asking: list[int]) -> int:
+        return asking[distances(view, asking).argmin()]
+
+
+class FewestLost(OnDemand):
+    """INMA: the node after which the fewest other requesters die before the charger can get to them."""
+
+    name = "inma"
+    sentence = "serve requests so that the fewest other nodes die"
+
+    def pick(self, view: View, asking: list[int]) -> int:
+        places, life = view.positions[asking], view.time_to_live[asking]
+        done = self._service_ends(view, asking, distances(view, asking) / view.speed)
+
+        def harm(row: int) -> tuple[int, float]:
+            lost = life < done[row] + view.travel.lengths(places[row], places) / view.speed
+            lost[row] = False
+            return int(np.count_nonzero(lost)), done[row]
+
+        return asking[min(range(len(asking)), key=harm)]
+
+
+class MixedPriority(OnDemand):
+    """MTS: the least `Ps + Pt + log10(Ps Pt + 1)`, with ranks by distance and by time to live."""
+
+    name = "mts"
+    sentence = "serve requests by a mix of ranks in distance and time to live"
+
+    def pick(self, view: View, asking: list[int]) -> int:
+        space, time = _ranks(distances(view, asking)), _ranks(view.time_to_live[asking])
+        return asking[(space + time + np.log10(space * time + 1)).argmin()]
+
+
+def _ranks(values: Floats) -> Floats:
+    """From 1, with equal values sharing the better rank."""
+    return np.asarray(np.searchsorted(np.sort(values), values) + 1, dtype=float)

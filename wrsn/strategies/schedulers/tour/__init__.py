@@ -1,1 +1,0 @@
-"""A tour of all stops under a deadline, as collecting buffered data needs."""

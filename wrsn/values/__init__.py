@@ -1,1 +1,0 @@
-"""What a key of a scenario can hold, and how a model declares its keys."""
