@@ -39,5 +39,12 @@ strategy_defaults:            # shared, so that strategies differ only where the
   service: center             # or members
   scheduler: urgent
 
-strategies: [none, kmeans, kmeans-members, kmeans-neediest, kmeans-weighted, hcm, fcm-weighted, fcm]
+strategies:
+  - none
+  - kmeans                    # distance alone
+  - hcm-unweighted            # with energy and traffic as features: hard clusters
+  - fcm-unweighted            # and fuzzy ones
+  - hcm                       # the same two, with nodes weighted by urgency
+  - fcm
+  - kmeans-neediest           # the strongest rival: plain clusters, but it parks at their neediest members
 baseline: kmeans              # by default the first strategy that charges

@@ -31,6 +31,7 @@ lifetimes:
       kmeans-members:
       kmeans-weighted:
       fcm-position:
+      hcm-unweighted:
       fcm-unweighted:
       fcm-weighted:
       equivalence:

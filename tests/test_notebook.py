@@ -44,9 +44,9 @@ def test_a_run(scenario):
 
 def test_results(scenario):
     assert rows_of(wrsn.run(scenario, jobs=1, report=False)) == [
-        ["Strategy", "Runs", "Median lifetime (min)", "Ratio to none [95 %]"],
-        ["none", "1", "8.33", "baseline"],
-        [NAME, "1", "≥ 60.0", "≥ 7.20"],
+        ["Strategy", "Median (min)", "Censored", "Ratio", "Wins–losses"],
+        ["none", "8.33", "0", "baseline", ""],
+        [NAME, "≥ 60.0", "1", "≥ 7.20", "1–0"],
     ]
 
 

@@ -47,6 +47,7 @@ def simulate(
     heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
+    features: Mapping[str, Code] | None = None,
     trace: bool = False,
 ) -> simulation.Run:
     """Simulates one strategy on one seed, in this process. It writes no files and ignores a sweep.
@@ -60,7 +61,7 @@ def simulate(
         schedulers = {**(schedulers or {}), strategy: factory}
     scenario = as_scenario(scenario)
     seed = scenario.seeds[0] if seed is None else whole_number(seed, "seed", least=0)
-    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
+    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features)
     scenario = scenario.with_transfers(loaded.registry.transfers)
     resolved = resolve(scenario, strategy, loaded.registry)
     warn_of(resolved.warnings, stacklevel=2)
@@ -81,6 +82,7 @@ def run(
     heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
+    features: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does the runs that `out` does not hold yet, and writes the tables and the report.
@@ -104,7 +106,8 @@ def run(
         RunError: after all other runs are done and stored, if any failed.
     """
     plan = make_plan(
-        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
+        as_scenario(scenario),
+        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features),
     )
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
@@ -123,6 +126,7 @@ def sustain(
     heads: Mapping[str, Code] | None = None,
     metrics: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
+    features: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Like `run`, and also finds the most traffic, or the fewest chargers, that outlive the horizon.
@@ -132,7 +136,8 @@ def sustain(
     if find not in QUANTITIES:
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
     plan = make_plan(
-        as_scenario(scenario), load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers)
+        as_scenario(scenario),
+        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features),
     )
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)

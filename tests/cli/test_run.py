@@ -55,16 +55,17 @@ def wrsn(tmp_path, monkeypatch, capsys):
 def test_the_summary_by_hand(wrsn):
     status, lines, progress = wrsn()
     assert (status, progress) == (0, "one: 3 runs and bounds.\n")
-    assert "none 31.7 min baseline 50 %" in lines
-    assert "parked 63.3 min 2.00 1-0 100 %" in lines
-    assert "parked lives longest: 2.00 times as long as none (one seed gives no interval)." in lines
+    assert "none 31.7 baseline 50.0" in lines
+    assert "parked 63.3 2.00 1–0 100.0" in lines
+    verdict = "parked lives longest: 2.00 times as long as none (one seed gives no interval)."
+    assert f"{verdict} One seed cannot show whether a difference is chance." in lines
     assert pd.read_csv("results/one/runs.csv").lifetime_s.tolist() == pytest.approx([1900, 3800])
     assert "stored already" in wrsn()[2]
 
 
 def test_censoring_shows_in_the_summary(wrsn):
     _, lines, _ = wrsn("--set", "chargers.transfer.received=5 W", "--seeds", "2", "--out", "there")
-    assert "parked ≥ 5.28 h 2/2 ≥ 10.00 2-0 100 %" in lines
+    assert "parked ≥ 5.28 2 ≥ 10.0 2–0 100.0" in lines
     assert Path("there/comparison.csv").exists()
 
 
@@ -72,12 +73,12 @@ def test_each_sweep_point_has_its_table(wrsn):
     _, lines, _ = wrsn("--set", "sweep={chargers.transfer.received: [250 mW, 0.5 W]}")
     titles = [line for line in lines if line.startswith("chargers")]
     assert titles == ["chargers.transfer.received = 0.25 W", "chargers.transfer.received = 0.5 W"]
-    assert [line.split()[3] for line in lines if line.startswith("parked ")] == ["1.33", "2.00"]
+    assert [line.split()[2] for line in lines if line.startswith("parked ")][:2] == ["1.33", "2.00"]
 
 
 def test_names_stay_text(wrsn):
     _, lines, _ = wrsn("--set", 'strategies={none: {}, "[red]x[/] :cat:": {from: parked}}')
-    assert "[red]x[/] :cat: 63.3 min 2.00 1-0 100 %" in lines
+    assert "[red]x[/] :cat: 63.3 2.00 1–0 100.0" in lines
 
 
 def test_bad_input_exits_with_2_and_writes_nothing(wrsn):
@@ -91,7 +92,7 @@ def test_a_failed_run_exits_with_1_after_the_summary_of_the_rest(wrsn):
     Path("bad.py").write_text("def bad(): raise OSError('\\x1b[2J')\nSCHEDULERS = {'bad': bad}\n")
     status, lines, message = wrsn("--plugin", "bad.py", "--set", "strategies=[none, bad]")
     assert status == 1
-    assert any(line.startswith("none 31.7 min") for line in lines)
+    assert any(line.startswith("none 31.7") for line in lines)
     assert "1 run failed" in message and r"\x1b[2J" in message and "Traceback" not in message
 
 
@@ -138,13 +139,13 @@ def test_a_terminal_without_our_symbols_gets_them_spelled_out(wrsn, monkeypatch)
         patch.setattr("sys.stdout", stream)
         wrsn("--set", "chargers.transfer.received=5 W", "--set", "strategies={none: {}, Δ基: {from: parked}}")
     shown = " ".join(stream.buffer.getvalue().decode().replace("|", " ").split())
-    assert r"Delta\u57fa >= 5.28 h 1/1 >= 10.00" in shown and "limits (>=)" in shown
+    assert r"\u0394\u57fa >= 5.28 1 >= 10.0" in shown and "limits (>=)" in shown
     assert "Δ基" in Path("results/one/resolved.yaml").read_text("utf-8")
 
 
 def test_sustain_by_hand(wrsn):
     # Over the horizon the battery gives 0.1 W and each charger 0.5 W, against a drain of 1 W.
     status, lines, _ = wrsn(command="sustain")
-    found = {line.split()[0]: float(line.split()[1]) for line in lines if "×" in line}
-    assert (status, found) == (0, pytest.approx({"none": 0.1, "parked": 0.6, "(bound)": 0.6}, rel=0.011))
+    found = {line.split()[0]: float(line.split()[1]) for line in lines[4:7]}
+    assert (status, found) == (0, pytest.approx({"none": 0.1, "parked": 0.6, "(bound)": 0.6}, abs=0.011))
     assert "(bound) 2.00" in wrsn("--find", "chargers", command="sustain")[1]

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from wrsn.clustering import CollapseWarning, critical_fuzzifier, fuzzy_cmeans, hard_cmeans
+from wrsn.clustering.updates import textbook_update
 
 both = pytest.mark.parametrize("cmeans", [fuzzy_cmeans, hard_cmeans])
 seeds = pytest.mark.parametrize("seed", range(4))
@@ -274,3 +275,20 @@ def test_memory_stays_under_twice_the_memberships(fuzzifier):
     finally:
         tracemalloc.stop()
     assert peak < 2 * fit.memberships.nbytes
+
+
+@pytest.mark.parametrize("fuzzifier", [None, 1.2, 2, 3])
+def test_the_fast_form_takes_the_steps_of_the_textbook(fuzzifier):
+    rng = np.random.default_rng(4)
+    points, weights = rng.normal(size=(3000, 3)) * [1, 2, 0.3] + 7, rng.lognormal(size=3000)
+    centers, history = points[:6] + 0.01, []
+    start = {"weights": weights, "centers": centers, "max_iterations": 3, "tolerance": 0}
+    fit = (
+        hard_cmeans(points, 6, **start) if fuzzifier is None else fuzzy_cmeans(points, 6, fuzzifier, **start)
+    )
+    for _ in range(3):
+        centers = textbook_update(points, weights, centers, fuzzifier)[2]
+        memberships, objective, _ = textbook_update(points, weights, centers, fuzzifier)
+        history.append(objective)
+    assert fit.centers == pytest.approx(centers) and fit.history == pytest.approx(history)
+    assert fit.memberships == pytest.approx(memberships)

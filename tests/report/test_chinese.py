@@ -14,11 +14,14 @@ from matplotlib.text import Text
 
 from wrsn import report
 from wrsn.cli import main
-from wrsn.report.labels.lettering import Lettering
+from wrsn.common.declarations import declarations
+from wrsn.common.language import Locale
 from wrsn.report.plotting import fonts
+from wrsn.scenario import Scenario
 from wrsn.simulation.recording.catalog import BUILT_IN_METRICS
+from wrsn.strategies import StrategyKeys
 
-PHRASES = Lettering("zh").phrases()
+PHRASES = Locale("zh").phrases()
 NAMES_AND_UNITS = r"K-means(-weighted)?|[FH]CM|Holm|min|\b[kM]?[a-zJW]\b"
 
 
@@ -28,11 +31,9 @@ def install(monkeypatch):
     system, manager = [], font_manager.fontManager
     monkeypatch.setattr(manager, "ttflist", [font for font in manager.ttflist if "mpl-data" in font.fname])
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: system)
-    for cached in (fonts.installed_fonts, fonts._covering):
-        cached.cache_clear()
+    fonts.installed_fallbacks.cache_clear()
     yield system
-    for cached in (fonts.installed_fonts, fonts._covering):
-        cached.cache_clear()
+    fonts.installed_fallbacks.cache_clear()
 
 
 def write_font(path, characters):
@@ -48,7 +49,7 @@ def write_font(path, characters):
     builder.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "mark": pen.glyph()})
     builder.setupHorizontalMetrics({".notdef": (1000, 0), "mark": (1000, 0)})
     builder.setupHorizontalHeader(ascent=800, descent=-200)
-    builder.setupNameTable({"familyName": "Triangles", "styleName": "Regular", "psName": "Triangles"})
+    builder.setupNameTable({"familyName": "SimSun", "styleName": "Regular", "psName": "Triangles"})
     builder.setupOS2()
     builder.setupPost()
     builder.save(path)
@@ -57,7 +58,9 @@ def write_font(path, characters):
 
 def test_every_phrase_in_the_source_and_every_metric_has_a_translation_with_its_blanks():
     said = {info.title for info in BUILT_IN_METRICS.values()}
-    for path in Path(report.__file__).parent.rglob("*.py"):
+    said |= {title for section in (Scenario, StrategyKeys) for _, title, _ in declarations(section) if title}
+    said -= {"α", "β"}
+    for path in Path(report.__file__).parents[1].rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             is_say = isinstance(call, ast.Call) and ast.unparse(call.func).endswith("say")
             if is_say and isinstance(call.args[0], ast.Constant):

@@ -46,7 +46,7 @@ def test_traffic_that_is_sustained_by_dropping_it_shows_as_lost(results, capsys)
     assert mule.value == pytest.approx(100, rel=0.01)
     assert mule.buffer_lost_share == pytest.approx(1 - 1600 / (3000 * mule.value))
     print_sustained(results, "traffic")
-    assert "99.5 %" in capsys.readouterr().out
+    assert " 99.5 " in capsys.readouterr().out
     assert figures.sustain(results).caption.endswith("loss up to 99.5 %.")
 
 

@@ -6,7 +6,7 @@ from wrsn import report
 from wrsn.cli.summary import print_comparison
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.selection import Selection
-from wrsn.report.text.tables import comparison_table
+from wrsn.report.text.tables import PaperTables
 
 LOSSY = {
     "horizon": 3000,
@@ -43,5 +43,5 @@ def test_loss_on_links_counts_in_the_note_the_table_and_the_footnote(tmp_path, c
 def test_links_that_drop_data_put_the_loss_beside_the_lifetime(tmp_path):
     scenario = by_hand(tmp_path, {"x": [100], "y": [0], "rate": [1]}, LOSSY)
     results = wrsn.run(scenario, tmp_path / "out", jobs=1, report=False)
-    table = comparison_table(Selection(results), styles_of(results.strategies))
+    (table,) = PaperTables(Selection(results), styles_of(results.strategies)).lifetimes()
     assert (table.header[-2:], table.groups[0][0][-2:]) == (["Lost (%)", "Delivered (%)"], ["25", "75"])

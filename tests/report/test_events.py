@@ -9,7 +9,7 @@ from wrsn import report
 from wrsn.cli.summary import print_comparison
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.selection import Selection
-from wrsn.report.text.metric_tables import metric_tables
+from wrsn.report.text.tables import PaperTables
 
 # With no charger the nodes die at 40, 60 and 1000 s. A charger that comes at 10 s keeps all alive to 100 s.
 NODES = {"x": [10, 11, 12], "y": [0, 0, 0], "drain": [1, 1, 1], "energy": [40, 60, 1000]}
@@ -49,16 +49,18 @@ def test_a_run_that_ends_at_its_lifetime_is_censored_there(results, column):
 
 
 def test_the_terminal_and_the_notebook_mark_lower_limits(results, capsys):
-    print_comparison(results)
+    print_comparison(results, results.compared, [])
     printed = " ".join(capsys.readouterr().out.split())
-    assert "edf ≥ 100 2/2 ≥ 60.0 2-0" in printed and "edf ≥ 100 2/2 undecided" in printed
-    assert "Distance driven (m), in runs that ended at different times" in printed
-    assert "<td>≥ 100</td><td>≥ 60.0</td>" in results._repr_html_()
+    assert "edf ≥ 100.0 ≥ 60.0 2 2–0" in printed and "edf ≥ 100.0 undecided 2" in printed
+    assert "Distance driven (m) (2 seeds). The runs ended at different times" in printed
+    assert "<td>≥ 100.0</td><td>≥ 60.0</td>" in results._repr_html_()
 
 
 def test_tables_and_figures_mark_lower_limits(results):
-    overview, first, *_ = metric_tables(Selection(results), styles_of(results.strategies), results.compared)
+    overview, first, *_ = PaperTables(Selection(results), styles_of(results.strategies)).metrics(
+        results.compared
+    )
     assert overview.groups[0][1][1] == "≥ 100.0" and overview.header[-1] == "Distance driven (m)‡"
-    assert first.groups[0][1][1:4] == ["2", "≥ 100.0", "≥ 60.0"]
+    assert first.groups[0][1][1:4] == ["≥ 100.0", "≥ 60.0", "2"]
     drawn = report.bars(results).data
     assert drawn[["value", "kind"]].to_numpy().tolist() == [[40, "exact"], [100, "at_least"]]

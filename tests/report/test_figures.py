@@ -173,7 +173,7 @@ def test_energy_bars_are_shares_of_all_that_was_spent(finished):
 
 
 def test_maps_show_the_stored_network_under_kmeans_and_fcm(finished):
-    plot = report.maps(finished, seed=1)
+    plot = report.maps(finished, seed=1, strategies=["kmeans", "fcm"], layers="all")
     for ax, name in zip(plot.axes, ["kmeans", "fcm"], strict=True):
         (row,) = finished.runs.query(f"strategy == {name!r} and seed == 1").index
         detail = finished.detail(row)

@@ -150,7 +150,7 @@ def test_the_command_adds_a_metric_to_the_terminal_and_the_tables(swept, tmp_pat
     with pytest.raises(SystemExit, match="0"):
         main(["report", str(swept.folder), *choices.split(), "--ylabel", "Way", "--out", str(tmp_path)])
     printed = capsys.readouterr().out
-    assert "in runs that ended at different times" in printed and "is a total" in printed
+    assert "The runs ended at different times" in printed and "is a total" in printed
     assert swept.verdict_on("travel_m") in printed
     picture = (tmp_path / "figures/bars-travel_m.svg").read_text("utf-8")
     assert "#123456" in picture and "<!-- Way -->" in picture

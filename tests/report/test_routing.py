@@ -31,6 +31,6 @@ def test_a_strategy_that_sends_direct_is_said_to_ignore_the_range():
 def test_the_methods_paragraph_names_each_routing(relays, tmp_path):
     report.write_report(relays, tmp_path, figures=["spread"], formats=["svg"])
     text = (tmp_path / "tables/methods.md").read_text(encoding="utf-8")
-    assert "Unless a strategy chooses its own routes, data flows to a sink along routes of" in text
+    assert "Unless a strategy sends it another way, data flows to a sink along routes of" in text
     assert "Under priced, data follows routes of least priced energy, renewed at least every 100 s" in text
     assert "price is the least usable energy" in text and "the price exponent is 4" in text

@@ -6,8 +6,8 @@ import wrsn
 from tests.worlds import by_hand
 from wrsn import report
 from wrsn.cli.diagnosis import print_diagnosis
+from wrsn.common.language import Locale
 from wrsn.experiment.planning.plan import make_plan
-from wrsn.report.labels.lettering import Lettering
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.text import surroundings
 from wrsn.report.text.parameters import parameter_table
@@ -59,7 +59,7 @@ def test_the_methods_and_the_parameters(results):
         "Attempts add nothing to a fixed drain",
     ):
         assert phrase in text
-    rows = parameter_table(results, Lettering("zh")).groups[0]
+    rows = parameter_table(results, Locale("zh")).groups[0]
     for row in (["固定能耗率", "1 W"], ["采集功率", "500 mW"], ["最大重传次数", "0"]):
         assert row in rows
 

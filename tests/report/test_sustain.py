@@ -24,8 +24,8 @@ def searched(folder, world):
 def test_the_terminal_the_notebook_and_the_csv_name_the_horizon(tmp_path, capsys, world, horizon):
     results = searched(tmp_path, world)
     print_sustained(results, "traffic")
-    assert f"The most traffic for {horizon}" in capsys.readouterr().out
-    assert f"<th>Most traffic for {horizon} [95 %]</th>" in results._repr_html_()
+    assert f"Sustainable traffic factor for {horizon}" in capsys.readouterr().out
+    assert f"<th>Mean for {horizon}</th>" in results._repr_html_()
     assert set(pd.read_csv(tmp_path / "out/sustain.csv")["horizon_s"]) == {3600}
 
 

@@ -8,11 +8,11 @@ from scipy import stats
 from wrsn.common.scales import quantity, ratio_text, rounded, scale_of
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.selection import Selection
+from wrsn.report.text.description import methods_paragraph
 from wrsn.report.text.latex import latex_text
 from wrsn.report.text.markup import PaperTable, markdown_text
-from wrsn.report.text.methods import methods_paragraph
 from wrsn.report.text.parameters import parameter_table, strategy_table
-from wrsn.report.text.tables import comparison_table, sustain_tables
+from wrsn.report.text.tables import PaperTables
 
 
 def made(function, results):
@@ -84,7 +84,7 @@ def test_a_long_table_continues_in_further_floats_and_loses_no_row():
 
 def test_the_comparison_table_holds_the_runs_medians_and_ratios(finished):
     table = finished.runs.pivot(index="seed", columns="strategy", values="lifetime_s")
-    *_, fcm = rows = cells(made(comparison_table, finished))
+    *_, fcm = rows = cells(made(PaperTables, finished).lifetimes()[0])
     assert [float(row["Median (h)"]) for row in rows] == pytest.approx(
         list(table[finished.strategies].median() / 3600), rel=5e-3
     )
@@ -95,12 +95,12 @@ def test_the_comparison_table_holds_the_runs_medians_and_ratios(finished):
 
 @pytest.mark.thorough
 def test_tables_show_censoring_sweep_points_and_the_sustain_search(cut_short, swept, sustained):
-    fcm = cells(made(comparison_table, cut_short))[-1]
+    fcm = cells(made(PaperTables, cut_short).lifetimes()[0])[-1]
     assert fcm["Ratio [95 % CI]"].startswith("≥")
     assert int(fcm["Censored"]) == cut_short.runs.query("strategy == 'fcm'")["censored"].sum()
-    points = [group[0][:2] for group in made(comparison_table, swept).groups]
+    points = [group[0][:2] for group in made(PaperTables, swept).lifetimes()[0].groups]
     assert points == [[speed, clusters] for speed in ("0.5 m/s", "5 m/s") for clusters in "124"]
-    (table,) = made(sustain_tables, sustained)
+    _, table = made(PaperTables, sustained).lifetimes()
     values = [float(row["Mean for 3 h [95 % CI]"].split()[0]) for row in cells(table)]
     assert values == pytest.approx(list(sustained.sustain["value"]), abs=0.005)
 

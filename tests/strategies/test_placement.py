@@ -8,13 +8,14 @@ from wrsn.network.state import NetworkState
 from wrsn.simulation import simulate
 from wrsn.strategies import Charge, Move, Registry, Until, Wait, resolve
 from wrsn.strategies.fcm import FeatureKeys, node_features
+from wrsn.strategies.nodes import Nodes
 
 ALL = ["position", "energy", "traffic"]
 WIDE = {"chargers.transfer": {"model": "friis", "alpha": 500, "beta": 10, "range": 10}}
 
 
 def features(tmp_path, nodes, **keys):
-    return node_features(NetworkState(deploy(by_hand(tmp_path, nodes), 0)), FeatureKeys(**keys))
+    return node_features(Nodes(NetworkState(deploy(by_hand(tmp_path, nodes), 0))), FeatureKeys(**keys))
 
 
 def stops_seen(scenario, times, **keys):

@@ -7,9 +7,8 @@ from tests.worlds import by_hand, play, small
 from wrsn.errors import InputError
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.text import strategy_descriptions
-from wrsn.strategies import fcm as sampling
-from wrsn.strategies import resolve
-from wrsn.strategies.fcm import weighted_sample
+from wrsn.strategies import fcm, resolve
+from wrsn.strategies.sampling import weighted_sample
 
 WEIGHTS = {"equal": np.ones(20), "skewed": np.r_[1000, 500, np.linspace(1, 3, 17), 0]}
 
@@ -17,8 +16,8 @@ WEIGHTS = {"equal": np.ones(20), "skewed": np.r_[1000, 500, np.linspace(1, 3, 17
 @pytest.fixture
 def fitted(monkeypatch):
     """How many points each fit gets."""
-    sizes, cmeans = [], sampling.cmeans
-    monkeypatch.setattr(sampling, "cmeans", lambda *given: sizes.append(len(given[0])) or cmeans(*given))
+    sizes, cmeans = [], fcm.cmeans
+    monkeypatch.setattr(fcm, "cmeans", lambda *given: sizes.append(len(given[0])) or cmeans(*given))
     return sizes
 
 

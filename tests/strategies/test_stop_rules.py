@@ -8,6 +8,7 @@ from wrsn.network import deploy
 from wrsn.network.state import NetworkState
 from wrsn.strategies import Until, Wait
 from wrsn.strategies.fcm import FeatureKeys, node_features
+from wrsn.strategies.nodes import Nodes
 
 WIDE = {"chargers.transfer": {"model": "friis", "alpha": 500, "beta": 10, "range": 10}}
 
@@ -30,7 +31,7 @@ def stops_at(time, scenario, **keys):
 
 
 def features(scenario, **keys):
-    return node_features(NetworkState(deploy(scenario, 0)), FeatureKeys(**keys))
+    return node_features(Nodes(NetworkState(deploy(scenario, 0))), FeatureKeys(**keys))
 
 
 def test_urgency_counts_energy_above_the_floor(tmp_path):

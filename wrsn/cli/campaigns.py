@@ -49,7 +49,7 @@ def run_campaign(campaign: Campaign, *, report: bool) -> None:
             if campaign.search:
                 print_sustained(results, campaign.search)
             else:
-                print_comparison(results)
+                print_comparison(results, results.compared, results.notes)
             if report:
                 with display.busy("Drawing the report"), plain_warnings():
                     refresh_report(results, campaign.plan.inputs)

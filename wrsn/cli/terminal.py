@@ -4,7 +4,6 @@ import codecs
 import io
 import re
 import sys
-import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,6 +56,7 @@ _HANDLER = "wrsn-spelled"
 _PLAIN = {
     "≥": ">=", "≤": "<=", "×": "x", "−": "-", "–": "-", "…": "...", "∞": "inf", "±": "+/-", "·": "*",
     "µ": "u", "μ": "u", "²": "^2", "⁴": "^4", "°": " deg", "′": "'", "λ": "lambda", "Λ": "Lambda",
+    "α": "alpha", "β": "beta", "σ": "sigma",
 }  # fmt: skip
 
 
@@ -74,20 +74,9 @@ def as_shown(text: str) -> str:
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
-    return "".join(map(_spelled, error.object[error.start : error.end])), error.end
-
-
-def _spelled(character: str) -> str:
-    if character in _PLAIN:
-        return _PLAIN[character]
-    match unicodedata.name(character, "").split():
-        case ["GREEK", "SMALL", "LETTER", name]:
-            return name.lower()
-        case ["GREEK", "CAPITAL", "LETTER", name]:
-            return name.title()
-    return character.encode("ascii", "backslashreplace").decode("ascii")
+    assert isinstance(error, UnicodeEncodeError)
+    plain = error.object[error.start : error.end].translate(str.maketrans(_PLAIN))
+    return plain.encode("ascii", "backslashreplace").decode("ascii"), error.end
 
 
 codecs.register_error(_HANDLER, _spell)

@@ -1,7 +1,8 @@
-"""One pass of c-means over the points, in blocks that stay in the processor's cache.
+"""One iteration of c-means: first as the textbooks write it, and then in the fast form that fits use.
 
-A step takes centers (c, p). It returns the objective under the best memberships for them, and the
-sums (p + 1, c) of w u^m x and of w u^m, from which the next centers follow.
+The fast form makes one pass over the points, in blocks that stay in the processor's cache. It takes centers
+(c, p). It returns the objective under the best memberships for them, and the sums (p + 1, c) of w u^m x and
+of w u^m, from which the next centers follow. A test holds the two forms equal.
 """
 
 import numpy as np
@@ -12,6 +13,36 @@ from wrsn.clustering.inputs import Floats, Labels, WeightedPoints
 # Added to normalized squared distances, so that a point on a center needs no case of its own. It is
 # lost in the rounding of any other distance, and its inverse cube is still far from overflow.
 TINY = 1e-80
+
+
+def textbook_update(
+    points: Floats, weights: Floats, centers: Floats, fuzzifier: float | None
+) -> tuple[Floats, float, Floats]:
+    """One iteration of weighted fuzzy c-means or, with no fuzzifier, of hard c-means.
+
+    Args:
+        points: x, as (n, p).
+        weights: w, as (n,).
+        centers: v, as (c, p).
+        fuzzifier: m, which is above 1.
+
+    Returns:
+        The memberships u (n, c) in these centers, the objective J of the two, and the next centers (c, p).
+    """
+    squared = ((points[:, None, :] - centers[None, :, :]) ** 2).sum(axis=2) + TINY  # d²_ji = ‖x_j − v_i‖²
+    if fuzzifier is None:
+        # u_ji is 1 for the nearest center, and 0 for the others.
+        memberships = np.eye(len(centers))[squared.argmin(axis=1)]
+    else:
+        # u_ji = 1 / Σ_k (d²_ji / d²_jk)^(1 / (m − 1))
+        memberships = 1 / ((squared[:, :, None] / squared[:, None, :]) ** (1 / (fuzzifier - 1))).sum(axis=2)
+    pull = weights[:, None] * memberships ** (fuzzifier or 1)  # w_j u_ji^m
+    objective = float((pull * squared).sum())  # J = Σ_j Σ_i w_j u_ji^m d²_ji
+    return (
+        memberships,
+        objective,
+        pull.T @ points / pull.sum(axis=0)[:, None],
+    )  # v_i = Σ_j pull x_j / Σ_j pull
 
 
 def squared_distances(rows: Floats, columns: Floats) -> Floats:

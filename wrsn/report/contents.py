@@ -7,7 +7,14 @@ from typing import Any
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.report.labels.names import DERIVED_METRICS
 from wrsn.report.plotting.formats import DEFAULT_FORMATS, check_formats
-from wrsn.report.plotting.options import AXIS_KEYS, checked, for_every_figure, layered, stored_options
+from wrsn.report.plotting.options import (
+    AXIS_KEYS,
+    OWN_KEYS,
+    checked,
+    for_every_figure,
+    layered,
+    stored_options,
+)
 from wrsn.simulation.recording.catalog import LIFETIME
 
 # The figures in the order of the page, with their headings.
@@ -20,6 +27,12 @@ FIGURES = {
     "survival": "Survival",
     "sustain": "Sustain",
     "maps": "One network",
+    "deployment": "The deployment",
+    "clusters": "The first clusters",
+    "path": "The first visits",
+    "memberships": "Memberships",
+    "convergence": "Convergence",
+    "validity": "Validity",
     "residual": "Residual energy",
     "spread": "Energy left at the end",
     "alive": "Nodes alive",
@@ -28,7 +41,15 @@ FIGURES = {
 }
 OF_A_METRIC = ("sweep", "bars")
 _OF_LIFETIMES = ("lifetime", "ratios", "ladder", "survival", "maps", "alive")
-_OF_A_SEED = ("maps", "residual", "alive", "coverage")
+# The figures that show one network, and the keywords that each takes besides `seed`.
+_OF_A_SEED = {
+    **dict.fromkeys(
+        ["residual", "alive", "coverage", "deployment", "clusters", "memberships", "convergence"], ()
+    ),
+    "maps": ("layers",),
+    "path": ("visits",),
+    "validity": ("index",),
+}
 
 
 @dataclass(frozen=True)
@@ -120,17 +141,19 @@ class Contents:
         """Those of the figure's function."""
         layers = []
         for layer in (self._stored, self._given):
-            own = {key: layer[key] for key in layer.keys() & {"x", "seed"}}
+            own = {key: layer[key] for key in layer.keys() & OWN_KEYS}
             layers.append(for_every_figure(layer) | own | self._axis_options(layer, drawing))
             names = (drawing.figure, drawing.metric, drawing.name)
             layers += [layer["per_figure"][name] for name in names if name in layer.get("per_figure", {})]
         keywords = layered(*layers)
-        x, seed = keywords.pop("x", None), keywords.pop("seed", None)
+        own = {key: keywords.pop(key, None) for key in OWN_KEYS}
         if drawing.figure in OF_A_METRIC:
-            return keywords | {"metric": drawing.metric, "x": x}
+            return keywords | {"metric": drawing.metric, "x": own["x"]}
         if drawing.metric:
             return keywords | {"find": drawing.metric.removeprefix("sustain_")}
-        return keywords | {"seed": seed} if drawing.figure in _OF_A_SEED else keywords
+        if drawing.figure in _OF_A_SEED:
+            return keywords | {key: own[key] for key in ("seed", *_OF_A_SEED[drawing.figure])}
+        return keywords
 
     def is_wanted(self, drawing: Drawing) -> bool:
         """Whether it was named, and is drawn even if it shows little."""

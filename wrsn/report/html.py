@@ -27,6 +27,7 @@ class Picture:
 def render_page(
     results: Results,
     columns: Sequence[str],
+    labels: Mapping[str, str] | None,
     tables: Sequence[PaperTable],
     pictures: Sequence[Picture],
     absent: Mapping[str, str],
@@ -45,7 +46,7 @@ def render_page(
     caveats = [note for column in columns for note in results.notes_on(column)]
     return template.render(
         results=results,
-        verdicts=[results.verdict_on(column) for column in columns],
+        verdicts=[results.verdict_on(column, labels) for column in columns],
         warnings=[*dict.fromkeys([*caveats, *results.notes]), *results.failures[:10]],
         tables=tables,
         pictures=pictures,

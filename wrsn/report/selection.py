@@ -1,20 +1,23 @@
 """The part of the results that a figure shows: some strategies at one point of the sweep."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from wrsn.common.language import ENGLISH, Locale
 from wrsn.common.wording import in_sentence, one_line
 from wrsn.errors import InputError, NothingToDraw, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.names import check_strategy, key_name, swept_key
 from wrsn.report.labels.stored_keys import swept_text, swept_unit
+from wrsn.simulation.recording.catalog import LIFETIME
+from wrsn.strategies import PRESETS
+from wrsn.strategies.built_in import PLACEMENTS, SCHEDULERS
 
 _MOST_SEEDS_LISTED = 30
 
@@ -27,9 +30,9 @@ class Selection:
         results: Results,
         strategies: Sequence[str] | None = None,
         at: Mapping[str, Any] | None = None,
-        lettering: Lettering = ENGLISH,
+        locale: Locale = ENGLISH,
     ) -> None:
-        self.results, self.lettering = results, lettering
+        self.results, self.locale = results, locale
         self._texts: dict[str, dict[Any, str]] = {}  # the user's own, for swept values and keys
         self._titles: dict[str, str] = {}
         self.named = list(dict.fromkeys([strategies] if isinstance(strategies, str) else strategies or []))
@@ -76,7 +79,7 @@ class Selection:
 
     def title(self, key: str) -> str:
         """Of a swept key, for an axis or a column."""
-        return self._titles.get(key) or key_name(key, self.lettering.say)
+        return self._titles.get(key) or key_name(key, self.locale.say)
 
     def values(self, key: str) -> list[Any]:
         """The values of a swept key, in the scenario's order."""
@@ -118,15 +121,7 @@ class Selection:
     @cached_property
     def seeds(self) -> str:
         """How many seeds a figure of this point rests on, for its caption."""
-        return self.seeds_in(len(self.of(name)) for name in self.names)
-
-    @staticmethod
-    def seeds_in(counts: Iterable[int], say: Callable[..., str] = ENGLISH.say) -> str:
-        """Numbers of runs in words: "30 seeds", or "28 to 30 seeds" while some are missing."""
-        least, *more = sorted(set(counts)) or [0]
-        if more:
-            return say("{least} to {most} seeds", least=least, most=more[-1])
-        return say("1 seed") if least == 1 else say("{count} seeds", count=least)
+        return ENGLISH.seeds(len(self.of(name)) for name in self.names)
 
     def seed(self, names: Sequence[str], wanted: int | None) -> int:
         """`wanted`, or the typical seed: its lifetimes are closest, as ratios, to the strategies' medians."""
@@ -150,15 +145,32 @@ class Selection:
         row = runs.index[runs["seed"] == seed][0]
         return runs.loc[row], self.results.detail(row)
 
+    def featured(self, among: Sequence[str]) -> str:
+        """The strategy for a figure of one network: the user's own, or the best on the leading metric."""
+        column = self.results.compared[0]
+        sign = -1 if self.results.about(column).better == "lower" else 1
+
+        def merit(name: str) -> tuple[bool, bool, float]:
+            options, values = self.options[name], self.of(name)[column].astype(float)
+            has_code = options.get("method", "hard") not in PLACEMENTS
+            has_code |= options.get("scheduler", "urgent") not in SCHEDULERS
+            if column == LIFETIME:  # the verdict ranks lifetimes by their geometric mean
+                values = np.log(values.clip(lower=1e-9))
+            is_own = name not in PRESETS and name != self.baseline
+            return has_code, is_own, float(np.nan_to_num(sign * values.mean(), nan=-math.inf))
+
+        return max(among, key=merit)
+
+    def for_one_network(self, among: Sequence[str]) -> list[str]:
+        """The strategies for a figure that shows one by default: the named ones, or the featured one."""
+        return list(among) if self.named or not among else [self.featured(among)]
+
     def pair(self) -> list[str]:
-        """The strategies to set side by side: those named, or K-means and FCM, or baseline and best."""
-        if self.named:
+        """The strategies to set side by side: those that are named, or the baseline and the featured one."""
+        others = [name for name in self.names if name != self.baseline]
+        if self.named or not others:
             return self.names
-        if {"kmeans", "fcm"} <= set(self.names):
-            return ["kmeans", "fcm"]
-        ranked = sorted(self.names, key=lambda name: -self.of(name)["lifetime_s"].median())
-        chosen = sorted(ranked, key=lambda name: name != self.baseline)[:2]
-        return [name for name in self.names if name in chosen]
+        return [name for name in self.names if name == self.baseline] + [self.featured(others)]
 
 
 def rows_at(table: pd.DataFrame, point: Mapping[str, Any]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.storage.manifest import Manifest
 from wrsn.report.contents import Contents
 from wrsn.report.labels.names import check_strategy, drawable_metrics, swept_key
-from wrsn.report.plotting.options import inches, lettering_of
+from wrsn.report.plotting.options import inches, locale_of
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.plotting.style import paper_style
 from wrsn.report.publish import PAGE, is_current, publish, report_folder, stamp_of
@@ -97,7 +97,7 @@ def _check_options(options: Mapping[str, Any], manifest: Manifest) -> None:
     names = [entry.name for entry in manifest.points[0].entries]
     for name in options.get("strategies", ()):
         check_strategy(name, names)
-    styles_of(names, options.get("labels"), options.get("colors"), lettering=lettering_of(options))
+    styles_of(names, options.get("labels"), options.get("colors"), locale=locale_of(options))
     inches(options.get("width", "single"))
     for key in filter(None, [options.get("x"), *options.get("at", ())]):
         swept_key(key, manifest.swept)

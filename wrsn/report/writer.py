@@ -1,14 +1,13 @@
 """The whole report: figures with their numbers, tables, the methods paragraph and report.html."""
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 from wrsn.common.files import Folder
 from wrsn.common.wording import in_sentence
-from wrsn.errors import InputError, MissingFontWarning, NothingToDraw, Problem
+from wrsn.errors import InputError, NothingToDraw, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.outputs import METRICS_TABLE, leaves_metrics_table, tables_folder
 from wrsn.experiment.results.data_cost import collects
@@ -18,8 +17,8 @@ from wrsn.report import figures as drawn
 from wrsn.report.contents import FIGURES, Contents, Drawing
 from wrsn.report.html import Picture, render_page
 from wrsn.report.labels.names import drawable_metrics, metric_info
-from wrsn.report.plotting.fonts import warn_of
-from wrsn.report.plotting.options import FigureOptions, lettering_of, refuse_unknown
+from wrsn.report.plotting.fonts import fallback_fonts
+from wrsn.report.plotting.options import FIGURE_OPTIONS, OWN_KEYS, locale_of, refuse_unknown
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.plotting.style import style_files
@@ -36,8 +35,7 @@ from wrsn.report.selection import Selection
 from wrsn.report.text.description import is_described, methods_paragraph, settings_tables
 from wrsn.report.text.latex import latex_file, latex_text
 from wrsn.report.text.markup import PaperTable, markdown_text
-from wrsn.report.text.metric_tables import metric_tables
-from wrsn.report.text.tables import comparison_table, sustain_tables
+from wrsn.report.text.tables import PaperTables
 from wrsn.simulation.recording.catalog import LIFETIME
 
 _DESCRIPTIONS = ("tables/methods.", "tables/parameters.", "tables/strategies.")
@@ -53,7 +51,7 @@ def write_report(
     x: str | None = None,
     seed: int | None = None,
     per_figure: Mapping[str, Mapping[str, Any]] | None = None,
-    **options: Unpack[FigureOptions],
+    **options: Any,
 ) -> Path:
     """Write figures/, tables/ and report.html into `out`, by default the results' folder.
 
@@ -71,7 +69,7 @@ def write_report(
     Returns:
         The path of report.html, or of figures/ if `figures` was given.
     """
-    refuse_unknown(options, FigureOptions.__annotations__)
+    refuse_unknown(options, FIGURE_OPTIONS | OWN_KEYS)
     named = {"figures": _listed(figures), "formats": _listed(formats), "metrics": _listed(metrics)}
     contents = contents_of(results, {**named, "x": x, "seed": seed, "per_figure": per_figure, **options})
     if formats is not None and not named["formats"]:
@@ -122,7 +120,7 @@ def report_files(results: Results, contents: Contents | None = None) -> dict[str
         results,
         options.get("strategies"),
         options.get("at"),
-        lettering_of(options, shared_round(results.points)),
+        locale_of(options, shared_round(results.points)),
     )
     figures = _Figures(results, contents)
 
@@ -130,19 +128,26 @@ def report_files(results: Results, contents: Contents | None = None) -> dict[str
     methods = methods_paragraph(
         in_english, styles_of(results.strategies, options.get("labels")), contents.columns
     )
-    formulas = shown.lettering.formulas
+    formulas = shown.locale.formulas
     texts = {
         "tables/methods.tex": latex_file(f"{latex_text(methods, formulas)}\n"),
         "tables/methods.md": f"{markdown_text(methods, formulas)}\n",
     }
     tables, settings = _tables(shown, contents)
     for table in (*tables, *settings):
-        texts[f"tables/{table.name}.tex"] = table.latex(shown.lettering)
+        texts[f"tables/{table.name}.tex"] = table.latex(shown.locale)
         texts[f"tables/{table.name}.md"] = table.markdown(formulas)
     if contents.with_page:
         columns = contents.columns or [LIFETIME]
         texts[PAGE] = render_page(
-            results, columns, tables, figures.pictures, figures.absent, methods, settings
+            results,
+            columns,
+            options.get("labels"),
+            tables,
+            figures.pictures,
+            figures.absent,
+            methods,
+            settings,
         )
     return figures.files | {name: text.encode(errors="replace") for name, text in texts.items()}
 
@@ -150,13 +155,13 @@ def report_files(results: Results, contents: Contents | None = None) -> dict[str
 def _tables(shown: Selection, contents: Contents) -> tuple[list[PaperTable], list[PaperTable]]:
     """Those of the results, in the order of the page, and those of the settings."""
     options = contents.options
-    styles = styles_of(shown.results.strategies, options.get("labels"), lettering=shown.lettering)
+    styles = styles_of(shown.results.strategies, options.get("labels"), locale=shown.locale)
     # The tables call the files of a sweep what its figures call them.
     key = shown.across(options.get("x"))
     if key and "xticks" in options and not shown.is_numeric(key):
         shown.rename(key, options["xticks"], options.get("xlabel"))
-    lifetimes = [comparison_table(shown, styles), *sustain_tables(shown, styles)]
-    others = metric_tables(shown, styles, contents.columns)
+    writer = PaperTables(shown, styles)
+    lifetimes, others = writer.lifetimes(), writer.metrics(contents.columns)
     tables = lifetimes + others if contents.columns[:1] == [LIFETIME] else others + lifetimes
     return tables, settings_tables(shown, styles)
 
@@ -169,14 +174,10 @@ class _Figures:
         self.files: dict[str, bytes] = {}
         self.pictures: list[Picture] = []
         self.absent: dict[str, str] = {}
-        lacking = ""
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", MissingFontWarning)  # one message is enough for all figures
+        with fallback_fonts():  # one warning is enough for all figures
             for drawing in contents.drawings():
                 if plot := self._draw(drawing):
                     self._add(drawing, plot)
-                    lacking += plot.lacking
-        warn_of("".join(dict.fromkeys(lacking)))
 
     def _draw(self, drawing: Drawing) -> Plot | None:
         try:

@@ -1,6 +1,6 @@
 """A validated scenario, frozen and in SI units."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -104,14 +104,24 @@ class Scenario(Sections):
         tables = [self._document.path_of(str(part.file)) for part in parts if part and part.file is not None]
         return self._document.file, *tables, *(part for table in tables for part in companions(table))
 
-    def unread_columns(self) -> list[str]:
-        """A sentence for each node, target or harvest file that has columns which are not read."""
-        parts = (self.network.nodes, self.network.targets, self.network.harvest)
-        return [
-            f"Columns of {Path(table.source).name} that are not read: {_some_of(table.unread)}."
-            for part in parts
-            if part and (table := part.table) and table.unread
-        ]
+    def unread_columns(self, features: Collection[str] = (), by_plugins: bool = False) -> list[str]:
+        """A sentence for each node, target or harvest file that has columns which are not read.
+
+        Args:
+            features: the names of features, which may be columns of the node file.
+            by_plugins: whether a plug-in may read any column of the node file.
+        """
+        sentences, nodes = [], self.network.nodes.table
+        for part in (self.network.nodes, self.network.targets, self.network.harvest):
+            if not (part and (table := part.table)):
+                continue
+            used = set(map(nodes.find, features)) if nodes and table is nodes else set()
+            if unread := [name for name in table.unread if name not in used]:
+                but = ", except by a plug-in" if by_plugins and table is nodes else ""
+                sentences.append(
+                    f"Columns of {Path(table.source).name} that are not read{but}: {_some_of(unread)}."
+                )
+        return sentences
 
     def resolved_files(self, strategies: Mapping[str, Any] | None = None) -> dict[str, bytes]:
         """resolved.yaml and copies of the files that it names, by their names."""

@@ -27,17 +27,23 @@ from wrsn.network import Network
 from wrsn.network.requests import Requests
 from wrsn.simulation.charger import Charger
 from wrsn.simulation.conditions import HANDOVER, NO_NEWS, REQUEST, TRAFFIC_CHANGE, TURNOVER
+from wrsn.simulation.recording.clusterings import clustering_table
 from wrsn.simulation.recording.frames import Frames
 from wrsn.simulation.recording.log import Log
 from wrsn.simulation.recording.metrics import summarize
 from wrsn.simulation.recording.run import Run, charger_table, tabulate
 from wrsn.simulation.recording.trace import Trace
 from wrsn.strategies import Action, Strategy, View, Wait
+from wrsn.strategies.methods.clustered import ClusteringLog
 from wrsn.strategies.view import make_views
 
 
 class Engine:
-    """One run. Without `frames` it has no timeline, and is a little quicker. A `trace` notes decisions."""
+    """One run.
+
+    Without `frames` it has no timeline, and is a little quicker. A `trace` keeps every decision and
+    clustering.
+    """
 
     def __init__(
         self, network: Network, strategy: Strategy, *, frames: bool = True, trace: bool = False
@@ -47,12 +53,12 @@ class Engine:
         self._env = simpy.Environment()
         if problem := strategy.problem_with(network):
             raise InputError(problem)
-        rng = stream(network.seed, Purpose.STRATEGY)
+        rng, self._clusterings = stream(network.seed, Purpose.STRATEGY), ClusteringLog(keeps_all=trace)
         with naming_failures(strategy.name, network.seed, lambda: 0.0):
             self._state = state = strategy.network_state(network)
-            self._stops = strategy.stop_keeper(state, rng)
+            self._stops = strategy.stop_keeper(state, rng, self._clusterings)
             places = strategy.standing_places(state, self._stops)
-            strategy.elect_heads(state, self._stops)
+            strategy.elect_heads(state, self._stops, self._clusterings)
         self._requests = Requests(state, strategy.threshold)
         self._log = Log(state, self._requests)
 
@@ -113,7 +119,9 @@ class Engine:
         tables |= charger_table(self._state.network.scenario.fleet, self.views)
         if self._trace:
             tables["decisions"] = self._trace.columns()
-        return Run(self.summary(), tables, self._state.network, self._strategy.options)
+        tables |= clustering_table(self._clusterings)
+        clusterings = tuple(self._clusterings.kept)
+        return Run(self.summary(), tables, clusterings, self._state.network, self._strategy.options)
 
     def naming_failures(self) -> AbstractContextManager[None]:
         """Turns any failure within it into a RunError that gives the strategy, the seed and the time."""

@@ -1,10 +1,10 @@
 """The built-in methods, schedulers and rules for heads, by the names that scenarios call them."""
 
 from wrsn.common.model import by_name
-from wrsn.strategies.fcm import FuzzyCMeans, HardCMeans
 from wrsn.strategies.heads.rules import HeadRule, Leach, LeachC, Richest, Sep
 from wrsn.strategies.methods.at_nodes import EveryNode, NeediestNodes
 from wrsn.strategies.methods.by_lp import Anywhere, FlowLp
+from wrsn.strategies.methods.clustered import FuzzyCMeans, HardCMeans
 from wrsn.strategies.methods.equivalence import EquivalenceClasses
 from wrsn.strategies.planner.scheduler import Planner
 from wrsn.strategies.scheduler import NoCharger, Scheduler

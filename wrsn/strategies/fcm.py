@@ -1,136 +1,134 @@
-"""FCM"""
+"""Fuzzy c-means (FCM) for charging: from the state of the nodes to the places where a charger stops.
+
+1. Features. Each node becomes a point: its position, and such as its energy and its traffic.
+2. Weights. A node that will die soon counts for more, and so draws a center toward itself.
+3. Clusters. C-means finds centers and memberships that make J = Σ_j Σ_i w_j u_ji^m ‖x_j − v_i‖² small.
+4. Stops. The position of each center is a stop.
+
+The preset `fcm` has the features position, energy and traffic, urgency weights, and fuzzy clusters. `hcm` has
+hard clusters instead. `kmeans` has hard clusters, position alone, and equal weights.
+
+The update of c-means is in clustering/updates.py. stops.py says when these steps are taken again, and
+urgent.py says to which stop the charger drives next.
+"""
 
 import math
-from abc import abstractmethod
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import AfterValidator, Field
-from scipy.spatial import KDTree
 
 from wrsn import clustering
-from wrsn.common.arrays import Floats, Indices, seconds_to_use
-from wrsn.common.model import Conflict, KeysInResults
-from wrsn.common.quantities import Count, Number, one_message, one_of
-from wrsn.common.wording import listed
-from wrsn.models.routing.prices import DEFINITION, PriceKeys, prices
-from wrsn.network.state import NetworkState
-from wrsn.scenario import Scenario
-from wrsn.strategies.cluster_count import default_clusters, far_apart, fewest_that_cover, too_many_clusters
-from wrsn.strategies.stops import Memberships, Placed, Placement
+from wrsn.common.arrays import Floats, Indices, read_only
+from wrsn.common.quantities import Count, Number, Text, one_message
+from wrsn.errors import RunError
+from wrsn.models.routing.prices import PriceKeys, prices
+from wrsn.strategies.nodes import Nodes
+from wrsn.strategies.sampling import Sample
 
-Feature = Literal["position", "energy", "traffic", "drain", "time_to_live"]
-WeightedFeature = Literal["energy", "traffic", "drain", "time_to_live"]
+# 1. Features
 
-FEATURE_WEIGHT = 0.3
-# Usable energy counts as at least this share of capacity, which keeps urgency finite at the floor.
-NEARLY_EMPTY = 1e-3
+Feature = Callable[[Nodes], ArrayLike]
+
+# The features beside position. A user adds to them with `FEATURES` in a plug-in, or with a node file's
+# column.
+FEATURES: dict[str, Feature] = {
+    "energy": lambda nodes: nodes.energy,
+    "traffic": lambda nodes: nodes.traffic,
+    "drain": lambda nodes: nodes.drain,
+    "time_to_live": lambda nodes: nodes.time_to_live,
+    "sink_distance": lambda nodes: nodes.sink_distance,
+    "hops": lambda nodes: nodes.hops,
+    "degree": lambda nodes: nodes.degree,
+}
+POSITION = "position"
+FEATURE_WEIGHT = 0.3  # against 1 for each of x and y
 # A feature that varies by less than this share of its mean is constant, and the rest is rounding noise.
 _NOISE = 1e-9
 
 
-def _in_one_order(features: tuple[Feature, ...]) -> tuple[Feature, ...]:
-    """Sorts the features, so that the order typed is no part of a run's identity."""
-    if "position" not in features:
+def _in_one_order(features: tuple[str, ...]) -> tuple[str, ...]:
+    """Sorts the features, so that the order typed is no part of a run's identity.
+
+    Built-in ones come first.
+    """
+    if POSITION not in features:
         raise ValueError("a stop is the position of a center, so position must be a feature. Add it.")
-    return tuple(name for name in get_args(Feature) if name in features)
+    built_in = [name for name in (POSITION, *FEATURES) if name in features]
+    return *built_in, *sorted(set(features) - set(built_in))
 
 
 _Weight = Annotated[Number, Field(ge=0, le=1000)]
+_FeatureName = Annotated[Text, Field(examples=[POSITION, *FEATURES])]
 
 
 class FeatureKeys(PriceKeys):
-    features: Annotated[tuple[Feature, ...], AfterValidator(_in_one_order)] = ("position",)
+    """The keys of a strategy that say what is clustered."""
+
+    features: Annotated[tuple[_FeatureName, ...], AfterValidator(_in_one_order)] = (POSITION,)
     feature_weights: Annotated[
-        _Weight | dict[WeightedFeature, _Weight],
-        one_message(f"a weight from 0 to 1000, or such weights for {', '.join(get_args(WeightedFeature))}"),
+        _Weight | dict[Text, _Weight],
+        one_message("a weight from 0 to 1000, or such a weight for each feature"),
     ] = Field(default=FEATURE_WEIGHT, title="Feature weight")
     weighting: Literal["none", "drain", "urgency", "price"] = "none"
     urgency_exponent: Annotated[Number, Field(gt=0, le=20)] = Field(default=2.0, title="Urgency exponent")
 
-    def weight_of(self, feature: Any) -> float:
+    def weight_of(self, feature: str) -> float:
         weights = self.feature_weights
         return weights.get(feature, FEATURE_WEIGHT) if isinstance(weights, dict) else weights
-
-    def idle_weights(self) -> Iterator[Conflict]:
-        weighted = self.feature_weights if isinstance(self.feature_weights, dict) else {}
-        for feature in sorted(set(weighted) - set(self.features)):
-            yield Conflict("feature_weights", f"{feature} is not a feature here", "Add it to features.")
 
 
 @dataclass(frozen=True)
 class Features:
-    """A row per chargeable node. The first two columns of `points` are the position, scaled."""
+    """What is clustered: a point and a weight for each node. `names` has one for each column of `points`."""
 
-    points: Floats
-    weights: Floats
-    positions: Floats
+    nodes: Nodes
+    names: tuple[str, ...]
+    points: Floats  # (n, p). The first two columns are x and y, less `origin` and divided by `scale`
+    weights: Floats  # (n,)
     origin: Floats
     scale: float
 
-    def distinct(self, rows: Indices | None = None) -> int:
-        """How many different points there are, in all or in these rows."""
-        points = self.points if rows is None else self.points[rows]
-        if np.diff(np.sort(points[:, 0])).all():  # the usual case, and far quicker to see
-            return len(points)
-        return len(np.unique(points, axis=0))
-
     def in_meters(self, centers: Floats) -> Floats:
+        """The positions (c, 2) of centers (c, p)."""
         return centers[:, :2] * self.scale + self.origin
 
 
-def node_features(state: NetworkState, keys: FeatureKeys) -> Features:
-    network = state.network
-    nodes = state.chargeable.nonzero()[0]
-    positions = network.positions[nodes]
-    least = NEARLY_EMPTY * (network.capacity - network.floor)
-    usable = np.maximum(state.batteries.energy - network.floor, least)[nodes]
-    drain = state.demand[nodes]
-    others = [name for name in keys.features if name != "position"]
-
+def node_features(nodes: Nodes, keys: FeatureKeys, own: Mapping[str, Feature] | None = None) -> Features:
+    """Scales the features alike, since meters, joules and bit/s cannot be added. `own` are the user's."""
+    others = keys.features[1:]
     points = np.empty((len(nodes), 2 + len(others)))
-    origin = positions.sum(axis=0) / len(nodes)
-    offsets = positions - origin
+    origin = nodes.positions.sum(axis=0) / len(nodes)
+    offsets = nodes.positions - origin
     # One factor for x and y, so that distances keep their proportions.
     scale = math.sqrt(np.vdot(offsets, offsets) / offsets.size) or 1.0
     points[:, :2] = offsets / scale
     for column, name in enumerate(others, 2):
-        points[:, column] = _z_score(_feature(name, state, nodes, usable)) * keys.weight_of(name)
-
-    if keys.weighting == "price":
-        weights = prices(usable, state.alive[nodes], keys.price_exponent)
-    else:
-        weights = _weights(keys, drain, usable)
-    return Features(points, weights, positions, origin, scale)
+        points[:, column] = _z_score(_values(name, nodes, own or {})) * keys.weight_of(name)
+    return Features(nodes, ("x", "y", *others), points, node_weights(nodes, keys), origin, scale)
 
 
-def _weights(keys: FeatureKeys, drain: Floats, usable: Floats) -> Floats:
-    """The largest is 1. Where no node drains anything, all are."""
-    if keys.weighting == "none" or not drain.any():
-        return np.ones(len(drain))
-    if keys.weighting == "drain":
-        return np.asarray(drain / drain.max())
-    urgency = drain / usable
-    return np.asarray((urgency / urgency.max()) ** keys.urgency_exponent)
-
-
-def _feature(name: str, state: NetworkState, nodes: Indices, usable: Floats) -> Floats:
-    match name:
-        case "energy":
-            return state.batteries.energy[nodes]
-        case "traffic":
-            return state.traffic[nodes]
-        case "drain":
-            return state.demand[nodes]
-        case _:  # a node that drains nothing counts as the longest-lived of the others
-            seconds = seconds_to_use(usable, state.demand[nodes])
-            return np.asarray(np.minimum(seconds, seconds.max(where=seconds < math.inf, initial=0.0)))
+def _values(name: str, nodes: Nodes, own: Mapping[str, Feature]) -> Floats:
+    """One feature's value for each node. It is built in, or the user's own, or a column of the node file."""
+    if name in FEATURES:
+        return np.asarray(FEATURES[name](nodes), dtype=float)
+    values = np.asarray(own[name](nodes) if name in own else nodes.column(name), dtype=float)
+    if values.shape != (len(nodes),):
+        cause = f"the feature {name!r} has the shape {values.shape}"
+        raise RunError(f"{cause}. It must give one number for each node, as ({len(nodes)},).")
+    if not np.isfinite(values).all():
+        row = int(np.isfinite(values).argmin())
+        cause = f"the feature {name!r} is {values[row]} for node {nodes.ids[row]}"
+        raise RunError(f"{cause}. It must be a finite number for every node.")
+    return values
 
 
 def _z_score(values: Floats) -> Floats:
+    """The values less their mean, over their standard deviation. A constant feature becomes 0."""
     mean = values.sum() / len(values)
     centered = values - mean
     spread = math.sqrt(centered @ centered / len(values))
@@ -139,7 +137,24 @@ def _z_score(values: Floats) -> Floats:
     return np.asarray(centered / spread)
 
 
-# A fit ends when an iteration gains less than this share. Stops need not be placed to the millimeter.
+# 2. Weights
+
+
+def node_weights(nodes: Nodes, keys: FeatureKeys) -> Floats:
+    """Each node's weight w_j in the objective. The largest is 1."""
+    if keys.weighting == "price":
+        return prices(nodes.usable, nodes.alive, keys.price_exponent)
+    if keys.weighting == "none" or not nodes.drain.any():
+        return np.ones(len(nodes))
+    if keys.weighting == "drain":
+        return np.asarray(nodes.drain / nodes.drain.max())
+    urgency = nodes.drain / nodes.usable  # 1 over the time to live
+    return np.asarray((urgency / urgency.max()) ** keys.urgency_exponent)
+
+
+# 3. Clusters
+
+# A fit ends when an iteration lowers J by less than this share. Stops need not be placed to the millimeter.
 TOLERANCE = 1e-3
 
 Fuzzifier = Annotated[Number, Field(gt=1, le=100, title="Fuzzifier")]
@@ -147,6 +162,17 @@ MinMembership = Annotated[
     Number, Field(gt=0, le=1, title="Membership that lets a node count in a second cluster")
 ]
 Restarts = Annotated[Count, Field(ge=1, le=1000)]
+
+
+class Partition(NamedTuple):
+    """The c clusters that a method found."""
+
+    centers: Floats  # (c, p), in the space of the points
+    places: Floats  # (c, 2), the centers' positions in meters
+    memberships: Callable[[], Floats]  # gives (n, c). In a large network they cost more than the fit
+    weights: Floats  # (n,), as they were fitted
+    objective: Floats = np.empty(0)  # J after each iteration, if the method has one
+    fuzzifier: float | None = None
 
 
 def cmeans(
@@ -157,280 +183,94 @@ def cmeans(
     restarts: int,
     fuzzifier: float | None,
 ) -> clustering.Fit:
-    """With no fuzzifier, hard c-means."""
+    """Fuzzy c-means or, with no fuzzifier, hard c-means. Both get the same seeding and the same effort."""
     shared: dict[str, Any] = {"weights": weights, "seed": rng, "restarts": restarts, "tolerance": TOLERANCE}
     if fuzzifier is None:
         return clustering.hard_cmeans(points, count, **shared)
     return clustering.fuzzy_cmeans(points, count, fuzzifier, **shared)
 
 
-_COUNTS = ("cover", *clustering.INDICES)
+def cluster(
+    features: Features,
+    count: int,
+    rng: np.random.Generator,
+    restarts: int,
+    fuzzifier: float | None,
+    sample: Sample | None = None,
+) -> Partition:
+    """`count` hard or fuzzy clusters of the nodes.
+
+    In a large network the centers are fitted on a `sample`.
+    """
+    points, weights = features.points, features.weights
+    if sample is None:
+        fit = cmeans(points, count, weights, rng, restarts, fuzzifier)
+        memberships = partial(np.asarray, fit.memberships)
+    else:
+        fit = cmeans(points[sample.rows], count, sample.weights, rng, restarts, fuzzifier)
+        memberships, weights = partial(fit.place, points), np.zeros(len(points))
+        weights[sample.rows] = sample.weights
+    return Partition(
+        fit.centers, features.in_meters(fit.centers), memberships, weights, fit.history, fuzzifier
+    )
+
+
+# 4. Stops
+
+Stop = Literal["center", "nearest_node", "neediest"]
 # Distances to a center are compared to this many decimals of a meter, so that the earlier of equals wins.
 _DECIMALS = 6
 
-_STOPS = {
-    "center": "the centers of",
-    "nearest_node": "the member nearest to the center in each of",
-    "neediest": "the member with the least time to live in each of",
-}
-_WEIGHTINGS = {
-    "urgency": "Urgency is a node's drain over its usable energy, raised to an exponent",
-    "price": DEFINITION,
-}
-_FEATURES = {"energy": "residual energy", "time_to_live": "time to live"}
+
+def stops_of(nodes: Nodes, partition: Partition, stop: Stop) -> Floats:
+    """The (c, 2) stops in meters: each cluster's center, or else one of its members."""
+    stops = partition.places.copy()
+    if stop == "center":
+        return stops
+    labels = partition.memberships().argmax(axis=1)
+    if stop == "neediest":
+        ranked = nodes.neediest_first()
+    else:
+        meters = np.hypot(*(nodes.positions - stops[labels]).T)
+        ranked = np.argsort(meters.round(_DECIMALS), kind="stable")
+    clusters, firsts = np.unique(labels[ranked], return_index=True)
+    stops[clusters] = nodes.positions[ranked[firsts]]  # a cluster with no member keeps its center
+    return stops
 
 
-class Clustered(Placement):
-    """A subclass gives `partition`, and `method_words` for the methods paragraph."""
-
-    fixed_drains = True
-    makes_clusters = True
-    method_words: ClassVar[str]
-
-    class Keys(Placement.Keys, FeatureKeys):
-        clusters: Annotated[
-            Annotated[Count, Field(ge=1)] | one_of(_COUNTS),  # type: ignore[valid-type]
-            one_message("a whole number of at least 1, cover, or a validity index", _COUNTS),
-        ] = Field(default=1, description="By default the square root of the number of nodes")
-        fuzzifier: Fuzzifier = 2.0
-        stop: Literal["center", "nearest_node", "neediest"] = "center"
-
-    keys: Keys
-    _last_cover = 0  # the count that `clusters: cover` last found
-
-    @abstractmethod
-    def partition(self, features: Features, count: int) -> tuple[Floats, Memberships]:
-        """The (c, 2) centers in meters and the (k, c) memberships, of `count` clusters at most."""
-
-    def place(self) -> Placed:
-        features = node_features(self._state, self.keys)
-        most = features.distinct()
-        if isinstance(self.keys.clusters, int):
-            return self._stops_of(features, min(self.keys.clusters, most))
-        if self.keys.clusters == "cover":
-            return self._cover(features, most)
-        return self._by_index(features, min(math.isqrt(len(features.points)), most))
-
-    @property
-    def most_stops(self) -> int:
-        count = self.keys.clusters
-        is_bounded = isinstance(count, int) and "clusters" in self.keys.model_fields_set
-        return count if is_bounded else len(self._state.alive)
-
-    def _stops_of(self, features: Features, count: int) -> Placed:
-        """Each cluster's stop: its center, or one of its members. A cluster with none keeps its center."""
-        centers = Placed(*self.partition(features, count))
-        if self.keys.stop == "center":
-            return centers
-        stops, memberships = centers.positions, centers.memberships
-        assert memberships is not None
-        labels = memberships.argmax(axis=1)
-        if self.keys.stop == "neediest":
-            nodes = self._state.chargeable
-            ranked = np.lexsort([self._state.batteries.energy[nodes], self._state.time_to_live()[nodes]])
-        else:
-            meters = np.hypot(*(features.positions - stops[labels]).T)
-            ranked = np.argsort(meters.round(_DECIMALS), kind="stable")
-        clusters, firsts = np.unique(labels[ranked], return_index=True)
-        stops[clusters] = features.positions[ranked[firsts]]
-        return Placed(stops, memberships)
-
-    def _cover(self, features: Features, most: int) -> Placed:
-        """As few stops as reach every node."""
-        reach, covering = self._state.transfer.reach, {}
-
-        def covers(count: int) -> bool:
-            placed = self._stops_of(features, count)
-            if count == most or KDTree(placed.positions).query(features.positions)[0].max() <= reach:
-                covering[count] = placed
-            return count in covering
-
-        least = min(far_apart(features.positions, 2 * reach), most)
-        self._last_cover = fewest_that_cover(covers, least, most, self._last_cover)
-        return covering[self._last_cover]
-
-    def _by_index(self, features: Features, most: int) -> Placed:
-        """The index judges fuzzy partitions, so that every method ends up with the same count."""
-        if most <= 2:
-            return self._stops_of(features, most)
-        choice = clustering.choose_clusters(
-            features.points,
-            str(self.keys.clusters),
-            fuzzifier=self.keys.fuzzifier,
-            weights=features.weights,
-            most=most,
-            seed=self._rng,
-            restarts=1,  # it is done again at each placement
-        )
-        return self._stops_of(features, choice.clusters)
-
-    @classmethod
-    def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
-        return {"clusters": default_clusters(scenario)}
-
-    @classmethod
-    def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
-        used = super().used_keys(given)
-        if given["features"] in (["position"], ("position",)):
-            used.remove("feature_weights")
-        if given["weighting"] != "urgency":
-            used.remove("urgency_exponent")
-        if given["weighting"] != "price":
-            used.remove("price_exponent")
-        if given["clusters"] not in tuple(clustering.INDICES):
-            used.remove("fuzzifier")
-        return used
-
-    @classmethod
-    def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
-        if isinstance(keys.clusters, int):
-            yield from too_many_clusters(scenario, keys.clusters)
-
-    @classmethod
-    def describe(cls, keys: KeysInResults) -> str:
-        return f"{cls.describe_stop(keys)} {cls.describe_count(keys)}, {cls.describe_renewal(keys)},"
-
-    @classmethod
-    def describe_stop(cls, keys: KeysInResults) -> str:
-        return _STOPS[keys.value("stop")]
-
-    @classmethod
-    def describe_count(cls, keys: KeysInResults) -> str:
-        match keys.value("clusters"):
-            case "cover":
-                return "as many clusters as it takes to reach every node"
-            case str(index):
-                return f"as many clusters as the {index.replace('_', '-')} index picks"
-        count = keys.text("clusters")
-        return "1 cluster" if count == "1" else f"{count} clusters"
-
-    @classmethod
-    def describe_method(cls, keys: KeysInResults) -> str:
-        return cls.filled(cls.method_words, keys)
-
-    @classmethod
-    def describe_clustering(cls, keys: KeysInResults) -> str:
-        features = listed(_FEATURES.get(feature, feature) for feature in keys.value("features"))
-        text = f"{cls.describe_method(keys)} on {features}"
-        if keys.value("weighting") != "none":
-            text += f", weighted by {keys.value('weighting')}"
-        return text
-
-    @classmethod
-    def definitions(cls, keys: KeysInResults) -> list[str]:
-        weighting = keys.value("weighting")
-        return [_WEIGHTINGS[weighting]] if weighting in _WEIGHTINGS else []
+# What a run keeps of these steps
 
 
-# From this many nodes on, a network is sampled by default, with at least this many nodes for each cluster.
-LARGE_NETWORK, NODES_A_CLUSTER = 1000, 5
-# A sample is also twice as large as the heaviest nodes that hold this share of the weight, so equal weights
-# leave no node out. On five nodes a cluster, K-means would end a quarter above its usual objective.
-MOST_WEIGHT = 0.9
-# A fit of this many pairs of a node and a cluster is quick. So the sample of a large network is never
-# smaller, which spares few clusters the error of a tiny sample.
-QUICK_PAIRS = 20_000
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """One clustering that a run used, of n nodes with p features into c clusters.
 
-
-class SampledCMeans(Clustered):
-    """What hard and fuzzy c-means share, so that both get the same effort."""
-
-    class Keys(Clustered.Keys):
-        restarts: Restarts = 1
-        sample: Annotated[
-            Annotated[Count, Field(ge=2)] | Literal["all"],
-            one_message("a whole number of nodes for each cluster, at least 2, or all", ("all",)),
-        ] = Field(default="all", description=f"By default {NODES_A_CLUSTER}, from {LARGE_NETWORK} nodes on")
-
-    keys: Keys
-
-    def _fit(self, features: Features, count: int, fuzzifier: float | None) -> tuple[Floats, Memberships]:
-        """As `partition`. With no fuzzifier, hard c-means."""
-        points, restarts = features.points, self.keys.restarts
-        if drawn := self._draw(features, count):
-            rows, stands_for = drawn
-            fit = cmeans(points[rows], count, stands_for, self._rng, restarts, fuzzifier)
-            return features.in_meters(fit.centers), partial(fit.place, points)
-        fit = cmeans(points, count, features.weights, self._rng, restarts, fuzzifier)
-        return features.in_meters(fit.centers), fit.memberships
-
-    def _draw(self, features: Features, count: int) -> tuple[Indices, Floats] | None:
-        """None if no node can be left out, or the sample has too few different points."""
-        if self.keys.sample == "all":
-            return None
-        size = max(self.keys.sample * count, 2 * _heavy_rows(features.weights))
-        if len(self._state.alive) >= LARGE_NETWORK:
-            size = max(size, QUICK_PAIRS // count)
-        if size >= len(features.points):
-            return None
-        rows, stands_for = weighted_sample(features.weights, size, self._rng)
-        return (rows, stands_for) if features.distinct(rows) >= count else None
-
-    @classmethod
-    def defaults_in(cls, scenario: Scenario) -> dict[str, Any]:
-        is_large = scenario.network.nodes.count >= LARGE_NETWORK
-        return super().defaults_in(scenario) | {"sample": NODES_A_CLUSTER if is_large else "all"}
-
-    @classmethod
-    def describe_clustering(cls, keys: KeysInResults) -> str:
-        text = super().describe_clustering(keys)
-        return f"{text}, on a sample of the nodes" if _samples(keys) else text
-
-    @classmethod
-    def definitions(cls, keys: KeysInResults) -> list[str]:
-        if not _samples(keys):
-            return super().definitions(keys)
-        return [
-            *super().definitions(keys),
-            f"A sample is drawn by weight for each fit. It has at least {keys.text('sample')} nodes a"
-            f" cluster, and at least twice as many as hold {100 * MOST_WEIGHT:g} % of the weight. From"
-            f" {LARGE_NETWORK:,} nodes on, it has at least {QUICK_PAIRS:,} over the number of clusters",
-        ]
-
-
-def _samples(keys: KeysInResults) -> bool:
-    return bool(keys.value("sample") != "all" and keys.value("weighting") != "none")
-
-
-def _heavy_rows(weights: Floats) -> int:
-    """How many of the heaviest it takes to hold most of the weight."""
-    held = np.cumsum(np.sort(weights)[::-1])
-    return int(held.searchsorted(MOST_WEIGHT * held[-1])) + 1
-
-
-def weighted_sample(weights: Floats, size: int, rng: np.random.Generator) -> tuple[Indices, Floats]:
-    """`size` of the rows, of which there must be more, and the weight that each then stands for.
-
-    A row's priority is its weight over a uniform draw, and the highest are taken. One that is lighter than
-    the best priority left out counts as that heavy, so any weighted sum over the sample is on average that
-    over all rows. Heavy rows are always taken, as they are.
+    Attributes:
+        time_s: when it was made.
+        nodes: (n,) the rows of `run.nodes` that were clustered.
+        feature_names: a name for each column of `points`. The first two are x and y.
+        points: (n, p) the features, scaled and weighted.
+        weights: (n,) the weights in the objective. A node that was left out of a sample has 0.
+        centers: (c, p) in the space of `points`.
+        stops: (c, 2) in meters.
+        objective: J after each iteration. It is empty for a method that gives none.
+        scores: the validity index for each number of clusters that was tried, if an index chose the number.
+        fuzzifier: m, or None if the clusters are hard or the method names none.
     """
-    priorities = weights / (1 - rng.random(len(weights)))
-    ranked = np.argpartition(-priorities, size)
-    rows = np.sort(ranked[:size])
-    return rows, np.maximum(weights[rows], priorities[ranked[size]])
 
+    time_s: float
+    nodes: Indices = field(repr=False)
+    feature_names: tuple[str, ...]
+    points: Floats = field(repr=False)
+    weights: Floats = field(repr=False)
+    centers: Floats = field(repr=False)
+    stops: Floats = field(repr=False)
+    objective: Floats = field(repr=False)
+    scores: dict[int, float]
+    fuzzifier: float | None
+    _memberships: Callable[[], Floats] = field(repr=False)
 
-class HardCMeans(SampledCMeans):
-    """Hard c-means, which on positions alone and without weights is K-means."""
-
-    name = "hard"
-    method_words = "hard c-means"
-
-    def partition(self, features: Features, count: int) -> tuple[Floats, Memberships]:
-        return self._fit(features, count, None)
-
-
-class FuzzyCMeans(SampledCMeans):
-    """Fuzzy c-means."""
-
-    name = "fuzzy"
-    method_words = "fuzzy c-means"
-    partial_memberships = True
-
-    def partition(self, features: Features, count: int) -> tuple[Floats, Memberships]:
-        return self._fit(features, count, self.keys.fuzzifier)
-
-    @classmethod
-    def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
-        return super().used_keys(given) | {"fuzzifier"}
+    @cached_property
+    def memberships(self) -> Floats:
+        """(n, c): each node's membership in each cluster. A row sums to 1."""
+        return read_only(self._memberships())

@@ -9,7 +9,8 @@ from scipy.spatial.distance import cdist
 from wrsn.common.arrays import Floats, Indices, Mask, distinct_places
 from wrsn.common.model import KeysInResults
 from wrsn.common.quantities import Section
-from wrsn.strategies.fcm import Fuzzifier, FuzzyCMeans, MinMembership, Restarts, cmeans
+from wrsn.strategies.fcm import Fuzzifier, MinMembership, Restarts, cmeans
+from wrsn.strategies.methods.clustered import FuzzyCMeans
 from wrsn.strategies.scheduler import PlacementClass, Scheduler
 from wrsn.strategies.view import View
 
@@ -44,12 +45,13 @@ class FleetScheduler(Scheduler):
             return everything, everything
         count = min(view.chargers, len(distinct_places(view.positions)))
         fuzzifier = keys.fuzzifier if keys.method == FuzzyCMeans.name else None
-        fit = cmeans(view.positions, count, view.drain, view.rng, keys.restarts, fuzzifier)
+        drain = view.collection.mean_drain if view.collection else view.drain
+        fit = cmeans(view.positions, count, drain, view.rng, keys.restarts, fuzzifier)
         clusters = np.arange(view.chargers) % count
         labels = fit.labels
         if self.balances_drain:
             weakest = min(other.peak_power for other in view.fleet)
-            labels = balanced(view.positions, view.drain, labels, fit.centers, weakest)
+            labels = balanced(view.positions, drain, labels, fit.centers, weakest)
         own = labels == clusters[:, None]
         if fuzzifier is None:
             return matched_to_chargers(view, own, own)

@@ -22,6 +22,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "stop": "neediest",
     },
     "fcm-position": {"method": "fuzzy", "features": _POSITION, "weighting": "none"},
+    "hcm-unweighted": {"method": "hard", "features": _ALL, "weighting": "none"},
     "fcm-unweighted": {"method": "fuzzy", "features": _ALL, "weighting": "none"},
     "kmeans-weighted": {"method": "hard", "features": _POSITION, "weighting": "urgency"},
     "hcm": {"method": "hard", "features": _ALL, "weighting": "urgency"},

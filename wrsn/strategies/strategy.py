@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -21,6 +21,7 @@ from wrsn.network.state import NetworkState
 from wrsn.strategies.actions import Action
 from wrsn.strategies.heads.elections import ChargersClusters, Elections, OwnClusters
 from wrsn.strategies.heads.rules import HeadRule
+from wrsn.strategies.methods.clustered import Clustered, ClusteringLog
 from wrsn.strategies.scheduler import Scheduler
 from wrsn.strategies.schedulers.aiming import aimed
 from wrsn.strategies.schedulers.standing import Standing
@@ -60,6 +61,8 @@ class Strategy:
     _heads: Part[HeadRule] | None = field(repr=False)
     _heads_placement: Part[Placement] | None = field(repr=False)  # where the chargers' makes no clusters
     _transfers: tuple[Code, ...] = field(repr=False)  # the user's own that the scenario's chargers have
+    _features: Mapping[str, Code] = field(repr=False)  # the user's own that it clusters on
+    columns_digest: str = field(repr=False)  # of the node file's further columns, if it may read them
 
     def written(self) -> dict[str, Any]:
         """Keys that, as a strategy's own, give this strategy again."""
@@ -73,7 +76,8 @@ class Strategy:
     def code(self) -> tuple[Code, ...]:
         """The user's own callables that it runs."""
         parts = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
-        return *(part.code for part in parts if part and part.code is not None), *self._transfers
+        codes = (part.code for part in parts if part and part.code is not None)
+        return *codes, *self._transfers, *self._features.values()
 
     @property
     def aggregates(self) -> bool:
@@ -109,33 +113,36 @@ class Strategy:
         rule = self.routing.build() if self.routing else None
         return network.router(rule, relays_aggregate=self.options.get("aggregate") == "relays")
 
-    def elect_heads(self, state: NetworkState, stops: StopKeeper | None) -> None:
-        """Holds the first election, if it has heads. The state then asks for the others."""
+    def elect_heads(self, state: NetworkState, stops: StopKeeper | None, log: ClusteringLog) -> None:
+        """Holds the first election, if the strategy has heads. The state then asks for the others."""
         if self._heads is None:
             return
         clusters: ChargersClusters | OwnClusters | None = None
         if self._heads_placement:
             rng = stream(state.network.seed, Purpose.HEAD_CLUSTERS)
-            clusters = OwnClusters(state, self._heads_placement.build(state, rng))
+            clusters = OwnClusters(state, self._built(self._heads_placement, state, rng, log))
         elif stops and self._heads.model.needs_clusters:
             clusters = ChargersClusters(state, stops, parks=self.options.get("service") != "members")
         state.use_heads(Elections(self._heads.build(), state, clusters))
 
-    def stop_keeper(self, state: NetworkState, rng: np.random.Generator) -> StopKeeper | None:
+    def stop_keeper(
+        self, state: NetworkState, rng: np.random.Generator, log: ClusteringLog
+    ) -> StopKeeper | None:
+        """The keeper of the stops in one run, if the strategy has a method."""
         if self._placement is None:
             return None
         fleet = state.network.scenario.fleet
         if fleet.placed_count and not fleet.moving:
-            return StopKeeper(self._placement_of_standing(state), state)
-        return StopKeeper(self._placement.build(state, rng), state)
+            return StopKeeper(self._placement_of_standing(state, log), state)
+        return StopKeeper(self._built(self._placement, state, rng, log), state)
 
     def standing_places(self, state: NetworkState, stops: StopKeeper | None) -> list[Point]:
-        """For the standing chargers that have no depot. Where clusters are too few, they share them."""
+        """The places of the standing chargers that have no depot. Where clusters are too few, they share."""
         fleet = state.network.scenario.fleet
         if not (fleet.placed_count and stops):
             return []
         if fleet.moving:  # then the stops are theirs
-            places = self._placement_of_standing(state).place().positions
+            places = self._placement_of_standing(state, None).place().positions
         else:
             stops.refresh()
             assert stops.latest is not None
@@ -145,11 +152,19 @@ class Strategy:
             raise RunError(f"the method gave {len(places)} clusters for {chargers}. Give no more than asked.")
         return [(x, y) for x, y in np.resize(places, (fleet.placed_count, 2)).tolist()]
 
-    def _placement_of_standing(self, state: NetworkState) -> Placement:
+    def _placement_of_standing(self, state: NetworkState, log: ClusteringLog | None) -> Placement:
         assert self._placement is not None
         once = {"clusters": state.network.scenario.fleet.placed_count, "recluster_every": math.inf}
         part = replace(self._placement, keys=self._placement.keys.model_copy(update=once))
-        return part.build(state, stream(state.network.seed, Purpose.STANDING_CHARGERS))
+        return self._built(part, state, stream(state.network.seed, Purpose.STANDING_CHARGERS), log)
+
+    def _built(
+        self, part: Part[Placement], state: NetworkState, rng: np.random.Generator, log: ClusteringLog | None
+    ) -> Placement:
+        placement = part.build(state, rng)
+        if isinstance(placement, Clustered):
+            placement.own_features, placement.log = self._features, log
+        return placement
 
     def scheduler(self, view: View) -> "Scheduler | Dispatcher":
         is_plain = all(one.kind == 0 and one.speed and not one.is_directional for one in view.fleet)

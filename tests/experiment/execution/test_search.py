@@ -11,7 +11,7 @@ from wrsn.experiment.execution import search
 from wrsn.experiment.execution.search import fewest_chargers, most_traffic
 from wrsn.report.plotting.strategy_styles import styles_of
 from wrsn.report.selection import Selection
-from wrsn.report.text.tables import sustain_tables
+from wrsn.report.text.tables import PaperTables
 from wrsn.strategies import resolve
 
 
@@ -69,7 +69,7 @@ def test_it_says_when_the_answer_leans_on_the_initial_charge(one_node, capsys, h
     assert share - 0.01 <= found["parked"] <= share and found[["none", "bound"]].isna().all()
     print_sustained(results, "traffic")
     assert ("leans on the initial charge" in capsys.readouterr().out) == leans
-    (table,) = sustain_tables(Selection(results), styles_of(results.strategies))
+    _, table = PaperTables(Selection(results), styles_of(results.strategies)).lifetimes()
     assert ("initial charge" in table.caption) == leans
 
 

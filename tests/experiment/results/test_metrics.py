@@ -10,12 +10,13 @@ from scipy import stats
 import wrsn
 from wrsn.experiment.results.caveats import caveats
 from wrsn.experiment.results.comparison import compare_on
-from wrsn.experiment.results.metric_verdict import metric_verdict
 from wrsn.experiment.results.sample import Sample
+from wrsn.experiment.results.verdict import Verdict
 from wrsn.experiment.storage.manifest import Entry, SweepPoint
 from wrsn.simulation.recording.catalog import BUILT_IN_METRICS
 
 BASE = np.array([60.0, 70, 50, 60])
+TEST = "(paired test, Holm-corrected p ≥ 0.05)"
 NOISE = np.array([1, -1, 0.5, -0.5])
 
 
@@ -36,7 +37,7 @@ def rows(column, samples):
 
 
 def said(*points, column="dead_nodes"):
-    return metric_verdict(column, BUILT_IN_METRICS[column], list(points))
+    return Verdict(column, BUILT_IN_METRICS[column], where=lambda point: "a point").of(list(points))
 
 
 def test_a_campaigns_table_agrees_with_scipy(tiny, run):
@@ -91,26 +92,23 @@ def test_a_censored_lifetime_keeps_one_limit_and_gets_the_sign_test():
 def test_the_verdict_gives_the_leader_its_margin_and_who_is_close():
     samples = point(a=BASE, b=BASE - 30 + NOISE, c=BASE - 29.9 - NOISE)
     assert said(samples) == (
-        "On dead nodes, b does best: 30 against 60 for a, which is 50 % lower (Holm-corrected p < 0.001)."
-        " The seeds do not separate b from c."
+        f"On dead nodes, b has 30 against 60 for a (50 % lower)."
+        f" It is not significantly better than c {TEST}."
     )
-    assert said(samples, column="requests_served").startswith(
-        "On requests served, a does best: 60 against 30.1"
+    assert said(samples, column="requests_served") == (
+        "On requests served, a does best: 60 against 30.1 for c (99 % higher)."
     )
 
 
 @pytest.mark.parametrize(
     ("values", "words"),
     [
-        ({"a": BASE, "b": BASE}, "a and b tie on every seed, with a mean of 60."),
-        (
-            {"a": BASE, "b": BASE - 1 + 9 * NOISE},
-            "do not separate the strategies: the means run from 59 for b",
-        ),
-        ({"a": BASE, "b": BASE - 6}, "54 against 60 for a, which is 10 % lower (the same gap on every seed"),
+        ({"a": BASE, "b": BASE}, "The best mean is 60, for a. It ties on every seed with b."),
+        ({"a": BASE, "b": BASE - 1 + 9 * NOISE}, "no strategy is clearly best. The best mean is 59, for b."),
+        ({"a": BASE, "b": BASE - 6}, "b does best: 54 against 60 for a (10 % lower)."),
         ({"a": [4], "none": [0]}, "the strategy none does best"),
-        ({"a": [4], "b": [2]}, "One seed cannot show whether that is chance."),
-        ({"a": BASE}, "a averages 60, with nothing to compare it with."),
+        ({"a": [4], "b": [2]}, "One seed cannot show whether a difference is chance."),
+        ({"a": BASE}, "the mean is 60 for a, which has no rival."),
         ({"a": [np.nan], "b": [np.nan]}, "No run has a value for dead nodes."),
     ],
 )
@@ -121,27 +119,17 @@ def test_the_verdict_claims_no_more_than_the_seeds_show(values, words):
 def test_the_verdict_of_a_sweep_counts_its_points():
     clear, unsure = point(a=BASE, b=BASE - 30 + NOISE), point(a=BASE, b=BASE - 6 + 20 * NOISE)
     assert said(clear, unsure) == (
-        "On dead nodes, b does best at both sweep points. Its mean is 10 % to 50 % lower than that of a,"
-        " a gap that is significant at 1 of those points (Holm-corrected p < 0.05)."
+        "On dead nodes, b has the best mean at 1 of the 2 sweep points. At 1 point, no strategy is clearly"
+        " best. b has 30 against 60 for a at a point."
     )
     mixed = said(clear, clear, point(a=BASE, b=BASE + 9), point(a=BASE, b=BASE))
-    assert mixed.startswith("On dead nodes, b does best at 2 of 4 sweep points, a at 1 and all tie at 1.")
-
-
-def test_a_gap_that_has_no_test_is_not_called_significant():
-    by_one, clear = point(a=[5, 9], b=[4, 8]), point(a=BASE, b=BASE - 30 + NOISE)
-    assert said(by_one, by_one).endswith(
-        "a gap that is the same on every seed at each of those points (so there is no test)."
-    )
-    assert "significant at 1 of those points" in said(by_one, clear)
+    assert mixed.startswith("On dead nodes, b has the best mean at 2 of the 4 sweep points and a at 1. At 1 ")
 
 
 def test_a_sweep_that_separates_nothing_names_no_leader():
     unsure, alone = point(a=BASE, b=BASE - 6 + 20 * NOISE), point(a=[4], b=[2])
-    assert said(unsure, unsure) == (
-        "On dead nodes, the seeds do not separate the strategies at any of the 2 sweep points."
-    )
-    assert said(alone, alone).endswith("at both sweep points. One seed cannot show whether that is chance.")
+    assert said(unsure, unsure) == "On dead nodes, no strategy is clearly best at any of the 2 sweep points."
+    assert said(alone, alone).endswith("One seed cannot show whether a difference is chance.")
 
 
 def test_a_mean_that_is_best_only_by_lacking_the_hard_seed_does_not_win():
@@ -153,8 +141,7 @@ def test_a_censored_time_can_lead_and_cannot_trail():
     base, ours = samples = point(a=[10, 20, 30, 40, 50, 60], b=[100] * 6)
     ours.censored[:] = True
     assert said(samples, column="first_death_s") == (
-        "On time of first death, b does best: at least 100 s against 35 s for a, which is at least 186 %"
-        " higher (Holm-corrected p = 0.031)."  # 2 / 2^6
+        "On time of first death, b does best: at least 100 s against 35 s for a (at least 186 % higher)."
     )
     base.censored[0] = True
     assert said(samples, column="first_death_s").endswith("some runs of b and a ended before the event.")
@@ -235,5 +222,5 @@ def test_a_users_own_metrics_csv_stops_only_a_scenario_that_needs_the_name(tiny,
 
 def test_a_notebook_shows_the_table_of_the_metric_that_the_verdict_is_on(tiny, run):
     html = run(tiny(strategies=["none"], metrics=["deaths"]))._repr_html_()
-    assert "<th>Deaths [95 %]</th>" in html and "lifetime" not in html
-    assert "<td>none</td><td>3</td><td>1.00</td><td>baseline</td>" in html  # a run ends at its first death
+    assert "<p>Deaths (3 seeds).</p>" in html and "lifetime" not in html
+    assert "<td>none</td><td>1.00</td>" in html  # a run ends at its first death

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
+from wrsn.experiment.results.caveats import idle_charger_notes
 from wrsn.experiment.results.comparison import compare
 from wrsn.experiment.results.sample import Sample
-from wrsn.experiment.results.verdict import idle_charger_notes, verdict
+from wrsn.experiment.results.verdict import Verdict
 from wrsn.experiment.storage.manifest import Entry, SweepPoint
+from wrsn.simulation.recording.catalog import BUILT_IN_METRICS
 
+TEST = "(paired test, Holm-corrected p ≥ 0.05)"
 BASE = np.array([10.0, 20, 15, 12])
 
 
@@ -27,6 +30,13 @@ def point(uncharged=1.0, reach=1.0, **lifetimes):
         entry = Entry(name, name, name != "none", {"service": "center"})
         samples.append(Sample(place, entry, seeds.tolist(), np.minimum(seen, 100), seen > 100, columns))
     return samples
+
+
+def verdict(points, labels=None):
+    def where(place):
+        return f"point {[samples[0].point is place for samples in points].index(True)}"
+
+    return Verdict("lifetime_s", BUILT_IN_METRICS["lifetime_s"], labels, where).of(points)
 
 
 def test_only_seeds_that_both_have_finished_are_paired():
@@ -53,26 +63,31 @@ def test_a_clear_winner_is_named_with_its_ratio():
     )
 
 
-def test_leaders_that_the_seeds_do_not_separate_are_level():
-    said = verdict([point(kmeans=BASE, hcm=BASE * [2, 1.8, 2.1, 1.9], fcm=BASE * [1.9, 2, 2, 2.1])])
-    assert said.startswith("fcm and hcm live longest and are level with one another. fcm lives 2.00 times")
+def test_a_leader_that_the_seeds_do_not_separate_from_another_is_not_called_longest():
+    samples = point(kmeans=BASE, hcm=BASE * [2, 1.8, 2.1, 1.9], fcm=BASE * [1.9, 2, 2, 2.1])
+    said = verdict([samples], {"fcm": "Ours", "kmeans": "K-means"})
+    assert said.startswith("Ours lives 2.00 times as long as K-means (95 % interval")
+    assert said.endswith(f"It is not significantly better than hcm {TEST}.")
 
 
-def test_a_wide_interval_is_not_sold_as_level():
+def test_a_wide_interval_gives_no_winner():
     said = verdict([point(a=BASE, b=BASE * [3, 0.5, 2, 1])])
-    assert said.startswith("b and a cannot be told apart without more seeds")
+    # The geometric mean of 30, 10, 30 and 12 s.
+    assert said.startswith("No strategy clearly lives longest. The best mean is 18.1 s, for b.")
 
 
-def test_strategies_that_outlive_the_horizon_are_never_called_level():
+def test_strategies_that_outlive_the_horizon_are_never_called_a_tie():
     assert "b and c outlive the horizon in every run" in verdict([point(a=BASE, b=BASE * 50, c=BASE * 90)])
     said = verdict([point(a=BASE, b=[500, 500, 50, 60], c=[500, 500, 50, 60])])
-    assert "level" not in said and "longest" not in said and "at least" in said
+    assert "tie" not in said and "longest" not in said and "at least" in said
 
 
-def test_a_sweep_counts_the_points_that_each_strategy_leads():
-    clear, level = point(a=BASE, b=BASE * [2, 2.1, 1.9, 2]), point(a=BASE, b=BASE)
-    said = verdict([clear, clear, level])
-    assert said.startswith("Of 3 sweep points, b lives longest at 2 of them. At the other 1 the seeds")
+def test_a_sweep_counts_the_points_and_gives_the_largest_and_the_smallest_lead():
+    double, triple = (point(a=BASE, b=BASE * gain * [1, 1.05, 1 / 1.05, 1]) for gain in (2, 3))
+    assert verdict([double, triple, point(a=BASE, b=BASE)]) == (
+        "b has the longest life at 2 of the 3 sweep points. At 1 point, no strategy is clearly best."
+        " b lives 3.00 times as long as a at point 1, and 2.00 times as long as a at point 0."
+    )
 
 
 @pytest.mark.parametrize("evidence", [{"none": BASE}, {"uncharged": BASE}])
@@ -90,28 +105,24 @@ def test_a_network_that_needs_no_charger_gets_no_warning():
     assert idle_charger_notes([point(fcm=BASE * 50, none=BASE * 50)]) == []
 
 
-@pytest.mark.parametrize(("lead", "level"), [(1.019, True), (1.021, False)])
-def test_a_sure_lead_is_level_only_below_two_percent(lead, level):
+@pytest.mark.parametrize(("lead", "is_tie"), [(1.019, True), (1.021, False)])
+def test_a_sure_lead_is_a_tie_only_below_two_percent(lead, is_tie):
     said = verdict([point(a=BASE, b=BASE * lead * [1, 1.0001, 0.9999, 1])])
-    assert ("level" in said) == level
+    assert ("It is within 2 % of a, which counts as a tie." in said) == is_tie
 
 
 def test_equal_lifetimes_are_not_given_as_a_ratio_of_one():
-    assert verdict([point(a=BASE, b=BASE)]) == (
-        "a and b are level with one another: on every seed they live exactly as long,"
-        " with a median of 13.5 s."
+    assert verdict([point(a=BASE, b=BASE)]) == (  # (10 × 20 × 15 × 12) ** (1/4)
+        "No strategy clearly lives longest. The best mean is 13.8 s, for a. It ties on every seed with b."
     )
-    nearly = BASE * [1.001, 1.002, 1, 1.001]
-    assert verdict([point(a=BASE, b=nearly)]).endswith("they live about 13.5 s, within 1 % of each other.")
-    assert verdict([point(none=BASE / 2, a=BASE, b=nearly)]).endswith(", and about as long as a.")
 
 
-def test_a_sweep_that_separates_nothing_says_so_and_points_to_other_metrics():
-    said = verdict([point(a=BASE, b=BASE)] * 2)
-    assert said.startswith("Lifetime does not separate a and b at any of the 2 sweep points. Another metric")
-    assert verdict([point(a=BASE * 50, b=BASE * 50)] * 2).startswith(
-        "a and b outlive the horizon in every run"
+def test_a_sweep_that_separates_nothing_says_so():
+    assert (
+        verdict([point(a=BASE, b=BASE)] * 2)
+        == "No strategy clearly lives longest at any of the 2 sweep points."
     )
+    assert "a and b outlive the horizon in every run" in verdict([point(a=BASE * 50, b=BASE * 50)] * 2)
 
 
 def test_a_charger_is_judged_against_no_charger_under_the_same_routing():
@@ -130,14 +141,11 @@ def test_a_charger_is_not_judged_against_a_strategy_that_shrinks_data(keys):
     assert note.startswith("shrinking hardly beats having no charger")
 
 
-def test_a_wide_interval_does_not_put_the_worst_strategy_among_the_leaders():
+def test_a_wide_interval_leaves_even_the_worst_strategy_open():
     samples = point(worst=[1, 8], second=[40, 41], best=[80, 81])
     said = verdict([samples])
-    assert said.startswith("best lives 28.46 times as long as worst")  # √(80 / 1 × 81 / 8)
-    assert said.endswith("These runs do not separate best from worst.") and "longest" not in said
-    assert verdict([samples] * 2) == (
-        "At each of the 2 sweep points the seeds or the horizon leave open who lives longest."
-    )
+    assert said.startswith("best lives 1.99 times as long as second")  # √(80 / 40 × 81 / 41)
+    assert said.endswith(f"It is not significantly better than worst {TEST}.") and "longest" not in said
 
 
 @pytest.mark.parametrize(
@@ -149,5 +157,4 @@ def test_a_wide_interval_does_not_put_the_worst_strategy_among_the_leaders():
 )
 def test_censored_runs_that_leave_the_order_open_give_no_winner(lifetimes):
     said = verdict([point(**lifetimes)])
-    assert said.endswith("These runs do not separate b from a.") and "longest" not in said
-    assert "lives longest" not in verdict([point(**lifetimes)] * 2)
+    assert said.startswith("No strategy clearly lives longest.") and "not significantly better than a" in said

@@ -11,7 +11,7 @@ from wrsn.cli.clustering.partition import ClusteredTable
 from wrsn.cli.clustering.plots import figures
 from wrsn.common.files import Folder
 from wrsn.readers import csv_bytes
-from wrsn.report.plotting.fonts import fonts_for, warn_of
+from wrsn.report.plotting.fonts import fallback_fonts
 from wrsn.report.plotting.formats import figure_files
 from wrsn.report.plotting.style import Style, paper_style, style_files
 
@@ -21,11 +21,9 @@ def write_clusters(
 ) -> list[Path]:
     """Write all files, and remove those of an earlier call that no longer belong to them."""
     files = {f"{name}.csv": csv_bytes(frame) for name, frame in _tables(clustered)}
-    texts = [*clustered.columns.names, *(() if clustered.columns.ids is None else clustered.columns.ids)]
-    with paper_style(style), fonts_for("".join(map(str, texts))) as lacking:
+    with paper_style(style), fallback_fonts():
         for name, figure in figures(clustered):
             files |= figure_files(figure, name, formats)
-    warn_of(lacking)
     ours = Folder(folder, "cluster", (clustered.columns.path, *style_files(style)))
     ours.write(files, remove=[file.name for file in ours.recorded()])
     return [folder / name for name in files]

@@ -32,7 +32,7 @@ Language = Annotated[
 
 _FIGURES = (
     "sweep, bars, lifetime, ratios, ladder, survival, alive, coverage, residual, spread, energy,"
-    " maps or sustain"
+    " sustain, maps, deployment, clusters, path, memberships, convergence or validity"
 )
 _EXAMPLES = {"--at": "chargers.count=2", "--label": "fcm=Ours", "--color": "fcm=black"}
 _Text = str | None
@@ -67,6 +67,20 @@ def report(
         str | None, typer.Option(metavar="SIZE", help="single or double for IEEE columns, or inches.")
     ] = None,
     seed: Seed = None,
+    layer: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Show this on the maps: routes, clusters, stops, ranges, heads, path, beams, harvest, loss,"
+            " buffers, first_death or all. May be repeated. [default: routes,stops,heads,first_death]",
+        ),
+    ] = None,
+    visits: Annotated[
+        int | None, typer.Option(metavar="N", help="The visits that path shows. [default: 10]")
+    ] = None,
+    index: Annotated[
+        _Text, typer.Option(metavar="NAME", help="The index that validity shows. [default: xie_beni]")
+    ] = None,
     at: At = None,
     metric: Annotated[
         list[str] | None,
@@ -106,7 +120,7 @@ def report(
 
     Each option can also stand in the scenario, under `report`.
     """
-    from wrsn.cli.summary import print_added
+    from wrsn.cli.summary import print_comparison
     from wrsn.cli.terminal import plain_warnings, printable
     from wrsn.experiment import open_results
     from wrsn.report import write_report
@@ -120,6 +134,9 @@ def report(
         "labels": pairs("--label", label),
         "colors": pairs("--color", color),
         "language": language,
+        "layers": _split(layer),
+        "visits": visits,
+        "index": index,
         "errors": errors,
         "units": _split(unit),
         "xlim": _limits(xlim),
@@ -143,7 +160,8 @@ def report(
             **options,
         )
     if added := [name for name in dict.fromkeys(options["metrics"]) if name in results.comparable]:
-        print_added(results, added)
+        notes = [note for name in added for note in results.notes_on(name)]
+        print_comparison(results, added, notes, options["labels"])
         print()
     print(printable(f"Figures: {path.parent / 'figures'}\nTables: {path.parent / 'tables'}"))
     if path.is_file():
@@ -177,7 +195,7 @@ def replay(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Twice for two side by side. [default: kmeans and fcm, or the baseline and the best]",
+            help="Twice for two side by side. [default: the baseline, and your own or the best]",
         ),
     ] = None,
     seed: Seed = None,

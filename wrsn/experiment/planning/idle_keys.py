@@ -20,6 +20,7 @@ _RADIO = "network.radio"
 _SENDING = (f"{_RADIO}.transmit", f"{_RADIO}.free_space", f"{_RADIO}.multipath")
 _RANGE, _RECEIVE, _ROUTING = f"{_RADIO}.range", f"{_RADIO}.receive", "network.routing"
 _RATE = "network.traffic.rate"
+_READ_BY_FEATURES = {"degree": _RANGE, "sink_distance": "network.sink"}
 
 # What a key needs in order to have an effect. The first entry that holds the key speaks for it.
 _NEEDS = {
@@ -28,6 +29,7 @@ _NEEDS = {
     ("network.aggregation",): "a strategy with `heads` or `aggregate: relays`",
     ("network.battery.revive_at",): "runs that go on after the first death, and a charger or a harvest",
     (_RANGE,): "routes that relay, and not `routing: direct`",
+    (f"{_RADIO}.multipath",): "links that are long enough for it, and drains that are not fixed",
     (_RECEIVE,): "routes that relay, and drains that are not fixed",
     (_RADIO, "network.traffic", "network.sink"): "drains that are not fixed",
     (_ROUTING,): "a strategy with no routing of its own, and drains that are not fixed",
@@ -67,7 +69,18 @@ def deciding_keys(scenario: Scenario, strategy: Strategy) -> dict[str, Any]:
         spare.append(f"{_RADIO}.retries")
     if network.traffic.load and network.traffic.rate.constant and scenario.load_basis() is scenario:
         spare.append(_RATE)  # the factor undoes it
+    if _is_short_of_multipath(scenario, strategy):
+        spare.append(f"{_RADIO}.multipath")
     return without_keys(world, [*spare, *idle_keys(scenario, strategy)]) | {"strategy": options}
+
+
+def _is_short_of_multipath(scenario: Scenario, strategy: Strategy) -> bool:
+    """Whether no link is long enough for the d⁴ term of the amplifier to be the larger one."""
+    radio = scenario.network.radio
+    may_send_farther = (
+        _rule(scenario, strategy).ignores_range or scenario.network.routing_rule().ignores_range
+    )
+    return not may_send_farther and radio.multipath * radio.range**2 <= radio.free_space
 
 
 def idle_keys(scenario: Scenario, strategy: Strategy) -> set[str]:
@@ -75,7 +88,7 @@ def idle_keys(scenario: Scenario, strategy: Strategy) -> set[str]:
     idle = {*_of_unused_features(scenario, strategy), *_of_links(scenario, strategy)}
     if scenario.network.has_given_drains:
         idle.update(_under_fixed_drains(scenario, strategy))
-    return idle
+    return idle - {_READ_BY_FEATURES.get(name) for name in strategy.options.get("features", ())}
 
 
 def _of_unused_features(scenario: Scenario, strategy: Strategy) -> Iterator[str]:
@@ -151,7 +164,7 @@ def _routes_matter(scenario: Scenario, strategy: Strategy) -> bool:
         or scenario.network.radio.drops_data
         or strategy.code
         or strategy.collection
-        or "traffic" in options.get("features", ())
+        or {"traffic", "hops"} & set(options.get("features", ()))
         or options.get("scheduler") == "q-charging"
         or options.get("method") == "flow_lp"
         # New routes end a charger's stay.

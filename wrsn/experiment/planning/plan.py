@@ -110,7 +110,7 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     points = _points(scenarios, strategies, values, plugins)
     if scenario.sweep:
         runs = [
-            _digest([(deciding_keys(point, one), _parameters(one)) for one in resolved])
+            _digest([(deciding_keys(point, one), _beyond_options(one)) for one in resolved])
             for point, resolved in zip(scenarios, strategies, strict=True)
         ]
         sweep.check_effect(scenario, values, runs, idle_everywhere(points))
@@ -124,7 +124,10 @@ def make_plan(scenario: Scenario, plugins: Plugins | None = None) -> Plan:
     manifest = Manifest(
         scenario.name, resolved, list(scenario.seeds), scenario.bound, swept, points, own_metrics=own_metrics
     )
-    unread = dict.fromkeys(line for point in scenarios for line in point.unread_columns())
+    every = [one for point in strategies for one in point]
+    features = {name for one in every for name in one.options.get("features", ())}
+    by_plugins = any(one.columns_digest and one.code for one in every)
+    unread = dict.fromkeys(line for point in scenarios for line in point.unread_columns(features, by_plugins))
     manifest = replace(manifest, warnings=list(unread))
     check_metrics(scenario, manifest)
     return Plan(scenario, plugins.registry, scenarios, strategies, manifest, MODEL_VERSION, plugins.measures)
@@ -142,7 +145,11 @@ def _points(
         for code in strategy.code:
             if id(code) not in identities:
                 identities[id(code)] = plugins.identity(code)
-        return [strategy.options, [identities[id(code)] for code in strategy.code], *_parameters(strategy)]
+        return [
+            strategy.options,
+            [identities[id(code)] for code in strategy.code],
+            *_beyond_options(strategy),
+        ]
 
     first = next((strategy for strategy in strategies[0] if strategy.charges), strategies[0][0])
     measured = {name: plugins.identity(measure) for name, measure in plugins.measures.items()}
@@ -168,10 +175,14 @@ def _points(
     return points
 
 
-def _parameters(strategy: Strategy) -> list[object]:
-    """As JSON, infinity is the same as None, and the key 1 the same as "1". A plug-in tells them apart."""
+def _beyond_options(strategy: Strategy) -> list[object]:
+    """What decides a strategy's runs, and its options as JSON do not tell apart.
+
+    In JSON, infinity is the same as None, and the key 1 the same as "1". A plug-in's parameters differ by
+    them.
+    """
     parameters = strategy.written().get("parameters")
-    return [fingerprint(parameters)] if parameters else []
+    return list(filter(None, [parameters and fingerprint(parameters), strategy.columns_digest]))
 
 
 def _bounds(scenario: Scenario, strategies: list[Strategy], point_key: str) -> list[tuple[str, str]]:

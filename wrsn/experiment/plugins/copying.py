@@ -167,9 +167,9 @@ def _new_function(
 def _fill_function(function: FunctionType, filling: tuple[Any, ...]) -> None:
     set_state, state, neighbors = filling
     set_state(function, state)
-    function.__globals__["__builtins__"] = function.__builtins__
+    builtins = function.__globals__["__builtins__"] = function.__builtins__  # type: ignore[attr-defined]
     if neighbors is not None:
-        function.__builtins__["__import__"] = neighbors
+        builtins["__import__"] = neighbors
 
 
 def _same(module: ModuleType) -> ModuleType:

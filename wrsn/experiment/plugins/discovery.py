@@ -20,7 +20,7 @@ from wrsn.simulation.recording.plugin_metrics import Measure, Metric, checked_me
 from wrsn.strategies import Registry
 
 Code = Callable[..., Any]
-_TABLES = ("schedulers", "methods", "routers", "metrics", "heads", "transfers")
+_TABLES = ("schedulers", "methods", "routers", "metrics", "heads", "transfers", "features")
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,13 @@ def load_plugins(
     metrics: Mapping[str, Code] | None = None,
     heads: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
+    features: Mapping[str, Code] | None = None,
 ) -> Plugins:
     """Gathers the entry points, the files and the mappings. The last two take precedence over the first."""
     paths = [files] if isinstance(files, str | PathLike) else files or []
     given = [found for path in dict.fromkeys(map(Path, paths)) for found in _from_file(path)]
     for table, entries in zip(
-        _TABLES, (schedulers, methods, routers, metrics, heads, transfers), strict=True
+        _TABLES, (schedulers, methods, routers, metrics, heads, transfers, features), strict=True
     ):
         given += _from_mapping(table, entries or {}, f"{table}=")
 
@@ -101,7 +102,7 @@ def _from_file(path: Path) -> list[_Found]:
         for item in _from_mapping(table, namespace.get(table.upper(), {}), str(path), source)
     ]
     if not found:
-        remedy = 'End the file with SCHEDULERS = {"name": YourClass}, or METHODS, ROUTERS or METRICS.'
+        remedy = 'End the file with SCHEDULERS = {"name": YourClass}, or FEATURES, METHODS or ROUTERS.'
         raise InputError(Problem(str(path), "the plug-in declares nothing", remedy))
     return found
 

@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wrsn.analysis import geometric_mean_interval, paired_ratio
 from wrsn.common.scales import scale_of
 from wrsn.common.wording import counted, listed
-from wrsn.experiment.results.sample import SAME_END
+from wrsn.experiment.results.sample import SAME_END, Sample
 from wrsn.simulation.recording.catalog import LIFETIME, MetricInfo
 
 if TYPE_CHECKING:
     import pandas as pd
 
+HARDLY_BETTER = 1.1  # times the lifetime with no charger
 FEW_SERVED = 0.5  # of the requests: below this, a mean wait leaves out more of them than it covers
 WAITS = ("mean_wait_s", "mean_wait_to_end_s")
 _OF_SURVIVAL = (
@@ -122,3 +124,49 @@ def _revivals(runs: "pd.DataFrame") -> str:
         f"In {count} of {counted(len(runs), 'run')} nodes were revived, and only those can die again. So a"
         " strategy that leaves nodes dead can have fewer deaths: read it with dead_nodes or downtime_s."
     )
+
+
+def idle_charger_notes(points: list[list[Sample]]) -> list[str]:
+    """A warning for each strategy whose chargers hardly lengthen the network's life."""
+    found: dict[str, list[Sample]] = {}
+    for samples in points:
+        for sample in samples:
+            if sample.entry.charges and _gain(sample, samples) < HARDLY_BETTER:
+                found.setdefault(sample.entry.name, []).append(sample)
+    # Strategies that fail in the same way share a sentence.
+    alike: dict[tuple[str, str], list[str]] = {}
+    for name, weak in found.items():
+        where = "" if len(points) == 1 else f" at {len(weak)} of {len(points)} sweep points"
+        alike.setdefault((where, _remedy(weak)), []).append(name)
+    return [
+        f"{listed(names)} hardly {'beats' if len(names) == 1 else 'beat'} having no charger{where}"
+        f" (less than {100 * (HARDLY_BETTER - 1):.0f} % longer). {remedy}"
+        for (where, remedy), names in alike.items()
+    ]
+
+
+def _gain(sample: Sample, samples: list[Sample]) -> float:
+    """Lifetime over that with no charger and the same routing; NaN where the horizon hides it."""
+    alike = [other for other in samples if _routing(other) == _routing(sample)]
+    if uncharged := [other for other in alike if not other.entry.charges and other.seeds]:
+        paired = paired_ratio(*sample.against(uncharged[0]))
+        return paired.ratio if paired.kind in ("exact", "at_most") else np.nan
+    first_death, alone = sample.columns["first_death_s"], sample.columns["uncharged_s"]
+    # `uncharged_s` is a first death, so it says nothing about a lifetime that goes on after one.
+    if not np.array_equal(first_death, sample.values) or not (alone > 0).all():
+        return np.nan
+    return geometric_mean_interval(first_death / alone).mean
+
+
+def _routing(sample: Sample) -> list[object]:
+    """What decides the way that data takes. All are None for a strategy that keeps to the scenario's."""
+    keys = ("routing", "reroute_every", "heads", "join", "aggregate")
+    return [sample.entry.options.get(key) for key in keys]
+
+
+def _remedy(samples: list[Sample]) -> str:
+    at_centers = [sample for sample in samples if sample.entry.options.get("service") == "center"]
+    at_centers = [sample for sample in at_centers if not sample.entry.buffers_data]
+    if any((sample.columns["reach_share"] < 1).any() for sample in at_centers):
+        return "Cluster centers leave nodes out of charging range (see reach_share): try `service: members`."
+    return "`wrsn check` shows whether the chargers can supply what the nodes use."

@@ -1,7 +1,6 @@
 """The rows of comparison.csv and metrics.csv: each strategy against the baseline, seed by seed."""
 
-from collections.abc import Callable
-from math import isnan, nan
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -80,23 +79,6 @@ def compare_on(column: str, info: MetricInfo, samples: list[Sample]) -> list[dic
     for row, adjusted in zip(rows, holm([row["p_value"] for row in rows]), strict=True):
         row["p_holm"] = adjusted
     return rows
-
-
-def mean_kind(censored_runs: int) -> str:
-    """Whether a row's mean is "exact", or a lower limit."""
-    return "at_least" if censored_runs else "exact"
-
-
-def estimate_text(write: Callable[[float], str], value: float, low: float, high: float, kind: str) -> str:
-    """A mean or a difference with the limits that hold: "12.0 [10.1, 13.9]" or "≥ 12.0 [10.1, ∞)"."""
-    text = write(value)
-    if isnan(value):
-        return text
-    if kind == "at_least":
-        return f"≥ {text}" if isnan(low) else f"≥ {text} [{write(low)}, ∞)"
-    if kind == "at_most":
-        return f"≤ {text}" if isnan(high) else f"≤ {text} (−∞, {write(high)}]"
-    return text if isnan(low) else f"{text} [{write(low)}, {write(high)}]"
 
 
 def _wins_and_losses(info: MetricInfo, sample: Sample, baseline: Sample) -> tuple[int, int]:

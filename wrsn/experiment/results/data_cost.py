@@ -34,7 +34,7 @@ def data_cost(sample: Sample) -> dict[str, float]:
 
 def data_cost_note(samples: Iterable[Sample]) -> str:
     """The worst of all runs, or "" if none of them keeps data waiting."""
-    buffered = [each for each in samples if each.entry.buffers_data and each.seeds]
+    buffered = [each for each in samples if each.entry.buffers_data and each.values.any()]
     if not buffered:
         return ""
     longest, lost = (

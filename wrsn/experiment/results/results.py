@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import groupby
 from os import PathLike
@@ -9,25 +10,29 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wrsn.common import notebook
+from wrsn.common.language import Locale
 from wrsn.common.wording import counted
 from wrsn.errors import InputError, Problem, suggest
-from wrsn.experiment.results.caveats import caveats
+from wrsn.experiment.results.caveats import caveats, ends_differ, idle_charger_notes
 from wrsn.experiment.results.comparison import compare, compare_on
 from wrsn.experiment.results.data_cost import data_cost_note, dropped_data_note, has_data_cost
-from wrsn.experiment.results.metric_verdict import metric_verdict
-from wrsn.experiment.results.notebook_table import comparison_html, metric_html, sustain_html
 from wrsn.experiment.results.runs_table import RunsTable
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES, initial_charge_note, sustain_rows
-from wrsn.experiment.results.verdict import idle_charger_notes, verdict
+from wrsn.experiment.results.tables import Table, TableWriter
+from wrsn.experiment.results.verdict import Verdict
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.experiment.storage.manifest import Manifest, SweepPoint, shared_round
+from wrsn.experiment.storage.manifest import Manifest, SweepPoint, label, shared_round
 from wrsn.experiment.storage.store import FILE_NAME, Address, no_results, open_store
 from wrsn.simulation.recording.catalog import COLUMN_NAME, LIFETIME, MetricInfo, info_from_name
+from wrsn.simulation.recording.clusterings import CLUSTERING, stored_clustering
+from wrsn.strategies.fcm import Clustering
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_MOST_NOTEBOOK_ROWS = 60  # a longer sweep is for the figures
 
 
 class Results:
@@ -77,21 +82,43 @@ class Results:
         return f"<Results of {self.name}: {len(self.runs)} runs in {self.folder}>"
 
     def _repr_html_(self) -> str:
-        tables = [self._html_on(self.compared[0])]
-        tables += [
-            sustain_html(rows, list(self.swept), shared_round(self.points)) for rows in self._searches()
-        ]
+        tables = [self.table(self.compared[0]), *self.search_tables()] if len(self.runs) else []
         notes = [notebook.paragraph(f"Note: {note}") for note in self.notes]
-        return notebook.card(f"Results of {self.name}", notebook.paragraph(self.verdict), *tables, *notes)
+        parts = notebook.paragraph(self.verdict), *map(self._html_of, tables), *notes
+        return notebook.card(f"Results of {self.name}", *parts)
+
+    def _html_of(self, table: Table) -> str:
+        rows = [
+            [*point.values(), *cells]
+            for point, strategies in table.by_point(list(self.swept))
+            for cells in strategies.values()
+        ]
+        caption = " ".join(table.caption)
+        if len(rows) > _MOST_NOTEBOOK_ROWS:
+            caption += f" These are the first {_MOST_NOTEBOOK_ROWS} of {len(rows):,} rows."
+        header = [*self.swept, *table.columns]
+        return notebook.table(rows[:_MOST_NOTEBOOK_ROWS], header) + notebook.paragraph(caption)
+
+    def table(self, column: str) -> Table:
+        """The comparison on a metric, as the terminal and a notebook show it."""
+        if column == LIFETIME:
+            return self._writer.lifetimes(self.comparison)
+        info = self.about(column)
+        unequal = ends_differ(info, self.runs, list(self.swept))
+        return self._writer.metric(column, info, self.compare(column), unequal)
+
+    def search_tables(self) -> list[Table]:
+        """What `wrsn sustain` found, as a table for each quantity that it searched."""
+        searched = () if self.sustain is None else self.sustain.groupby("quantity", sort=False)
+        return [self._writer.search(str(find), rows) for find, rows in searched]
+
+    @property
+    def _writer(self) -> TableWriter:
+        return TableWriter(self.manifest, Locale(one_round=shared_round(self.points)))
 
     def _searches(self) -> list[list[dict[str, Any]]]:
         """The rows of sustain.csv for each quantity that was searched."""
         return [list(rows) for _, rows in groupby(self._sustain, lambda row: row["quantity"])]
-
-    def _html_on(self, column: str) -> str:
-        if column == LIFETIME:
-            return comparison_html(self.comparison, list(self.swept), self.baseline)
-        return metric_html(self.compare(column), self.about(column), list(self.swept), self.baseline)
 
     @cached_property
     def comparison(self) -> "pd.DataFrame":
@@ -135,11 +162,11 @@ class Results:
             raise InputError(Problem("metric", cause, "Run the scenario again."))
         raise InputError(Problem("metric", f"'{column}' is not a metric", suggest(column, self.comparable)))
 
-    def verdict_on(self, column: str) -> str:
-        """Who does best on a metric, in a sentence or two."""
-        if column == LIFETIME:
-            return verdict(self._samples)
-        return metric_verdict(column, self.about(column), self._samples_of(column))
+    def verdict_on(self, column: str, labels: Mapping[str, str] | None = None) -> str:
+        """Who does best on a metric, in a few sentences. `labels` are by default those of the `report`."""
+        labels = {**(self.scenario["report"].get("labels") or {}), **(labels or {})}
+        words = Verdict(column, self.about(column), labels, lambda point: label(point.values, self.swept))
+        return words.of(self._samples_of(column))
 
     def notes_on(self, column: str) -> list[str]:
         """Notes on what is easy to misread in a comparison on this metric."""
@@ -218,6 +245,11 @@ class Results:
         if arrays is None:
             raise no_results(self.folder)
         return arrays
+
+    def clustering(self, row: int) -> Clustering | None:
+        """The first clustering of the run with this label in `runs`. None if the store holds none for it."""
+        table = self.detail(row).get(CLUSTERING)
+        return stored_clustering(table) if table else None
 
     @cached_property
     def _addresses(self) -> list[Address]:

@@ -17,7 +17,6 @@ from wrsn.experiment.storage.store import Store
 from wrsn.simulation.recording.catalog import DATA_COST, INITIAL_SHARE
 
 QUANTITIES = ("traffic", "chargers")
-SUBJECTS = {"traffic": "most traffic", "chargers": "fewest chargers"}
 SWEPT_HORIZON = "the swept horizon"
 # Above this share of the consumed energy, the answer is several times the search's precision too good.
 _HIGH_INITIAL_SHARE = 0.05
@@ -68,9 +67,9 @@ def initial_charge_note(rows: Sequence[Mapping[Any, Any]], one_round: float | No
     if rows[0]["quantity"] == "chargers":
         subject, later = "number of chargers", "more may be needed"
     return (
-        f"The {subject} found for {horizon_text(rows, one_round)} leans on the initial charge, which gave up"
-        f" to {PERCENT.text(share)} of the energy that the nodes used. Over a longer horizon {later}, and"
-        " the ratios between strategies can change."
+        f"This is the {subject} for {horizon_text(rows, one_round)}. Up to {PERCENT.text(share)} of the"
+        f" energy that the nodes used came from their initial charge. Over a longer time {later}, and the"
+        " ratios between strategies can change."
     )
 
 

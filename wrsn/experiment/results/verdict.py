@@ -1,220 +1,264 @@
-"""The comparison in words: who lives longest, who is level with it, and what deserves a warning."""
+"""The comparison on any metric in words: who does best, by how much, and how sure that is.
+
+Lifetimes are compared by their paired ratios, and other metrics by their paired differences.
+docs/statistics.md gives the rules.
+"""
 
 from collections import Counter
-from itertools import takewhile
-from math import ceil, isnan
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 
-from wrsn.analysis import Paired, geometric_mean_interval, paired_ratio
-from wrsn.common.scales import scale_of
-from wrsn.common.wording import listed
+from wrsn.analysis.statistics import contrast, holm, paired_ratio
+from wrsn.common.scales import PERCENT, number, scale_of
+from wrsn.common.wording import counted, in_sentence, listed
+from wrsn.experiment.results.caveats import FEW_SERVED, WAITS
 from wrsn.experiment.results.sample import Sample, baseline_of
-from wrsn.experiment.storage.manifest import shared_round
+from wrsn.experiment.storage.manifest import SweepPoint, shared_round
+from wrsn.simulation.recording.catalog import LIFETIME, MetricInfo
 
-LEVEL_WITHIN = 1.02  # a lead this small is called level even where enough seeds can detect it
-TOO_WIDE = 1.25  # an interval that reaches from 1 to this shows too few seeds, not level strategies
-HARDLY_BETTER = 1.1  # than no charger
-_READS_AS_ONE = 0.005  # a ratio this close to 1 would be printed as 1.00
-_OTHER_METRICS = (
-    "Another metric may: try `wrsn report --metric dead_nodes` on runs with `run_until: horizon`."
-)
+SIGNIFICANT = 0.05
+LEAST_LEAD = 1.02  # a lifetime that is longer by less than this is a tie, however many seeds show it
+_TEST = f"paired test, Holm-corrected p ≥ {SIGNIFICANT}"
 
 
-def verdict(points: list[list[Sample]]) -> str:
-    """The answer in a sentence or two, from the samples of every sweep point."""
-    finished = [samples for samples in points if any(sample.seeds for sample in samples)]
-    if not finished:
-        return "No run has finished."
-    return _one_point(finished[0]) if len(points) == 1 else _sweep(finished)
+class _Gap(NamedTuple):
+    """How far one strategy is ahead of another."""
+
+    p_value: float
+    is_tie: bool  # both have the same value on every seed
+    is_small: bool  # two lifetimes are within `LEAST_LEAD`
+    is_sure: bool | None  # whether it is a lead, where that needs no p-value
 
 
-def idle_charger_notes(points: list[list[Sample]]) -> list[str]:
-    """A warning for each strategy whose chargers hardly lengthen the network's life."""
-    found: dict[str, list[Sample]] = {}
-    for samples in points:
-        for sample in samples:
-            if sample.entry.charges and _gain(sample, samples) < HARDLY_BETTER:
-                found.setdefault(sample.entry.name, []).append(sample)
-    # Strategies that fail in the same way share a sentence.
-    alike: dict[tuple[str, str], list[str]] = {}
-    for name, weak in found.items():
-        where = "" if len(points) == 1 else f" at {len(weak)} of {len(points)} sweep points"
-        alike.setdefault((where, _remedy(weak)), []).append(name)
-    return [
-        f"{listed(names)} hardly {_verb('beat', names)} having no charger{where}"
-        f" (less than {HARDLY_BETTER - 1:.0%} longer). {remedy}"
-        for (where, remedy), names in alike.items()
-    ]
+@dataclass(frozen=True)
+class _Ranking:
+    """The strategies at one sweep point."""
+
+    best: Sample
+    behind: list[Sample]  # significantly, with the nearest first
+    level: dict[str, list[Sample]]  # the others, by the reason: "tie", "small" or "unsure"
+
+    @property
+    def rival(self) -> Sample | None:
+        """The one to measure the best against: the baseline if that is behind, or else the next."""
+        is_baseline = [one for one in self.behind if one.entry.name == one.point.baseline]
+        return next(iter([*is_baseline, *self.behind]), None)
 
 
-def _one_point(samples: list[Sample]) -> str:
-    best, *others = _ranked(samples)
-    name, baseline = best.entry.name, baseline_of(samples)
-    if outliving := [sample.entry.name for sample in (best, *others) if sample.censored.all()][1:]:
-        return _outliving([name, *outliving])
-    if not others:
-        outlived = f"{best.censored.sum()} of {len(best.seeds)} runs"
-        return f"There is nothing to compare {name} with. It outlives the horizon in {outlived}."
+class Verdict:
+    """The words for one metric. `labels` are the user's for the strategies, and `where` names a point."""
 
-    # A strategy that ranks below one that is surely behind is no leader, however wide its interval.
-    level = list(takewhile(lambda other: _level(_ratio(best, other)), others))
-    unsettled = [other.entry.name for other in others[len(level) :] if _is_open(_ratio(best, other))]
-    doubt = f" These runs do not separate {name} from {listed(unsettled, 'or')}." if unsettled else ""
-    rival = others[0] if best is baseline or not baseline.seeds else baseline
-    unsure = any(_ratio(best, other).high > TOO_WIDE for other in level)
-    tie = "cannot be told apart without more seeds" if unsure else "are level with one another"
-    if len(level) == len(others):
-        everyone = listed([sample.entry.name for sample in (best, *others)])
-        if unsure:
-            return f"{everyone} {tie}: {name} lives {_against(best, rival)}."
-        return f"{everyone} {tie}: {_how_level(best, others)}."
-    if level:
-        leaders = listed([sample.entry.name for sample in (best, *level)])
-        rivals = [rival] if rival is level[0] else [rival, level[0]]
-        measures = ", and ".join(_against(best, other) for other in rivals)
-        lead = "are ahead" if unsettled else "live longest"
-        return f"{leaders} {lead} and {tie}. {name} lives {measures}.{doubt}"
-    rivals = [rival] if rival is others[0] else [rival, others[0]]
-    measures = ", and ".join(_against(best, other) for other in rivals)
-    if unsettled:
-        return f"{name} lives {measures}.{doubt}"
-    return f"{name} lives longest: {measures}."
+    def __init__(
+        self,
+        column: str,
+        info: MetricInfo,
+        labels: Mapping[str, str] | None = None,
+        where: Callable[[SweepPoint], str] = lambda point: "",
+    ) -> None:
+        self._column, self._info, self._labels, self._where = column, info, labels or {}, where
+        self._is_lifetime, self._subject = column == LIFETIME, in_sentence(info.title)
 
+    def of(self, points: list[list[Sample]]) -> str:
+        """The answer in a few sentences, from the samples of every sweep point."""
+        valued = [self._best_first(samples) for samples in points if any(each.seeds for each in samples)]
+        if not valued:
+            return "No run has finished." if self._is_lifetime else f"No run has a value for {self._subject}."
+        if all(len(samples) == 1 for samples in valued):
+            ends = sorted((one for (one,) in valued), key=lambda one: one.values.mean())
+            means = " to ".join(dict.fromkeys(map(self._mean, (ends[0], ends[-1]))))
+            return f"On {self._subject}, the mean is {means} for {self._name(ends[0])}, which has no rival."
+        obstacles = [self._obstacle(samples) for samples in valued]
+        rankings = [self._rank(each) for each, why in zip(valued, obstacles, strict=True) if not why]
+        if not rankings:
+            return f"The strategies cannot be ranked on {self._subject}: {obstacles[0]}."
+        sentences = self._one_point(rankings[0]) if len(points) == 1 else self._sweep(rankings, len(points))
+        if unranked := len(points) - len(rankings):
+            why = next(filter(None, obstacles), "no run has a value")
+            sentences.append(f"There is no ranking at {counted(unranked, 'point')}, where {why}")
+        if all(len(each.seeds) == 1 for samples in valued for each in samples):
+            sentences.append("One seed cannot show whether a difference is chance")
+        text = " ".join(f"{sentence}." for sentence in sentences)
+        return text if self._is_lifetime else f"On {self._subject}, {text}"
 
-def _how_level(best: Sample, others: list[Sample]) -> str:
-    middle = float(np.median(best.values))
-    lifetime = scale_of(middle, "s", one_round=shared_round([best.point])).text(middle)
-    ratios = [_ratio(best, other) for other in others]
-    if all(ratio.wins == ratio.losses == 0 for ratio in ratios):
-        return f"on every seed they live exactly as long, with a median of {lifetime}"
-    gap = max(ratio.ratio for ratio in ratios) - 1
-    return f"they live about {lifetime}, within {max(ceil(100 * gap), 1)} % of each other"
+    # Who is ahead
 
+    def _best_first(self, samples: list[Sample]) -> list[Sample]:
+        def badness(sample: Sample) -> float:
+            if self._is_lifetime:
+                return -float(np.log(np.maximum(sample.values, 1e-9)).mean().round(9))
+            return float(sample.values.mean()) * (1 if self._info.better == "lower" else -1)
 
-def _sweep(points: list[list[Sample]]) -> str:
-    if len(points[0]) == 1:
-        return (
-            f"There is nothing to compare {points[0][0].entry.name} with at these {len(points)} sweep points."
-        )
-    clear: Counter[str] = Counter()
-    shared: Counter[str] = Counter()
-    out_of_order = False  # whether a strategy is not separated from the best although a better one is
-    for samples in points:
-        best, *others = _ranked(samples)
-        close = [other for other in others if _is_open(_ratio(best, other))]
-        if close:
-            out_of_order |= close[-1] is not others[len(close) - 1]
-            shared.update(sample.entry.name for sample in (best, *close))
+        return sorted((sample for sample in samples if sample.seeds), key=badness)
+
+    def _obstacle(self, samples: list[Sample]) -> str:
+        """Why the means of one sweep point do not show who does best, or "" if they do."""
+        best, *others = samples
+        if not others:
+            return "only one strategy has a value"
+        if self._is_lifetime:
+            outliving = [sample for sample in samples if sample.censored.all()]
+            if len(outliving) < 2:
+                return ""
+            remedy = "Lengthen the horizon, or compare them with `wrsn sustain`"
+            return f"{self._names(outliving)} outlive the horizon in every run. {remedy}"
+        # A censored mean is a lower limit, so it can show a lead, and never a place behind.
+        censored = [sample for sample in samples if sample.censored.any()]
+        if any(sample is not best or self._info.better == "lower" for sample in censored):
+            return f"some runs of {self._names(censored)} ended before the event"
+        if self._info.depends_on_end and not all(best.ended_with(other).all() for other in others):
+            return "it depends on when a run ends, and the runs ended at different times"
+        if self._column in WAITS:
+            served = best.columns["requests_served"].sum() / best.columns["requests"].sum()
+            if served < FEW_SERVED:
+                share = PERCENT.text(served)
+                return f"{self._name(best)} has the shortest wait, but served only {share} of its requests"
+        sign = -1 if self._info.better == "lower" else 1
+        uneven = [other for other in others if other.seeds != best.seeds]
+        if any(sign * contrast(*best.against(other)).difference.mean < 0 for other in uneven):
+            return "the means rest on different seeds, and the shared seeds give another order"
+        return ""
+
+    def _rank(self, samples: list[Sample]) -> _Ranking:
+        best, *others = samples
+        gaps = [self._gap(best, other) for other in others]
+        p_values = dict(zip(map(id, others), holm([gap.p_value for gap in gaps]), strict=True))
+        # A pair with the baseline is judged as the table judges it: in the family of all such pairs.
+        if any(sample.entry.name == best.point.baseline for sample in samples):
+            baseline = baseline_of(samples)
+            rest = [sample for sample in samples if sample is not baseline]
+            in_table = holm([self._gap(sample, baseline).p_value for sample in rest])
+            if best is baseline:
+                p_values = dict(zip(map(id, rest), in_table, strict=True))
+            else:
+                p_values[id(baseline)] = in_table[0]
+        ranking = _Ranking(best, [], {"tie": [], "small": [], "unsure": []})
+        for other, gap in zip(others, gaps, strict=True):
+            is_sure = p_values[id(other)] < SIGNIFICANT if gap.is_sure is None else gap.is_sure
+            if gap.is_tie or not is_sure or gap.is_small:
+                ranking.level["tie" if gap.is_tie else "small" if is_sure else "unsure"].append(other)
+            else:
+                ranking.behind.append(other)
+        return ranking
+
+    def _gap(self, sample: Sample, other: Sample) -> _Gap:
+        pairs = sample.against(other)
+        paired = contrast(*pairs)
+        p_value, is_small, is_above = paired.p_value, False, paired.difference.low > 0
+        if self._is_lifetime and not isnan((ratio := paired_ratio(*pairs)).ratio):
+            p_value, is_small, is_above = ratio.p_value, ratio.ratio < LEAST_LEAD, ratio.low > 1
+        is_sure = None
+        if isnan(p_value):  # with one seed, or the same gap on every seed, there is nothing to test
+            is_sure = paired.kind in ("exact", "at_least") and paired.above + paired.below > 0
+        elif paired.kind != "exact":
+            is_sure = paired.kind == "at_least" and is_above
+        is_tie = paired.kind == "exact" and len(pairs[0]) > 0 and paired.above == paired.below == 0
+        return _Gap(p_value, is_tie, is_small and paired.kind == "exact", is_sure)
+
+    # The sentences
+
+    def _one_point(self, ranking: _Ranking) -> list[str]:
+        best, rival, level = ranking.best, ranking.rival, ranking.level
+        name, sentences = self._name(best), []
+        if rival is None:
+            sentences += [self._no_winner, f"The best mean is {self._mean(best)}, for {name}"]
         else:
-            clear[best.entry.name] += 1
-    total, open_points = len(points), len(points) - clear.total()
-    leads = [f"{name} lives longest at {count} of them" for name, count in clear.most_common()]
-    sentences = [f"Of {total} sweep points, {listed(leads)}."] if leads else []
-    if not open_points:
-        return " ".join(sentences)
-    everyone = [sample.entry.name for sample in points[0]]
-    outlived = np.concatenate([sample.censored for samples in points for sample in samples])
-    if outlived.all():
-        return _outliving(everyone)
-    groups: dict[int, list[str]] = {}
-    for name, count in shared.most_common():
-        groups.setdefault(count, []).append(name)
-    all_level = len(groups.get(open_points, ())) == len(everyone)
-    if all_level and not leads and not outlived.any():
-        answer = f"Lifetime does not separate {listed(everyone)} at any of the {total} sweep points."
-        return f"{answer} {_OTHER_METRICS}"
+            rivals = [rival] if any(level.values()) else [rival, ranking.behind[0]]
+            leads = ", and ".join(dict.fromkeys(self._lead(best, other, in_full=True) for other in rivals))
+            verb = "lives" if self._is_lifetime else "has"
+            sentences.append(
+                f"{self._subject_of(name)} {verb if any(level.values()) else f'{self._wins}:'} {leads}"
+            )
+        return sentences + self._level({why: self._names(ones, why) for why, ones in level.items() if ones})
 
-    where = f"the other {open_points}" if leads else f"each of the {total} sweep points"
-    if out_of_order:
-        return " ".join([*sentences, f"At {where} the seeds or the horizon leave open who lives longest."])
-    if all_level:
-        level = listed(everyone)
-    elif list(groups) == [open_points]:
-        level = f"{listed(groups[open_points])}, which lead"
-    else:
-        counts = [f"{listed(names)} at {count}" for count, names in groups.items()]
-        level = f"the best, which include {'; '.join(counts)}"
-    return " ".join([*sentences, f"At {where} the seeds or the horizon do not separate {level}."])
+    def _sweep(self, rankings: list[_Ranking], total: int) -> list[str]:
+        decided = [ranking for ranking in rankings if ranking.behind]
+        if not decided:
+            return [f"{self._no_winner} at any of the {total} sweep points"]
+        (leader, count), *others = Counter(self._name(each.best) for each in decided).most_common()
+        points = f"{count} of the {total}" if count < total else "both" if total == 2 else f"all {total}"
+        best = "has the longest life" if self._is_lifetime else "has the best mean"
+        places = [f"{self._subject_of(leader)} {best} at {points} sweep points"]
+        places += [f"{name} at {times}" for name, times in others]
+        sentences = [listed(places)]
+        if undecided := len(rankings) - len(decided):
+            sentences.append(f"At {counted(undecided, 'point')}, no strategy is clearly best")
 
+        led = [each for each in decided if self._name(each.best) == leader]
+        rival = Counter(self._name(each.rival) for each in led if each.rival).most_common(1)[0][0]
+        pairs = [(each.best, one) for each in led for one in each.behind if self._name(one) == rival]
+        pairs.sort(key=lambda pair: -self._size_of_lead(*pair))
+        ends = [f"{self._lead(*pair)} at {self._where(pair[0].point)}" for pair in (pairs[0], pairs[-1])]
+        verb = "lives" if self._is_lifetime else "has"
+        subject = "The strategy none" if leader == "none" else leader
+        sentences.append(f"{subject} {verb} {', and '.join(dict.fromkeys(ends))}")
 
-def _outliving(names: list[str]) -> str:
-    return (
-        f"{listed(names)} outlive the horizon in every run, so these runs cannot rank them."
-        " Lengthen the horizon, or compare them with `wrsn sustain`."
-    )
+        level = dict[str, str]()
+        for why in led[0].level:
+            times = Counter(self._name(one) for each in led for one in each.level[why])
+            at = [f"{name} at {counted(count, 'point')}" for name, count in times.items()]
+            level |= {why: listed(at, "or" if why == "unsure" else "and")} if at else {}
+        return sentences + self._level(level)
 
+    def _level(self, names: Mapping[str, str]) -> list[str]:
+        """A sentence for each reason why the best is not ahead of some strategies."""
+        words = {
+            "tie": "It ties on every seed with {}",
+            "small": f"It is within {PERCENT.text(LEAST_LEAD - 1)} of {{}}, which counts as a tie",
+            "unsure": f"It is not significantly better than {{}} ({_TEST})",
+        }
+        return [words[why].format(text) for why, text in names.items()]
 
-def _ranked(samples: list[Sample]) -> list[Sample]:
-    """Longest lived first, by the geometric mean within the horizon."""
-    finished = [sample for sample in samples if sample.seeds]
-    return sorted(finished, key=lambda sample: -np.log(np.maximum(sample.values, 1e-9)).mean().round(9))
+    def _lead(self, best: Sample, other: Sample, in_full: bool = False) -> str:
+        """Such as "1.69 times as long as kmeans", or "30 against 60 for edf".
 
+        `in_full` adds how sure that is.
+        """
+        paired, name = paired_ratio(*best.against(other)), self._name(other)
+        if self._is_lifetime and not isnan(paired.ratio):
+            text = f"{'at least ' * (paired.kind == 'at_least')}{paired.ratio:.2f} times as long as {name}"
+            support = f"95 % interval {paired.low:.2f} to {paired.high:.2f}"
+            support = paired.note or (f"lower 95 % limit {paired.low:.2f}" if isnan(paired.high) else support)
+        else:
+            text = f"{self._mean(best)} against {self._mean(other)} for {name}"
+            support, ours, theirs = "", best.values.mean(), other.values.mean()
+            if min(ours, theirs) > 0:
+                change = (
+                    f"{number(100 * abs(ours / theirs - 1), 2)} % {'lower' if ours < theirs else 'higher'}"
+                )
+                support = f"{'at least ' * bool(best.censored.any())}{change}"
+        return f"{text} ({support})" if in_full and support else text
 
-def _ratio(sample: Sample, other: Sample) -> Paired:
-    return paired_ratio(*sample.against(other))
+    def _size_of_lead(self, best: Sample, other: Sample) -> float:
+        if self._is_lifetime and not isnan(ratio := paired_ratio(*best.against(other)).ratio):
+            return ratio
+        return float(abs(best.values.mean() - other.values.mean()))
 
+    @property
+    def _no_winner(self) -> str:
+        return "No strategy clearly lives longest" if self._is_lifetime else "no strategy is clearly best"
 
-def _level(paired: Paired) -> bool:
-    """Only lifetimes that were seen to their end can be called level."""
-    if paired.kind != "exact":
-        return False
-    return paired.low <= 1 or paired.ratio < LEVEL_WITHIN or paired.wins == paired.losses == 0
+    @property
+    def _wins(self) -> str:
+        return "lives longest" if self._is_lifetime else "does best" if self._info.better else "is highest"
 
+    def _mean(self, sample: Sample) -> str:
+        """The mean with its unit. That of lifetimes is geometric, as in the ranking."""
+        mean = float(sample.values.mean())
+        if self._is_lifetime and (sample.values > 0).all():
+            mean = float(np.exp(np.log(sample.values).mean()))
+        scale = scale_of(mean, self._info.unit, one_round=shared_round([sample.point]))
+        return f"{'at least ' * bool(sample.censored.any())}{scale.text(mean)}"
 
-def _is_open(paired: Paired) -> bool:
-    """Whether the runs fail to show that the strategy which ranks higher lives longer."""
-    if paired.kind == "exact":
-        return _level(paired)
-    return paired.kind != "at_least" or paired.low <= 1
+    def _name(self, sample: Sample) -> str:
+        return self._labels.get(sample.entry.name, sample.entry.name)
 
+    def _subject_of(self, name: str) -> str:
+        """A name at the start of a claim, where "none does best" would say that no strategy does."""
+        return f"{'The' if self._is_lifetime else 'the'} strategy none" if name == "none" else name
 
-def _against(sample: Sample, other: Sample) -> str:
-    paired, name = _ratio(sample, other), other.entry.name
-    if isnan(paired.ratio):
-        return f"longer than {name} on {paired.wins} seeds and shorter on {paired.losses} ({paired.note})"
-    if paired.kind == "exact" and paired.wins == paired.losses == 0:
-        return f"exactly as long as {name} on every seed"
-    if paired.kind == "exact" and abs(paired.ratio - 1) < _READS_AS_ONE:
-        return f"about as long as {name}"
-    if paired.note:
-        support = paired.note
-    elif paired.kind == "exact":
-        support = f"95 % interval {paired.low:.2f} to {paired.high:.2f}"
-    elif paired.kind == "at_least":
-        support = f"lower 95 % limit {paired.low:.2f}"
-    else:
-        support = f"upper 95 % limit {paired.high:.2f}"
-    limit = {"at_least": "at least ", "at_most": "at most "}.get(paired.kind, "")
-    return f"{limit}{paired.ratio:.2f} times as long as {name} ({support})"
-
-
-def _gain(sample: Sample, samples: list[Sample]) -> float:
-    """Lifetime over that with no charger and the same routing; NaN where the horizon hides it."""
-    alike = [other for other in samples if _routing(other) == _routing(sample)]
-    if uncharged := [other for other in alike if not other.entry.charges and other.seeds]:
-        paired = _ratio(sample, uncharged[0])
-        return paired.ratio if paired.kind in ("exact", "at_most") else np.nan
-    first_death, alone = sample.columns["first_death_s"], sample.columns["uncharged_s"]
-    # `uncharged_s` is a first death, so it says nothing about a lifetime that goes on after one.
-    if not np.array_equal(first_death, sample.values) or not (alone > 0).all():
-        return np.nan
-    return geometric_mean_interval(first_death / alone).mean
-
-
-def _routing(sample: Sample) -> list[object]:
-    """What decides the way that data takes. All are None for a strategy that keeps to the scenario's."""
-    keys = ("routing", "reroute_every", "heads", "join", "aggregate")
-    return [sample.entry.options.get(key) for key in keys]
-
-
-def _remedy(samples: list[Sample]) -> str:
-    at_centers = [sample for sample in samples if sample.entry.options.get("service") == "center"]
-    at_centers = [sample for sample in at_centers if not sample.entry.buffers_data]
-    if any((sample.columns["reach_share"] < 1).any() for sample in at_centers):
-        return "Cluster centers leave nodes out of charging range (see reach_share): try `service: members`."
-    return "`wrsn check` shows whether the chargers can supply what the nodes use."
-
-
-def _verb(verb: str, subjects: list[str]) -> str:
-    return f"{verb}s" if len(subjects) == 1 else verb
+    def _names(self, samples: list[Sample], why: str = "") -> str:
+        return listed(map(self._name, samples), "or" if why == "unsure" else "and")

@@ -82,6 +82,12 @@ def read_nodes(
     used |= {part for axis in DEGREES if axis in found for part in angle_parts(table, axis, found[axis].name)}
     unread = tuple(name for name in table.names if name not in used)
     sinks = (f"Row {table.rows[row]}, {quoted(ids[row])}, is a sink and not a node." for row in sink_rows)
+    harvest = None if factors is None else read_factors(nodes, factors)
+    numbers = {
+        found[ours].name: column[node_rows] if ours in POSITION else column for ours, column in values.items()
+    }
+    numbers |= {} if factors is None or harvest is None else {factors: harvest}
+    further, faults = _further_columns(nodes, () if targets else unread)
     return NodeTable(
         tuple(ids[row] for row in node_rows),
         positions[node_rows],
@@ -98,8 +104,22 @@ def read_nodes(
         {ours: assignment.line({ours: None}) for ours in found},
         unread,
         _heights(table, found["z"], positions) if "z" in found and not targets else None,
-        None if factors is None else read_factors(nodes, factors),
+        harvest,
+        numbers | further,
+        faults,
     )
+
+
+def _further_columns(nodes: Table, names: Sequence[str]) -> tuple[dict[str, Floats], dict[str, str]]:
+    """Those of these columns that are all numbers, which can serve as features. Then the others' faults."""
+    columns, faults = {}, {}
+    for name in names:
+        values, problems = nodes.parse(name)
+        if fault := next(problems, None):
+            faults[name] = str(fault)
+        else:
+            columns[name] = values
+    return columns, faults
 
 
 def _is_ours(name: str) -> bool:

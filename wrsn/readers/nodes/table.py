@@ -1,6 +1,7 @@
 """The nodes or targets of a file in SI units, and the projection of their degrees to meters."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,11 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from wrsn.common.arrays import Floats
+from wrsn.errors import RunError, suggest
 from wrsn.readers import write_csv
 from wrsn.readers.source import column_label
 
 # Meters from the center. At a radius r, lengths are stretched by at most (r / R)² / 6: here 0.4 %.
 MAX_RADIUS = 1_000_000.0
+_UNIT = re.compile(r"\s*[(\[].*[)\]]$")
 
 
 @dataclass(frozen=True)
@@ -78,13 +81,46 @@ class NodeTable:
     harvest_factor: Floats | None = None
     """(n,), from the column that the scenario names."""
 
+    columns: Mapping[str, Floats] = field(default_factory=dict)
+    """(n,) for each column of numbers, by the file's name.
+
+    One that holds a quantity of ours is in SI units.
+    """
+    faults: Mapping[str, str] = field(default_factory=dict)
+    """For each column that is not read and is not all numbers, the first cell at fault."""
+
+    def find(self, name: str) -> str | None:
+        """The column that a user means: by its name in any case, with or without the unit in brackets."""
+        names = [*self.columns, *self.faults]
+        bare = [
+            each for each in names if name.casefold() in (each.casefold(), _UNIT.sub("", each).casefold())
+        ]
+        return name if name in names else bare[0] if len(bare) == 1 else None
+
+    def column(self, name: str) -> Floats:
+        """The numbers of a column. Raises a `RunError` if there is none such."""
+        found = self.find(name)
+        if found is None:
+            raise RunError(f"the node file has no column {name!r}. {suggest(name, self.columns)}")
+        if found in self.faults:
+            raise RunError(self.faults[found])
+        return self.columns[found]
+
+    def digest_of_unread(self) -> str:
+        """A digest of the columns that only a feature or a plug-in reads, or "" if there are none."""
+        unread = {name: values for name, values in self.columns.items() if name in self.unread}
+        parts = (
+            name.encode() + np.ascontiguousarray(unread[name], "<f8").tobytes() for name in sorted(unread)
+        )
+        return hashlib.sha256(b"".join(parts)).hexdigest() if unread else ""
+
     def place(self, row: int, column: str) -> str:
         """Where in the file the value of our `column` stands for the node with index `row`."""
         number = self.rows[row] if self.rows else row + 1
         return f"{self.source}, row {number}, {column_label(self.headers.get(column, column))}"
 
     def digest(self) -> str:
-        """Of all that was read from it."""
+        """A digest of the ids and of the quantities that were read."""
         digest = hashlib.sha256(repr(self.ids).encode())
         for name in ("positions", "rate", "energy", "capacity", "drain", "harvest_factor"):
             if (column := getattr(self, name)) is not None:

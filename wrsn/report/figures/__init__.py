@@ -1,6 +1,8 @@
 """One module for each kind of figure."""
 
+from wrsn.report.figures.clustering import clusters, convergence, memberships, validity
 from wrsn.report.figures.energies import energy, spread
+from wrsn.report.figures.field import deployment, path
 from wrsn.report.figures.lifetimes import lifetime, survival
 from wrsn.report.figures.network import maps
 from wrsn.report.figures.paired import ladder, ratios
@@ -11,15 +13,21 @@ from wrsn.report.figures.timelines import alive, coverage, residual
 __all__ = [
     "alive",
     "bars",
+    "clusters",
+    "convergence",
     "coverage",
+    "deployment",
     "energy",
     "ladder",
     "lifetime",
     "maps",
+    "memberships",
+    "path",
     "ratios",
     "residual",
     "spread",
     "survival",
     "sustain",
     "sweep",
+    "validity",
 ]

@@ -1,17 +1,17 @@
 """Where the chargers' energy went, and how much each node has left at the end."""
 
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 
 from wrsn.common.arrays import Floats
+from wrsn.common.language import ENGLISH
 from wrsn.common.scales import PERCENT, rounded
 from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
-from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.selection import Selection
 from wrsn.simulation import Run
@@ -26,7 +26,7 @@ _USES = {
 }
 
 
-def energy(results: Results | Run, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
+def energy(results: Results | Run, ax: Target = None, **options: Any) -> Plot:
     """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew.
 
     Where the loss in the air is not known, neither are the shares. The bars then show each use's mean power.
@@ -111,7 +111,7 @@ _MARKED_EVERY = 20  # percent
 _MOST_SEEDS = 100
 
 
-def spread(results: Results | Run, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
+def spread(results: Results | Run, ax: Target = None, **options: Any) -> Plot:
     """The energy that nodes have left at the end, from the emptiest to the fullest."""
     with open_canvas(results, ax, options) as canvas:
         shown, parts = canvas.shown, []
@@ -130,7 +130,7 @@ def spread(results: Results | Run, ax: Target = None, **options: Unpack[FigureOp
         canvas.legend(canvas.curves(shown.names))
         caption = (
             "The energy that nodes have left when the run ends, as a share of their usable capacity:"
-            f" each percentile is a mean over {shown.seeds_in(map(len, seeds.values()))}."
+            f" each percentile is a mean over {ENGLISH.seeds(map(len, seeds.values()))}."
             " The area under a curve is energy that was never used."
         )
         return canvas.finish(pd.concat(parts), caption)

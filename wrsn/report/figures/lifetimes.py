@@ -1,6 +1,6 @@
 """How long the networks live: every seed by strategy, and survival curves."""
 
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,13 @@ from wrsn.common.scales import PERCENT, Scale, at_least, quantity, rounded
 from wrsn.experiment import Results
 from wrsn.report.plotting.axes import log_axis, spans_decades
 from wrsn.report.plotting.canvas import Canvas, Target, mark_key, open_canvas
-from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
 
 _GOLDEN = 0.6180339887
 
 
-def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
+def lifetime(results: Results, ax: Target = None, **options: Any) -> Plot:
     """Lifetime by strategy: a marker for each seed, a bar at the median, and the bound if it was computed."""
     with open_canvas(results, ax, options) as canvas:
         shown = canvas.shown
@@ -26,7 +25,7 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOption
         styles = [canvas.styles[name] for name in shown.names]
         for name, bounds in _bounds(canvas).groupby("strategy", sort=False):
             groups.append(bounds)
-            styles.append(bound_style(str(name), lettering=canvas.lettering))
+            styles.append(bound_style(str(name), locale=canvas.locale))
         groups = [group[["strategy", "is_bound", "seed", "lifetime_s", "censored"]] for group in groups]
         medians = [analysis.median(group["lifetime_s"], group["censored"]) for group in groups]
         data = pd.concat(
@@ -76,7 +75,7 @@ def lifetime(results: Results, ax: Target = None, **options: Unpack[FigureOption
         return canvas.finish(data, caption)
 
 
-def survival(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
+def survival(results: Results, ax: Target = None, **options: Any) -> Plot:
     """The share of seeds whose network is still alive, over time."""
     with open_canvas(results, ax, options) as canvas:
         shown, parts = canvas.shown, []

@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from wrsn.common.language import Locale
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.lettering import Lettering
 from wrsn.report.plotting.canvas import Handle
 from wrsn.report.plotting.field_map import COVERED, RANGE_KEY, Site, positions
 
@@ -183,9 +183,9 @@ class BufferMarks:
     def show(self, bits: NDArray[Any]) -> None:
         self.squares.set_sizes(self._side**2 * bits.astype(float) / (self._most or 1.0))
 
-    def entry(self, lettering: Lettering) -> tuple[Line2D, str]:
+    def entry(self, locale: Locale) -> tuple[Line2D, str]:
         """A square half as wide as the largest, with what it stands for."""
         bits = self._most / 4
-        amount = lettering.scale(bits, "bit").text(bits)
+        amount = locale.scale(bits, "bit").text(bits)
         handle = Line2D([], [], ms=self._side / 2, mew=0, ls="none", **_SQUARE)
-        return handle, lettering.say("Buffer, {amount}", amount=amount)
+        return handle, locale.say("Buffer, {amount}", amount=amount)

@@ -16,8 +16,8 @@ from wrsn.common.wording import in_sentence
 from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.experiment.results.caveats import ends_differ
-from wrsn.experiment.results.comparison import mean_kind
-from wrsn.report.labels.names import key_name, metric_info, sustain_mean, sustain_title
+from wrsn.experiment.results.tables import search_mean
+from wrsn.report.labels.names import key_name, metric_info, sustain_title
 from wrsn.report.plotting.axes import log_axis, spans_decades
 from wrsn.report.plotting.canvas import Canvas, Handle, mark_key
 from wrsn.report.plotting.plot import Plot
@@ -54,8 +54,8 @@ def estimates(canvas: Canvas, metric: str) -> Estimates:
         quantity = metric.removeprefix("sustain_")
         table = results.sustain[(results.sustain["quantity"] == quantity) & ~results.sustain["is_bound"]]
         canvas.searches = table
-        title = sustain_title(quantity, table, canvas.lettering)
-        return Estimates(table[keys + _COLUMNS], info, title, f"the {sustain_mean(quantity)} over seeds")
+        title = sustain_title(quantity, table, canvas.locale)
+        return Estimates(table[keys + _COLUMNS], info, title, f"the {search_mean(quantity)} over seeds")
 
     # Lifetimes are skewed, and the ratio of two geometric means is the paired ratio.
     geometric = metric == LIFETIME and (results.runs[metric] > 0).all()
@@ -223,3 +223,8 @@ class MetricPanels:
         if self._fixed:
             sentences.append(f"Drawn at {shown.where(self._fixed)}.")
         return " ".join(sentences)
+
+
+def mean_kind(censored_runs: int) -> str:
+    """Whether a mean is "exact", or only a lower limit."""
+    return "at_least" if censored_runs else "exact"

@@ -1,9 +1,8 @@
 """One network under several strategies, side by side."""
 
-import math
+from collections.abc import Sequence, Set
 from dataclasses import replace
-from functools import partial
-from typing import Any, Unpack, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
 from numpy.typing import NDArray
 
 from wrsn.common.scales import PERCENT, at_least, rounded
@@ -27,106 +25,124 @@ from wrsn.report.figures.map_layers import (
 )
 from wrsn.report.plotting.canvas import Handle, Target, mark_key, open_canvas
 from wrsn.report.plotting.field_map import COVERED, RANGE_KEY, Site, positions
-from wrsn.report.plotting.options import FigureOptions
+from wrsn.report.plotting.field_panels import MANY_NODES, FieldPanels, cluster_colors, draw_nodes, draw_stops
+from wrsn.report.plotting.options import checked
 from wrsn.report.plotting.plot import Plot
+from wrsn.scenario.sections.report import LAYERS
 from wrsn.simulation import Run
 
 FIRST_LEGS = 10  # more would hide the network
-_MANY = 3000  # nodes, above which a vector file gets too heavy for a paper
-_CLUSTER_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#882255", "#999933", "#332288")
+USUAL_LAYERS = ("routes", "stops", "heads", "first_death")
+# The rows and the columns of a map's data that only one layer shows.
+_ROWS = {"stops": "stop", "heads": "head", "path": "leg", "beams": "beam"}
+_COLUMNS = {
+    "clusters": "membership",
+    "harvest": "harvest_factor",
+    "loss": "hop_loss",
+    "buffers": "fullest_bit",
+}
 _ROUTE: dict[str, Any] = {"color": "0.62", "linewidth": 0.45}
 _PATH: dict[str, Any] = {"color": "black", "linewidth": 0.7, "linestyle": (0, (3, 1.5))}
 _DEATH: dict[str, Any] = {"marker": "o", "mfc": "none", "mec": "#CC3311", "mew": 1.2, "ls": "none"}
 
 
 def maps(
-    results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
+    results: Results | Run,
+    ax: Target = None,
+    *,
+    seed: int | None = None,
+    layers: Sequence[str] | None = None,
+    **options: Any,
 ) -> Plot:
-    """Routes, memberships, stops, charging ranges, the charger's path and the first node to die.
+    """Draws one network at the start, under each of two strategies.
 
-    It shows `strategies` (by default K-means and FCM, or else the baseline and the best of the others) at
-    their first clustering, on `seed` or the typical seed. On one Axes it shows the last of them.
+    They are the baseline and the user's own or the best, unless `strategies` names others.
+
+    Args:
+        results: a campaign's results, or a single run.
+        ax: an Axes for each strategy. On a single Axes it shows the last one.
+        seed: the network to show; by default the typical one.
+        layers: any of routes, clusters, stops, ranges, heads, path, beams, harvest, loss, buffers and
+            first_death, or all. By default routes, stops, heads and first_death.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for everything on the map.
+
+    Examples:
+        >>> plot = wrsn.report.maps(results, layers=["clusters", "stops", "ranges"])
+        >>> len(plot.axes)
+        2
     """
+    chosen_layers = set(checked({"layers": layers}).get("layers", USUAL_LAYERS))
+    on = set(LAYERS) if "all" in chosen_layers else chosen_layers
     with open_canvas(results, ax, options) as canvas:
         shown = canvas.shown
         names = shown.pair()[-1:] if isinstance(ax, Axes) and not shown.named else shown.pair()
         chosen = shown.seed(names, seed)
         runs = [shown.run(name, chosen) for name in names]
-        site = whole_site = Site.of(runs[0][1], canvas.lettering)
+        site = whole_site = Site.of(runs[0][1], canvas.locale)
         if all(shown.options[name].get("scheduler") == "none" for name in names):
             site = replace(site, depots=np.empty((0, 2)))  # no charger ever uses them
-        width = "single" if len(names) == 1 else "double"
-        inches = canvas.inches(width)
-        columns = 2 if len(names) == 4 else min(len(names), 3)
-        if inches < 5 or site.aspect() < 0.4:
-            columns = 1
-        side = min((inches - 0.5) / columns - 0.08, 4.5 / site.aspect())
-        height = (
-            math.ceil(len(names) / columns) * (side * site.aspect() + 0.36 * canvas.zoom) + 0.33 * canvas.zoom
-        )
-        panels = canvas.panels(len(names), height, columns=columns, width=width, sharex=True, sharey=True)
+        panels = FieldPanels(canvas, site, len(names), title_lines=2)
 
         entries: dict[str, Handle] = {}
-        parts, fullest = [], most_buffered(detail for _, detail in runs)
+        parts, fullest, size = [], most_buffered(detail for _, detail in runs), panels.node_size
         worst_loss = map_layers.worst_loss(detail for _, detail in runs)
         time = canvas.scale([run["lifetime_s"] for run, _ in runs], "s")
-        for index, (axes, name, (run, detail)) in enumerate(zip(panels, names, runs, strict=True)):
+        for axes, name, (run, detail) in zip(panels.axes, names, runs, strict=True):
             features = _features(whole_site, detail, run["first_dead_node"])
+            entries |= _draw(axes, site, features, size, on, shown.options[name].get("service") != "members")
+            features = _only(features, on)
             parts.append(features.assign(strategy=name, seed=chosen))
-            parks = shown.options[name].get("service") != "members"
-            entries |= _draw(axes, site, features, site.node_size(side), parks)
             if worst_loss and "hop_loss" in features:
-                band = map_layers.draw_loss(axes, features, site.node_size(side), worst_loss)
+                band = map_layers.draw_loss(axes, features, size, worst_loss)
                 entries[canvas.say("Route, loss {share}", share=PERCENT.text(worst_loss))] = band
-            if "buffers" in detail:
-                marks = BufferMarks(axes, site.nodes, site.node_size(side), fullest)
+            if "fullest_bit" in features:
+                marks = BufferMarks(axes, site.nodes, size, fullest)
                 marks.show(detail["buffers"]["fullest_bit"])
-                handle, label = marks.entry(canvas.lettering)
+                handle, label = marks.entry(canvas.locale)
                 entries[label] = handle
             lifetime = at_least(f"{rounded(run['lifetime_s'] / time.size)} {time.name}", run["censored"])
             outcome = canvas.say("Lifetime {time}", time=lifetime)
             if not pd.isna(dead := run["first_dead_node"]):
                 outcome = canvas.say("{lifetime}, node {node} dies first", lifetime=outcome, node=dead)
-            title = canvas.styles[name].label
-            if len(names) > 1:
-                title = f"({chr(ord('a') + index % 26)}) {title}"
-            limit = round(16.5 * side / canvas.zoom)
-            axes.set_title(
-                f"{canvas.wrap(title, limit, 1)}\n{canvas.wrap(outcome, limit, 2)}", fontsize="medium"
-            )
-            if index >= len(names) - columns or canvas.given:
-                axes.set_xlabel(site.scale().title("x"))
-            if index % columns == 0:
-                axes.set_ylabel(site.scale().title("y"))
+            panels.set_title(axes, canvas.styles[name].label, outcome)
         if "Cluster center" in entries:
             entries.pop("Stop", None)
         order = sorted(entries, key=lambda label: not label.startswith("Node"))
-        canvas.legend(
-            [(entries[label], canvas.say(label)) for label in order],
-            title=canvas.say("At {point}", point=canvas.where()) if shown.point else "",
-            length=1.5,
-        )
+        canvas.legend([(entries[label], canvas.say(label)) for label in order], canvas.point_title(), 1.5)
 
         data = pd.concat(parts)
-        caption = f"The network of seed {chosen} at the start, with the first node to die."
-        if (data["feature"] == "head").any():
-            caption += " Nodes have the color of their cluster. A star is a head of the first round."
-        elif (data["feature"] == "stop").any():
-            caption += " Nodes have the color of their cluster, whose center is a diamond."
-        if (data["membership"] < 1).any():
-            caption += " The filled share of a node is its membership in that cluster."
-        caption += map_layers.caption_for(data)
-        if "fullest_bit" in data:
-            caption += (
-                " Where data is buffered, routes lead to the stops of the first tour, and a square's area is"
-                " the most that a node held during the run."
-            )
-        if (data["feature"] == "leg").any():
-            caption += f" The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer."
-            if "Stop" in entries:
-                caption += " It can lead to stops of later clusterings."
-        caption += charger_caption(data)
-        return canvas.finish(data[["strategy", "seed", *data.columns[:-2]]], caption)
+        caption = f"The network of seed {chosen} at the start.{_reading(data, on)}"
+        if "routes" in on and any("buffers" in detail for _, detail in runs):
+            caption += " Where data is buffered, routes lead to the stops of the first tour."
+        return canvas.finish(data[["strategy", "seed", *data.columns.drop(["strategy", "seed"])]], caption)
+
+
+def _reading(data: pd.DataFrame, on: Set[str]) -> str:
+    """The sentences of the caption that say how to read the layers."""
+    kinds = set(data["feature"])
+    sentences = {
+        "Nodes have the color of their cluster.": "clusters" in on and (data["cluster"] >= 0).any(),
+        "The filled share of a node is its membership in that cluster.": (
+            "membership" in data and (data["membership"] < 1).any()
+        ),
+        "A diamond stands for a cluster of the first clustering.": "stop" in kinds,
+        "A star is a head of the first round.": "head" in kinds,
+        "A square's area is the most that a node's buffer held during the run.": "fullest_bit" in data,
+        f"The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer.": "leg" in kinds,
+        "It can lead to stops of later clusterings.": {"leg", "stop"} <= kinds,
+    }
+    caption = "".join(f" {sentence}" for sentence, applies in sentences.items() if applies)
+    return caption + map_layers.caption_for(data) + charger_caption(data)
+
+
+def _only(features: pd.DataFrame, on: Set[str]) -> pd.DataFrame:
+    """The rows and columns of the layers that are on."""
+    hidden = [row for layer, row in _ROWS.items() if layer not in on]
+    columns = [column for layer, column in _COLUMNS.items() if layer not in on]
+    return features[~features["feature"].isin(hidden)].drop(columns=columns, errors="ignore")
 
 
 def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
@@ -162,43 +178,43 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
     return pd.concat([part for part in parts if len(part)]).astype({"cluster": "Int64"})
 
 
-def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bool) -> dict[str, Handle]:
-    """Draw one panel, where chargers stop at the centers if `parks`. Returns its legend entries."""
-    nodes, stops, legs = (features[features["feature"] == kind] for kind in ("node", "stop", "leg"))
-    centers, heavy = stops[["x_m", "y_m"]].to_numpy(), len(nodes) > _MANY
-    heads = features[features["feature"] == "head"][["x_m", "y_m"]].to_numpy()
-    palette = np.vstack([_cluster_colors(heads if len(heads) else centers), to_rgba_array("0.35")])
-    colors, membership = palette[nodes["cluster"].to_numpy(int)], nodes["membership"].fillna(1).to_numpy()
-    stop_colors = "0.35" if len(heads) else palette[:-1]
+def _draw(
+    axes: Axes, site: Site, features: pd.DataFrame, size: float, on: Set[str], parks: bool
+) -> dict[str, Handle]:
+    """Draws one panel, where chargers stop at the centers if `parks`. Returns its legend entries."""
+    centers, heads = (
+        features[features["feature"] == kind][["x_m", "y_m"]].to_numpy() for kind in ("stop", "head")
+    )
+    features = _only(features, on)
+    nodes, legs = (features[features["feature"] == kind] for kind in ("node", "leg"))
+    labels, heavy = nodes["cluster"].to_numpy(int), len(nodes) > MANY_NODES
+    colors: Any = "0.35"
+    leader_colors: Any = "#0072B2"
+    if "clusters" in on:
+        leader_colors = cluster_colors(heads if len(heads) else centers, site.nodes, labels)
+        colors = np.vstack([leader_colors, to_rgba_array("0.35")])[labels]
+    stop_colors = "0.35" if len(heads) and "clusters" in on else leader_colors
 
-    entries: dict[str, Handle] = {"Node": mark_key("o", size=1.1)}
-    dots = partial(axes.scatter, nodes["x_m"], nodes["y_m"], zorder=4, rasterized=heavy)
-    dots(size**2, "white", edgecolors=colors, linewidths=size / 10)
-    dots(size**2 * membership, colors, linewidths=0)
-    if (membership < 1).any():
-        entries["Node, membership 0.3"] = mark_key("o", "white", 1.3), mark_key("o", size=0.71, mew=0)
-    route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
-    axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))
-    entries["Route"] = Line2D([], [], **_ROUTE)
+    membership = nodes["membership"].fillna(1).to_numpy() if "clusters" in on else np.ones(len(nodes))
+    entries = draw_nodes(axes, site.nodes, size * (1 if "clusters" in on else 0.75), colors, membership)
+    if "routes" in on:
+        route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
+        axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))
+        entries["Route"] = Line2D([], [], **_ROUTE)
     entries |= map_layers.draw_harvest(axes, nodes, size, heavy)
-    if len(heads):
+    if len(heads) and "heads" in on:
+        star: dict[str, Any] = {"marker": "*", "ec": "black", "lw": 0.4, "zorder": 5.5}
         axes.scatter(
             heads[:, 0],
             heads[:, 1],
             (2.2 * size + 2) ** 2,
-            palette[:-1],
-            marker="*",
-            ec="black",
-            lw=0.4,
-            zorder=5.5,
+            leader_colors if "clusters" in on else "#E69F00",
+            **star,
         )
-        entries["Cluster head"] = mark_key("*", size=1.9)
-    if len(stops):
-        # Open, and wider than a node, because a weighted center often sits right on one.
-        frame = {"marker": MarkerStyle("D", joinstyle="miter"), "ec": stop_colors, "lw": 0.4 + size / 7}
-        axes.scatter(stops["x_m"], stops["y_m"], max(size + 2, 4) ** 2, "none", zorder=5, **cast(Any, frame))
-        entries["Stop" if parks else "Cluster center"] = mark_key("D", "white", 1.2, mew=1)
-    if len(stops) and site.circle and parks:
+        entries["Cluster head"] = mark_key("*", size=1.9, mfc="0.2" if "clusters" in on else "#E69F00")
+    if len(centers) and "stops" in on:
+        entries["Stop" if parks else "Cluster center"] = draw_stops(axes, centers, size, stop_colors)
+    if len(centers) and site.circle and parks and "ranges" in on:
         site.ranges(axes, centers, fc=COVERED, ec="none", zorder=0.5)
         site.ranges(axes, centers, fc="none", ec=stop_colors, lw=0.35, alpha=0.45, zorder=1)
         entries["Charging range"] = Line2D([], [], **RANGE_KEY)
@@ -209,7 +225,7 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
         entries["First drives"] = Line2D([], [], **_PATH)
     entries |= draw_chargers(axes, site, features)
     entries |= {label: handle for handle, label in site.draw(axes)}
-    for dead in nodes[nodes["first_dead"].astype(bool)].itertuples():
+    for dead in nodes[nodes["first_dead"].astype(bool)].itertuples() if "first_death" in on else ():
         axes.plot(dead.x_m, dead.y_m, ms=14, zorder=7, **_DEATH)
         entries["First to die"] = Line2D([], [], ms=8, **_DEATH)
     return entries
@@ -217,13 +233,3 @@ def _draw(axes: Axes, site: Site, features: pd.DataFrame, size: float, parks: bo
 
 def _segments(rows: pd.DataFrame) -> list[Any]:
     return list(rows[["x_m", "y_m", "to_x_m", "to_y_m"]].dropna().to_numpy().reshape(-1, 2, 2))
-
-
-def _cluster_colors(centers: NDArray[Any]) -> NDArray[Any]:
-    """Colors repeat, so each cluster takes the one whose nearest user is farthest away."""
-    nearest = np.full((len(centers), len(_CLUSTER_COLORS)), np.inf)
-    chosen = np.zeros(len(centers), int)
-    for row, center in enumerate(centers):
-        chosen[row] = color = nearest[row].argmax()
-        nearest[:, color] = np.minimum(nearest[:, color], np.hypot(*(centers - center).T))
-    return to_rgba_array(_CLUSTER_COLORS)[chosen]

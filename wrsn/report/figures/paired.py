@@ -2,7 +2,7 @@
 
 import math
 from itertools import permutations
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,23 +14,25 @@ from wrsn.experiment import Results
 from wrsn.report.labels.names import check_strategy
 from wrsn.report.plotting.axes import log_axis
 from wrsn.report.plotting.canvas import Canvas, Target, open_canvas
-from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
+from wrsn.strategies.built_in import PLACEMENTS, SCHEDULERS
+from wrsn.strategies.fcm import FEATURE_WEIGHT
 
 # An ingredient, the option that adds it, and the options that come with that one.
 _INGREDIENTS = {
     "Routing": ("routing", {"reroute_every", "price_exponent"}),
-    "Weighting": ("weighting", {"urgency_exponent", "price_exponent"}),
     "More features": ("features", {"feature_weights"}),
+    "Weighting": ("weighting", {"urgency_exponent", "price_exponent"}),
     "Fuzziness": ("method", {"fuzzifier", "min_membership"}),
+    "Stops at members": ("stop", set()),
+    "Own method": ("method", {"fuzzifier", "min_membership", "restarts", "sample", "parameters"}),
+    "Own scheduler": ("scheduler", {"parameters", "threshold", "charge_to", "service", "fleet"}),
 }
 
 
-def ratios(
-    results: Results, ax: Target = None, *, baseline: str | None = None, **options: Unpack[FigureOptions]
-) -> Plot:
+def ratios(results: Results, ax: Target = None, *, baseline: str | None = None, **options: Any) -> Plot:
     """Each strategy's lifetime over that of `baseline`, which is the scenario's unless given."""
     with open_canvas(results, ax, options) as canvas:
         base = canvas.shown.baseline if baseline is None else baseline
@@ -52,14 +54,14 @@ def ratios(
         return canvas.finish(data, caption, says_nothing="every ratio is exactly 1" if ties else "")
 
 
-def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]) -> Plot:
+def ladder(results: Results, ax: Target = None, **options: Any) -> Plot:
     """What routing, weighting, features and fuzziness each add, from strategies that differ in that alone."""
     with open_canvas(results, ax, options) as canvas:
         shown, styles = canvas.shown, canvas.styles
         labels: list[str] = []
         rows: dict[int, tuple[dict[str, Any], StrategyStyle]] = {}
-        for ingredient, (option, companions) in _INGREDIENTS.items():
-            steps = _steps(shown, option, companions)
+        for ingredient in _INGREDIENTS:
+            steps = _steps(shown, ingredient)
             if steps:
                 labels.append(canvas.say(ingredient))
             for name, base in steps:
@@ -67,7 +69,7 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
                 over = canvas.say("over {strategy}", strategy=styles[base].label)
                 labels.append(f"{styles[name].label}\n{over}")
         if not rows:
-            cause = "no two strategies differ only in routing, weighting, features or fuzziness"
+            cause = "no two strategies differ in just one of routing, features, weighting, method and stops"
             raise NothingToDraw(cause, "Run neighbors such as kmeans, kmeans-weighted, hcm and fcm.")
         axes = canvas.rows(labels)
         for row, label in enumerate(axes.get_yticklabels()):
@@ -77,19 +79,20 @@ def ladder(results: Results, ax: Target = None, **options: Unpack[FigureOptions]
         return canvas.finish(pd.DataFrame([row for row, _ in rows.values()]), caption)
 
 
-def _steps(shown: Selection, option: str, companions: set[str]) -> list[tuple[str, str]]:
+def _steps(shown: Selection, ingredient: str) -> list[tuple[str, str]]:
     """Each (strategy, base) for one ingredient. Where either could be the base, the earlier one is."""
     steps = [
         (name, base)
         for name, base in permutations(shown.names, 2)
-        if _adds(option, companions, shown.options[name], shown.options[base])
+        if _adds(ingredient, shown.options[name], shown.options[base])
     ]
     place = shown.names.index
     return [(name, base) for name, base in steps if (base, name) not in steps or place(base) < place(name)]
 
 
-def _adds(option: str, companions: set[str], ours: dict[str, Any], base: dict[str, Any]) -> bool:
+def _adds(ingredient: str, ours: dict[str, Any], base: dict[str, Any]) -> bool:
     """Whether `ours` is `base` with this one ingredient added."""
+    option, companions = _INGREDIENTS[ingredient]
     differing = {key for key in ours.keys() | base.keys() if ours.get(key) != base.get(key)}
     if differing - companions != {option}:
         return False
@@ -99,11 +102,23 @@ def _adds(option: str, companions: set[str], ours: dict[str, Any], base: dict[st
         return option in ours
     if option not in ours or option not in base:
         return False
-    if option == "features":
-        return set(ours[option]) > set(base[option])
-    if option == "method":
-        return (ours[option], base[option]) == ("fuzzy", "hard")
-    return bool(base[option] == "none")
+    new, old = ours[option], base[option]
+    match ingredient:
+        case "More features":
+            return set(new) > set(old) and all(_weight(ours, name) == _weight(base, name) for name in old[1:])
+        case "Fuzziness":
+            return (new, old) == ("fuzzy", "hard")
+        case "Own method":
+            is_fair = "fuzzifier" in base or "fuzzifier" not in ours  # or fuzziness would be added too
+            return new not in PLACEMENTS and old in PLACEMENTS and is_fair
+        case "Own scheduler":
+            return new not in SCHEDULERS and old in SCHEDULERS and old != "none"
+    return old in ("none", "center")
+
+
+def _weight(options: dict[str, Any], feature: str) -> Any:
+    weights = options.get("feature_weights", FEATURE_WEIGHT)
+    return weights.get(feature, FEATURE_WEIGHT) if isinstance(weights, dict) else weights
 
 
 def _compared(shown: Selection, name: str, base: str) -> dict[str, Any]:
@@ -148,7 +163,7 @@ def _forest(canvas: Canvas, rows: dict[int, tuple[dict[str, Any], StrategyStyle]
             tip = {"at_least": ratio * room, "at_most": ratio / room}.get(kind)
             canvas.interval(y, style, ratio, (row["ratio_low"], row["ratio_high"]), tip)
     intervals = table[["ratio_low", "ratio_high"]].notna().any(axis=None)
-    canvas.column(canvas.lettering.heading("Ratio", intervals), texts)
+    canvas.column(canvas.locale.heading("Ratio", intervals), texts)
     canvas.x_title(axes, title)
 
     reading = f"Markers are geometric means of the paired ratios ({canvas.shown.seeds})"

@@ -4,7 +4,7 @@ import os
 from contextlib import nullcontext
 from io import BytesIO
 from pathlib import Path
-from typing import Any, Unpack, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,6 @@ from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.figures.map_layers import BEAM, BufferMarks, Hardware, add_beams, most_buffered
 from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
-from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.style import style_files
 from wrsn.report.publish import locked
 from wrsn.simulation import Run
@@ -48,7 +47,7 @@ def write_replay(
     *,
     seed: int | None = None,
     fps: float = 8,
-    **options: Unpack[FigureOptions],
+    **options: Any,
 ) -> Path:
     """Write a GIF of one or two `strategies` on `seed`, chosen by default as for `maps`.
 
@@ -89,7 +88,7 @@ class Film:
             )
         seed = shown.seed(names, seed)
         runs = [shown.run(name, seed) for name in names]
-        site = Site.of(runs[0][1], canvas.lettering)
+        site = Site.of(runs[0][1], canvas.locale)
         self.times = max((detail["timeline"]["time_s"] for _, detail in runs), key=lambda times: times[-1])
         self.unit = canvas.scale(self.times, "s")
 
@@ -195,7 +194,7 @@ class Panel:
         self.buffers = None
         if "buffers" in detail:
             self.buffers = BufferMarks(axes, site.nodes, size, fullest)
-            self.entries.append(self.buffers.entry(site.lettering))
+            self.entries.append(self.buffers.entry(site.locale))
         self.entries.append((Line2D([], [], ms=5, **_DEAD), "Dead node"))
 
     def show(self, before: float, time: float) -> list[Artist]:
@@ -223,7 +222,7 @@ class Panel:
         if self.buffers:
             self.buffers.show(frames["buffered_bit"][frame])
 
-        say, lifetime = self._site.lettering.say, self._run["lifetime_s"]
+        say, lifetime = self._site.locale.say, self._run["lifetime_s"]
         status = say("{alive} of {nodes} alive", alive=np.count_nonzero(charge), nodes=len(charge))
         if over := not self._run["censored"] and times[frame] >= lifetime:
             status = say("{status}, lifetime {time}", status=status, time=self._unit.text(lifetime))

@@ -1,7 +1,7 @@
 """What each strategy sustains to the horizon, against the bound."""
 
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,9 @@ from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.results.sustain_table import high_initial_share, horizon_text
-from wrsn.report.labels.names import sustain_mean, sustain_title
+from wrsn.experiment.results.tables import search_mean
+from wrsn.report.labels.names import sustain_title
 from wrsn.report.plotting.canvas import Target, open_canvas
-from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import bound_style
 from wrsn.report.selection import rows_at
@@ -22,9 +22,7 @@ from wrsn.report.selection import rows_at
 _HALF_ROW = 0.45  # a little short of the next row
 
 
-def sustain(
-    results: Results, ax: Target = None, *, find: str | None = None, **options: Unpack[FigureOptions]
-) -> Plot:
+def sustain(results: Results, ax: Target = None, *, find: str | None = None, **options: Any) -> Plot:
     """What `wrsn sustain` found: `find` is "traffic" or "chargers", by default the first searched."""
     with open_canvas(results, ax, options) as canvas:
         shown, table = canvas.shown, canvas.shown.results.sustain
@@ -40,7 +38,7 @@ def sustain(
         rows, canvas.searches = data.to_dict("records"), data
         data = data[["strategy", "is_bound", "quantity", "runs", "value", "low", "high", "kind", "horizon_s"]]
         styles = [
-            bound_style(row.strategy, str(find), canvas.lettering)
+            bound_style(row.strategy, str(find), canvas.locale)
             if row.is_bound
             else canvas.styles[row.strategy]
             for row in data.itertuples()
@@ -60,14 +58,12 @@ def sustain(
         axes.set_xlim(0, right * (1.05 if (data["kind"] == "exact").all() else 1.14))
         intervals = data["low"].notna().any()
         texts = [ratio_text(row.value, row.low, row.high, row.kind) for row in data.itertuples()]
-        canvas.column(canvas.lettering.heading("Mean", intervals), texts)
-        canvas.x_title(axes, sustain_title(str(find), data, canvas.lettering))
+        canvas.column(canvas.locale.heading("Mean", intervals), texts)
+        canvas.x_title(axes, sustain_title(str(find), data, canvas.locale))
 
         most = "most traffic, as a multiple of the scenario's," if find == "traffic" else "fewest chargers"
-        caption = (
-            f"The {most} with which the network outlives {horizon_text(rows, canvas.lettering.one_round)}:"
-        )
-        caption += f" the {sustain_mean(str(find))} over seeds"
+        caption = f"The {most} with which the network outlives {horizon_text(rows, canvas.locale.one_round)}:"
+        caption += f" the {search_mean(str(find))} over seeds"
         caption += ", with its 95 % confidence interval." if intervals else "."
         if data["is_bound"].any() and collects(results.points):
             caption += " A bound is for fixed sinks, and chargers that collect data can beat it."

@@ -1,7 +1,7 @@
 """Any metric against a swept key, as curves or as groups of bars."""
 
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,6 @@ from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.report.figures.metric_panels import MetricPanels
 from wrsn.report.plotting.canvas import Canvas, Handle, Target, open_canvas
-from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.swept_axis import SweptAxis, name_ticks, named_axis, swept_axis
 
@@ -26,7 +25,7 @@ def sweep(
     *,
     metric: str | None = None,
     x: str | None = None,
-    **options: Unpack[FigureOptions],
+    **options: Any,
 ) -> Plot:
     """`metric` against the swept key `x`, which by default is the numeric one with the most values.
 
@@ -98,7 +97,7 @@ def bars(
     *,
     metric: str | None = None,
     x: str | None = None,
-    **options: Unpack[FigureOptions],
+    **options: Any,
 ) -> Plot:
     """`metric` as bars. `metric` and `x` are those of `sweep`; with no swept key there is one group."""
     with open_canvas(results, ax, options) as canvas:

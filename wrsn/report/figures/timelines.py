@@ -1,7 +1,7 @@
 """Nodes alive, coverage and residual energy over time."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,6 @@ from wrsn.experiment.storage.arrays import Tables
 from wrsn.report.figures.sweeps import error_bars, errors_as
 from wrsn.report.plotting.axes import whole_ticks
 from wrsn.report.plotting.canvas import Canvas, Handle, Target, open_canvas
-from wrsn.report.plotting.options import FigureOptions
 from wrsn.report.plotting.plot import Plot
 from wrsn.simulation import Run
 
@@ -31,9 +30,7 @@ _FAINT = 0.35
 _MANY_NODES = 20  # among which one death makes no figure
 
 
-def alive(
-    results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
-) -> Plot:
+def alive(results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Any) -> Plot:
     """The number of live nodes over time: see `residual` for which runs are shown.
 
     If some live nodes are ever cut off, a second panel counts those that reach a sink. On a single Axes of
@@ -71,9 +68,7 @@ def alive(
         return _finish(canvas, data, f"{subject} over time, {source}", nothing, faint)
 
 
-def coverage(
-    results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Unpack[FigureOptions]
-) -> Plot:
+def coverage(results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Any) -> Plot:
     """The share of targets whose data reaches a sink, over time: see `residual` for which runs are shown.
 
     Without targets it is the share of the nodes that have data.
@@ -110,7 +105,7 @@ def residual(
     *,
     of: str | None = None,
     seed: int | None = None,
-    **options: Unpack[FigureOptions],
+    **options: Any,
 ) -> Plot:
     """The nodes' mean and least residual energy over time, or just the one named by `of`.
 

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wrsn.common.scales import ROUNDS
+from wrsn.common.declarations import declarations
+from wrsn.common.language import ENGLISH, Locale
 from wrsn.errors import InputError, NothingToDraw, Problem, suggest
 from wrsn.experiment import Results
-from wrsn.experiment.results.sustain_table import horizon_text
+from wrsn.experiment.results.tables import SEARCHES, for_horizon
 from wrsn.experiment.storage.manifest import shared_round
-from wrsn.report.labels.lettering import ENGLISH, Lettering
+from wrsn.scenario import Scenario
 from wrsn.simulation.recording.catalog import MetricInfo
+from wrsn.strategies import StrategyKeys
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,36 +20,16 @@ if TYPE_CHECKING:
 # What figures take in place of a column of runs.csv.
 DERIVED_METRICS = {
     "ratio": MetricInfo("Lifetime ratio", better="higher"),
-    "sustain_traffic": MetricInfo("Sustainable traffic factor", better="higher"),
-    "sustain_chargers": MetricInfo("Chargers needed", better="lower"),
+    "sustain_traffic": MetricInfo(SEARCHES["traffic"], better="higher"),
+    "sustain_chargers": MetricInfo(SEARCHES["chargers"], better="lower"),
 }
 
-_KEYS = {
-    "network.nodes.count": "Nodes",
-    "network.targets.count": "Targets",
-    "network.radio.range": "Radio range",
-    "network.radio.idle": "Idle power",
-    "network.radio.loss": "Loss of an attempt",
-    "network.radio.retries": "Retries",
-    "network.drain": "Fixed drain",
-    "network.harvest.power": "Harvested power",
-    "network.harvest.peak": "Peak harvested power",
-    "network.harvest.sunrise": "Sunrise",
-    "network.harvest.sunset": "Sunset",
-    "network.harvest.steps": "Steps of daylight",
-    "network.harvest.file": "Harvest trace",
-    "network.harvest.panel.area": "Panel area",
-    "network.harvest.panel.efficiency": "Panel efficiency",
-    "network.harvest.repeat_every": "Period of the trace",
-    "network.battery.initial": "Initial energy",
-    "network.traffic.load": "Load",
-    "network.traffic.scale": "Traffic factor",
+_TITLES = {
+    key: title for section in (Scenario, StrategyKeys) for key, title, _ in declarations(section) if title
+}
+_TITLES |= {
     "network.traffic.rate.lognormal.mean": "Mean traffic rate",
     "network.traffic.rate.lognormal.sigma": "Sigma of the log traffic rate",
-    "chargers.count": "Chargers",
-    "chargers.transfer.range": "Charging range",
-    "chargers.transfer.angle": "Beam width",
-    "chargers.transfer.model": "Transfer model",
 }
 
 
@@ -61,8 +43,8 @@ def metric_info(results: Results, metric: str) -> MetricInfo:
     if metric == "ratio":
         return DERIVED_METRICS[metric]
     if results.sustain is not None and metric in (f"sustain_{quantity}" for quantity in searched):
-        lettering = Lettering(one_round=shared_round(results.points))
-        title = sustain_title(metric.removeprefix("sustain_"), results.sustain, lettering)
+        locale = Locale(one_round=shared_round(results.points))
+        title = sustain_title(metric.removeprefix("sustain_"), results.sustain, locale)
         return replace(DERIVED_METRICS[metric], title=title)
     if metric in DERIVED_METRICS:
         raise NothingToDraw(
@@ -71,21 +53,9 @@ def metric_info(results: Results, metric: str) -> MetricInfo:
     return results.about(metric)
 
 
-def sustain_title(quantity: str, rows: "pd.DataFrame", lettering: Lettering) -> str:
+def sustain_title(quantity: str, rows: "pd.DataFrame", locale: Locale) -> str:
     """What these rows of sustain.csv hold, with their horizon: "Chargers needed for 30 d"."""
-    return for_horizon(DERIVED_METRICS[f"sustain_{quantity}"].title, rows, lettering)
-
-
-def for_horizon(title: str, rows: "pd.DataFrame", lettering: Lettering) -> str:
-    """A title, translated, with the horizon of these rows of sustain.csv."""
-    say = lettering.say
-    horizon = say(horizon_text(rows.to_dict("records"), lettering.one_round)).replace(ROUNDS, say(ROUNDS))
-    return say("{title} for {horizon}", title=say(title), horizon=horizon)
-
-
-def sustain_mean(quantity: str) -> str:
-    """How the searches of `wrsn sustain` are averaged over seeds."""
-    return "geometric mean" if quantity == "traffic" else "mean"
+    return for_horizon(SEARCHES[quantity], rows, locale)
 
 
 def key_name(key: str, say: Callable[..., str] = ENGLISH.say) -> str:
@@ -97,8 +67,10 @@ def key_name(key: str, say: Callable[..., str] = ENGLISH.say) -> str:
     row, _, inner = rest.partition(".")
     if section == "chargers" and row.isdecimal():
         return say("{key} of kind {row}", key=key_name(f"chargers.{inner}".rstrip("."), say), row=row)
-    words = {"network": rest, "strategy_defaults": rest, "chargers": f"charger {rest}"}.get(section) or key
-    return say(_KEYS.get(key, words.replace(".", " ").replace("_", " ").strip().capitalize()))
+    if section == "strategy_defaults" and rest:
+        return key_name(rest, say)
+    words = {"network": rest, "chargers": f"charger {rest}"}.get(section) or key
+    return say(_TITLES.get(key, words.replace(".", " ").replace("_", " ").strip().capitalize()))
 
 
 def swept_key(name: str, swept: Mapping[str, str]) -> str:

@@ -13,7 +13,6 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from wrsn.errors import InputError, Problem
@@ -21,8 +20,8 @@ from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.manifest import shared_round
 from wrsn.report.plotting.axes import set_labels, set_scales_and_limits
-from wrsn.report.plotting.fonts import fonts_for, own_fonts_first, warn_of
-from wrsn.report.plotting.options import FigureOptions, figure_options, inches, lettering_of, typed_labels
+from wrsn.report.plotting.fonts import fallback_fonts, set_formulas_in_fallbacks
+from wrsn.report.plotting.options import figure_options, inches, locale_of
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.strategy_styles import StrategyStyle, styles_of
 from wrsn.report.plotting.style import palette_of, paper_style
@@ -40,13 +39,13 @@ _LINE = 0.16  # inches, for a line of 8 pt text
 class Canvas:
     """One figure in the making, on a canvas of its own or on the user's Axes."""
 
-    def __init__(self, results: Results, ax: Target, options: FigureOptions) -> None:
-        self.options, self.lettering = options, lettering_of(options, shared_round(results.points))
-        self.say, self.scale = self.lettering.say, self.lettering.scale
-        self.shown = Selection(results, options.get("strategies"), options.get("at"), self.lettering)
+    def __init__(self, results: Results, ax: Target, options: Mapping[str, Any]) -> None:
+        self.options, self.locale = options, locale_of(options, shared_round(results.points))
+        self.say, self.scale = self.locale.say, self.locale.scale
+        self.shown = Selection(results, options.get("strategies"), options.get("at"), self.locale)
         palette = palette_of(options.get("style"))
         self.styles = styles_of(
-            results.strategies, options.get("labels"), options.get("colors"), palette, self.lettering
+            results.strategies, options.get("labels"), options.get("colors"), palette, self.locale
         )
         self.given = None if ax is None else list(np.ravel(cast(Any, ax)))
         self.axes: list[Axes] = []
@@ -54,17 +53,19 @@ class Canvas:
         self.ink: str = mpl.rcParams["text.color"]
         # Heights are given for 8 pt text and grow with a style's larger font.
         self.zoom = mpl.rcParams["font.size"] / 8
-        self.families: list[str] = list(mpl.rcParams["font.family"])
-        self.lacking = ""
         self.searches: pd.DataFrame | None = None  # the rows of sustain.csv, if it shows those and not runs
 
     def wrap(self, text: str, limit: int, lines: int = 3) -> str:
         """A text for matplotlib, in at most `lines` lines of `limit` letters."""
-        return wrap(text, limit, lines, self.lettering.formulas)
+        return wrap(text, limit, lines, self.locale.formulas)
 
     def where(self, point: Mapping[str, Any] | None = None) -> str:
         """A sweep point, in the language of the figure."""
         return self.shown.where(point, self.say)
+
+    def point_title(self) -> str:
+        """The title of a legend, which in a sweep names the point that is shown."""
+        return self.say("At {point}", point=self.where()) if self.shown.point else ""
 
     def is_logarithmic(self, side: str, by_default: bool, values: ArrayLike) -> bool:
         """Whether the "x" or "y" axis, on which these values must all show, gets a log scale."""
@@ -191,23 +192,29 @@ class Canvas:
         return [(curve_key(self.styles[name]), self.styles[name].label) for name in names]
 
     def finish(
-        self, data: pd.DataFrame, caption: str, *, one_point: bool = True, says_nothing: str = ""
+        self,
+        data: pd.DataFrame,
+        caption: str,
+        *,
+        one_point: bool = True,
+        says_nothing: str = "",
+        with_data_cost: bool = True,
     ) -> Plot:
-        """The finished figure. The caption and the data of a `one_point` figure name the sweep point."""
+        """The finished figure. The caption and the data of a `one_point` figure name the sweep point.
+
+        A figure that shows no outcome of a run needs no footnote on delay and loss, and so no
+        `with_data_cost`.
+        """
         labels = {side: self.options.get(f"{side}label") for side in "xy"}
         set_labels(
             self.axes, {side: self.wrap(str(text), 200) for side, text in labels.items() if text is not None}
         )
         set_scales_and_limits(self.axes, self.options, self.axes_of_names)
-        if cost := self.data_cost(one_point):
+        if with_data_cost and (cost := self.data_cost(one_point)):
             caption += f" {cost}."
             if self.given is None:
                 self._add_footnote(cost)
-        if self.lettering.formulas:
-            own_fonts_first(self.figure, self.families, self.lettering.formulas)
-        shown_text = "".join(text.get_text() for text in self.figure.findobj(Text)) if self.lacking else ""
-        lacking = "".join(character for character in dict.fromkeys(shown_text) if character in self.lacking)
-        warn_of(lacking)
+        set_formulas_in_fallbacks(self.figure, self.locale.formulas)
         if one_point and self.shown.point:
             caption += f" Drawn at {self.shown.where()}."
             for index, (key, value) in enumerate(self.shown.point.items()):
@@ -215,7 +222,7 @@ class Canvas:
         if self.given is None:
             self._lay_out()
         data = data.reset_index(drop=True)
-        return Plot(self.figure, self.axes, data, caption, self.options.get("style"), says_nothing, lacking)
+        return Plot(self.figure, self.axes, data, caption, self.options.get("style"), says_nothing)
 
     def data_cost(self, one_point: bool = True) -> str:
         """The worst delay and loss of the strategies that keep data in buffers, which no figure may hide."""
@@ -259,31 +266,21 @@ class Canvas:
 
 
 @contextmanager
-def open_canvas(results: Results | Run, ax: Target, keywords: FigureOptions) -> Iterator[Canvas]:
+def open_canvas(results: Results | Run, ax: Target, keywords: Mapping[str, Any]) -> Iterator[Canvas]:
     """A Canvas, with its style in force. On the user's Axes that is the user's own, unless one is named."""
     results = as_results(results)
     if ax is not None:  # the scenario's style is for wrsn's own canvases
-        options = cast(
-            FigureOptions, {**figure_options(results.scenario, keywords), "style": keywords.get("style")}
-        )
+        options = figure_options(results.scenario, keywords) | {"style": keywords.get("style")}
     else:
         options = figure_options(results.scenario, keywords)
     theirs = ax is not None and options.get("style") is None
     style = nullcontext() if theirs else paper_style(options.get("style"))
-    with style, mpl.rc_context({"figure.constrained_layout.use": False, "text.usetex": False}):
-        canvas = Canvas(results, ax, options)
-        with fonts_for(_possible_text(canvas), first=bool(canvas.lettering.formulas)) as canvas.lacking:
-            yield canvas
-
-
-def _possible_text(canvas: Canvas) -> str:
-    """All that a figure may show and that wrsn did not write in English."""
-    results = canvas.shown.results
-    texts = [*canvas.lettering.phrases().values(), *typed_labels(canvas.options), *results.strategies]
-    texts += [str(value) for point in results.points for value in point.values.values()]
-    texts += [*results.swept, *map(str, results.runs["first_dead_node"].unique())]
-    texts += [info.title + info.unit for info in map(results.about, results.comparable)]
-    return "".join(texts)
+    with (
+        style,
+        mpl.rc_context({"figure.constrained_layout.use": False, "text.usetex": False}),
+        fallback_fonts(),
+    ):
+        yield Canvas(results, ax, options)
 
 
 def curve_key(style: StrategyStyle) -> Line2D:
@@ -294,7 +291,8 @@ def curve_key(style: StrategyStyle) -> Line2D:
 def mark_key(marker: str, fill: Literal["white", "0.2"] = "0.2", size: float = 1, **more: Any) -> Line2D:
     """A neutral marker, for a legend."""
     size *= mpl.rcParams["lines.markersize"]
-    return Line2D([], [], color="0.2", ls="none", marker=marker, mfc=fill, markersize=size, **more)
+    more.setdefault("mfc", fill)
+    return Line2D([], [], color="0.2", ls="none", marker=marker, markersize=size, **more)
 
 
 def _column_counts(entries: int) -> list[int]:

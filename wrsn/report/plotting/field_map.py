@@ -11,9 +11,9 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from wrsn.common.language import Locale
 from wrsn.common.scales import Scale
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.lettering import Lettering
 
 SINK: dict[str, Any] = {"marker": "^", "ms": 6, "mfc": "black", "mec": "white", "mew": 0.5, "ls": "none"}
 TARGET: dict[str, Any] = {"marker": "+", "ms": 4.5, "color": "black", "mew": 0.7, "ls": "none"}
@@ -31,15 +31,15 @@ class Site:
     depots: NDArray[np.float64]
     range: float
     targets: NDArray[np.float64]
-    lettering: Lettering
+    locale: Locale
 
     @classmethod
-    def of(cls, detail: Tables, lettering: Lettering) -> "Site":
+    def of(cls, detail: Tables, locale: Locale) -> "Site":
         """The site of a stored run."""
         site = detail["site"]
         depots = positions(site, "depot_")[~np.isnan(site["depot_x_m"])]
         nodes, sinks, targets = (positions(detail[table]) for table in ("nodes", "sinks", "targets"))
-        return cls(nodes, sinks, depots, float(site["range_m"][0]), targets, lettering)
+        return cls(nodes, sinks, depots, float(site["range_m"][0]), targets, locale)
 
     @property
     def circle(self) -> float:
@@ -61,13 +61,13 @@ class Site:
 
     def scale(self) -> Scale:
         """The unit of the axes."""
-        return self.lettering.scale(self.box(), "m")
+        return self.locale.scale(self.box(), "m")
 
     def node_size(self, inches: float) -> float:
         """A diameter in points that keeps neighbors apart on a panel `inches` wide."""
         return float(np.clip(0.22 * 72 * inches * np.sqrt(self.aspect() / len(self.nodes)), 0.6, 6))
 
-    def draw(self, ax: Axes) -> list[tuple[Artist, str]]:
+    def draw(self, ax: Axes, depots: bool = True) -> list[tuple[Artist, str]]:
         """Frame the view and mark the targets, the sinks and the depots. Returns their legend entries."""
         (left, bottom), (right, top) = self.box()
         ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
@@ -80,10 +80,10 @@ class Site:
         if len(self.targets):
             ax.plot(*self.targets.T, **TARGET, zorder=4.5)
             entries.append((Line2D([], [], **TARGET), "Target"))
-        ax.plot(*self.depots.T, **DEPOT, zorder=6)
         ax.plot(*self.sinks.T, **SINK, zorder=6)
         entries.append((Line2D([], [], **SINK), "Sink"))
-        if len(self.depots):
+        if depots and len(self.depots):
+            ax.plot(*self.depots.T, **DEPOT, zorder=6)
             entries.append((Line2D([], [], **DEPOT), "Depot"))
         return entries
 

@@ -5,20 +5,20 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from PIL import Image
 
 from wrsn.common.arrays import Floats
 from wrsn.errors import InputError, Problem, suggest
+from wrsn.report.plotting.fonts import outlined
 from wrsn.report.plotting.style import FIXED_SETTINGS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 FORMATS = ("pdf", "png", "svg", "eps", "tiff", "tif")
 DEFAULT_FORMATS = ("pdf", "png")
@@ -33,12 +33,8 @@ _METADATA: dict[str, dict[str, str | None]] = {
 _PRINT_DPI = 600  # for what a printer gets as pixels
 
 
-def render(figure: "Figure", format: str, **options: Any) -> bytes:
+def render(figure: Figure, format: str, **options: Any) -> bytes:
     """A figure as the bytes of a file, at exactly its own size."""
-    import matplotlib as mpl
-
-    from wrsn.report.plotting.fonts import outlined
-
     # Saving would otherwise give a figure whose layout is settled a new layout engine.
     settings: Any = FIXED_SETTINGS | {"figure.constrained_layout.use": False}
     with mpl.rc_context(settings), outlined(figure, format), _quiet_subsetting():
@@ -49,7 +45,7 @@ def render(figure: "Figure", format: str, **options: Any) -> bytes:
         return _saved(figure, format, **options)
 
 
-def figure_files(figure: "Figure", name: str, formats: Iterable[str]) -> dict[str, bytes]:
+def figure_files(figure: Figure, name: str, formats: Iterable[str]) -> dict[str, bytes]:
     """`name`.pdf, `name`.png and so on. Call it inside `paper_style`, which sets the resolution."""
     return {f"{name}.{format}": render(figure, format) for format in check_formats(formats)}
 
@@ -75,24 +71,21 @@ def _quiet_subsetting() -> Iterator[None]:
         logger.setLevel(level)
 
 
-def _saved(figure: "Figure", format: str, **options: Any) -> bytes:
+def _saved(figure: Figure, format: str, **options: Any) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format=format, metadata=_METADATA[format], **options)
     return buffer.getvalue()
 
 
-def _eps(figure: "Figure") -> bytes:
+def _eps(figure: Figure) -> bytes:
 
     with opaque(figure):
         content = _saved(figure, "eps", dpi=_PRINT_DPI)
     return re.sub(rb"(?m)^%%CreationDate:.*\n", b"", content, count=1)
 
 
-def _tiff(figure: "Figure") -> bytes:
+def _tiff(figure: Figure) -> bytes:
     """Compressed without loss, and with no alpha channel."""
-    import matplotlib as mpl
-    from PIL import Image
-
     styled = mpl.rcParams["savefig.dpi"]
     dpi = _PRINT_DPI if styled == "figure" else max(styled, _PRINT_DPI)
     buffer = io.BytesIO()

@@ -1,50 +1,33 @@
 """The options of a figure: the keywords that it takes, on top of the scenario's `report` section."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, TypedDict, cast
+from typing import Any
 
 from pydantic import ValidationError
 
+from wrsn.common.language import Locale
 from wrsn.common.scales import UNITS_FOR_DISPLAY
 from wrsn.common.wording import one_line
 from wrsn.errors import InputError, Problem
-from wrsn.report.labels.lettering import Lettering, formulas_in
-from wrsn.report.plotting.style import WIDTHS, Style
+from wrsn.report.labels.formulas import formulas_in
+from wrsn.report.plotting.style import WIDTHS
 from wrsn.scenario.parsing.document import Document, plain
 from wrsn.scenario.parsing.validation_errors import problems_in
-from wrsn.scenario.sections.report import ReportSection
+from wrsn.scenario.sections.report import FigureKeys, ReportSection
 from wrsn.strategies import PRESETS
-
-Limits = Sequence[float | None]
 
 # These suit one figure and seldom the next, so they are not passed down from a report to all its figures.
 AXIS_KEYS = ("xlabel", "ylabel", "xlim", "ylim", "xscale", "yscale", "xticks")
+OWN_KEYS = {"x", "seed", "layers", "visits", "index"}  # only some figures take these
 _BY_NAME = ("labels", "colors", "at")
 _NARROWEST, _WIDEST = 3, 20  # inches
 
 
-class FigureOptions(TypedDict, total=False):
-    """The keywords that every figure takes. docs/figures.md describes them."""
-
-    strategies: Sequence[str] | None  # which to show, in order
-    at: Mapping[str, Any] | None  # values of swept keys
-    labels: Mapping[str, str] | None  # strategy name -> text to show
-    colors: Mapping[str, Any] | None  # strategy name -> a color as matplotlib takes it
-    math: bool | None  # whether $...$ in a label is a formula
-    language: Literal["en", "zh"] | None
-    style: Style
-    width: str | float | None  # "single", "double" or inches
-    errors: Literal["auto", "bars", "bands", "none"] | None
-    units: Sequence[str] | None  # such as ["min", "kJ"], for whatever they can measure
-    xlabel: str | None
-    ylabel: str | None
-    xlim: Limits | None  # in the unit of the axis
-    ylim: Limits | None
-    xscale: Literal["linear", "log"] | None
-    yscale: Literal["linear", "log"] | None
-    xticks: Sequence[float | str] | None
+# The keywords that every figure takes. The scenario's section declares them, and docs/figures.md describes
+# them.
+FIGURE_OPTIONS = {*FigureKeys.model_fields, "language", "style"} - OWN_KEYS
 
 
 def stored_options(scenario: Mapping[str, Any]) -> dict[str, Any]:
@@ -78,14 +61,14 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
 
 def for_every_figure(options: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a report's options that any figure takes."""
-    shared = FigureOptions.__annotations__.keys() - set(AXIS_KEYS)
+    shared = FIGURE_OPTIONS - set(AXIS_KEYS)
     return {key: value for key, value in options.items() if key in shared}
 
 
-def figure_options(scenario: Mapping[str, Any], options: Mapping[str, Any]) -> FigureOptions:
+def figure_options(scenario: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """A figure's keywords, with the scenario's filled in."""
-    refuse_unknown(options, FigureOptions.__annotations__)
-    return cast(FigureOptions, layered(for_every_figure(stored_options(scenario)), checked(options)))
+    refuse_unknown(options, FIGURE_OPTIONS)
+    return layered(for_every_figure(stored_options(scenario)), checked(options))
 
 
 def refuse_unknown(options: Iterable[str], known: Iterable[str]) -> None:
@@ -99,14 +82,14 @@ def typed_labels(options: Mapping[str, Any]) -> list[str]:
     return list(map(one_line, [*options.get("labels", {}).values(), *titles, *options.get("xticks", ())]))
 
 
-def lettering_of(options: Mapping[str, Any], one_round: float | None = None) -> Lettering:
+def locale_of(options: Mapping[str, Any], one_round: float | None = None) -> Locale:
     units = tuple(options.get("units", ()))
     for unit in units:
         if unit not in UNITS_FOR_DISPLAY:
             remedy = "Use such as s, min, h, d, km, kJ, Wh, mW or kbit/s, or fraction for a share."
             raise InputError(Problem("units", f"values cannot be shown in '{unit}'", remedy))
     formulas = formulas_in(typed_labels(options) if options.get("math") else ())
-    return Lettering(options.get("language", "en"), units, formulas, one_round)
+    return Locale(options.get("language", "en"), units, formulas, one_round)
 
 
 def inches(width: str | float) -> float:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from wrsn.common.files import Folder, write_whole
 from wrsn.readers import csv_bytes
-from wrsn.report.plotting.fonts import quiet_about
+from wrsn.report.plotting.fonts import fallback_fonts
 from wrsn.report.plotting.formats import DEFAULT_FORMATS, FORMATS, figure_files, render
 from wrsn.report.plotting.style import Style, paper_style, style_files
 
@@ -26,7 +26,6 @@ class Plot:
     caption: str
     style: Style = field(default=None, repr=False)
     says_nothing: str = field(default="", repr=False)  # why a report leaves it out, unless it is named
-    lacking: str = field(default="", repr=False)  # its characters that no installed font has
 
     def save(self, path: str | os.PathLike[str], formats: Iterable[str] = DEFAULT_FORMATS) -> list[Path]:
         """Write the figure and its CSV. A suffix on `path` chooses that one format.
@@ -47,9 +46,9 @@ class Plot:
 
     def files(self, name: str, formats: Iterable[str]) -> dict[str, bytes]:
         """The contents of `name`.pdf, `name`.png and so on."""
-        with paper_style(self.style), quiet_about(self.lacking):
+        with paper_style(self.style), fallback_fonts():
             return figure_files(self.figure, name, formats)
 
     def _repr_png_(self) -> bytes:
-        with paper_style(self.style), quiet_about(self.lacking):
+        with paper_style(self.style), fallback_fonts():
             return render(self.figure, "png", dpi=170)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle
 from typing import Any
 
+from wrsn.common.language import ENGLISH, Locale
 from wrsn.common.wording import one_line
 from wrsn.errors import InputError, Problem
-from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.names import check_strategy
-from wrsn.report.plotting.style import COLORS
 
 Marker = str | tuple[int, int, int] | tuple[tuple[float, float], ...]
 
@@ -25,6 +24,7 @@ _HOUSE = ((0, 1), (0.85, 0.15), (0.85, -0.9), (-0.85, -0.9), (-0.85, 0.15), (0, 
 _SHIELD = ((0, -1), (0.85, -0.15), (0.85, 0.9), (-0.85, 0.9), (-0.85, -0.15), (0, -1))
 _SLANT = ((-1, -0.7), (0.35, -0.7), (1, 0.7), (-0.35, 0.7), (-1, -0.7))
 _CUP = ((-1, 0.8), (1, 0.8), (0.45, -0.8), (-0.45, -0.8), (-1, 0.8))
+_FLAG = ((-0.9, -1), (-0.9, 1), (1, 1), (0.3, 0), (1, -1), (-0.9, -1))
 _RAMP = ((-0.9, -0.7), (0.9, -0.7), (0.9, 1), (-0.9, -0.7))
 _THREE_POINTS, _FOUR_POINTS, _SIX_POINTS, _SEVEN_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0), (7, 1, 0)
 # Thin shapes are enlarged and the square is reduced, so that all carry about the same ink.
@@ -85,18 +85,19 @@ class StrategyStyle:
 _PRESETS = {
     "none": StrategyStyle("No charger", "#777777", "X", _DOTTED),
     "kmeans": StrategyStyle("K-means", "#D55E00", "s", _DASHED),
-    "kmeans-members": StrategyStyle("K-means-members", "#A6761D", _TOWER, _DOTTED),
-    "kmeans-neediest": StrategyStyle("K-means-neediest", "#661100", _THREE_POINTS, _LONG),
-    "fcm-position": StrategyStyle("FCM-position", "#882255", "<", _LONG),
-    "fcm-unweighted": StrategyStyle("FCM-unweighted", "#56B4E9", ">", _DOTTED),
-    "kmeans-weighted": StrategyStyle("K-means-weighted", "#E69F00", "^", _MIXED),
+    "kmeans-members": StrategyStyle("K-means, all members", "#A6761D", _TOWER, _DOTTED),
+    "kmeans-neediest": StrategyStyle("K-means, neediest node", "#661100", _THREE_POINTS, _LONG),
+    "fcm-position": StrategyStyle("FCM, position only", "#882255", "<", _LONG),
+    "hcm-unweighted": StrategyStyle("HCM, unweighted", "#5AAE61", _FLAG, _MIXED),
+    "fcm-unweighted": StrategyStyle("FCM, unweighted", "#56B4E9", ">", _DOTTED),
+    "kmeans-weighted": StrategyStyle("K-means, weighted", "#E69F00", "^", _MIXED),
     "hcm": StrategyStyle("HCM", "#009E73", "D", _LONG),
-    "fcm-weighted": StrategyStyle("FCM-weighted", "#CC79A7", "v", _DASHED),
+    "fcm-weighted": StrategyStyle("FCM, position only, weighted", "#CC79A7", "v", _DASHED),
     "fcm": StrategyStyle("FCM", "#0072B2", "o"),
-    "kmeans-joint": StrategyStyle("K-means-joint", "#B2182B", _TENT, _DASHED),
-    "hcm-joint": StrategyStyle("HCM-joint", "#00441B", _CHEVRON, _LONG),
-    "fcm-joint": StrategyStyle("FCM-joint", "#08306B", "H"),
-    "joint": StrategyStyle("Joint", "#6A3D9A", _SEVEN_POINTS, _MIXED),
+    "kmeans-joint": StrategyStyle("K-means, priced routes", "#B2182B", _TENT, _DASHED),
+    "hcm-joint": StrategyStyle("HCM, priced routes", "#00441B", _CHEVRON, _LONG),
+    "fcm-joint": StrategyStyle("FCM, priced routes", "#08306B", "H"),
+    "joint": StrategyStyle("LP, priced routes", "#6A3D9A", _SEVEN_POINTS, _MIXED),
     "equivalence": StrategyStyle("Equivalence", "#999933", "p", _MIXED),
     "every-node": StrategyStyle("Every node", "#332288", "P", _DOTTED),
     "lp": StrategyStyle("LP", "#000000", "*"),
@@ -115,13 +116,18 @@ _PRESETS = {
     "q-charging": StrategyStyle("Q-charging", "#7F7F00", _KITE, _MIXED),
     "learned": StrategyStyle("Learned", "#E7298A", _ARROWHEAD, _LONG),
 }
+# A user's own strategy is the subject of the paper, so it gets a dark color and a bold line.
+_STRONG_COLORS = (
+    "#B2004F", "#000000", "#332288", "#117733", "#8C510A", "#0072B2", "#D55E00", "#6A3D9A", "#006D77",
+    "#661100", "#555555", "#7F7F00",
+)  # fmt: skip
 _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOUR_POINTS, _BRICK, _SIX_POINTS)
 
 
-def bound_style(name: str, quantity: str = "lifetime", lettering: Lettering = ENGLISH) -> StrategyStyle:
+def bound_style(name: str, quantity: str = "lifetime", locale: Locale = ENGLISH) -> StrategyStyle:
     """The style of a proven limit, by its name in the results. For the chargers it is a lower one."""
     side = "Lower" if quantity == "chargers" else "Upper"
-    label = ", ".join(map(lettering.say, f"{side} {name}".split(", ")))
+    label = ", ".join(map(locale.say, f"{side} {name}".split(", ")))
     return StrategyStyle(label, "#444444", _SIX_POINTS, _DASHED)
 
 
@@ -130,21 +136,22 @@ def styles_of(
     labels: Mapping[str, str] | None = None,
     colors: Mapping[str, Any] | None = None,
     palette: Sequence[Any] = (),
-    lettering: Lettering = ENGLISH,
+    locale: Locale = ENGLISH,
 ) -> dict[str, StrategyStyle]:
     """A preset looks the same in every experiment. Other strategies take what is least used in this one.
 
     A `palette` colors the strategies in turn instead, and `colors` go before both.
     """
     presets = {name: _PRESETS[name] for name in names if name in _PRESETS}
-    styles = {name: replace(style, label=lettering.say(style.label)) for name, style in presets.items()}
+    styles = {name: replace(style, label=locale.say(style.label)) for name, style in presets.items()}
+    dashes = cycle((_SOLID, _LONG, _DASHED, _MIXED))
     for name in names:
         if name not in styles:
             styles[name] = StrategyStyle(
                 one_line(name),
-                min(COLORS, key=[style.color for style in styles.values()].count),
+                min(_STRONG_COLORS, key=[style.color for style in styles.values()].count),
                 min(_MARKERS, key=[style.marker for style in styles.values()].count),
-                min((_SOLID, _DASHED, _MIXED, _DOTTED, _LONG), key=[x.dashes for x in styles.values()].count),
+                next(dashes),
             )
     # A user's own "FCM" beside the preset fcm must not give two rows of the same name.
     for name, style in styles.items():

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Collection
 
 from wrsn.common.wording import printed_width
-from wrsn.report.labels.lettering import pieces
+from wrsn.report.labels.formulas import pieces
 from wrsn.report.plotting.style import plain
 
 

@@ -52,7 +52,7 @@ def methods_paragraph(
 
 def settings_tables(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[PaperTable]:
     """The table of the parameters, and that of the strategies."""
-    words, say = _words(shown), shown.lettering.say
+    words, say = _words(shown), shown.locale.say
     parameters = [[[say(title), value] for title, value in group] for group in words.parameters]
     strategies = [[styles[name].label, words.strategies[name]] for name in shown.strategies]
     return [

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 
 from wrsn.common.wording import is_wide, one_line
-from wrsn.report.labels.lettering import pieces
+from wrsn.report.labels.formulas import pieces
 
 _MATH = {
     **{

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from wrsn.common.language import ENGLISH, Locale
 from wrsn.common.wording import one_line, printed_width
-from wrsn.report.labels.lettering import ENGLISH, Lettering, pieces
+from wrsn.report.labels.formulas import pieces
 from wrsn.report.text.latex import latex_file, latex_text
 
 _ROWS_ON_A_PAGE = 48
@@ -39,9 +40,9 @@ class PaperTable:
         lines = [f"| {' | '.join(row)} |" for row in cells]
         return "\n".join([markdown_text(self.caption, formulas), "", *lines, ""])
 
-    def latex(self, lettering: Lettering = ENGLISH) -> str:
+    def latex(self, locale: Locale = ENGLISH) -> str:
         """A booktabs float, across both columns if it is wide, and continued in more floats if long."""
-        formulas, pages = lettering.formulas, [list[str]()]
+        formulas, pages = locale.formulas, [list[str]()]
         for group in self.groups:
             if pages[-1] and len(pages[-1]) + len(group) > _ROWS_ON_A_PAGE:
                 pages.append([])
@@ -51,12 +52,10 @@ class PaperTable:
         widths = [max(map(printed_width, column)) for column in zip(*rows, strict=True)]
         kind = "table*" if sum(widths) + 2 * len(widths) > _CHARACTERS_IN_A_COLUMN else "table"
         lines = [r"% Needs \usepackage{booktabs}."]
-        if lettering.language == "zh":
+        if locale.language == "zh":
             lines.append(r"% For the Chinese, also \usepackage{ctex} and xelatex.")
         caption = rf"\caption{{{latex_text(self.caption, formulas)}}}\label{{tab:{self.name}}}"
-        continued = lettering.say(
-            "{table}, continued.", table=rf"{lettering.say('Table')}~\ref{{tab:{self.name}}}"
-        )
+        continued = locale.say("{table}, continued.", table=rf"{locale.say('Table')}~\ref{{tab:{self.name}}}")
         for index, page in enumerate(pages):
             lines += [
                 rf"\begin{{{kind}}}",

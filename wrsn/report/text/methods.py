@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from wrsn.common.language import ENGLISH
 from wrsn.common.scales import ROUNDS, Scale
 from wrsn.common.wording import in_sentence, listed
 from wrsn.experiment import Results
@@ -25,14 +26,6 @@ _LAYOUTS = {
     "corridor": "placed at random along a corridor",
     "ring": "placed at random in a ring",
 }
-
-
-def methods_paragraph(
-    shown: Selection, styles: Mapping[str, StrategyStyle], metrics: Sequence[str] = ()
-) -> str:
-    """Plain text, to be escaped for wherever it goes. `metrics` are those whose differences are tabled."""
-    sentences = [*model_sentences(shown, styles), *comparison_sentences(shown, styles, metrics)]
-    return " ".join(f"{sentence}." for sentence in sentences)
 
 
 def model_sentences(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
@@ -215,8 +208,8 @@ def _routes(s: StoredKeys, shown: Selection) -> list[str]:
     reach = f"The radio range is {s.text('network.radio.range', 'm')}" if s.has("network.radio.range") else ""
     if not s.has("network.routing"):
         return [reach]
-    overruled = _any_strategy_has(shown, "routing", "heads")
-    start = "Unless a strategy chooses its own routes, data flows" if overruled else "Data flows"
+    overruled = _any_strategy_has(shown, "routing", "heads", "collect")
+    start = "Unless a strategy sends it another way, data flows" if overruled else "Data flows"
     if all(ROUTING_RULES[rule].ignores_range for rule in s.values("network.routing")):
         return [f"{start} straight to a sink" if overruled else "Each node sends straight to a sink", reach]
     return [
@@ -305,7 +298,7 @@ def comparison_sentences(
         f"{in_sentence(key_name(key))} ({'; '.join(shown.text(key, value) for value in shown.values(key))})"
         for key in results.swept
     ]
-    compared, runs = len(results.strategies) > 1, shown.seeds_in(results.comparison["runs"])
+    compared, runs = len(results.strategies) > 1, ENGLISH.seeds(results.comparison["runs"])
     sentences = []
     if len(varied) > 1:
         sentences.append(f"We varied {listed(varied)} in all combinations")

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from wrsn.common.declarations import declarations
+from wrsn.common.language import ENGLISH, Locale
 from wrsn.common.wording import listed
 from wrsn.experiment import Results
 from wrsn.experiment.storage.manifest import idle_everywhere
-from wrsn.report.labels.lettering import ENGLISH, Lettering
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
@@ -27,7 +27,7 @@ _NO_EFFECT = {
 }
 
 
-def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTable:
+def parameter_table(results: Results, locale: Locale = ENGLISH) -> PaperTable:
     """The values that decided the runs, and no others. A swept key lists all of its own."""
     settings, idle = deciding_keys(results), idle_everywhere(results.points)
 
@@ -56,7 +56,7 @@ def parameter_table(results: Results, lettering: Lettering = ENGLISH) -> PaperTa
         ["Horizon", horizon(settings, results)],
         ["Seeds", str(len(results.seeds))],
     ]
-    say = lettering.say
+    say = locale.say
     kinds = [StoredKeys({"chargers": keys} for keys in kind.variants) for kind in kinds_of(settings)]
     chargers = [rows("chargers", kind) for kind in kinds]
     if len(kinds) > 1:
@@ -78,6 +78,6 @@ def strategy_table(shown: Selection, styles: Mapping[str, StrategyStyle]) -> Pap
         ]
         for name in shown.strategies
     ]
-    say = shown.lettering.say
+    say = shown.locale.say
     header = [say("Strategy"), say("Definition")]
     return PaperTable("strategies", say("The strategies compared."), header, [rows], "ll")

@@ -9,7 +9,7 @@ from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.strategies import StrategyKeys
 from wrsn.strategies.config.registry import heads_in_results, models_in_results, rule_in_results
-from wrsn.strategies.fcm import Clustered
+from wrsn.strategies.methods.clustered import Clustered
 
 # Numbers that a paragraph can give once for all strategies: their names and units.
 TUNABLES = {key: (in_sentence(title), unit) for key, title, unit in declarations(StrategyKeys) if title}

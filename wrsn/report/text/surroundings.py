@@ -42,7 +42,8 @@ def loss(settings: StoredKeys) -> list[str]:
         if is_curve
         else "",
         f"The number of retries is {radio.text('retries', unset='unlimited')}",
-        f"{paying}, and routes weigh each link by its attempts for a bit that gets across",
+        paying,
+        "Where routes are chosen, each link counts by its attempts for a bit that gets across",
         "Data is lost after its last retry" if dropping else "",
         "Medium access, collisions and acknowledgments are not modeled",
     ]

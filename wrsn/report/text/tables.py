@@ -1,184 +1,122 @@
-"""The comparison and the sustain search as tables for a paper."""
+"""The comparison, the metrics and the sustain search as tables for a paper."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from wrsn.common.scales import PERCENT, at_least, number, quantity, ratio_text, rounded
-from wrsn.experiment.results.data_cost import collects
-from wrsn.experiment.results.sustain_table import high_initial_share
-from wrsn.report.labels.names import for_horizon, sustain_mean, sustain_title
+from wrsn.experiment.results.caveats import ends_differ
+from wrsn.experiment.results.tables import Columns, Table, TableWriter, aligned_numbers
+from wrsn.experiment.results.verdict import SIGNIFICANT
 from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
 from wrsn.report.text.markup import PaperTable
 
-NOTHING = "–"
-Columns = dict[str, Callable[[Any], str]]
+_METRICS_IN_A_TABLE = 4  # more do not fit across a page
+_ARROWS = {"lower": " ↓", "higher": " ↑", None: ""}
+_MARKS = {
+    "↑": "↑: higher is better.",
+    "↓": "↓: lower is better.",
+    "‡": "‡: the runs ended at different times, so these values do not rank the strategies.",
+}
 
 
-def comparison_table(shown: Selection, styles: Mapping[str, StrategyStyle]) -> PaperTable:
-    """Median lifetimes and paired ratios, with a group of rows for each sweep point."""
-    results, say = shown.results, shown.lettering.say
-    rows = shown.among(results.comparison)
-    scale = shown.lettering.scale(rows["median_lifetime_s"], "s")
-    columns: Columns = {say("Strategy"): lambda row: styles[row.strategy].label}
-    if rows["runs"].nunique() > 1:
-        columns[say("Runs")] = lambda row: str(row.runs)
-    columns[scale.title(say("Median"))] = lambda row: (
-        at_least(rounded(row.median_lifetime_s / scale.size), row.median_censored) if row.runs else NOTHING
-    )
-    caption = [say("Network lifetime ({seeds}).", seeds=shown.seeds_in(rows["runs"], say))]
-    if rows["censored_runs"].any():
-        columns[say("Censored")] = lambda row: str(row.censored_runs)
-        horizon = say("the horizon") if "horizon" in results.swept else quantity(results.horizon, "s")
-        caption.append(
-            say(
-                "A censored run was still alive at {horizon}, which makes a figure one-sided (≥, ≤).",
-                horizon=horizon,
+class PaperTables:
+    """The tables of the strategies that are `shown`, under the labels of their `styles`."""
+
+    def __init__(self, shown: Selection, styles: Mapping[str, StrategyStyle]) -> None:
+        self._shown, self._styles, self._results = shown, styles, shown.results
+        self._writer = TableWriter(
+            self._results.manifest, shown.locale, self._label, styles[shown.baseline].label
+        )
+
+    def lifetimes(self) -> list[PaperTable]:
+        """`comparison`, and then a table for each quantity that `wrsn sustain` searched."""
+        shown, searched = self._shown, self._results.sustain
+        tables = [self._writer.lifetimes(shown.among(self._results.comparison))]
+        if searched is not None:
+            is_shown = searched["strategy"].isin(shown.strategies) | searched["is_bound"]
+            by_quantity = rows_at(searched[is_shown], shown.fixed).groupby("quantity", sort=False)
+            tables += [self._writer.search(str(find), rows) for find, rows in by_quantity]
+        return list(map(self._for_paper, tables))
+
+    def metrics(self, metrics: Sequence[str]) -> list[PaperTable]:
+        """`metrics`, with `metrics-2` and so on if there are many, and then `metric-COLUMN` for each."""
+        tables = []
+        for part, start in enumerate(range(0, len(metrics), _METRICS_IN_A_TABLE), 1):
+            name = "metrics" if part == 1 else f"metrics-{part}"
+            tables.append(self._side_by_side(name, metrics[start : start + _METRICS_IN_A_TABLE]))
+        for metric in metrics:
+            info = self._results.about(metric)
+            tables.append(self._writer.metric(metric, info, self._rows(metric), self._ends_differ(metric)))
+        return list(map(self._for_paper, tables))
+
+    def _side_by_side(self, name: str, metrics: Sequence[str]) -> Table:
+        """The means of several metrics, in a column each."""
+        locale, say = self._shown.locale, self._shown.locale.say
+        finished = self._shown.among(self._results.comparison).reset_index(drop=True)
+        columns: Columns = {say("Strategy"): self._label}
+        for metric in metrics:
+            info, rows = self._results.about(metric), self._rows(metric)
+            scale = locale.scale(rows["mean"], info.unit)
+            heading = scale.title(say(info.title)) + (
+                "‡" if self._ends_differ(metric) else _ARROWS[info.better]
             )
-        )
-    if (rows["strategy"] != rows["baseline"]).any():
-        columns |= _ratio_columns(shown, rows)
-        baseline = styles[shown.baseline].label
-        caption.append(
-            say("Ratio: the geometric mean of the seed-paired ratios to {baseline}.", baseline=baseline)
-        )
-    tests, explanation = paired_columns(shown, rows)
-    columns |= tests
-    caption += explanation
-    if rows["bound_share"].notna().any():
-        columns[PERCENT.title(say("Of bound"))] = lambda row: (
-            NOTHING if math.isnan(row.bound_share) else f"{100 * row.bound_share:.1f}"
-        )
-        caption.append(say("Of bound: first death over the upper bound or the horizon, whichever is less."))
-    cost, explanation = _data_cost_columns(shown, rows)
-    columns |= cost
-    caption += explanation
-    return paper_table("comparison", caption, shown, rows, columns)
+            cell = partial(_mean, rows, aligned_numbers(rows["mean"], scale))
+            columns[f"{heading} ({metric})" if heading in columns else heading] = cell
+
+        cells = "".join(cell(row) for cell in list(columns.values())[1:] for _, row in finished.iterrows())
+        caption = [say("Means over {seeds}.", seeds=locale.seeds(finished["runs"]))]
+        if "±" in cells:
+            caption.append(say("±: half of the 95 % confidence interval."))
+        caption += [say(text) for mark, text in _MARKS.items() if any(mark in title for title in columns)]
+        if "*" in cells:
+            test = "*: differs from {baseline} in a paired test with Holm's correction (p < 0.05)."
+            caption.append(say(test, baseline=self._writer.baseline))
+        if "†" in cells:
+            caption.append(say("†: some runs have no value, and are left out."))
+        if "≥" in cells:
+            caption.append(say("≥: a lower limit, because some runs ended before the event."))
+        return Table(name, caption, finished, columns)
+
+    def _rows(self, metric: str) -> pd.DataFrame:
+        return self._shown.among(self._results.compare(metric)).reset_index(drop=True)
+
+    def _ends_differ(self, metric: str) -> bool:
+        results = self._results
+        return ends_differ(results.about(metric), self._shown.among(results.runs), list(results.swept))
+
+    def _label(self, row: Any) -> str:
+        if row.get("is_bound"):
+            return bound_style(row.strategy, row.quantity, self._shown.locale).label
+        return self._styles[row.strategy].label
+
+    def _for_paper(self, table: Table) -> PaperTable:
+        """The table with its swept keys in front, and a group of rows for each sweep point."""
+        shown, swept, groups = self._shown, list(self._results.swept), []
+        order = {strategy: index for index, strategy in enumerate(shown.strategies)}
+        for point, cells in table.by_point(swept):
+            names = sorted(cells, key=lambda name: order.get(name, len(order)))
+            lines = [[*("" for _ in swept), *cells[name]] for name in names]
+            lines[0][: len(swept)] = [shown.text(key, value) for key, value in point.items()]
+            groups.append(lines)
+        align = "l" * (len(swept) + 1) + "r" * (len(table.columns) - 1)
+        caption = " ".join(table.caption).replace("。 ", "。")
+        return PaperTable(table.name, caption, [*map(shown.title, swept), *table.columns], groups, align)
 
 
-def paired_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, list[str]]:
-    """Wins, losses and p-values where there are any, and what the caption must say of them."""
-    say = shown.lettering.say
-    columns: Columns = {}
-    if (rows["strategy"] != rows["baseline"]).any():
-        columns[say("Wins–losses")] = lambda row: (
-            "" if row.strategy == row.baseline else f"{row.wins}–{row.losses}"
-        )
-    if rows["p_holm"].isna().all():
-        return columns, []
-    columns["p"] = lambda row: "" if row.strategy == row.baseline else _probability(row.p_holm)
-    return columns, [say("p: a paired test with Holm's correction.")]
-
-
-def _data_cost_columns(shown: Selection, rows: pd.DataFrame) -> tuple[Columns, list[str]]:
-    """Delay and loss, which the rows have only where chargers collect data or links drop it."""
-    if "mean_delay_s" not in rows:
-        return {}, []
-    say, time = shown.lettering.say, shown.lettering.scale(rows["mean_delay_s"], "s")
-
-    def cell(column: str, size: float) -> Callable[[Any], str]:
-        return lambda row: NOTHING if math.isnan(row[column]) else number(row[column] / size)
-
-    columns = {
-        PERCENT.title(say("Lost")): cell("data_lost_share", PERCENT.size),
-        PERCENT.title(say("Delivered")): cell("delivered_share", PERCENT.size),
-    }
-    caption = [say("Lost: the share of the data made that will never reach a sink.")]
-    if collects(shown.results.points):
-        columns = {time.title(say("Delay")): cell("mean_delay_s", time.size), **columns}
-        caption.insert(0, say("Delay: the mean time from sensing to a sink."))
-    return columns, caption
-
-
-def with_interval(shown: Selection, title: str, limits: pd.DataFrame) -> str:
-    """A heading that names the interval, if any of these limits is known."""
-    return shown.lettering.heading(title, limits.notna().any(axis=None))
-
-
-def sustain_tables(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[PaperTable]:
-    """A table for each quantity that `wrsn sustain` searched."""
-    if (searched := shown.results.sustain) is None:
-        return []
-    searched = rows_at(
-        searched[searched["strategy"].isin(shown.strategies) | searched["is_bound"]], shown.fixed
-    )
-    return [
-        _sustained(shown, styles, str(find), rows) for find, rows in searched.groupby("quantity", sort=False)
-    ]
-
-
-def _sustained(
-    shown: Selection, styles: Mapping[str, StrategyStyle], find: str, rows: pd.DataFrame
-) -> PaperTable:
-    say, title = shown.lettering.say, sustain_title(find, rows, shown.lettering)
-
-    mean = for_horizon("Mean", rows, shown.lettering)
-
-    def label(row: Any) -> str:
-        return (
-            bound_style(row.strategy, find, shown.lettering) if row.is_bound else styles[row.strategy]
-        ).label
-
-    columns: Columns = {
-        say("Strategy"): label,
-        with_interval(shown, mean, rows[["low"]]): lambda row: ratio_text(
-            row.value, row.low, row.high, row.kind
-        ),
-        **_ratio_columns(shown, rows),
-    }
-    caption = say(
-        "{title} (the {mean} over {seeds}), and the paired ratio to {baseline}.",
-        title=title,
-        mean=say(sustain_mean(find)),
-        seeds=shown.seeds_in(rows["runs"][rows["runs"] > 0], say),
-        baseline=styles[shown.baseline].label,
-    )
-    cost, explanation = _data_cost_columns(shown, rows)
-    if share := high_initial_share(rows.to_dict("records")):
-        explanation.append(
-            say(
-                "Up to {share} of the energy that the nodes used came from their initial charge, so these"
-                " values and ratios hold for this horizon only.",
-                share=PERCENT.text(share),
-            )
-        )
-    return paper_table(f"sustain-{find}", [caption, *explanation], shown, rows, columns | cost)
-
-
-def _ratio_columns(shown: Selection, rows: pd.DataFrame) -> Columns:
-    def cell(row: Any) -> str:
-        if row.strategy == row.baseline and not row.get("is_bound"):
-            return shown.lettering.say("baseline")
-        return shown.lettering.say(ratio_text(row.ratio, row.ratio_low, row.ratio_high, row.ratio_kind))
-
-    return {with_interval(shown, "Ratio", rows[["ratio_low", "ratio_high"]]): cell}
-
-
-def _probability(p: float) -> str:
-    if math.isnan(p):
-        return NOTHING
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def paper_table(
-    name: str, caption: list[str], shown: Selection, rows: pd.DataFrame, columns: Columns
-) -> PaperTable:
-    """The swept keys and then `columns`, with a group of `rows` for each sweep point."""
-    swept, groups = shown.results.swept, []
-    order = {strategy: index for index, strategy in enumerate(shown.strategies)}
-    by_point = (
-        [group for _, group in rows.groupby(list(swept), sort=False, dropna=False)] if swept else [rows]
-    )
-    for group in by_point:
-        ordered = sorted(
-            (row for _, row in group.iterrows()), key=lambda row: order.get(row.strategy, len(order))
-        )
-        lines = [[*("" for _ in swept), *(cell(row) for cell in columns.values())] for row in ordered]
-        lines[0][: len(swept)] = [shown.text(key, ordered[0][key]) for key in swept]
-        groups.append(lines)
-    align = "l" * (len(swept) + 1) + "r" * (len(columns) - 1)
-    text = " ".join(caption).replace("。 ", "。")
-    return PaperTable(name, text, [*map(shown.title, swept), *columns], groups, align)
+def _mean(rows: pd.DataFrame, write: Callable[[float], str], finished: Any) -> str:
+    """A metric's cell for a row of comparison.csv, whose rows are in the same order as the metric's."""
+    row = rows.loc[finished.name]
+    text = write(row["mean"])
+    if row["censored_runs"]:
+        text = f"≥ {text}"
+    elif not math.isnan(row["mean_high"]):
+        text += f" ± {write(row['mean_high'] - row['mean'])}"
+    if row["p_holm"] < SIGNIFICANT:
+        text += "*"
+    if 0 < row["runs"] < finished["runs"]:
+        text += "†"
+    return text

@@ -54,7 +54,7 @@ class ChargersSection(Section):
     depot: Place = Field(default=(0.0, 0.0), title="Depot", description="At the first sink by default")
     speed: Annotated[float, Measured("speed")] = Field(
         default=5.0,
-        title="Speed",
+        title="Charger speed",
         description="With 0 it stands: at its depot, or else in a cluster",
     )
     capacity: Annotated[float, Measured("energy", positive=True, infinite="unlimited")] = Field(

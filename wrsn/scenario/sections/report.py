@@ -6,8 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
-from wrsn.common.quantities import Count, Number, Section, Text
+from wrsn.clustering import INDICES
+from wrsn.common.quantities import Count, Number, Section, Text, one_of
 
+LAYERS = (
+    "routes", "clusters", "stops", "ranges", "heads", "path", "beams", "harvest", "loss", "buffers",
+    "first_death",
+)  # fmt: skip
 STYLE_SUFFIX = ".mplstyle"
 # matplotlib evaluates a cycler as Python, and a stored scenario must never bring code with it.
 _PLAIN_CYCLER = re.compile(
@@ -66,6 +71,11 @@ class FigureKeys(Section):
     units: Names | None = Field(default=None, description="Units to show values in, such as [min, kJ]")
     x: Text | None = Field(default=None, description="The swept key on the x axis")
     seed: Count | None = Field(default=None, description="The network of maps and timelines")
+    layers: Annotated[list[one_of([*LAYERS, "all"])], BeforeValidator(_one_or_more)] | None = Field(  # type: ignore[valid-type]
+        default=None, description="What maps show"
+    )
+    visits: Annotated[Count, Field(ge=1)] | None = Field(default=None, description="How many a path shows")
+    index: one_of(INDICES) | None = Field(default=None, description="The index of validity")  # type: ignore[valid-type]
     xticks: list[Text] | None = Field(default=None, description="A number or a name for each swept value")
     xlabel: Text | None = None
     ylabel: Text | None = None

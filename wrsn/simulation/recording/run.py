@@ -19,6 +19,7 @@ from wrsn.scenario.sections.chargers import Fleet
 from wrsn.simulation.recording.frames import Frames
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import View
+from wrsn.strategies.fcm import Clustering
 from wrsn.strategies.stops import StopKeeper
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class Run:
 
     summary: Mapping[str, Any]
     arrays: dict[str, Columns] = field(repr=False)
+    clusterings: tuple[Clustering, ...] = field(repr=False)
     _network: Network = field(repr=False)
     _options: Mapping[str, Any] = field(repr=False)  # the strategy's
 

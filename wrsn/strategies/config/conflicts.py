@@ -1,4 +1,4 @@
-"""What a strategy's collection, heads and chargers imply for its other keys, and what they cannot go with."""
+"""What a strategy's collection, heads, chargers and features imply for its keys, and cannot go with."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from wrsn.errors import Problem, suggest
 from wrsn.network.collection import Buffered
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.registry import Registry, has_service
+from wrsn.strategies.fcm import FEATURES, POSITION, FeatureKeys
 from wrsn.strategies.heads.rules import HeadRule
 from wrsn.strategies.schedulers.collecting import Tour
 from wrsn.strategies.schedulers.members import Members
@@ -149,3 +150,32 @@ def unknown_transfers(scenario: Scenario, registry: Registry) -> Iterator[Proble
         if kind.has_plugin and (name := kind.transfer.model) not in registry.transfers:
             remedy = f"{suggest(name, registry.transfer_models)} A plug-in's is known with --plugin FILE."
             yield scenario.problem((*key, "transfer"), f"no transfer model is called {name!r}", remedy)
+
+
+def feature_conflicts(
+    keys: FeatureKeys, scenario: Scenario, registry: Registry, has_own_weights: bool
+) -> Iterator[Conflict]:
+    """Features that are unknown or could mean two things, and weights for features that are not in use."""
+    table = scenario.network.nodes.table
+    named = {POSITION, *FEATURES, *registry.features}
+    weighted = list(keys.feature_weights) if isinstance(keys.feature_weights, dict) else []
+    for name in dict.fromkeys([*keys.features, *weighted]):
+        key = "features" if name in keys.features else "feature_weights"
+        column = table.find(name) if table else None
+        if name not in named and column is None:
+            known = [*sorted(named), *(table.columns if table else ())]
+            remedy = (
+                f"{suggest(name, known)} A plug-in's features are known once it is loaded with --plugin FILE."
+            )
+            yield Conflict(key, f"no feature or column of the node file is called {name!r}", remedy)
+        elif key == "feature_weights":
+            if has_own_weights:  # a default may weigh features that only other strategies have
+                yield Conflict(key, f"{name} is not a feature here", "Add it to features.")
+        elif name not in named and table and column and column in table.faults:
+            yield Conflict(key, f"{name} is not a number for every node", table.faults[column])
+        elif name in named - {POSITION, "energy", "traffic", "drain"} and table and column in table.unread:
+            yield Conflict(
+                key, f"{name} is both a feature and a column of the node file", "Rename the column."
+            )
+    if POSITION in weighted:
+        yield Conflict("feature_weights", "position always has the weight 1", "Weigh the others against it.")

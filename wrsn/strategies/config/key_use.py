@@ -10,6 +10,7 @@ from wrsn.scenario import Scenario
 from wrsn.strategies.config.conflicts import NO_COLLECTION, head_keys
 from wrsn.strategies.config.keys import Choices
 from wrsn.strategies.config.registry import Registry, has_service
+from wrsn.strategies.methods.plugin import PluginMethod
 from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.standing import Standing
 
@@ -52,6 +53,8 @@ class KeyUse:
             used.add("scheduler")
         if placement:
             used.add("method")
+        if self._method_takes_fuzzifier(given):
+            used.add("fuzzifier")
         if has_service(scheduler, placement):
             used.add("service")
         if scheduler.charges and given["collect"] != NO_COLLECTION:
@@ -79,6 +82,17 @@ class KeyUse:
         if scheduler.visits_nodes and from_preset and not self._registry.choose_heads(given)[1]:
             cause = f"{given['scheduler']} visits nodes, so '{self._name}' would never use its clusters"
             yield Conflict("scheduler", cause, "Use urgent or planned, or `service: members`.")
+
+    def _method_takes_fuzzifier(self, given: Mapping[str, Any]) -> bool:
+        """Whether a user's method runs, and asks for the strategy's `fuzzifier`."""
+        if PluginMethod not in (self._registry.choose(given)[1], self._registry.choose_heads(given)[1]):
+            return False
+        parameters = given.get("parameters")
+        is_a_parameter = isinstance(parameters, Mapping) and "fuzzifier" in parameters
+        return (
+            "fuzzifier" in PluginMethod.asks_for(self._registry.methods[given["method"]])
+            and not is_a_parameter
+        )
 
     def _unused(self, given: Mapping[str, Any]) -> list[str]:
         used = self._used_or_overruling(given)

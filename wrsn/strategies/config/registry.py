@@ -10,6 +10,7 @@ from wrsn.models.routing.plugin import PluginRule
 from wrsn.models.routing.rules import ROUTING_RULES, RoutingRule
 from wrsn.models.transfer import TRANSFER_MODELS, Transfer, transfer_called
 from wrsn.strategies.built_in import HEAD_RULES, PLACEMENTS, SCHEDULERS
+from wrsn.strategies.fcm import FEATURES, POSITION
 from wrsn.strategies.heads.rules import HeadRule, PluginHeads
 from wrsn.strategies.methods.plugin import PluginMethod
 from wrsn.strategies.presets import PRESETS
@@ -30,6 +31,7 @@ class Registry:
     routers: Mapping[str, Code] = field(default_factory=dict)
     heads: Mapping[str, Code] = field(default_factory=dict)
     transfers: Mapping[str, Code] = field(default_factory=dict)
+    features: Mapping[str, Code] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         problems = []
@@ -40,6 +42,7 @@ class Registry:
             (self.routers, ROUTING_RULES),
             (self.heads, {NO_HEADS, *HEAD_RULES}),
             (self.transfers, TRANSFER_MODELS),
+            (self.features, {POSITION, "x", "y", *FEATURES}),
         ):
             for name, code in plugins.items():
                 place = f"plug-in {name!r}"

@@ -9,6 +9,7 @@ from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.conflicts import (
     collection_conflicts,
+    feature_conflicts,
     hardware_conflicts,
     hardware_warnings,
     head_conflicts,
@@ -20,6 +21,7 @@ from wrsn.strategies.config.conflicts import (
 from wrsn.strategies.config.key_use import CHOICES, KeyUse
 from wrsn.strategies.config.keys import Choices, StrategyKeys
 from wrsn.strategies.config.registry import NO_HEADS, Registry
+from wrsn.strategies.fcm import FEATURES, POSITION, FeatureKeys
 from wrsn.strategies.presets import PRESETS, implied_method
 from wrsn.strategies.stops import StrategyModel
 from wrsn.strategies.strategy import Part, Strategy
@@ -104,6 +106,12 @@ class _Resolution:
             routing = with_own_parameters(parts[rule])
 
         values = {key: value for part in parts.values() for key, value in _set_in(part.keys).items()}
+        features = values.get("features", ())
+        if isinstance(values.get("feature_weights"), dict):  # a weight that is not used is no part of a run
+            values["feature_weights"] = {k: v for k, v in values["feature_weights"].items() if k in features}
+            typed["feature_weights"] = values["feature_weights"]
+        table, is_own = scenario.network.nodes.table, bool(method and codes[method])
+        reads_columns = is_own or any(name not in (POSITION, *FEATURES) for name in features)
         if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
             typed["policy"] = values["policy"]
         ignored = tuple(self._problem(*conflict) for conflict in self._keys.ignored(given))
@@ -122,6 +130,8 @@ class _Resolution:
             tuple(
                 registry.transfers[kind.transfer.model] for kind in scenario.fleet.kinds if kind.has_plugin
             ),
+            {name: registry.features[name] for name in features if name in registry.features},
+            table.digest_of_unread() if table and reads_columns else "",
         )
 
     def _preset(self) -> str | None:
@@ -196,9 +206,9 @@ class _Resolution:
             if issubclass(part.model, StrategyModel):
                 yield from part.model.conflicts_in(self._scenario, part.keys)
             yield from too_many_events(part.model.periods(part.keys), self._scenario.horizon)
-            # A default may weigh features that only other strategies have.
-            if "feature_weights" in self._own and "feature_weights" in part.keys.model_fields_set:
-                yield from part.keys.idle_weights()
+            if isinstance(part.keys, FeatureKeys) and "features" in part.keys.model_fields_set:
+                has_own_weights = "feature_weights" in self._own
+                yield from feature_conflicts(part.keys, self._scenario, self._registry, has_own_weights)
         yield from parameter_conflicts(parts)
 
     def _key_of(self, key: str) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ from wrsn import clustering
 from wrsn.common.arrays import Floats, Indices
 from wrsn.common.model import Conflict, KeysInResults
 from wrsn.common.quantities import Number, one_message, one_of
-from wrsn.strategies.fcm import Clustered, Features
+from wrsn.strategies.fcm import Features, Partition
+from wrsn.strategies.methods.clustered import Clustered
 
 # Added to every weight, so that a class of weightless nodes gets its plain mean.
 _FEATHER = 1e-100
@@ -29,11 +30,15 @@ class EquivalenceClasses(Clustered):
 
     keys: Keys
 
-    def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
+    def partition(self, features: Features, count: int) -> Partition:
         labels = self._classes(features.points, count)
         memberships = (labels[:, None] == np.arange(labels.max() + 1)).astype(float)
         shares = memberships * (features.weights[:, None] + _FEATHER)
-        return shares.T @ features.positions / shares.sum(axis=0)[:, None], memberships
+        centers, places = (
+            shares.T @ rows / shares.sum(axis=0)[:, None]
+            for rows in (features.points, features.nodes.positions)
+        )
+        return Partition(centers, places, memberships.view, features.weights)
 
     def _classes(self, points: Floats, count: int) -> Indices:
         cut = self.keys.cut

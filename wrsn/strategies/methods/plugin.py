@@ -1,20 +1,24 @@
-"""A user's clustering method: (points, clusters, weights, rng, **parameters) -> (centers, memberships)."""
+"""A user's clustering method: a function of (points, clusters, weights, rng) that gives the clusters."""
 
 import inspect
 from typing import Any
 
 import numpy as np
 
-from wrsn.common.arrays import Floats
+from wrsn.clustering import Fit
+from wrsn.common.arrays import NEGLIGIBLE
 from wrsn.common.model import Code, KeysInResults, Plugin, PluginKeys, describe_parameters
 from wrsn.network.state import NetworkState
-from wrsn.strategies.fcm import Clustered, Features
+from wrsn.strategies.fcm import Features, Partition
+from wrsn.strategies.methods.clustered import Clustered
 
 # A method gets each of these by having an argument of that name, with no default.
-ON_REQUEST = ("positions", "charging_range", "sinks")
+ON_REQUEST = ("positions", "charging_range", "sinks", "nodes", "feature_names", "fuzzifier")
 
 
 class PluginMethod(Clustered, Plugin):
+    """Calls the user's function, and checks what it returns."""
+
     partial_memberships = True
     handed = 4
 
@@ -24,14 +28,18 @@ class PluginMethod(Clustered, Plugin):
     def __init__(self, keys: Keys, state: NetworkState, rng: np.random.Generator, code: Code) -> None:
         super().__init__(keys, state, rng)
         self._method, self._parameters = code, keys.fresh_parameters()
-        self._asked_for = [name for name in self._asks_for(code) if name not in self._parameters]
+        self._asked_for = [name for name in self.asks_for(code) if name not in self._parameters]
 
-    def partition(self, features: Features, count: int) -> tuple[Floats, Floats]:
+    def partition(self, features: Features, count: int) -> Partition:
         points, weights = features.points.copy(), features.weights.copy()
         answer = self._method(points, count, weights, self._rng, **self._extras(features), **self._parameters)
+        objective, fuzzifier = np.empty(0), self.keys.fuzzifier if "fuzzifier" in self._asked_for else None
+        if isinstance(answer, Fit):
+            objective, fuzzifier = np.array(answer.history, dtype=float), answer.fuzzifier
+            answer = answer.centers, answer.memberships
         centers, memberships = (np.array(part, dtype=float) for part in answer)
         in_meters = "positions" in self._asked_for
-        nodes, columns = features.positions.shape if in_meters else points.shape
+        nodes, columns = features.nodes.positions.shape if in_meters else points.shape
         if centers.ndim != 2 or centers.shape[1] != columns or memberships.shape != (nodes, len(centers)):
             raise ValueError(
                 f"the method gave centers of shape {centers.shape} and memberships of shape"
@@ -41,18 +49,27 @@ class PluginMethod(Clustered, Plugin):
             raise ValueError(
                 "the method must give finite centers, and memberships that sum to 1 for each point"
             )
-        return centers if in_meters else features.in_meters(centers), memberships
+        places = centers if in_meters else features.in_meters(centers)
+        if in_meters:  # the other columns of a center are then the weighted means of its members'
+            shares = memberships * features.weights[:, None]
+            means = shares.T @ features.points / np.maximum(shares.sum(axis=0), NEGLIGIBLE)[:, None]
+            centers = np.column_stack([(places - features.origin) / features.scale, means[:, 2:]])
+        return Partition(centers, places, memberships.view, features.weights, objective, fuzzifier)
 
     def _extras(self, features: Features) -> dict[str, Any]:
         offered = {
-            "positions": features.positions.copy(),
+            "positions": features.nodes.positions.copy(),
+            "nodes": features.nodes,
+            "feature_names": features.names,
+            "fuzzifier": self.keys.fuzzifier,
             "charging_range": self._state.transfer.range,
             "sinks": self._state.network.sinks.copy(),
         }
         return {name: offered[name] for name in self._asked_for}
 
     @classmethod
-    def _asks_for(cls, code: Code) -> list[str]:
+    def asks_for(cls, code: Code) -> list[str]:
+        """The names in `ON_REQUEST` that the code has as arguments."""
         try:
             theirs = list(inspect.signature(code).parameters.values())[cls.handed :]
         except (TypeError, ValueError):  # compiled code may have no signature

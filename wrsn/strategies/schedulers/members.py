@@ -9,7 +9,7 @@ from pydantic import Field
 from wrsn.common.arrays import NEGLIGIBLE, Floats
 from wrsn.common.model import KeysInResults
 from wrsn.common.quantities import Share
-from wrsn.strategies.fcm import Clustered
+from wrsn.strategies.methods.clustered import Clustered
 from wrsn.strategies.scheduler import PlacementClass, draw_of
 from wrsn.strategies.schedulers.itinerary import refill_seconds
 from wrsn.strategies.schedulers.on_demand import EarliestDeadline, OnDemand

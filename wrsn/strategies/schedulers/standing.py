@@ -9,7 +9,7 @@ import numpy as np
 from wrsn.common.arrays import Floats
 from wrsn.common.model import KeysInResults
 from wrsn.strategies.actions import Action, Charge, Until, Wait
-from wrsn.strategies.fcm import Clustered
+from wrsn.strategies.methods.clustered import Clustered
 from wrsn.strategies.scheduler import PlacementClass, Scheduler
 from wrsn.strategies.stops import shortest_stay
 from wrsn.strategies.view import View
