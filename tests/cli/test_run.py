@@ -92,7 +92,7 @@ def test_a_failed_run_exits_with_1_after_the_summary_of_the_rest(wrsn):
     Path("bad.py").write_text("def bad(): raise OSError('\\x1b[2J')\nSCHEDULERS = {'bad': bad}\n")
     status, lines, message = wrsn("--plugin", "bad.py", "--set", "strategies=[none, bad]")
     assert status == 1
-    assert any(line.startswith("none 31.7") for line in lines)
+    assert any(line.startswith("none 1 31.7") for line in lines)
     assert "1 run failed" in message and r"\x1b[2J" in message and "Traceback" not in message
 
 
@@ -146,6 +146,6 @@ def test_a_terminal_without_our_symbols_gets_them_spelled_out(wrsn, monkeypatch)
 def test_sustain_by_hand(wrsn):
     # Over the horizon the battery gives 0.1 W and each charger 0.5 W, against a drain of 1 W.
     status, lines, _ = wrsn(command="sustain")
-    found = {line.split()[0]: float(line.split()[1]) for line in lines[4:7]}
+    found = {line.split()[0]: float(line.split()[1]) for line in lines[5:8]}
     assert (status, found) == (0, pytest.approx({"none": 0.1, "parked": 0.6, "(bound)": 0.6}, abs=0.011))
-    assert "(bound) 2.00" in wrsn("--find", "chargers", command="sustain")[1]
+    assert "(bound) 2.00 –" in wrsn("--find", "chargers", command="sustain")[1]

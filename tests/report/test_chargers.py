@@ -53,7 +53,7 @@ def test_a_sweep_point_is_named_in_degrees(results):
 
 @pytest.mark.filterwarnings("ignore:No installed font")
 def test_the_map_has_the_standing_charger_and_its_beam(results):
-    plot = report.maps(results, language="zh")
+    plot = report.maps(results, layers=["beams"], language="zh")
     beam = plot.data.query("feature == 'beam'").iloc[0]
     assert [beam.x_m, beam.range_m, beam.angle_rad, beam.heading_rad] == pytest.approx(
         [0, 20, *[math.pi / 2] * 2]

@@ -73,7 +73,7 @@ def test_maps_show_few_layers_unless_more_are_asked_for(run):
     def legend(**options):
         return {text.get_text() for text in report.maps(run, **options).figure.legends[0].get_texts()}
 
-    assert legend() == {"Node", "Route", "Stop", "Sink", "Depot", "First to die"}
+    assert legend() == {"Node", "Route", "Stop", "Sink", "Depot"}
     assert legend(layers=["ranges", "path"]) == {"Node", "Charging range", "First drives", "Sink", "Depot"}
     with pytest.raises(wrsn.InputError, match="ranges"):
         legend(layers=["range"])
@@ -96,7 +96,7 @@ def test_the_ladder_has_a_place_for_a_feature_and_a_method_of_ones_own(tmp_path)
     more = ["position", "energy", "traffic", "hops"]
     strategies = {"hcm": {}, "fcm": {}, "own": {}, "more": {"from": "fcm", "features": more}}
     strategies["reweighted"] = {"from": "fcm", "features": more, "feature_weights": 3}
-    scenario = small({"strategies": strategies})
+    scenario = small({"strategies": strategies, "network.traffic.scale": 8})
     data = report.ladder(wrsn.run(scenario, tmp_path, methods={"own": method}, jobs=1, report=False)).data
     assert data[["ingredient", "strategy", "baseline"]].to_numpy().tolist() == [
         ["More features", "more", "fcm"],

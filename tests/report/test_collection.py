@@ -33,9 +33,10 @@ def results(tmp_path_factory):
 def test_the_comparison_and_its_notes(results, capsys):
     mule = results.comparison.set_index("strategy").loc["mule"]
     assert [mule.max_delay_s, mule.buffer_lost_share] == pytest.approx([1104, 17 / 30])
-    print_comparison(results)
+    print_comparison(results, results.compared, results.notes)
     printed = " ".join(capsys.readouterr().out.split())
-    assert "edf 0 s 0 s 0 % 100 % mule 13.7 min 18.4 min 56.7 % 30 %" in printed
+    assert "Delay (min) Lost (%) Delivered (%) Longest delay (min)" in printed
+    assert " 0 0 100 0 mule " in printed and " 13.7 56.7 30 18.4 " in printed
     assert "its delay is up to 18.4 min, and up to 56.7 % of it is lost" in printed
     assert "No upper bound for 1 network: the bound needs data to flow to fixed sinks" in printed
 
@@ -75,7 +76,7 @@ def test_check_says_that_its_bound_does_not_hold_and_which_buffers_are_too_small
 
 
 def test_the_map_shows_the_route_to_the_stop_and_the_fullest_buffer(results):
-    plot = figures.maps(results, strategies=["mule"])
+    plot = figures.maps(results, strategies=["mule"], layers=["routes", "buffers"])
     node = plot.data.set_index("feature").loc["node"]
     assert (node.to_x_m, node.fullest_bit) == (100, 400)
     assert "Buffer, 100 bit" in [text.get_text() for text in plot.figure.legends[0].get_texts()]

@@ -34,9 +34,9 @@ def test_loss_on_links_counts_in_the_note_the_table_and_the_footnote(tmp_path, c
     world = {**LOSSY, "network.radio.upload": 100, "strategies": {"mule": mule}}
     scenario = by_hand(tmp_path, {"x": [100], "y": [0], "rate": [1]}, world)
     results = wrsn.run(scenario, tmp_path / "out", jobs=1, report=False)
-    print_comparison(results)
+    print_comparison(results, results.compared, results.notes)
     printed = " ".join(capsys.readouterr().out.split())
-    assert "17.5 % 52.5 %" in printed and "up to 17.5 % of it is lost" in printed
+    assert " 17.5 52.5 " in printed and "up to 17.5 % of it is lost" in printed
     assert report.lifetime(results).caption.endswith("loss up to 17.5 %.")
 
 

@@ -47,7 +47,7 @@ def test_lifetime_has_every_seed_in_its_strategys_row_and_a_bar_at_the_median(fi
     assert labels(ax.get_yticklabels()) == [
         "No charger",
         "K-means",
-        "K-means-weighted",
+        "K-means, weighted",
         "HCM",
         "FCM",
         "Upper bound",
@@ -103,8 +103,8 @@ def test_a_ratio_of_two_censored_lifetimes_is_not_drawn_as_a_tie(cut_short):
 def test_the_ladder_pairs_strategies_that_differ_in_one_thing(finished):
     data, table = report.ladder(finished).data, lifetimes(finished)
     steps = [
-        ("Weighting", "kmeans-weighted", "kmeans"),
         ("More features", "hcm", "kmeans-weighted"),
+        ("Weighting", "kmeans-weighted", "kmeans"),
         ("Fuzziness", "fcm", "hcm"),
     ]
     assert list(data[["ingredient", "strategy", "baseline"]].itertuples(index=False, name=None)) == steps

@@ -182,7 +182,7 @@ def test_keywords_go_before_the_scenario_and_axis_options_stay_with_their_figure
     assert contents.keywords(Drawing("sweep", "visits")) == sweep | {"metric": "visits"}
     own = {"metric": "deaths", "ylabel": "Lost", "errors": "none", "ylim": [0, 1]}
     assert contents.keywords(Drawing("sweep", "deaths")) == sweep | own
-    assert contents.keywords(Drawing("maps")) == shared | {"seed": 3}
+    assert contents.keywords(Drawing("maps")) == shared | {"seed": 3, "layers": None}
 
 
 def test_a_style_file_is_kept_with_the_results(campaign, tmp_path):

@@ -34,7 +34,7 @@ def results(scenario, tmp_path_factory):
 
 
 def test_the_map_shows_harvest_and_loss(results):
-    plot = report.maps(results)
+    plot = report.maps(results, layers=["all"])
     nodes = plot.data.query("feature == 'node'")
     assert nodes[["harvest_factor", "hop_loss"]].to_numpy().tolist() == [[1, 0.25], [0, 0.5]]
     assert {"Harvest", "Route, loss 50 %"} <= {text.get_text() for text in plot.figure.legends[0].texts}

@@ -122,7 +122,7 @@ def test_the_methods_paragraph_and_parameters_give_the_scenarios_own_values(swep
         assert phrase in text
     values = {row["Parameter"]: row["Value"] for row in cells(parameter_table(swept))}
     assert {
-        "Speed": "0.5 m/s or 5 m/s",
+        "Charger speed": "0.5 m/s or 5 m/s",
         "Sink": "(40 m, 40 m)",
         "Battery floor": "10 J",
     }.items() <= values.items()

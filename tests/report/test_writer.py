@@ -48,6 +48,7 @@ def folder(hostile, tmp_path_factory):
 @pytest.mark.thorough
 def test_names_never_steer_a_path(folder):
     figures = ["lifetime", "ratios", "ladder", "survival", "maps", "residual", "spread", "alive", "energy"]
+    figures += ["deployment", "clusters", "path", "memberships", "convergence", "validity"]
     tables = ["comparison", "parameters", "strategies", "methods"]
     assert set(contents(folder.parent)) == {
         *(f"report/figures/{name}.{suffix}" for name in figures for suffix in ("pdf", "png", "csv")),

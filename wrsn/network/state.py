@@ -43,7 +43,11 @@ class NetworkState:
     routes: Routes
 
     def __init__(
-        self, network: Network, router: Router | None = None, collection: type[Collection] | None = None
+        self,
+        network: Network,
+        router: Router | None = None,
+        collection: type[Collection] | None = None,
+        has_chargers: bool = True,
     ) -> None:
         scenario, count = network.scenario, len(network.ids)
         self.network, self.now = network, 0.0
@@ -59,7 +63,7 @@ class NetworkState:
         self.dead = 0  # how many are dead now
         self.extinct = False  # whether all are dead for good
         self.turnover = 0  # deaths and revivals so far
-        revive_at = scenario.network.battery.revive_at
+        revive_at = scenario.network.battery.revive_at if has_chargers or network.harvest else None
         self.revive_at = None if revive_at is None else revive_at.joules(network.capacity)
 
         fleet = scenario.fleet

@@ -5,17 +5,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from wrsn.common.wording import counted
+from wrsn.common.wording import counted, listed
 from wrsn.errors import Problem
 from wrsn.readers.cells import is_number
 from wrsn.readers.layout import Known, counts_columns, find_layout
 from wrsn.readers.source import Grid, Row, TableFile, quoted
-from wrsn.readers.stated_units import unit_in_legend, with_unit
+from wrsn.readers.stated_units import unit_in_legend, units_in_column, with_unit
 from wrsn.readers.table import Table
 from wrsn.readers.writer import unguarded
 
-_MOST_REMARKS = 200
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|mean|average|avg|合计|总计|平均值?):?", re.IGNORECASE)
+_MOST_REMARKS, _MOST_SUMMARIES = 200, 8
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|summe|mean|average|avg|median|std\.? ?(dev)?|合计|总计|平均值?):?",
+    re.IGNORECASE,
+)
 
 
 def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
@@ -48,15 +51,17 @@ def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
     source.check_cells(width * len(body))
     if grid.delimiter is not None:
         source.refuse(_ragged(source, grid.delimiter, header, body, numeric))
-    label = next(filter(None, body[-1].cells), "")
-    # A word that other rows have too is a category, such as a grade of "average".
-    if _SUMMARY.fullmatch(label) and not any(label in row.cells for row in body[:-1]):
-        cause = f"the row {quoted(label)} sums up the others"
-        raise source.error(cause, "Delete it, or rename it if it is data.", body[-1].number)
+    _refuse_summary(source, body)
 
     padded = (cells + [""] * (width - len(cells)) for cells in (header, *(row.cells for row in body)))
     columns = [tuple(map(unguarded, column)) for column in zip(*padded, strict=True) if any(column)]
     typed = tuple(" ".join(column[0].split()) for column in columns)
+    for name, column in zip(typed, columns, strict=True):
+        in_column = units_in_column(name, column[1:])
+        if len(in_column) > 1:
+            cause = f"the column {quoted(name)} gives the rows different units: {listed(in_column[:3])}"
+            raise source.error(cause, "Convert the values to one unit.")
+        remarks += [Row(body[0].number, [f"in {unit}"]) for unit in in_column]
     return Table(
         source,
         distinct(typed),
@@ -80,6 +85,16 @@ def distinct(names: Sequence[str]) -> tuple[str, ...]:
             name = f"{name}, column {position}"
         taken[name] = None
     return tuple(taken)
+
+
+def _refuse_summary(source: TableFile, body: list[Row]) -> None:
+    """Refuses a row such as "Total" or "Mean" among the last few."""
+    for row in body[-_MOST_SUMMARIES:]:
+        label = next(filter(None, row.cells), "")
+        # A word that other rows have too is a category, such as a grade of "average".
+        if _SUMMARY.fullmatch(label) and sum(label in other.cells for other in body) == 1:
+            cause = f"the row {quoted(label)} sums up the others"
+            raise source.error(cause, "Delete it, or rename it if it is data.", row.number)
 
 
 def _refuse_column_numbers(source: TableFile, row: Row) -> None:

@@ -138,6 +138,8 @@ class _Finder:
 
     def continues_header(self, row: Row, after_units: bool) -> bool:
         """Whether a row under the header has units or, as loggers write them, further words about columns."""
+        if not "".join(row.cells).strip("-"):  # a rule under the header
+            return True
         words = {index for index, cell in enumerate(row.cells) if not is_gap(cell)}
         if self.values(row, gaps=False) or any(row.cells[index][0].isdigit() for index in words):
             return False

@@ -1,4 +1,4 @@
-"""Units that a file states outside its header: in a row of their own, or in a title or a note."""
+"""Units that a file states outside its header: in a row or a column of their own, a title or a note."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,16 +7,22 @@ from wrsn.readers.cells import is_gap
 from wrsn.readers.source import Row
 
 _SYMBOL = (
-    r"(?:[munµμckKM]?(?:m|s|[Ww]|[Ww]hr?|J|Ah|V|bits?|[bB]ps|Hz|Pa|bar|lx)|[muµμ]A|[kKM][bB]|[mk]g|h|%|℃"
+    r"(?:[munµμckKM]?(?:m|s|[Ww]|[Ww]-?hr?|J|Ah|V|bits?|[bB]ps|Hz|Pa|bar|lx)|[muµμ]A|[kKM][bB]|[mk]g|h|%|℃"
     r"|°[CFNSEW]?|(?i:(?:micro|milli|centi|kilo|mega)?(?:met(?:er|re)|watt|joule|amp(?:ere)?|volt|byte)s?"
-    r"|ft|feet|mi|miles?|yd|yards?|inches|hr|min|sec|deg(?:rees?)?(?:[ _]?[CFNSEW])?|lux|dBm?|percent|mah|kj)"
+    r"|ft|feet|foot|km|[km]?wh|langleys?|kilometern|watt-hours?"
+    r"|mi|miles?|yd|yards?|inches|hr|min|sec|deg(?:rees?)?(?:[ _]?[CFNSEW])?|lux|dBm?|percent|mah|kj)"
     r"|[千毫厘]?(?:米|焦耳?|瓦)|公里|毫安时?|秒)"
 )
 _UNIT = re.compile(rf"(?:{_SYMBOL}|\w+(?=/{_SYMBOL}))(?:\^?-?[1-4²]|[/ *·](?:{_SYMBOL}|d|day))*")
 _IN_BRACKETS = re.compile(r"[(\[（【]([^()\[\]（）【】]{1,30})[)\]）】]")
 _LABEL = re.compile(r"(units?|单位)\W*", re.IGNORECASE)
 # Beside a number, as in "a field of 2 km" or "Elevation (m): 250", a unit belongs to that number.
-_WORD = re.compile(r"(?<![0-9A-Za-z'’/])(?<![0-9] )[A-Za-zµμ][A-Za-z0-9/^²]*|[千毫厘][米焦瓦安]时?|公里")
+_WORD = re.compile(
+    r"(?<![0-9A-Za-z'’/])(?<![0-9] )"
+    r"(?:[A-Za-zµμ][A-Za-z0-9/^²]*(?:-h[a-z]*(?:/[a-z0-9/^]+)?)?(?: c?m-2(?: [hd]-1)?)?|(?<=in )%)"
+    r"|[千毫厘][米焦瓦安]时?|公里"
+)
+_MULTIPLE = re.compile(r"(?:\bin|\bunits? ?[:=]) ([0-9.]+ (\S+?))\.?$", re.IGNORECASE)  # "Unit: 0.1 mW"
 _ANNOUNCED = re.compile(r"(\bin |[(\[（:：=] ?)$")
 _OF_A_NUMBER = re.compile(r"[)\]] ?[:=]? ?-?[0-9]| ?[:=] ?-?[0-9]")
 _LONGEST = 500
@@ -31,6 +37,14 @@ def is_row_of_units(cells: Sequence[str]) -> bool:
     """Whether at least half of what a row says is units."""
     said = [cell for cell in cells if not is_gap(cell) and not _LABEL.fullmatch(cell)]
     return 0 < len(said) <= 2 * sum(map(is_unit, said))
+
+
+def units_in_column(name: str, cells: Sequence[str]) -> list[str]:
+    """The distinct units in a column that is headed like `unit` or `energy_unit`."""
+    if not _LABEL.fullmatch(re.split("[ _]", name)[-1]):
+        return []
+    said = [cell for cell in dict.fromkeys(cells) if not is_gap(cell)]
+    return said if all(_UNIT.fullmatch(cell[:40]) for cell in said) else []
 
 
 def ends_in_unit(name: str) -> bool:
@@ -66,6 +80,8 @@ def possible_units(remarks: Sequence[Row]) -> Iterator[tuple[int, str]]:
     """The words of titles, comments and notes that may be units, each with its row."""
     for row in remarks:
         text = " ".join(row.cells)[:_LONGEST]
+        if (multiple := _MULTIPLE.search(text)) and is_unit(multiple[2]):
+            yield row.number, multiple[1]
         for word in _WORD.finditer(text):
             stated = len(word[0]) > 1 or _ANNOUNCED.search(text[: word.start()])
             if stated and is_unit(word[0]) and not _OF_A_NUMBER.match(text, word.end()):

@@ -107,7 +107,7 @@ class Strategy:
         return self.collection.problem_with(network, self._heads is not None) if self.collection else None
 
     def network_state(self, network: Network) -> NetworkState:
-        return NetworkState(network, self.router(network), self.collection)
+        return NetworkState(network, self.router(network), self.collection, self.charges)
 
     def router(self, network: Network) -> Router:
         rule = self.routing.build() if self.routing else None

@@ -68,7 +68,7 @@ def test_it_says_when_the_answer_leans_on_the_initial_charge(one_node, capsys, h
     found = results.sustain.set_index("strategy").initial_share
     assert share - 0.01 <= found["parked"] <= share and found[["none", "bound"]].isna().all()
     print_sustained(results, "traffic")
-    assert ("leans on the initial charge" in capsys.readouterr().out) == leans
+    assert ("came from their initial charge" in capsys.readouterr().out) == leans
     _, table = PaperTables(Selection(results), styles_of(results.strategies)).lifetimes()
     assert ("initial charge" in table.caption) == leans
 

@@ -162,7 +162,9 @@ def test_revival_is_idle_with_no_source_of_energy_even_when_all_nodes_die():
     ],
 )
 def test_all_other_keys_change_the_run(name, strategy):
-    base = world(name, strategy, {"network.radio.range": 22, "chargers.capacity": 1000})
+    # A weak charger, so that nodes die, and a range at which the rules give different routes.
+    weak = {"chargers.capacity": 1000, "chargers.speed": 0.2}
+    base = world(name, strategy, weak | {"network.radio.range": 30})
     idle, unchanged = said_to_be_idle(base), []
     for key in OTHER.keys() - idle:
         try:

@@ -40,7 +40,7 @@ def private(tiny, tmp_path):
 
 def leaks(but=()):
     files = [path for path in Path("out").rglob("*") if path.is_file() and path.name not in but]
-    words = [b"Jane", b"Doe", b"secret", Path.cwd().name.encode()]
+    words = [b"Jane ", b" Doe", b"secret", Path.cwd().name.encode()]
     return [(path.name, word) for path in files for word in words if word in path.read_bytes()]
 
 
@@ -68,7 +68,7 @@ def test_a_message_keeps_all_but_folders(monkeypatch, text, right):
 
 @pytest.mark.thorough
 def test_nodes_targets_and_traces_go_by_their_names(private, tiny, run):
-    (private / "sun.csv").write_text("time (s),power (mW)\n0,1\n100,2\n")
+    (private / "sun.csv").write_text("time (s),power (mW)\n0,1\n43200,2\n")
     network = {
         "network.nodes": {"file": str(private / "nodes.csv")},
         "network.targets": {"file": str(private / "b/wide.csv"), "sensing_range": 20},

@@ -268,3 +268,27 @@ def test_unread_columns_are_named_in_the_terminal_and_the_report(tmp_path, monke
     assert stopped.value.code == 0 and lines[0] in printed.out and "Warning" not in printed.err
     assert "n.csv that are not read" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert wrsn.open_results("out").notes[:2] == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "factor"),
+    [
+        ("Positions in KM\nx,y\n1,2\n1.1,2\n", 1000),
+        ("Coordinates (US survey foot)\nx,y\n1,2\n15,40\n", 0.3048),
+        ("x,y,units\n1,2,ft\n15,40,ft\n", 0.3048),
+    ],
+)
+def test_a_unit_outside_the_header_is_asked_about(owner, text, factor):
+    nodes = owner(text, radio={"range": "unlimited"}).paste().nodes
+    assert nodes.positions[0] == pytest.approx([factor, 2 * factor])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Scale: 1 unit = 10 m\nx,y\n1,2\n15,40\n", "a unit of 10 m"),
+        ("id,x,y\nA,1,2\nB,3,4\nMean,2,3\nMax,3,4\n", "'Mean' sums up the others"),
+    ],
+)
+def test_a_scale_and_a_summary_are_refused(owner, text, words):
+    assert words in owner(text).told

@@ -348,3 +348,74 @@ def test_the_resolved_scenario_has_a_copy_that_reads_the_same(tmp_path, area):
     resolved = first.write_resolved(tmp_path / "out")
     (tmp_path / "sun.csv").unlink()
     assert wrsn.load(resolved).identity() == first.identity()
+
+
+@pytest.mark.parametrize(
+    ("header", "level"),
+    [
+        ("GHI (0.1 W/m2)", 4000),
+        ("GHI (J/m2/s)", 400),
+        ("GHI (MJ m-2 h-1)", 1.44),
+        ("GHI (10 kJ/m2)", 144),
+        ("GHI (kW-hr/m^2/day)", 9.6),
+    ],
+)
+def test_the_whole_of_a_unit_is_applied(tmp_path, header, level):
+    # Each is 400 W/m² for half of the day, on 0.15 mW for each W/m².
+    scenario = traced(tmp_path, hourly(level=level, header=f"time,{header}"), panel=PANEL)
+    assert mean_mw(scenario) == pytest.approx(30)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        hourly(form="%Y-%m-%dT%H"),
+        hourly(form="%d.%m.%Y %H.%M"),
+        hourly(form="%d/%m/%Y %Hh%M"),
+        hourly(form="%Y-%m-%dT%H:00:00/%Y-%m-%dT%H:59:00"),
+        hourly(form="%Y%m%d,%H%M%S", header="date,time,power (mW)"),
+        hourly(form="%Y-%m-%d,%I:%M,%p", header="date,time,half,power (mW)"),
+        hourly(form="%Y-%m-%d,%H.00", header="date,time (hh.mm),power (mW)"),
+        lines("year,doy,hour,power (mW)", [2025] * 24, 172 + np.arange(24) / 24, range(24), sun(range(24))),
+        hourly(header="time,power (mW)\n---,---"),
+    ],
+    ids=lambda text: text.splitlines()[3],
+)
+def test_more_forms_of_time_give_sun_from_6_to_18(tmp_path, text):
+    table = traced(tmp_path, text).network.harvest.table
+    assert (table.times[table.watts > 0][[0, 11]] / 3600).tolist() == [6, 17]
+
+
+def test_minutes_and_seconds(tmp_path):
+    scenario = traced(tmp_path, "time (mm:ss),power (mW)\n00:00,0\n06:30,9\n", repeat_every="13 min")
+    assert scenario.network.harvest.table.times.tolist() == [0, 390]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "words"),
+    [
+        (hourly(header="time,GHI (W/m2 x 10)"), {"panel": PANEL}, "not a known unit"),
+        (hourly(header="time,power x0.1 mW"), {}, "not a known unit"),
+        (hourly(form="%F %R,3", header="time,panel_mA,load_mW"), {}, "no column is named as the power"),
+        (hourly(form="%F %R,3", header="time,Rs,Soil flux (W/m2)"), {"panel": PANEL}, "no column is named"),
+        (hourly(form="%F %R,mW", header="time,unit,power"), {}, "speaks of mW"),
+        (hourly(form="%F %R,mW", header="time,unit,power").replace("mW", "W", 1), {}, "different units"),
+        (hourly(header="Hourly sums in kJ m-2\ntime,GHI"), {"panel": PANEL}, "speaks of kJ m-2"),
+        (hourly(header="All values in mWh\ntime,solar"), {}, "speaks of mWh"),
+        (hourly(header="Unit: 0.1 mW\ntime,solar"), {}, "speaks of 0.1 mW"),
+        (
+            lines("Times are in minutes\ntime,power (mW)", range(0, 10**5, 60), sun(range(1667))),
+            {},
+            "minutes",
+        ),
+        (hourly(form="%y%m%d%H%M"), {}, "all four digits"),
+        *(
+            (lines("date,time,power (mW)", ["2025-06-21"] * 3, times, [0, 9, 0]), DAILY, "has no unit")
+            for times in ([0, 0.25, 0.75], [0, 420, 1140], ["0.00", "6.30", "18.45"])
+        ),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_a_second_reading_is_a_question(tmp_path, text, keys, words):
+    with pytest.raises(InputError, match=words):
+        traced(tmp_path, text, **keys)

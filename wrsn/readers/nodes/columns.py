@@ -110,6 +110,13 @@ class Assignment:
             and with_cell_unit(self.table, ours, column, 1.0)[0].unit == Unit()
         }
         remarks = self.table.units_in_remarks()
+        for row, unit in remarks:
+            factor, _, plain = unit.rpartition(" ")
+            meant = [ours for ours in bare if factor[:1].isdigit() and fits(ours, plain)]
+            if meant:
+                line = self.line({f"{ours} ({SI_UNITS[ours]})": bare[ours] for ours in meant})
+                remedy = f"Convert the columns to {plain}. If they are in {SI_UNITS[meant[0]]}, write {line}."
+                self.questions.append(self.table.source.problem(f"this names a unit of {unit}", remedy, row))
         fitting = {ours: (row, unit) for row, unit in remarks[::-1] for ours in bare if fits(ours, unit)}
         stated = {ours: said for ours, said in fitting.items() if unit_of(ours, said[1], 2.0)[1:] != (1.0,)}
         stated |= {ours: said for ours, said in fitting.items() if said[1] == "%"}

@@ -111,7 +111,8 @@ def _likely_pairs(table: Table, numeric: list[str]) -> list[tuple[str, str]]:
         in_order = first == sorted(first, key=lambda cell: (len(cell), cell))
         whole_beside = all(map(_WHOLE.fullmatch, table.text(numeric[1])))
         return pairs[:2] if whole_beside and not in_order else [pairs[1], pairs[0]]
-    return [next((pair for pair in pairs if _in_degrees(table, pair)), pairs[0])]
+    varying = (pair for pair in pairs if all(len(set(table.text(name))) > 1 for name in pair))
+    return [next((pair for pair in varying if _in_degrees(table, pair)), pairs[0])]
 
 
 def _could_be_ids(cells: list[str]) -> bool:

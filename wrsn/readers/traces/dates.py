@@ -21,6 +21,9 @@ _STAMP = re.compile(
     rf"(?P<before>.*?)(?:^|[\sT,_]+|(?<=日))(?P<clock>{CLOCK.pattern})\s?(?P<zone>{_ZONE}|[A-Z]{{2,4}}T)?"
     r"(?P<after>[\s,].*)?"
 )
+_INTERVAL = re.compile(r"(.{8,}:[0-9.]{2,}Z?)(?:/| [-–] ).+:.+")  # of which the beginning counts
+# After a date: T06, 06.30 and 06h30.
+_OTHER_CLOCK = re.compile(r"([0-9]+[-/.][0-9]+[-/.][0-9]+)(?:T| (?=..?[.h]))([0-9]{1,2})(?:[.h]([0-9]{2}))?")
 _ORDERS = {"MM/DD/YYYY": "%m/%d/%Y", "DD/MM/YYYY": "%d/%m/%Y", "YYYY/MM/DD": "%Y/%m/%d"}
 _STATED_ORDER = re.compile(r"(m+\W?d+\W?y+)|(d+\W?m+\W?y+)|(y+\W?m+\W?d+)", re.IGNORECASE)
 COMMON_YEAR, LEAP_YEAR = 2001, 2000
@@ -40,6 +43,10 @@ def split_cell(cell: str) -> Cell:
         year, month, day, hour, minute, second, utc = compact.groups()
         clock = f"{hour}:{minute or '00'}:{second or '00'}" if hour else ""
         return Cell(f"{year}-{month}-{day}", clock, 0.0 if utc else np.nan)
+    if interval := _INTERVAL.fullmatch(cell[:100]):
+        cell = interval[1]
+    if other := _OTHER_CLOCK.fullmatch(cell[:100]):
+        cell = f"{other[1]} {other[2]}:{other[3] or '00'}"
     if not (found := _STAMP.fullmatch(cell[:100])):
         return Cell(cell, "")
     offset = 0.0 if found["utc"] else np.nan

@@ -13,7 +13,7 @@ from wrsn.common.wording import listed
 from wrsn.errors import InputError
 from wrsn.models.harvest.trace import Trace, TraceColumn
 from wrsn.readers import Table
-from wrsn.readers.cells import is_gap, split_unit
+from wrsn.readers.cells import is_gap, kind_of, split_unit
 from wrsn.readers.nodes.units import fits, unit_in, unit_of
 from wrsn.readers.nodes.values import scaled
 from wrsn.readers.source import quoted
@@ -29,7 +29,7 @@ _SUNLIGHT = [
     for names in (
         r"(?<![a-z])ghi(?![a-z])|global.?hor|^G\(h\)|allsky_sfc_sw_dwn|^shortwave_radiation|总辐[射照]",
         r"global|^G\(i\)",
-        r"irradia|insolation|solar.?rad|辐[射照]",
+        r"irradia|insolation|solar.?rad|^sw[ _]?(in|down)|^slrw|辐[射照]",
     )
 ]
 _NOT_THE_SUN = re.compile(
@@ -38,9 +38,11 @@ _NOT_THE_SUN = re.compile(
 )
 _PER_AREA = re.compile(
     r"(?<![A-Za-z])(?P<prefix>[muµμkKM]?)(?i:(?P<unit>w-?hr?|w|watts?|j)(?:[ /_.·*]| per |_per_)*"
-    r"(?:(?P<centi>c?)m(?:\^|\*\*)?[-⁻]?[2²]|sq\.? ?m)(?:/(?P<per>d|day|h|hr|hour))?)(?![A-Za-z0-9])"
+    r"(?:(?P<centi>c?)m(?:\^|\*\*)?[-⁻]?[2²]|sq\.? ?m)"
+    r"(?:(?:/|[ ·](?=[a-z]+\^?-1))(?P<per>s|d|day|h|hr|hour)(?:\^?-1)?)?)(?![A-Za-z0-9])"
 )
 _PREFIXES = {"": 1.0, "m": 1e-3, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "k": 1e3, "K": 1e3, "M": 1e6}
+_HARVEST = re.compile(r"(?<![a-z])(harvest|solar|sun|pv|panel|p(?![a-z])|power)|功率", re.IGNORECASE)
 _LUX = re.compile(r"(?<![a-z])(k?)(lx|lux)(?![a-z])", re.IGNORECASE)
 _WATTS_PER_LUX = 1 / 120  # roughly, in daylight. It is only ever offered.
 _MULTIPLE = re.compile(r"([0-9.]+(?:e-?[0-9]+)?) (.+)")
@@ -96,13 +98,19 @@ def choose_column(table: Table, keys: Trace.Keys, taken: list[str]) -> str:
     whole = [name for name in sunlight if not _NOT_THE_SUN.search(name)]
     whole = next(filter(None, (list(filter(names.search, whole)) for names in _SUNLIGHT)), whole)
     fitting = (whole or powers) if keys.panel else (powers or whole)
-    if len(fitting) == 1:
+    measured = [name for name in others if kind_of(table.text(name)[0]) == "number"]
+    # A unit alone does not make a column the harvest, if there are others. It may be a load or a heat flux.
+    if len(fitting) == 1 and (
+        len(measured) < 2 or any(names.search(fitting[0]) for names in (_HARVEST, *_SUNLIGHT))
+    ):
         return fitting[0]
     what = "irradiance" if keys.panel or (whole and not powers) else "power"
     cause = f"no column is named as the {what}, among {listed(map(quoted, table.names[:10]))}"
-    if fitting:
+    if len(fitting) > 1:
         cause = f"{listed(map(quoted, fitting[:10]))} may each be the {what}"
-    line = columns_line(keys, "power", [*fitting, *sunlight, *others, "NAME"][0])
+    named = [] if keys.panel or len(fitting) > 1 else list(filter(_HARVEST.search, measured))
+    likeliest = [*named, *fitting, *sunlight, measured[0] if len(measured) == 1 else "NAME"][0]
+    line = columns_line(keys, "power", likeliest)
     raise table.source.error(cause, f"Name it under `harvest`, as in {line}.")
 
 
@@ -171,15 +179,26 @@ class PowerReader:
             typed = ""
         elif not typed and ends_in_unit(name):
             typed = re.split("[ _]", name)[-1]
+        elif typed:
+            # A factor belongs to the unit, as in "(0.1 W/m2)". Outside brackets, its meaning is not clear.
+            unit = re.escape(typed)
+            bracketed = re.search(rf"(?<=[(\[])[^()\[\]]*{unit}[^()\[\]]*(?=[)\]])", name)
+            has_factor = re.search(rf"([ x×*][0-9.^-]*[0-9] ?{unit}|{unit} ?[x×*/] ?[0-9])", name)
+            typed = bracketed[0].strip() if bracketed else name if has_factor else typed
         split = [split_unit(cell) for cell in cells]
         units = {unit for cell, (_, unit) in zip(cells, split, strict=True) if not is_gap(cell)}
-        if len(units) == 1 and (own := units.pop()) and typed in ("", own):
+        if (
+            len(units) == 1
+            and (own := units.pop())
+            and typed.replace("w", "W") in ("", own.replace("w", "W"))
+        ):
             return own, [number for number, _ in split]
         return typed, cells
 
     def refuse_unit_elsewhere(self) -> None:
         for row, word in self.table.units_in_remarks():
-            if _PER_AREA.fullmatch(word) or fits("drain", word):
+            unit = _MULTIPLE.sub(r"\2", word)
+            if _PER_AREA.fullmatch(unit) or fits("drain", unit) or (fits("energy", unit) and unit != "%"):
                 cause = f"the column has no unit, and row {row} speaks of {word}"
                 plain = self.line("W/m2" if self.keys.panel else "W")
                 raise self.refusal(cause, f"Under `harvest`, write {listed([self.line(word), plain], 'or')}.")
@@ -194,7 +213,7 @@ class PowerReader:
                 _PREFIXES[found["prefix"]] * (1e4 if found["centi"] else 1) * (HOUR if "h" in symbol else 1)
             )
             if found["per"]:
-                return _Unit(factor / (DAY if found["per"].lower().startswith("d") else HOUR), True)
+                return _Unit(factor / {"s": 1, "h": HOUR, "d": DAY}[found["per"][0].lower()], True)
             return _Unit(factor, True, symbol == "j" or "h" in symbol)
         if lux := _LUX.fullmatch(typed):
             line = self.line(f"{number(_WATTS_PER_LUX * (1000 if lux[1] else 1), 2)} W/m2")

@@ -16,11 +16,11 @@ from wrsn.common.wording import listed
 from wrsn.errors import InputError
 from wrsn.models.harvest.trace import Trace, TraceColumn
 from wrsn.readers import Table
-from wrsn.readers.cells import is_number, split_unit
-from wrsn.readers.nodes.values import scaled
+from wrsn.readers.cells import is_number
 from wrsn.readers.source import quoted
 from wrsn.readers.traces import dates as calendar
 from wrsn.readers.traces.columns import columns_line, find_given
+from wrsn.readers.traces.time_numbers import CLOCK_FORMS, UNITS, TimeColumns, words_and_unit
 from wrsn.readers.traces.weather import Weather
 
 # What a column of numbers is, by the whole of its name.
@@ -35,20 +35,9 @@ _PARTS = {
     "number": r"(\w+ )?(date ?)?(time ?(stamp)?|date)( .+)?|(t|ts|elapsed|epoch|unix)( .+)?|millis|hhmm"
     "|[a-z]{1,2}[sd]t|utc|gmt|时间|时刻|日期",
 }
-_UNITS = {
-    "ms": (1e-3, "ms|msecs?|millis(econds?)?|毫秒"),
-    "µs": (1e-6, "[uµμ]s|micros(econds?)?"),
-    "ns": (1e-9, "ns|nanos(econds?)?"),
-    "s": (1.0, "s|secs?|seconds?|秒"),
-    "min": (60.0, "mins?|mn|minutes?|分钟?"),
-    "h": (HOUR, "h|hh|hrs?|hours?|hour of (the )?(day|year)|时|小时"),
-    "d": (DAY, "d|dy|dd|days?|日|天"),
-    "wk": (7 * DAY, "wk|weeks?"),
-}
-_BRACKETS = re.compile(r"(.*?)\s*[(\[（]([^(\[（]*)[)\]）]")
-_ZONE_OR_FORM = re.compile(r"(?i:utc|gmt|local|lst|ts\b|[ymdh]{2}.*[ymdhs]{2})|[A-Z]{2,3}T$")
 _UTC = re.compile(r"(?<![a-z])(utc|gmt)(?![a-z]| ?[-+][0-9])", re.IGNORECASE)
 _UNIX = (6e8, 4.2e9)  # the seconds from 1970 to 1989 and to 2103
+_SHORT_STAMP = re.compile(r"..(0[1-9]|1[0-2])[0-3].[0-2].[0-5].")  # YYMMDDhhmm
 _SPREADSHEET_DAYS = (30_000, 75_000)  # the days from 1900 to 1982 and to 2105
 _SPREADSHEET_1970 = 25_569
 
@@ -67,16 +56,11 @@ class Times(NamedTuple):
     is_dated: bool = False
 
 
-def _words(name: str) -> tuple[str, str]:
-    """("time stamp", "h") for "TimeStamp (h)"."""
-    found = _BRACKETS.fullmatch(name[:200])
-    stem, unit = found.groups() if found else (name[:200], "")
-    return " ".join(re.split(r"[ _/]+|(?<=[a-z])(?=[A-Z][a-z])", stem)).lower().strip(), unit.strip()
-
-
 def part_named(name: str) -> str | None:
     """The part of a time that a column's name stands for, if any."""
-    return next((part for part, names in _PARTS.items() if re.fullmatch(names, _words(name)[0])), None)
+    return next(
+        (part for part, names in _PARTS.items() if re.fullmatch(names, words_and_unit(name)[0])), None
+    )
 
 
 def times_of_weather(table: Table, keys: Trace.Keys, weather: Weather) -> Times:
@@ -89,10 +73,7 @@ def read_times(table: Table, keys: Trace.Keys) -> Times:
     return _TimeReader(table, keys, given.unit).read(given.names)
 
 
-class _TimeReader:
-    def __init__(self, table: Table, keys: Trace.Keys, unit: str) -> None:
-        self.table, self.keys, self.unit = table, keys, unit
-
+class _TimeReader(TimeColumns):
     def read(self, given: list[str]) -> Times:
         """The time is a whole stamp, or else a day and a time of day, or else a number."""
         table, found = self.table, defaultdict[str, list[str]](list)
@@ -167,16 +148,6 @@ class _TimeReader:
         line = columns_line(self.keys, "time", name)
         return self.table.source.error(cause, f"Name it under `harvest`, as in {line}.")
 
-    def refuse_unread(self, name: str, unread: np.ndarray, example: str) -> None:
-        table, cells = self.table, self.table.text(name)
-        remedy = f"Write every time in one form, such as {example}."
-        table.source.refuse(
-            table.source.problem(
-                f"{quoted(cells[row])} cannot be read as a time", remedy, table.rows[row], name
-            )
-            for row in np.flatnonzero(unread)
-        )
-
     def time_of_day(self, parts: dict[str, str]) -> Floats:
         """The seconds since midnight."""
         seconds = np.zeros(len(self.table.rows))
@@ -190,10 +161,12 @@ class _TimeReader:
                     name, np.isnan(seconds), "2025-06-21 06:30" if part == "stamp" else "06:30"
                 )
             elif part in ("hour", "minute", "second", "number"):
-                values, unit = self.values(name)
-                if unit in ("", "hhmm"):
-                    unit = "hhmm" if values.max() > 24 or unit else "h"
-                seconds += self.in_seconds(name, values, unit)
+                seconds += self.since_midnight(name)
+        if any("(mm:ss" in name.lower() for name in parts.values()):
+            return seconds / 60
+        for cells in self.table.cells:
+            if cells[0].upper() in ("AM", "PM"):  # in a column of their own
+                seconds = seconds % (DAY / 2) + DAY / 2 * np.array([cell.upper() == "PM" for cell in cells])
         return seconds
 
     def split(self, name: str) -> list[calendar.Cell]:
@@ -241,7 +214,9 @@ class _TimeReader:
             stated = np.array([cell.utc_offset for cell in self.split(name)])
             self.refuse_unread(name, np.isnan(stated) != np.isnan(stated[0]), "2025-06-21 06:30+02:00")
             offsets = offsets if np.isnan(stated[0]) else stated
-        times = self.on_calendar(self.days(parts) + pd.to_timedelta(seconds, unit="s"), offsets, names)
+        # Beside a time of day, the fraction of a day of the year only repeats it.
+        days = self.days(parts).normalize() if seconds.any() else self.days(parts)
+        times = self.on_calendar(days + pd.to_timedelta(seconds, unit="s"), offsets, names)
         name = parts.get("stamp") or parts.get("date")
         if (
             name
@@ -304,37 +279,6 @@ class _TimeReader:
         names = list(parts.values())
         return Times(seconds, TraceColumn(names[0], "file"), names, "as times of day", "midnight")
 
-    def values(self, name: str) -> tuple[Floats, str]:
-        """A column of numbers, and the unit that the scenario, its header or its cells give it."""
-        cells, (stem, bracketed) = self.table.text(name), _words(name)
-        numbers, units = zip(*map(split_unit, cells), strict=True)
-        bracketed = "" if _ZONE_OR_FORM.match(bracketed) and bracketed.lower() != "hhmm" else bracketed
-        ending = _unit_called(stem) or _unit_called(stem.rpartition(" ")[2])
-        typed = (
-            (self.unit if not _ZONE_OR_FORM.match(self.unit) or self.unit.lower() == "hhmm" else "")
-            or bracketed
-            or ending
-        )
-        if len(set(units)) == 1 and units[0] and _unit_called(typed) in ("", _unit_called(units[0])):
-            cells, typed = list(numbers), units[0]
-        if typed and not _unit_called(typed):
-            remedy = f"Give its unit under `harvest`, as in {columns_line(self.keys, 'time', name, 'h')}."
-            raise InputError(
-                self.table.source.problem(f"{quoted(typed)} is not a unit of time", remedy, column=name)
-            )
-        values, problems = self.table.parse(name, cells)
-        self.table.source.refuse(problems)
-        padded = all(re.fullmatch("[0-9]{4}", cell) for cell in cells) and any(
-            cell[0] == "0" for cell in cells
-        )
-        return values, _unit_called(typed) or ("hhmm" if padded and _is_hhmm(values).all() else "")
-
-    def in_seconds(self, name: str, values: Floats, unit: str) -> Floats:
-        if unit != "hhmm":
-            return scaled(values, _UNITS[unit][0])
-        self.refuse_unread(name, ~_is_hhmm(values), "0630 for 06:30")
-        return values // 100 * HOUR + values % 100 * 60
-
     def since_1970(self, name: str, seconds: Floats, utc_offset: float) -> Times:
         return self.on_calendar(pd.to_datetime(seconds, unit="s"), np.full(len(seconds), utc_offset), [name])
 
@@ -344,8 +288,11 @@ class _TimeReader:
         if unit == "d" and _SPREADSHEET_DAYS[0] < low and high < _SPREADSHEET_DAYS[1]:
             seconds = ((values - _SPREADSHEET_1970) * DAY).round()
             return self.since_1970(name, seconds, np.nan)._replace(how="in a spreadsheet's days")
-        for each in [unit] if unit in _UNITS else ["s", "ms", "µs", "ns"]:
-            if _UNIX[0] < low * (factor := _UNITS[each][0]) and high * factor < _UNIX[1]:
+        if not unit and low > _UNIX[0] and all(map(_SHORT_STAMP.fullmatch, self.table.text(name))):
+            cause = "these may be seconds since 1970, or dates whose years need all four digits"
+            raise self.ask_unit(name, cause, ["s"])
+        for each in [unit] if unit in UNITS else ["s", "ms", "µs", "ns"]:
+            if _UNIX[0] < low * (factor := UNITS[each][0]) and high * factor < _UNIX[1]:
                 return self.since_1970(name, values * factor, 0.0)._replace(how="as Unix time")
         seconds, cells = self.in_seconds(name, values, unit or "s"), self.table.text(name)
         self.table.source.refuse(
@@ -358,20 +305,9 @@ class _TimeReader:
             for row in np.flatnonzero((seconds < 0) | (seconds > LARGEST))
         )
         column = TraceColumn(name, "scenario" if self.unit else "file" if unit else None)
-        if unit == "hhmm":
+        if unit in CLOCK_FORMS:
             return self.clock_alone({"number": name})._replace(column=column)
         return Times(seconds, column, [name], f"in {unit or 's (no unit is stated)'}")
-
-
-def _unit_called(word: str) -> str:
-    word = word.lower()
-    return next(
-        (unit for unit, (_, names) in _UNITS.items() if re.fullmatch(names, word)), "hhmm" * (word == "hhmm")
-    )
-
-
-def _is_hhmm(values: Floats) -> np.ndarray:
-    return np.asarray((values >= 0) & (values <= 2400) & (values % 100 < 60) & (values % 1 == 0))
 
 
 def _seconds_or_nan(clock: str) -> float:

@@ -106,6 +106,7 @@ def read_weather(source: TableFile, wanted: str | None) -> tuple[Weather, Table]
             weather = form.read(iotools, text)
         name = wanted or weather.irradiance
         names = {str(theirs).casefold(): theirs for theirs in weather.columns}
+        names = {key.partition(" (")[0]: theirs for key, theirs in names.items()} | names
         values = weather.columns[names[name.casefold()]].to_numpy(float)
         first = len(values) and weather.starts.notna().all()
     except Exception:  # pvlib passes on whatever pandas, json and its own indexing raise
