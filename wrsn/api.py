@@ -50,11 +50,27 @@ def simulate(
     features: Mapping[str, Code] | None = None,
     trace: bool = False,
 ) -> simulation.Run:
-    """Simulates one strategy on one seed, in this process. It writes no files and ignores a sweep.
+    """Simulates one strategy on one network, in this process. It writes no files and ignores a sweep.
 
-    `strategy` names one of the scenario's strategies or a preset, or is a scheduler's class or factory,
-    or a scheduler itself, which keeps whatever the run leaves in it. With `trace`, the run has `decisions`.
-    `seed` is by default the scenario's first. The other arguments are those of `run`.
+    Args:
+        scenario: a loaded scenario, the path of one, or a mapping of its keys.
+        strategy: the name of a preset or of one of the scenario's strategies. It may also be a scheduler's
+            class or factory, or a scheduler itself, which keeps whatever the run leaves in it.
+        seed: decides the network; by default the scenario's first.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features: your own code, as for
+            `run`.
+        trace: whether to keep every decision and every clustering.
+
+    Returns:
+        The run, with its metrics in `summary`.
+
+    Examples:
+        With no charger, a node that drains 1 W uses the 10,260 J above its floor in as many seconds.
+
+        >>> import wrsn
+        >>> network = {"nodes": {"count": 100}, "drain": "1 W", "battery": {"initial": "100 %"}}
+        >>> wrsn.simulate({"network": network}, "none").summary["lifetime_s"]
+        10260.0
     """
     if not isinstance(strategy, str):
         strategy, factory = _named_factory(strategy)
@@ -92,18 +108,30 @@ def run(
         out: the folder for results; by default results/NAME.
         jobs: processes to use; by default one for each core. With 1, runs happen in this process.
         executor: any `concurrent.futures.Executor` to use instead. It is not shut down.
-        plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS, HEADS, METRICS or TRANSFERS.
+        plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS, HEADS, METRICS, TRANSFERS or
+            FEATURES.
         schedulers: your own schedulers' classes or factories, by the names that the scenario uses.
         methods: your own clustering methods, likewise.
         routers: your own routing rules, likewise.
         heads: your own rules for cluster heads, likewise.
         metrics: your own functions of a `Run`, by the names of the columns that they add to runs.csv.
         transfers: your own transfer models, by the names that the scenario uses.
+        features: your own features to cluster by, likewise. Each is a function of the nodes.
         report: whether to write figures/, tables/ and report.html.
+
+    Returns:
+        The results, which are also stored in `out`.
 
     Raises:
         InputError: before any run, if the scenario, a plug-in or the folder is at fault.
         RunError: after all other runs are done and stored, if any failed.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> results = wrsn.run(scenario, "example", jobs=1, report=False)
+        >>> results.comparison.strategy.tolist()
+        ['kmeans', 'fcm']
     """
     plan = make_plan(
         as_scenario(scenario),
@@ -129,9 +157,22 @@ def sustain(
     features: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
-    """Like `run`, and also finds the most traffic, or the fewest chargers, that outlive the horizon.
+    """Does what `run` does, and also finds the most traffic or the fewest chargers that outlive the horizon.
 
-    The answer is the `sustain` table of the results.
+    Args:
+        scenario, out, jobs, executor, report: as for `run`.
+        find: "traffic" for a factor on the scenario's traffic, or "chargers" for their number.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features: your own code, as for
+            `run`.
+
+    Returns:
+        The results. Their `sustain` table has the answer for each strategy.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 2, "network": {"nodes": {"count": 100}}, "strategies": ["none"]}
+        >>> wrsn.sustain(scenario, "searched", jobs=1, report=False).sustain.strategy.tolist()
+        ['none', 'bound']
     """
     if find not in QUANTITIES:
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))

@@ -20,7 +20,11 @@ class Problem:
 
 
 class InputError(ValueError):
-    """Bad input, with every problem that was found in it."""
+    """Bad input. The message gives the place, the cause and the remedy of every problem that was found.
+
+    Args:
+        *problems: the problems, which it keeps as `problems`.
+    """
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
@@ -43,7 +47,10 @@ class InputWarning(UserWarning):
 
 
 def warn_of(doubts: Iterable[Problem], stacklevel: int) -> None:
-    """`stacklevel` counts from the caller, as for `warnings.warn`."""
+    """Raises an `InputWarning` for each problem.
+
+    `stacklevel` counts from the caller, as for `warnings.warn`.
+    """
     for doubt in doubts:
         warnings.warn(str(doubt), InputWarning, stacklevel=stacklevel + 1)
 

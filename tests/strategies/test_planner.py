@@ -10,7 +10,7 @@ from tests.worlds import CONTACT, by_hand, play, small
 from wrsn import InputError
 from wrsn.strategies import resolve
 from wrsn.strategies.planner import compiling, moves, records, scheduler, timeline
-from wrsn.strategies.planner.outlook import workload
+from wrsn.strategies.planner.problem import workload
 from wrsn.strategies.planner.records import REFILL, REST, Terms
 
 TERMS = Terms(window=1000.0, end=math.inf, spare=1000.0, margin=0.0, lateness=1.0, low=0.0, step=0.0)
@@ -25,7 +25,7 @@ def rows(kind, count, **columns):
 
 def two_nodes(**charger):
     """At 100 m and 300 m on a line from the depot, each draining 1 W, with 400 s and 900 s to live."""
-    nodes = rows(records.NODE, 2, drain=1, usable=1000, life=[400, 900], gravity=1)
+    nodes = rows(records.NODE, 2, drain=1, usable=1000, life=[400, 900], late_weight=1)
     keys = {"speed": 2, "move_cost": 1, "power": 5, "draw": 5, "capacity": 1e4, "energy": 1e4} | charger
     x = np.array([100.0, 300, 0, 0])
     return nodes, rows(records.CHARGER, 1, depot=2, place=3, **keys), abs(x[:, None] - x)

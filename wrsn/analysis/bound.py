@@ -28,8 +28,11 @@ _DROPS_DATA = "the bound over all routings needs every bit to arrive, and limite
 
 @dataclass(frozen=True)
 class Bound:
-    """`seconds` is infinite where living forever is not ruled out, and None, for `reason`, where the bound
-    does not apply."""
+    """An upper bound on the time of the first death.
+
+    `seconds` is infinite where living forever is not ruled out, and None, for `reason`, where the bound does
+    not apply.
+    """
 
     seconds: float | None
     reason: str | None = None
@@ -46,7 +49,7 @@ class Terms:
 
     @property
     def words(self) -> str:
-        """What tells this bound from the others of an experiment."""
+        """The words that tell this bound from the other bounds of an experiment."""
         if self.obstacle:
             return "not known"
         routes = f"{self.rule} routes" if self.rule else "any routes in range"
@@ -60,7 +63,7 @@ def changing_drains(scenario: Scenario) -> bool:
 
 
 def terms_of(scenario: Scenario, strategy: Strategy | None = None) -> Terms:
-    """Those that fit a strategy, or any that charges and keeps to the scenario's routing."""
+    """The terms of the bound for a strategy, or for any that charges and keeps the scenario's routing."""
     own = scenario.network.routing_rule()
     rule, keys = type(own), own.keys
     if strategy and strategy.routing:
@@ -88,7 +91,7 @@ def counts_travel(scenario: Scenario) -> bool:
 def upper_bound(
     scenario: Scenario, network: Network, terms: Terms | None = None, latest: float = math.inf
 ) -> Bound:
-    """The tightest that is proven. Little effort goes into one that is beyond `latest`."""
+    """The tightest bound that is proven. A bound beyond the time `latest` is worked out only roughly."""
     terms = terms or terms_of(scenario)
     parked = parked_bound(scenario, network, terms)
     if parked.seconds is None or (work := travel_workload(scenario, network, terms)) is None:
@@ -137,7 +140,7 @@ def _demand(network: Network, terms: Terms, harvest: Floats) -> Demand | None:
 
 
 def _harvest_ceiling(network: Network) -> tuple[Floats, Floats]:
-    """By any time t, each node has harvested no more than its watts times t, plus its joules."""
+    """Watts and joules for each node, such that by any time t it has harvested at most watts × t + joules."""
     if network.harvest is None:
         return np.zeros(len(network.ids)), np.zeros(len(network.ids))
     watts, joules = network.harvest.profile.ceiling()
@@ -167,7 +170,7 @@ def _obstacle(scenario: Scenario, strategy: Strategy | None) -> str | None:
 
 
 class Strongest(Transfer):
-    """At each distance, the most that any of several models gives. It fades if they all do."""
+    """A transfer model that gives, at each distance, the most that any of several models gives."""
 
     name = "strongest"
     fades = True
@@ -185,9 +188,10 @@ class Strongest(Transfer):
 
 
 def free_chargers(fleet: Fleet) -> tuple[Transfer, int]:
-    """Those that move, and those that a strategy may put anywhere, each as strong as the strongest.
+    """The chargers that the bound may put anywhere, each as strong as the strongest.
 
-    The bound has no use for headings: a beam gives no node more than the same charger would with none.
+    They are those that move, and those that a strategy places. Beams count as if they went in all directions,
+    which gives no node less.
     """
     free = [kind for kind in fleet.kinds if not _is_fixed(kind)]
     models = [kind.transfer_model() for kind in free or fleet.kinds]

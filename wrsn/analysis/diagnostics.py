@@ -19,7 +19,7 @@ _MOST_PLACES = 1000
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    """Nodes are given by their row."""
+    """What `wrsn check` says about one network. Nodes are given by their row."""
 
     hops: Indices
     """(n,): the length of each node's route, 0 for a node that has none."""
@@ -82,7 +82,7 @@ def _supply(network: Network, kind: ChargersSection) -> float:
 
 
 def _delivered(offsets: Floats, transfer: Transfer) -> float:
-    """To nodes at these offsets from a charger, with a beam at its best heading."""
+    """The watts that a charger gives to nodes at these offsets from it, with a beam at its best heading."""
     watts = transfer.power(np.hypot(*offsets.T))
     if transfer.serves_one:
         return float(watts.max())

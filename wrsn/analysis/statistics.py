@@ -13,24 +13,55 @@ _ROUNDING = 1e-12  # values that differ by less than this share are one value
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean and its interval. Where there is no interval the limits are NaN and `note` says why."""
+    """A mean over seeds with its 95 % confidence interval, in the unit of the values.
+
+    Attributes:
+        mean: the mean.
+        low, high: the limits of the interval, or NaN where there is none.
+        p_value: of Student's two-sided test that the mean is 0, or that the geometric mean is 1.
+        note: why there is no interval, if there is none.
+    """
 
     mean: float
     low: float = nan
     high: float = nan
     p_value: float = nan
-    """Student's two-sided test that the mean is 0, or that the geometric mean is 1."""
     note: str = ""
 
 
 def mean_interval(values: ArrayLike) -> Estimate:
-    """mean ± t(0.975, n - 1) · s / √n over a value per seed."""
+    """Estimates a mean with Student's 95 % interval: mean ± t(0.975, n − 1) · s / √n.
+
+    Args:
+        values: (n,), one for each seed.
+
+    Returns:
+        The mean and its interval, in the unit of the values.
+
+    Examples:
+        >>> from wrsn.analysis import mean_interval
+        >>> found = mean_interval([1, 2, 3])
+        >>> found.mean, round(found.high, 2)
+        (2.0, 4.48)
+    """
     sample = np.asarray(values, dtype=float)
     return _student(sample, scale=float(np.abs(sample).max(initial=0)))
 
 
 def geometric_mean_interval(values: ArrayLike) -> Estimate:
-    """The interval of `mean_interval` on the logarithms, taken back."""
+    """Estimates a geometric mean, by `mean_interval` on the logarithms.
+
+    Args:
+        values: (n,), one positive number for each seed.
+
+    Returns:
+        The geometric mean and its 95 % interval, in the unit of the values.
+
+    Examples:
+        >>> from wrsn.analysis import geometric_mean_interval
+        >>> round(geometric_mean_interval([1, 10, 100]).mean, 6)
+        10.0
+    """
     sample = np.asarray(values, dtype=float)
     if (sample <= 0).any():
         return Estimate(nan, note="a value is zero")
@@ -59,9 +90,21 @@ def _student(sample: np.ndarray, scale: float) -> Estimate:
 
 
 def survival(lifetimes: ArrayLike, censored: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """The Kaplan-Meier curve as (times, shares): from each time on, that share of networks is alive.
+    """Computes the Kaplan-Meier curve of the networks' lifetimes.
 
-    It starts at (0, 1) and ends at the longest lifetime seen, above zero if that one is censored.
+    Args:
+        lifetimes: (n,), one for each seed, in any unit of time.
+        censored: (n,), whether each network was still alive at the horizon. Its lifetime is then the horizon.
+
+    Returns:
+        Times, and the share of networks that is alive from each time on. The curve starts at (0, 1). It ends
+        at the longest lifetime, and is above zero there if that one is censored.
+
+    Examples:
+        >>> from wrsn.analysis import survival
+        >>> times, shares = survival([3, 5], [False, True])
+        >>> times.tolist(), shares.tolist()
+        ([0.0, 3.0, 5.0], [1.0, 0.5, 0.5])
     """
     spans = np.asarray(lifetimes, dtype=float)
     times, group, ended = np.unique(spans, return_inverse=True, return_counts=True)
@@ -71,19 +114,26 @@ def survival(lifetimes: ArrayLike, censored: ArrayLike) -> tuple[np.ndarray, np.
 
 
 def median(lifetimes: ArrayLike, censored: ArrayLike) -> tuple[float, bool]:
-    """The median lifetime under one horizon, and whether it is only a lower limit."""
+    """Computes the median lifetime of runs that have the same horizon.
+
+    Args:
+        lifetimes: (n,), one for each seed, in any unit of time.
+        censored: (n,), whether each network was still alive at the horizon. Its lifetime is then the horizon.
+
+    Returns:
+        The median, and whether it is only a lower limit because half or more of the runs are censored.
+
+    Examples:
+        >>> from wrsn.analysis import median
+        >>> median([3, 9, 9], [False, True, True])
+        (9.0, True)
+    """
     spans = np.asarray(lifetimes, dtype=float)
     if len(spans) == 0:
         return np.nan, False
     # Censored runs are the longest, so they reach the middle once they are half of all.
     return float(np.median(spans)), bool(2 * np.count_nonzero(censored) >= len(spans))
 
-
-# One strategy against another on the same seeds.
-#
-# Every function takes four arrays with an entry per seed: the strategy's lifetimes and which of them
-# are censored, then the same for the baseline. A censored value holds the time at which its run ended,
-# which for a lifetime is the horizon.
 
 Kind = Literal["exact", "at_least", "at_most", "undecided"]
 
@@ -92,7 +142,17 @@ _SAME_VALUE = 1e-9  # two schedules that leave the same node to die differ by le
 
 @dataclass(frozen=True)
 class Paired:
-    """The geometric mean of the paired ratios. What censoring leaves unknown is NaN."""
+    """One strategy's lifetime as a multiple of a baseline's. What censoring leaves unknown is NaN.
+
+    Attributes:
+        ratio: the geometric mean of the ratios on each seed.
+        low, high: the limits of its 95 % confidence interval.
+        kind: "exact", or under censoring "at_least", "at_most" or "undecided".
+        wins, losses: the numbers of seeds on which the strategy lived longer, and shorter.
+        p_value: of the two-sided test that the ratio is 1.
+        test: "t" on the logarithms of the ratios, "sign" on wins and losses if a run is censored, or empty.
+        note: why a number is missing, if one is.
+    """
 
     ratio: float
     low: float
@@ -102,7 +162,6 @@ class Paired:
     losses: int
     p_value: float
     test: str
-    """ "t" on the log ratios, "sign" on wins and losses when a run is censored, or empty."""
     note: str
 
 
@@ -129,7 +188,23 @@ class _Order(NamedTuple):
 def paired_ratio(
     lifetimes: ArrayLike, censored: ArrayLike, base_lifetimes: ArrayLike, base_censored: ArrayLike
 ) -> Paired:
-    """exp(mean(ln(lifetime / base lifetime))), with Student's 95 % interval on the logarithms."""
+    """Compares a strategy with a baseline seed by seed, as exp(mean(ln(lifetime / base lifetime))).
+
+    Args:
+        lifetimes: (n,), one for each seed, in any unit of time.
+        censored: (n,), whether each network was still alive at the horizon. Its lifetime is then the horizon.
+        base_lifetimes, base_censored: the same for the baseline, on the same seeds.
+
+    Returns:
+        The ratio, with Student's 95 % interval on the logarithms. Under censoring, only the limit that still
+        holds is given.
+
+    Examples:
+        >>> from wrsn.analysis import paired_ratio
+        >>> found = paired_ratio([2, 8], [False, False], [1, 1], [False, False])
+        >>> round(found.ratio, 6), found.wins
+        (4.0, 2)
+    """
     ours, base = np.asarray(lifetimes, dtype=float), np.asarray(base_lifetimes, dtype=float)
     kind = _kind(censored, base_censored)
     differ = _differ(ours, base)
@@ -147,7 +222,22 @@ def paired_ratio(
 def paired_difference(
     lifetimes: ArrayLike, censored: ArrayLike, base_lifetimes: ArrayLike, base_censored: ArrayLike
 ) -> Estimate:
-    """mean(lifetime - base lifetime), keeping under censoring the same limits as the ratio."""
+    """Compares a strategy with a baseline seed by seed, as mean(lifetime − base lifetime).
+
+    Args:
+        lifetimes: (n,), one for each seed, in any unit of time.
+        censored: (n,), whether each network was still alive at the horizon. Its lifetime is then the horizon.
+        base_lifetimes, base_censored: the same for the baseline, on the same seeds.
+
+    Returns:
+        The difference and its 95 % interval, in the lifetimes' unit. Under censoring, only the limit that
+        still holds is given.
+
+    Examples:
+        >>> from wrsn.analysis import paired_difference
+        >>> paired_difference([2, 8], [False, False], [1, 1], [False, False]).mean
+        4.0
+    """
     return contrast(lifetimes, censored, base_lifetimes, base_censored).difference
 
 
@@ -163,7 +253,19 @@ def contrast(
 
 
 def holm(p_values: ArrayLike) -> np.ndarray:
-    """Holm's step-down correction of a family of tests. A NaN is no test and stays NaN."""
+    """Corrects p-values for the number of tests, by Holm's step-down method.
+
+    Args:
+        p_values: (k,), one for each test. A NaN counts as no test.
+
+    Returns:
+        (k,), the corrected p-values in the same order. A NaN stays NaN.
+
+    Examples:
+        >>> from wrsn.analysis import holm
+        >>> holm([0.04, 0.01]).tolist()
+        [0.04, 0.02]
+    """
     raw = np.asarray(p_values, dtype=float)
     tests = np.count_nonzero(~np.isnan(raw))
     order = np.argsort(raw)[:tests]
@@ -177,7 +279,7 @@ def _differ(ours: np.ndarray, base: np.ndarray) -> np.ndarray:
 
 
 def _order(ours: np.ndarray, censored: ArrayLike, base: np.ndarray, base_censored: ArrayLike) -> _Order:
-    """A pair has a known order only if its smaller value is not censored."""
+    """Counts the pairs by which value is larger. That is known only if the smaller one is not censored."""
     differ = _differ(ours, base)
     above = int(np.sum(differ & (ours > base) & ~np.asarray(base_censored, dtype=bool)))
     below = int(np.sum(differ & (ours < base) & ~np.asarray(censored, dtype=bool)))
@@ -185,7 +287,10 @@ def _order(ours: np.ndarray, censored: ArrayLike, base: np.ndarray, base_censore
 
 
 def _test(seen: Estimate, kind: Kind, order: _Order) -> tuple[float, str]:
-    """Student's test needs every value in full. Of a censored one, only the sign of its pair is known."""
+    """The p-value and the name of its test.
+
+    Student's test needs every value, so censored runs get the sign test.
+    """
     if np.isnan(seen.p_value):
         return nan, ""
     if kind == "exact":
@@ -200,7 +305,7 @@ def _kind(censored: ArrayLike, base_censored: ArrayLike) -> Kind:
 
 
 def _what_holds(seen: Estimate, kind: Kind) -> Estimate:
-    """The horizon shortens a censored lifetime, so only the limit on that side stays true."""
+    """The estimate with only the limits that stay true although the horizon cut some runs short."""
     match kind:
         case "exact":
             return seen
@@ -213,7 +318,10 @@ def _what_holds(seen: Estimate, kind: Kind) -> Estimate:
 
 
 def _sign_test(order: _Order) -> float:
-    """Unknown pairs count against the leader. Leaving them out would favor the runs that end first."""
+    """The p-value of the two-sided sign test.
+
+    Unknown pairs count against the leader. Leaving them out would favor the runs that end first.
+    """
     from scipy.special import bdtr
 
     return min(1.0, 2 * float(bdtr(min(order.above, order.below) + order.unknown, sum(order), 0.5)))

@@ -70,7 +70,7 @@ LOG_EVERY = 15.0  # seconds
 
 
 def progress_bar(errors: Console) -> Progress:
-    """It is disabled where standard error is no terminal."""
+    """A progress bar on standard error. It is disabled where that is no terminal."""
     return Progress(
         BarColumn(),
         MofNCompleteColumn(),

@@ -31,7 +31,10 @@ _WORTH_REROUTING = 1.25
 
 
 def print_diagnosis(plan: Plan) -> None:
-    """Files come first, since a misread one is the likely cause of a network that is then refused."""
+    """Prints how the files were read, the network and the work.
+
+    Files come first, since a misread one is the likely cause of a network that is then refused.
+    """
     scenario, seed = plan.scenarios[0], plan.manifest.seeds[0]
     about = scenario.network
     for title, part in (("Node", about.nodes), ("Target", about.targets), ("Harvest", about.harvest)):
@@ -231,7 +234,10 @@ def _can_relay(network: Network) -> bool:
 
 
 def _relaying_loses_no_node(network: Network) -> bool:
-    """A node that sends direct may have no neighbor, and would live longer only by falling silent."""
+    """Whether every node could still reach a sink by relays.
+
+    One that could not would live longer only by falling silent.
+    """
     return bool((network.routes_under(MinEnergy(MinEnergy.Keys())).routed >= network.routes.routed).all())
 
 

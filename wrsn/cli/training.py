@@ -14,14 +14,14 @@ from wrsn.scenario import Scenario
 
 
 def check_room(out: Path, scenario: Scenario) -> None:
-    """Refuses before the training, and not after it, if a file of the user's is in the way."""
+    """Refuses, before the training starts, if a file of the user's is in the way of its output."""
     folder, names = policy_files(out, scenario.inputs())
     folder.check(names)
 
 
 @contextmanager
 def following(name: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, and an occasional line in a log."""
+    """Shows the training's progress: a bar on a terminal, and an occasional line in a log."""
     errors = console(stderr=True)
     bar, logged = progress_bar(errors), time.monotonic()
     task = bar.add_task("")

@@ -28,24 +28,27 @@ from wrsn.clustering.updates import TINY, FuzzyStep, HardStep, assign, nearest_c
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A partition of n points with p features into c clusters."""
+    """A partition of n points with p features into c clusters.
+
+    Attributes:
+        centers: (c, p), in the points' units.
+        memberships: (n, c). Each row sums to 1.
+        labels: (n,), the cluster of each point's largest membership.
+        history: the objective after each iteration. It never rises.
+        converged: False if the fit stopped at `max_iterations`.
+        fuzzifier: the exponent m, or None for hard c-means.
+        columns: the names of the p features, if the points were a DataFrame.
+        rows: the index of the n points, if they were a DataFrame.
+    """
 
     centers: Floats
-    """(c, p), in the points' units."""
     memberships: Floats = field(repr=False)
-    """(n, c). Each row sums to 1."""
     labels: Labels = field(repr=False)
-    """(n,): the cluster of each point's largest membership."""
     history: Floats = field(repr=False)
-    """The objective after each iteration. It never rises."""
     converged: bool
-    """False if the fit stopped at `max_iterations`."""
     fuzzifier: float | None
-    """None for hard c-means."""
     columns: Names = field(default=None, repr=False)
-    """The names of the p features, if the points were a DataFrame."""
     rows: Any = field(default=None, repr=False)
-    """The index of the n points, if they were a DataFrame."""
 
     @property
     def objective(self) -> float:
@@ -54,6 +57,7 @@ class Fit:
 
     @property
     def iterations(self) -> int:
+        """How many iterations the kept start took."""
         return len(self.history)
 
     def place(self, points: ArrayLike) -> Floats:
@@ -87,12 +91,37 @@ def fuzzy_cmeans(
     centers: ArrayLike | None = None,
     memberships: ArrayLike | None = None,
 ) -> Fit:
-    """Minimize J = Σ_i Σ_j w_j u_ij^m ‖x_j − v_i‖² over centers v and memberships u, for points (n, p).
+    """Clusters points by fuzzy c-means (FCM).
 
-    The best of `restarts` starts is kept, 5 by default. Each is seeded by greedy k-means++, except that
-    given `centers` (c, p) or `memberships` (n, c) make the first, and by default the only one. A start ends
-    when an iteration lowers J by no more than `tolerance` × J. Raises ValueError for bad input, and warns
-    with CollapseWarning.
+    It minimizes J = Σ_i Σ_j w_j u_ij^m ‖x_j − v_i‖² over the centers v and the memberships u.
+
+    Args:
+        points: (n, p), as an array or a DataFrame. They are not scaled: see `Scaling`.
+        clusters: the number c of clusters.
+        fuzzifier: the exponent m, above 1. A larger one makes the clusters fuzzier.
+        weights: (n,), how much each point counts. By default all count alike.
+        seed: a number or a NumPy generator, which decides the starts.
+        restarts: how many starts to try, each from greedy k-means++. The best is kept. By default 5, or 1 if
+            `centers` or `memberships` are given.
+        tolerance: a start ends when an iteration lowers J by no more than this share.
+        max_iterations: the most iterations of each start.
+        centers: (c, p), to make the first start from.
+        memberships: (n, c), likewise.
+
+    Returns:
+        The fit with the lowest J.
+
+    Raises:
+        ValueError: if an argument is bad.
+
+    Warns:
+        CollapseWarning: if all centers end at the mean of the points.
+
+    Examples:
+        >>> from wrsn.clustering import fuzzy_cmeans
+        >>> fit = fuzzy_cmeans([[0], [1], [10], [11]], 2)
+        >>> sorted(fit.centers.round(1).ravel().tolist())
+        [0.5, 10.5]
     """
     if not 1 < fuzzifier < math.inf:
         raise ValueError(f"the fuzzifier must be finite and above 1, not {fuzzifier}")
@@ -113,7 +142,21 @@ def hard_cmeans(
     centers: ArrayLike | None = None,
     memberships: ArrayLike | None = None,
 ) -> Fit:
-    """K-means: `fuzzy_cmeans` with each point wholly in its nearest cluster."""
+    """Clusters points by hard c-means (K-means), in which each point is wholly in its nearest cluster.
+
+    Args:
+        points: (n, p), as an array or a DataFrame.
+        clusters: the number c of clusters.
+        weights, seed, restarts, tolerance, max_iterations, centers, memberships: as for `fuzzy_cmeans`.
+
+    Returns:
+        The fit with the lowest J = Σ_j w_j ‖x_j − v‖². Its memberships are 0 or 1.
+
+    Examples:
+        >>> from wrsn.clustering import hard_cmeans
+        >>> hard_cmeans([[0], [4]], 1, weights=[3, 1]).centers.tolist()
+        [[1.0]]
+    """
     return _fit(
         points, clusters, None, weights, seed, restarts, tolerance, max_iterations, centers, memberships
     )

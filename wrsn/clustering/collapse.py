@@ -17,10 +17,25 @@ class CollapseWarning(UserWarning):
 
 
 def critical_fuzzifier(points: ArrayLike, weights: ArrayLike | None = None) -> float:
-    """The fuzzifier above which the grand mean attracts the centers, or infinity if it never does.
+    """Computes the fuzzifier above which FCM's centers are drawn to the mean of all points.
 
-    It is 1 / (1 − 2L), where L is the top eigenvalue of the weighted mean of z zᵀ, and z is a
-    centered point scaled to length 1.
+    It is 1 / (1 − 2L). L is the largest eigenvalue of the weighted mean of z zᵀ, where z is a point less that
+    mean, scaled to length 1.
+
+    Args:
+        points: (n, p).
+        weights: (n,), how much each point counts. By default all count alike.
+
+    Returns:
+        The fuzzifier, or infinity if the mean never draws the centers.
+
+    Examples:
+        For the corners of a cube, L is 1/3.
+
+        >>> from itertools import product
+        >>> from wrsn.clustering import critical_fuzzifier
+        >>> round(critical_fuzzifier(list(product([0, 1], repeat=3))), 6)
+        3.0
     """
     data = as_matrix(points, "points")
     refuse_ids(points)

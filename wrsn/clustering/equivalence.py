@@ -19,16 +19,19 @@ ROUNDING = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Hierarchy:
-    """A fuzzy equivalence relation on n rows, in O(n) numbers.
+    """A fuzzy equivalence relation on n rows, kept in O(n) numbers.
 
-    In the order in which Prim's algorithm adds rows to the maximum spanning tree, every class of every
-    cut is one unbroken run, and the closure of two rows is the weakest link between them.
+    The rows are in the order in which Prim's algorithm adds them to the maximum spanning tree. In that order,
+    every class of every cut is one unbroken run, and the closure of two rows is the weakest link between
+    them.
+
+    Attributes:
+        order: (n,), the rows, as the leaves of the dynamic clustering diagram.
+        links: (n − 1,), the λ at which order[k] and order[k + 1] come to share a class.
     """
 
     order: Labels
-    """(n,): the rows, as the leaves of the dynamic clustering diagram."""
     links: Floats
-    """(n − 1,): the λ at which order[k] and order[k + 1] come to share a class."""
 
     def cut(self, level: float) -> Labels:
         """The class of each row at λ = `level`. Classes are numbered in the order of their first rows."""
@@ -70,9 +73,21 @@ def spanning_order(items: NDArray[np.generic], score: Callable[..., Floats]) -> 
 
 
 def transitive_closure(relation: ArrayLike) -> Floats:
-    """The least max-min transitive relation that contains an (n, n) relation with values in [0, 1].
+    """Computes the least max-min transitive relation that contains a relation.
 
     It takes O(n²) time for a symmetric relation, and O(n³) for any other.
+
+    Args:
+        relation: (n, n), with values from 0 to 1.
+
+    Returns:
+        (n, n), the closure.
+
+    Examples:
+        >>> from wrsn.clustering import transitive_closure
+        >>> relation = [[1, 0.8, 0.1], [0.8, 1, 0.5], [0.1, 0.5, 1]]
+        >>> transitive_closure(relation)[0].tolist()
+        [1.0, 0.8, 0.5]
     """
     matrix = _as_relation(relation)
     if np.abs(matrix - matrix.T).max() > 1e-14:
@@ -87,9 +102,21 @@ def transitive_closure(relation: ArrayLike) -> Floats:
 
 
 def direct_clustering(relation: ArrayLike, level: float) -> Labels:
-    """Cut a similarity relation itself at λ = `level` and merge the sets that overlap.
+    """Cuts a similarity relation itself at λ, and merges the sets that overlap.
 
-    The classes are those of the closure's cut, numbered in the order of their first rows.
+    Args:
+        relation: (n, n), symmetric, with values from 0 to 1.
+        level: λ, from 0 to 1.
+
+    Returns:
+        (n,), each row's class, numbered in the order of their first rows. A cut of the closure gives the
+        same.
+
+    Examples:
+        >>> from wrsn.clustering import direct_clustering
+        >>> relation = [[1, 0.8, 0.1], [0.8, 1, 0.5], [0.1, 0.5, 1]]
+        >>> direct_clustering(relation, 0.6).tolist()
+        [0, 0, 1]
     """
     from scipy.sparse.csgraph import connected_components
 
@@ -121,31 +148,42 @@ USUAL_SIMILARITY = "euclidean"
 
 @dataclass(frozen=True)
 class Cut:
-    """One λ-cut, judged on the standardized data."""
+    """One λ-cut, judged on the standardized data.
+
+    Attributes:
+        level: λ, from 0 to 1.
+        clusters: the number r of classes.
+        f_statistic: [between-class squares / (r − 1)] / [within-class squares / (n − r)].
+        f_critical: the upper 5 % point of F(r − 1, n − r). It is no test: classes cut from noise pass it too.
+    """
 
     level: float
     clusters: int
     f_statistic: float
-    """[between-class squares / (r − 1)] / [within-class squares / (n − r)] for r classes."""
     f_critical: float
-    """The upper 5 % point of F(r − 1, n − r). It is no test: classes cut from noise pass it too."""
 
 
 @dataclass(frozen=True, eq=False)
 class Equivalence:
-    """The classes of n points at one λ, and the hierarchy that gives those at any other."""
+    """The r classes of n points at one λ, and the hierarchy that gives the classes at any other.
+
+    Attributes:
+        level: λ, from 0 to 1.
+        labels: (n,), each point's class. Classes are numbered in the order of their first rows.
+        centers: (r, p), the classes' means in the points' own units.
+        hierarchy: the whole relation.
+        cuts: those among which the F statistic chose. Empty if `level` or `clusters` was given.
+    """
 
     level: float
     labels: Labels = field(repr=False)
-    """(n,), numbered in the order of each class's first row."""
     centers: Floats
-    """(r, p): the class means, in the points' own units."""
     hierarchy: Hierarchy = field(repr=False)
     cuts: tuple[Cut, ...] = field(repr=False)
-    """The cuts among which the F statistic chose. Empty if `level` or `clusters` was given."""
 
     @property
     def clusters(self) -> int:
+        """The number of classes."""
         return len(self.centers)
 
 
@@ -158,12 +196,27 @@ def fuzzy_equivalence(
     clusters: int | None = None,
     most: int | None = None,
 ) -> Equivalence:
-    """Cluster points (n, p) in O(n²) time and O(n) memory. Give at most one of the last three.
+    """Clusters points by cutting a fuzzy equivalence relation, in O(n²) time and O(n) memory.
 
-    The cut is at λ = `level`; or it is the one with the most classes not above `clusters`; or else it
-    has the largest F statistic among those with 2 to `most` classes (⌊√n⌋ by default). Where ties
-    leave no such cut, as on a regular grid, all points form one class. By default `standardize` is zscore,
-    or minmax for a closeness similarity.
+    Give at most one of `level`, `clusters` and `most`. Where ties leave no fitting cut, as on a regular grid,
+    all points form one class.
+
+    Args:
+        points: (n, p), as an array or a DataFrame.
+        standardize: one of `STANDARDIZATIONS`. By default zscore, or minmax for a closeness similarity.
+        similarity: one of `SIMILARITIES`.
+        level: cut at this λ, from 0 to 1.
+        clusters: take the cut with the most classes that are not more than this.
+        most: take the cut with the largest F statistic, of those with 2 to `most` classes. This is the
+            default, with ⌊√n⌋.
+
+    Returns:
+        The classes, and the hierarchy of all cuts.
+
+    Examples:
+        >>> from wrsn.clustering import fuzzy_equivalence
+        >>> fuzzy_equivalence([[0], [1], [10], [11]], clusters=2).labels.tolist()
+        [0, 0, 1, 1]
     """
     if sum(choice is not None for choice in (level, clusters, most)) > 1:
         raise ValueError("give only one of level, clusters and most")

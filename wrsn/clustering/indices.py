@@ -44,23 +44,34 @@ _MOST_FITTED = 20
 
 @dataclass(frozen=True)
 class Validity:
-    """How good one partition is. With weights, each point counts as often as its weight says."""
+    """How good one partition is. With weights, each point counts as often as its weight says.
+
+    Attributes:
+        partition_coefficient: Σ u² / n, from 1/c to 1. Larger is better.
+        fuzzy_entropy: −Σ u ln u / n, from 0 to ln c. Smaller is better.
+        xie_beni: Σ u^m ‖x − v‖² / (n min ‖v_i − v_k‖²), infinite when two centers coincide. Smaller is
+            better.
+        variation: √((c+1)/(c−1)) Σ_i (1/n_i) Σ_j u_ij (1 − exp(−β ‖x_j − v_i‖²)), with 1/β the total
+            variance.
+        separation: 1 − the largest second-largest membership, from 0.5 to 1.
+    """
 
     partition_coefficient: float
-    """Σ u² / n, from 1/c to 1. Larger is better."""
     fuzzy_entropy: float
-    """−Σ u ln u / n, from 0 to ln c. Smaller is better."""
     xie_beni: float
-    """Σ u^m ‖x − v‖² / (n min ‖v_i − v_k‖²), infinite when two centers coincide. Smaller is better."""
     variation: float
-    """√((c+1)/(c−1)) Σ_i (1/n_i) Σ_j u_ij (1 − exp(−β ‖x_j − v_i‖²)), with 1/β the total variance."""
     separation: float
-    """1 − the largest second-largest membership, from 0.5 to 1."""
 
 
 @dataclass(frozen=True)
 class Choice:
-    """The best fit by one index, and the index for each number of clusters that was tried."""
+    """The number of clusters that a validity index prefers.
+
+    Attributes:
+        fit: the fit with that number.
+        index: the name of the index.
+        scores: its value for each number of clusters that was tried.
+    """
 
     fit: Fit
     index: str
@@ -68,11 +79,27 @@ class Choice:
 
     @property
     def clusters(self) -> int:
+        """The number of clusters that was chosen."""
         return len(self.fit.centers)
 
 
 def validity(points: ArrayLike, fit: Fit, weights: ArrayLike | None = None) -> Validity:
-    """The indices of a fit of two or more clusters to these points."""
+    """Computes the validity indices of a fit.
+
+    Args:
+        points: (n, p), the points that were clustered.
+        fit: their fit, with two clusters or more.
+        weights: (n,), the weights that it was made with, if any.
+
+    Returns:
+        The indices.
+
+    Examples:
+        >>> from wrsn.clustering import hard_cmeans, validity
+        >>> points = [[0], [2], [10], [12]]
+        >>> round(validity(points, hard_cmeans(points, 2)).xie_beni, 6)  # 4 / (4 × 10²)
+        0.01
+    """
     data = as_matrix(aligned(points, fit.columns, "points"), "points")
     clusters, features = fit.centers.shape
     if data.shape != (len(fit.labels), features):
@@ -122,9 +149,23 @@ def choose_clusters(
     tolerance: float = TOLERANCE,
     max_iterations: int = MAX_ITERATIONS,
 ) -> Choice:
-    """Fit 2 to `most` clusters and keep the best by `index`, one of INDICES; in a tie, the fewest.
+    """Fits each number of clusters from 2 up, and keeps the best by a validity index.
 
-    `most` is by default ⌊√n⌋, but 20 at most. It is never more than there are distinct points.
+    Args:
+        points: (n, p), as an array or a DataFrame.
+        index: one of `INDICES`. In a tie, the fewest clusters win.
+        hard: whether to use hard c-means in place of fuzzy.
+        most: the most clusters to try. By default ⌊√n⌋, but 20 at most. It is never more than there are
+            distinct points.
+        fuzzifier, weights, seed, restarts, tolerance, max_iterations: as for `fuzzy_cmeans`.
+
+    Returns:
+        The best fit, and the score of every number.
+
+    Examples:
+        >>> from wrsn.clustering import choose_clusters
+        >>> choose_clusters([[0], [1], [10], [11], [20], [21]], most=4).clusters
+        3
     """
     check_option(index, "index", INDICES)
     if hard and index in ("partition_coefficient", "fuzzy_entropy"):

@@ -16,7 +16,10 @@ Seed: TypeAlias = "int | np.random.Generator | None"
 
 
 def _as_floats(values: ArrayLike) -> Floats:
-    """With NaN for a masked cell, whose hidden value is only a filler such as -9999."""
+    """The values as floats.
+
+    A masked cell becomes NaN, since its hidden value is only a filler such as -9999.
+    """
     if isinstance(values, np.ma.MaskedArray):
         return np.asarray(np.ma.filled(values.astype(np.float64), math.nan))
     return np.asarray(values, dtype=np.float64)
@@ -39,7 +42,7 @@ def as_matrix(values: ArrayLike, name: str) -> Floats:
 
 
 def as_weights(weights: ArrayLike | None, count: int) -> Floats:
-    """One weight a point. Weights that are absent or all zero become 1."""
+    """The checked weights, one for each point. Weights that are absent or all zero become 1."""
     if weights is None:
         return np.ones(count)
     values = _as_floats(weights)
@@ -119,7 +122,10 @@ def is_id_name(name: str) -> bool:
 
 
 def column_names(points: Any) -> Names:
-    """None for an array, and for a DataFrame whose columns are only numbered or cannot be told apart."""
+    """A DataFrame's column names.
+
+    None for an array, and if the columns are only numbered or are not distinct.
+    """
     names = tuple(getattr(points, "columns", ()))
     numbered = set(names) == set(range(len(names)))
     return None if numbered or len(set(names)) < len(names) else names

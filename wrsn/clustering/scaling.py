@@ -12,12 +12,16 @@ STANDARDIZATIONS = ("zscore", "minmax", "mean_range", "max", "none")
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """(x − offset) / divisor for each column, and the way back."""
+    """Scales each column as (x − offset) / divisor, and back. Make one with `Scaling.of`.
+
+    Attributes:
+        offset, divisor: (p,), in the columns' units.
+        columns: the names of the columns, if the points were a DataFrame.
+    """
 
     offset: Floats
     divisor: Floats
     columns: Names = None
-    """Their names, if the points were a DataFrame."""
 
     @classmethod
     def of(cls, points: ArrayLike, method: str = "zscore") -> "Scaling":
@@ -32,6 +36,7 @@ class Scaling:
         return cls(*_offset_and_divisor(data, method), column_names(points))
 
     def apply(self, points: ArrayLike) -> Floats:
+        """The (n, p) points, scaled."""
         return (self._checked(aligned(points, self.columns, "points")) - self.offset) / self.divisor
 
     def restore(self, points: ArrayLike) -> Floats:

@@ -18,7 +18,10 @@ from wrsn.clustering.scaling import Scaling
 
 
 def _signed(scores: Floats, lowest: float) -> Floats:
-    """A relation takes no negative values, so if there is one, [−1, 1] is mapped onto [0, 1]."""
+    """The scores as a relation, which has no negative values.
+
+    If a score is negative, [−1, 1] is mapped onto [0, 1].
+    """
     return np.clip((1 + scores) / 2 if lowest < -1e-12 else scores, 0, 1)
 
 
@@ -39,7 +42,10 @@ def _product(row: Floats, rows: Floats) -> Floats:
 
 
 def _directions(rows: Floats) -> Floats:
-    """Rows of length 1. Rows of zeros share a direction of their own, at right angles to all others."""
+    """The rows scaled to length 1.
+
+    Rows of zeros get a direction of their own, at right angles to all others.
+    """
     rows = rows / binary_scale(rows)
     rows = np.column_stack([rows, ~rows.any(axis=1)])
     directions: Floats = rows / np.linalg.norm(rows, axis=1, keepdims=True)
@@ -132,7 +138,20 @@ def measure_named(similarity: str) -> Measure:
 
 
 def similarity_matrix(points: ArrayLike, similarity: str = "euclidean") -> Floats:
-    """The symmetric (n, n) relation in [0, 1] between the rows as given, with 1 on its diagonal."""
+    """Computes how alike each pair of points is.
+
+    Args:
+        points: (n, p). They are not scaled.
+        similarity: one of `SIMILARITIES`. docs/clustering.md has their formulas.
+
+    Returns:
+        (n, n), symmetric, with values from 0 to 1 and with 1 on the diagonal.
+
+    Examples:
+        >>> from wrsn.clustering import similarity_matrix
+        >>> similarity_matrix([[0], [1], [4]])[0].tolist()
+        [1.0, 0.75, 0.0]
+    """
     measure = measure_named(similarity)
     rows = measure.prepare(as_matrix(points, "points"))
     relation = np.eye(len(rows))

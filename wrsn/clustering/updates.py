@@ -53,7 +53,10 @@ def squared_distances(rows: Floats, columns: Floats) -> Floats:
 
 
 def blocks(count: int, clusters: int) -> list[slice]:
-    """Runs of points with 256 kB of distances at most, and half of them all unless that is tiny."""
+    """Cuts the points into blocks with at most 256 kB of distances each.
+
+    Unless there are very few, there are two or more.
+    """
     size = max(min(32_768 // clusters, (count + 1) // 2), 4096 // clusters, 16)
     return [slice(start, start + size) for start in range(0, count, size)]
 
@@ -80,7 +83,10 @@ class FuzzyStep:
     def _add_up(
         self, centers: Floats, points: Floats, moments: Floats, weights: Floats
     ) -> tuple[float, Floats]:
-        """With r = s/d², e = 1/(m − 1) and T = Σ r^e, u^m is r r^e / T^m and a point costs s T^(1−m)."""
+        """Adds one block of points to the sums and the objective.
+
+        With r = s/d², e = 1/(m − 1) and T = Σ r^e, u^m is r r^e / T^m and a point costs s T^(1−m).
+        """
         fuzzifier = self._fuzzifier
         cells = squared_distances(centers, points)
         cells += TINY

@@ -26,7 +26,10 @@ def seconds_to_use(joules: Floats, watts: Floats) -> Floats:
 
 
 def distinct_places(places: Floats) -> Floats:
-    """The different ones of (k, 2) places, by x and then y. As complex numbers they sort far sooner."""
+    """The distinct rows of (k, 2) places, sorted by x and then y.
+
+    They sort much faster as complex numbers.
+    """
     distinct = np.unique(places[:, 0] + 1j * places[:, 1])
     return np.column_stack([distinct.real, distinct.imag])
 

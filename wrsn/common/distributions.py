@@ -39,7 +39,7 @@ class Lognormal(Section):
 
 
 class _Amounts(_Distribution):
-    """A subclass gives the values their kind."""
+    """A value that may differ from node to node. A subclass says which kind of quantity it is."""
 
     constant: float | None = None
     uniform: tuple[float, float] | None = None

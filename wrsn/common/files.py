@@ -53,7 +53,7 @@ _RECORD = ".wrsn-files.json"
 
 
 class Written(NamedTuple):
-    """A file by its relative path and content, the `group` of outputs it is in, and what it was made from."""
+    """The record of a written file: its relative path, its digest, its `group`, and its source."""
 
     name: str
     digest: str
@@ -66,7 +66,7 @@ def digest_of(content: bytes) -> str:
 
 
 def digest_at(path: Path) -> str | None:
-    """Of the file at `path`, if there is one that can be read."""
+    """The digest of the file at `path`, if there is one that can be read."""
     try:
         return digest_of(path.read_bytes()) if path.is_file() else None
     except OSError:
@@ -74,7 +74,10 @@ def digest_at(path: Path) -> str | None:
 
 
 def read_record(folder: Path) -> set[Written]:
-    """A damaged record names nothing, and none names a file outside its folder."""
+    """The record of the files that wrsn wrote in a folder.
+
+    A damaged record is empty, and paths outside the folder are dropped.
+    """
     try:
         listed = json.loads((folder / _RECORD).read_bytes())
         files = [Written(*(str(file[key]) for key in Written._fields)) for file in listed]
@@ -109,7 +112,7 @@ class Folder:
     inputs: tuple[Path, ...] = ()
 
     def recorded(self) -> list[Written]:
-        """What was written, whether or not it is still there."""
+        """The files that wrsn wrote here, whether or not they are still there."""
         return [file for file in read_record(self.path) if file.group == self.group]
 
     def is_intact(self, file: Written) -> bool:

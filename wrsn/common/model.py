@@ -40,7 +40,10 @@ class KeysInResults(Protocol):
 
 
 class Model:
-    """A class declares what follows. An instance serves one run, and may keep state."""
+    """A named choice in a scenario.
+
+    The class declares its keys and its words, and an instance serves one run.
+    """
 
     name: ClassVar[str]
     # Its words in the methods paragraph. `{key}` stands for that key's value, with its unit.
@@ -56,7 +59,7 @@ class Model:
 
     @classmethod
     def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
-        """Those of its keys that have an effect, given the values of all, which are not yet validated.
+        """The model's keys that have an effect, given the values of all keys before validation.
 
         The others are no part of a run's identity.
         """
@@ -116,7 +119,7 @@ class PluginKeys(Section):
     parameters: dict[str, Any] = Field(default={}, description="Keywords for a plug-in")
 
     def fresh_parameters(self) -> dict[str, Any]:
-        """A copy, so that what a plug-in does to them ends with its run."""
+        """A copy of the parameters, so that what a plug-in does to them ends with its run."""
         return copy.deepcopy(self.parameters)
 
 

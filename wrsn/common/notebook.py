@@ -5,7 +5,7 @@ from html import escape
 
 
 def card(title: str, *parts: str) -> str:
-    """`parts` come from the functions below. The classes keep MathJax away from a user's dollar signs."""
+    """The HTML of a titled box of `parts`. Its CSS classes keep MathJax away from a user's dollar signs."""
     return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(title)}</b></p>{"".join(parts)}</div>'
 
 
@@ -20,7 +20,7 @@ def table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> str:
 
 
 def folded(summary: str, text: str) -> str:
-    """Text as it is, shown on a click."""
+    """The HTML of a text that is shown on a click."""
     return f"<details><summary>{escape(summary)}</summary><pre>{escape(text)}</pre></details>"
 
 

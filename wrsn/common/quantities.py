@@ -116,7 +116,7 @@ def _open_share(value: Any) -> float:
 
 
 def as_percent(share: float) -> str:
-    """Text that reads back as the very same float."""
+    """A share as a percentage, in text that reads back as the very same float."""
     return f"{(Decimal(repr(share)) * 100).normalize():f} %"
 
 
@@ -150,7 +150,7 @@ def one_of(names: Iterable[str]) -> Any:
 
 
 def one_message(wanted: str, names: tuple[str, ...] = ()) -> WrapValidator:
-    """For a key that takes either a value or a name: one message, not one for each alternative."""
+    """Makes a key that takes either a value or a name give one error message, and not one for each."""
 
     def check(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:
-    """Such as "1 run" or "1,200 runs"."""
+    """A number with its noun, such as "1 run" or "1,200 runs"."""
     noun = one if number == 1 else many or f"{one}s"
     return f"{number:,} {noun}"
 
@@ -25,7 +25,7 @@ def in_sentence(title: str) -> str:
 
 
 def name_some(noun: str, ids: Sequence[str], rows: Iterable[int], most: int = 10) -> str:
-    """Such as "nodes 4, 7 and 12 more"."""
+    """A few of many items by name, such as "nodes 4, 7 and 12 more"."""
     names = [ids[row] for row in rows]
     text = f"{noun if len(names) == 1 else f'{noun}s'} {', '.join(names[:most])}"
     if len(names) > most:
@@ -34,12 +34,12 @@ def name_some(noun: str, ids: Sequence[str], rows: Iterable[int], most: int = 10
 
 
 def is_wide(character: str) -> bool:
-    """Whether it takes the room of two letters, as Chinese, Japanese and Korean ones do."""
+    """Whether a character takes the room of two letters, as Chinese, Japanese and Korean ones do."""
     return unicodedata.east_asian_width(character) in ("W", "F")
 
 
 def printed_width(text: str) -> int:
-    """In letters."""
+    """The width of a text on a terminal, in letters."""
     return len(text) + sum(map(is_wide, text))
 
 

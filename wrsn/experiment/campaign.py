@@ -28,13 +28,13 @@ class Listener:
         """The campaign has `total` pieces of work, of which `missing` are not stored yet."""
 
     def advanced(self, stored: int, failed: int) -> None:
-        """That many more pieces are committed, and that many more have failed."""
+        """Hears how many more pieces of work are stored, and how many more have failed."""
 
     def ended(self) -> None:
         """No more work will be done."""
 
     def say(self, message: str) -> None:
-        """Something to show at once. Each kind of failure or warning is said once."""
+        """Hears a message to show at once. Each kind of failure or warning comes once."""
         warnings.warn(message, stacklevel=2)
 
 
@@ -112,7 +112,7 @@ class Campaign:
         return nullcontext(Borrowed(self.executor) if self.executor else local_workers(self.jobs, tasks))
 
     def _adopt(self, store: Store, outputs: Outputs, listener: Listener) -> None:
-        """Makes the folder be about this plan, so that even after a kill no file shows an earlier one."""
+        """Makes this the folder's plan, so that even after a kill no file shows an earlier plan."""
         plan, stored = self.plan, store.manifest()
         warnings = [*plan.manifest.warnings, *map(str, plan.warnings)]
         manifest = manifest_without_folders(

@@ -84,7 +84,7 @@ def tables_folder(path: Path, inputs: tuple[Path, ...]) -> Folder:
 
 
 def leaves_metrics_table(results: Results, folder: Folder) -> bool:
-    """Whether a user's own file has the name of that table, and the scenario does not need it."""
+    """Whether metrics.csv is a user's own file that the scenario does not need to replace."""
     owners = (folder, tables_folder(folder.path, folder.inputs))
     return results.compared == [LIFETIME] and all(each.foreign([METRICS_TABLE]) for each in owners)
 

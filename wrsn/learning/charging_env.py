@@ -12,10 +12,14 @@ from wrsn.strategies import View
 
 
 class ChargingEnv(gymnasium.Env[Any, Any]):
-    """A step is one visit: choose where the charger goes, and get the days that pass until the next choice.
+    """A Gymnasium environment in which a step is one visit of a charger.
 
-    `scenario` is a path, a mapping or a loaded scenario; by default the one that `wrsn new` writes. With
-    several chargers, each step is for whichever is free. docs/learning.md describes the `options`.
+    The action says where the charger goes, and the reward is the days that pass until the next choice. With
+    several chargers, each step is for whichever is free.
+
+    Args:
+        scenario: a path, a mapping or a loaded scenario; by default the one that `wrsn new` writes.
+        **options: such as `stay`, `most_urgent` and `reward`. docs/learning.md describes them.
     """
 
     def __init__(self, scenario: ScenarioLike | None = None, **options: Any) -> None:
@@ -26,7 +30,10 @@ class ChargingEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """`seed` decides which new networks follow. `options={"seed": n}` picks the scenario's network n."""
+        """Begins an episode.
+
+        `seed` decides which new networks follow. `options={"seed": n}` picks the scenario's network n.
+        """
         super().reset(seed=seed)
         episode = self._episodes.begin(self.np_random, options)
         return episode.question.observation, episode.info()

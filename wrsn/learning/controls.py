@@ -36,7 +36,7 @@ class Question(NamedTuple):
 
 
 class Controls:
-    """One serves a whole run."""
+    """Turns views into a policy's observations, and its answers into actions, for one run."""
 
     def __init__(self, options: LearningOptions, view: View) -> None:
         self.options = options
@@ -83,7 +83,10 @@ class Controls:
         return Question(observation, mask, choices, shown)
 
     def order_for(self, view: View, question: Question, answer: Any) -> Step:
-        """It changes nothing, so an answer that is refused can be given again."""
+        """What an answer tells the charger to do.
+
+        This changes nothing, so a refused answer can be given again.
+        """
         if self.options.is_continuous:
             return self._continuous_order(view, answer)
         row = _checked_row(answer, len(question.mask))
@@ -118,7 +121,7 @@ def _checked_row(answer: Any, rows: int) -> int:
 
 
 def _checked_triple(answer: Any) -> list[float]:
-    """Numbers beyond -1 and 1 count as those, since policies add noise to theirs."""
+    """The three numbers of a continuous action, cut to -1 to 1, since policies add noise to theirs."""
     try:
         numbers = np.asarray(answer, dtype=float)
     except (TypeError, ValueError):
@@ -130,10 +133,24 @@ def _checked_triple(answer: Any) -> list[float]:
 
 
 def as_scheduler(policy: Callable[..., Any], *, with_mask: bool = False, **options: Any) -> KeyedFactory:
-    """A scheduler for `wrsn.simulate` and `wrsn.run` that asks `policy(observation)` for each action.
+    """Makes a scheduler of a trained policy, so that it can be compared with the other strategies.
 
-    `options` are those of the environment that it was trained in. With `with_mask`, the call is
-    `policy(observation, mask)`.
+    Args:
+        policy: a function from an observation to an action.
+        with_mask: whether to call it as `policy(observation, mask)`, with the actions that are allowed.
+        **options: those of the environment that it was trained in.
+
+    Returns:
+        A scheduler's factory, for `wrsn.simulate` or the `schedulers` of `wrsn.run`.
+
+    Examples:
+        With `most_urgent`, action 0 is the node with the least time to live.
+
+        >>> import wrsn
+        >>> neediest = wrsn.learning.as_scheduler(lambda observation: 0, most_urgent=5)
+        >>> run = wrsn.simulate({"horizon": "1 d", "network": {"nodes": {"count": 100}}}, neediest)
+        >>> run.summary["visits"] > 0
+        True
     """
     if not callable(policy):
         remedy = "Give a function from an observation to an action."

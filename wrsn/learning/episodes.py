@@ -33,7 +33,10 @@ def with_one_strategy(scenario: Scenario, name: str, keys: Mapping[str, Any]) ->
 
 
 def _refuse_doubtful_name(scenario: Scenario, strategy: object) -> None:
-    """A name cannot mean the scenario's strategy, since `as_scheduler` knows no scenario and must agree."""
+    """Refuses a name that the scenario also defines.
+
+    `as_scheduler` knows no scenario, and must mean the same by it.
+    """
     if isinstance(strategy, str) and (keys := scenario.strategies.get(strategy)):
         preset = {"from": strategy}
         if (own := preset | dict(keys)) != preset:
@@ -107,7 +110,9 @@ class Episode:
 
     @classmethod
     def replayed(cls, packed: bytes, options: LearningOptions, past: _Past) -> "Episode":
-        """The engine's processes are generators, which cannot be copied, so a copy is run again.
+        """A copy of this episode.
+
+        The engine's processes are generators, which cannot be copied, so a copy is run again.
 
         The user's functions are not called meanwhile, since they may remember what they have seen.
         """
@@ -182,7 +187,7 @@ class Episodes:
         return self._episode(training_seed(np.random.default_rng(0)))
 
     def begin(self, rng: np.random.Generator, reset_options: Mapping[str, Any] | None) -> Episode:
-        """On the network of `reset_options["seed"]`, or else on a new one."""
+        """Begins an episode on the network of `reset_options["seed"]`, or else on a new network."""
         seed = (reset_options or {}).get("seed")
         self._latest = self._episode(training_seed(rng) if seed is None else whole_number(seed, "seed", 0))
         return self._latest

@@ -14,10 +14,13 @@ from wrsn.strategies import View
 
 
 class FleetEnv(AECEnv):  # type: ignore[misc]
-    """Each charger is an agent, and has its turn when it is free. All get the same reward.
+    """A PettingZoo environment in which each charger is an agent, and has its turn when it is free.
 
-    The arguments are those of `ChargingEnv`. With discrete actions an observation is a mapping of
-    `observation` and `action_mask`.
+    All get the same reward. With discrete actions, an observation is a mapping of `observation` and
+    `action_mask`.
+
+    Args:
+        scenario, **options: as for `ChargingEnv`.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -46,7 +49,10 @@ class FleetEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """`seed` decides which new networks follow. `options={"seed": n}` picks the scenario's network n."""
+        """Begins an episode.
+
+        `seed` decides which new networks follow. `options={"seed": n}` picks the scenario's network n.
+        """
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         self._episodes.begin(self._rng, options)

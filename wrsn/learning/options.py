@@ -75,7 +75,7 @@ def _problems(values: Mapping[str, Any]) -> Iterator[Problem]:
 
 
 def _strategy_keys(strategy: Any) -> dict[str, Any]:
-    """With a preset's keys written out."""
+    """The option `strategy` as keys, with those of a preset written out."""
     if not isinstance(strategy, str | Mapping):
         remedy = "Give a preset's name, or a mapping of strategy keys."
         raise InputError(Problem("strategy", f"{strategy!r:.60} is not a strategy", remedy))

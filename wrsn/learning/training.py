@@ -41,7 +41,12 @@ _SHORTEST_LIFE = 1e-9  # seconds, so that a network that is dead at once has a l
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """`policy` is what the `learned` preset takes. `curve` has a row for each generation, from 0."""
+    """What `train` found.
+
+    Attributes:
+        policy: the best policy, as the `learned` preset takes it.
+        curve: the learning curve, with a row for each generation from 0.
+    """
 
     policy: dict[str, Any]
     curve: "pd.DataFrame" = field(repr=False)
@@ -90,6 +95,15 @@ def train(
         networks: new networks in each generation, on which all its candidates are tried.
         plugins: Python files that the strategy needs.
         progress: is told the runs done, and how many there will be.
+
+    Returns:
+        The policy and its learning curve.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"horizon": "3 d", "network": {"nodes": {"count": 100}, "traffic": {"scale": 20}}}
+        >>> len(wrsn.learning.train(scenario, generations=1, population=4, networks=1).curve)
+        2
     """
     import pandas as pd
 
@@ -163,7 +177,10 @@ class _Trials:
 
 
 def _policy(candidate: Floats) -> dict[str, Any]:
-    """The last number is the logarithm of the stay over the usual one. Rounding keeps the file readable."""
+    """The policy that a candidate's numbers stand for.
+
+    The last number is the logarithm of the stay over the usual one. Rounding keeps the file readable.
+    """
     *weights, stretch = candidate.tolist()
     dose = min(USUAL_DOSE * math.exp(max(stretch, 0.0)), 1.0)
     return {
@@ -202,7 +219,7 @@ EXTRA_SPREAD = 0.1
 
 
 class CrossEntropy:
-    """It starts from the standard normal distribution."""
+    """The cross-entropy method's distribution over candidates. It starts as the standard normal one."""
 
     def __init__(self, dimensions: int, rng: np.random.Generator) -> None:
         self.mean, self._spread = np.zeros(dimensions), np.ones(dimensions)
@@ -212,7 +229,7 @@ class CrossEntropy:
         return self.mean + self._spread * self._rng.standard_normal((count, len(self.mean)))
 
     def fit(self, candidates: Floats, scores: Floats) -> None:
-        """Higher scores are better."""
+        """Fits the distribution to the candidates with the highest scores."""
         count = max(2, round(ELITE_SHARE * len(candidates)))
         elites = candidates[np.argsort(-scores, kind="stable")[:count]]
         self.mean, self._spread = elites.mean(axis=0), elites.std(axis=0) + EXTRA_SPREAD

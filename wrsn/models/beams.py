@@ -59,7 +59,7 @@ def best_heading(
 
 
 def wrapped(angles: Any) -> Floats:
-    """The same angles, from -π to π."""
+    """These angles, brought into the range from -π to π."""
     return np.asarray((angles + math.pi) % math.tau - math.pi)
 
 

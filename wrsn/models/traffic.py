@@ -18,7 +18,10 @@ from wrsn.common.wording import listed
 
 
 class TrafficPattern(Model, ABC):
-    """Its one key stands under `network.traffic` and has its `name`. It is in use when that is set."""
+    """The base of the traffic patterns.
+
+    Its one key stands under `network.traffic` and has its `name`. It is in use when that is set.
+    """
 
     def __init__(self, keys: Any, places: Floats, seed: int) -> None:
         """`places` are those of the sources, (k, 2)."""
@@ -78,8 +81,11 @@ class Spots(Section):
 
 
 class HotSpots(TrafficPattern):
-    """They arrive as a Poisson process, each around a random source, and last an exponential time. Where
-    two overlap, the factor applies once."""
+    """Bursts of traffic.
+
+    They arrive as a Poisson process, each around a random source, and last an exponential time. Where two
+    overlap, the factor applies once.
+    """
 
     name = "hot_spots"
     sentence = (

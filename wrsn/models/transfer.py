@@ -98,7 +98,7 @@ class Transfer(Model, ABC):
 
     @classmethod
     def who_receives(cls, keys: KeysInResults) -> str:
-        """For a model with the key `range`."""
+        """The words for which nodes receive power, in a model that has the key `range`."""
         if keys.text("range", "m") == "unlimited":
             return "each node, however far,"
         return f"each node within {keys.text('range', 'm')}"
@@ -228,7 +228,7 @@ class PluginTransfer(Transfer, Plugin):
 
         @property
         def code(self) -> Code | None:
-            """None until the scenario has been given its plug-ins."""
+            """The user's function, or None until the scenario has been given its plug-ins."""
             return self._code
 
         def use(self, code: Code | None) -> None:
@@ -245,7 +245,7 @@ class PluginTransfer(Transfer, Plugin):
         return self.keys.range
 
     def within_range(self, distance: Floats) -> Floats:
-        """The code is asked about no distance beyond its range, and never about none at all."""
+        """Calls the user's function. It gets no distance beyond its range, and never an empty array."""
         assert self.keys.code is not None
         if not distance.size:
             return np.zeros(distance.shape)
@@ -288,5 +288,5 @@ TRANSFERS_AND_PLUGIN = TRANSFER_MODELS | by_name(PluginTransfer)
 
 
 def transfer_called(name: str) -> type[Transfer]:
-    """Any name that is not built in is a plug-in's."""
+    """The transfer model of this name. Any name that is not built in is a plug-in's."""
     return TRANSFER_MODELS.get(name, PluginTransfer)

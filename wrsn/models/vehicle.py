@@ -37,7 +37,7 @@ def _read(value: Any, info: ValidationInfo) -> float | FixedTime:
 
 
 def _written(refill: float | FixedTime) -> float | str:
-    """A bare number is watts, so a time keeps its unit."""
+    """A refill as resolved.yaml has it. A bare number is watts, so a time keeps its unit."""
     if not isinstance(refill, FixedTime):
         return _INSTANT if refill == math.inf else refill
     for unit, size in (("h", 3600), ("min", 60)):
@@ -64,7 +64,7 @@ CRUMB = 1e-9
 
 
 class VehicleKeys(Protocol):
-    """In SI, as in a scenario's `chargers`."""
+    """The keys of a scenario's `chargers` that a vehicle needs, in SI units."""
 
     @property
     def depot(self) -> Point: ...
@@ -90,7 +90,10 @@ class Leg(NamedTuple):
 
 
 class Vehicle:
-    """`position`, `used` and the accounts are as of `since`, when it last halted."""
+    """A charger's position and battery.
+
+    `position`, `used` and the accounts are as of `since`, when it last halted.
+    """
 
     def __init__(self, keys: VehicleKeys, travel: Travel, depot: Point | None = None) -> None:
         """`depot` takes the place of that in `keys`."""
@@ -181,11 +184,14 @@ class Vehicle:
         self._stay(self.hover, beam.draw)
 
     def wait(self) -> None:
-        """A drone lands only at the depot."""
+        """Begins to wait. A drone goes on hovering, unless it is at the depot."""
         self._stay(0.0 if self.position == self.depot else self.hover, 0.0)
 
     def refill(self) -> None:
-        """One of fixed time gives nothing until it is over. Taken up again at once, it has lost no time."""
+        """Begins a refill.
+
+        One of fixed time gives nothing until it is over, and loses no time if it is resumed at once.
+        """
         self.activity = "refilling"
         broke_off, was_to_end = self._unfinished
         if self.refill_time is None or not self.used:

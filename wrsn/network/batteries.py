@@ -70,12 +70,12 @@ class Batteries:
         self._quiet_until = 0.0
 
     def empty(self, nodes: list[int]) -> None:
-        """These nodes have died. They drain nothing more, so they need no alarm."""
+        """Empties the batteries of nodes that have died. They drain nothing more, so they need no alarm."""
         self.energy[nodes] = self.floor
         self._alarm[nodes] = -math.inf
 
     def put_on(self, node: int, level: float) -> None:
-        """For a battery that was foreseen to reach `level` now, which the clock can miss by a bit."""
+        """Puts a battery exactly on the `level` that it should reach now, which rounding can miss."""
         self.energy[node] = level
 
     def after(self, seconds: float) -> Floats:
@@ -104,7 +104,10 @@ class Batteries:
                     energy[node] = capacity
 
     def _spill(self) -> None:
-        """The harvest would have come anyway, so a full battery turns a charger's power away first."""
+        """Counts the power that full batteries turn away.
+
+        The harvest would have come anyway, so a full battery turns a charger's power away first.
+        """
         full = np.flatnonzero(self.energy > self.capacity)
         if not len(full):
             return
@@ -141,5 +144,5 @@ class Batteries:
         return self.energy.item(node) <= self.floor + self.tolerance
 
     def is_above(self, node: int, level: float) -> bool:
-        """Whether an alarm at `level` would be clear of going off at once."""
+        """Whether a battery is far enough above `level` that an alarm there would not go off at once."""
         return self.energy.item(node) > level + 2 * self.tolerance

@@ -73,7 +73,10 @@ class Network:
         return self._graphs[kind]
 
     def _links_for(self, direct: bool) -> Links:
-        """A strategy may relay where the scenario's own rule sends direct, and the other way round."""
+        """The links that a rule needs.
+
+        A strategy may relay where the scenario sends direct, and the other way round.
+        """
         network = self.scenario.network
         if direct == network.routing_rule().sends_direct(network.radio.range):
             return self.links
@@ -104,12 +107,14 @@ class Network:
 
     @cached_property
     def routes(self) -> Routes:
-        """Under the scenario's rule, as is `drain`."""
+        """The routes at time 0, under the scenario's own rule."""
         return self.routes_under(None)
 
     @cached_property
     def to_cover(self) -> Mask:
-        """The sources whose silence is a loss of coverage. They are the same for every strategy.
+        """Which sources must be heard.
+
+        The sources whose silence is a loss of coverage. They are the same for every strategy.
 
         A source that the network itself cuts off from the sinks does not count, unless all are cut off.
         """
@@ -185,7 +190,10 @@ def deploy(scenario: Scenario, seed: int) -> Network:
 
 
 def _with_scaled_rates(drawn: Network) -> Network:
-    """The load comes first, so that `traffic.scale` is a multiple of the loaded traffic."""
+    """The network with `traffic.load` and `traffic.scale` applied.
+
+    The load comes first, so that `traffic.scale` is a multiple of the loaded traffic.
+    """
     traffic, rates, factor = drawn.scenario.network.traffic, drawn.sources.rates, 1.0
     if traffic.load is not None and (basis := drawn.scenario.load_basis()) is not drawn.scenario:
         with as_basis_of_load(basis):

@@ -17,7 +17,7 @@ class Hardware(NamedTuple):
 
 
 class Load(NamedTuple):
-    """A row for each node."""
+    """Each node's traffic in bit/s, and its drain in watts."""
 
     traffic: Floats  # bit/s, own plus relayed
     drain: Floats  # W, while it is alive

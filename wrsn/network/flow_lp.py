@@ -14,7 +14,9 @@ from wrsn.network.stay_lp import LEAST_RESERVE, Demand, FixedDemand, Stays
 
 
 class RoutedDemand:
-    """Each node with a path to a sink produces its `rates`, in bit/s, and every node pays its `idle` watts.
+    """What the nodes must drain if the routes are free to choose.
+
+    Each node with a path to a sink produces its `rates`, in bit/s, and every node pays its `idle` watts.
 
     A `harvest` is the watts that each gains all the while. Lossy links cost their attempts, and drop nothing.
     """
@@ -29,7 +31,10 @@ class RoutedDemand:
         return self._least_drained(prices) - float(prices @ self._harvest)
 
     def _least_drained(self, prices: Floats) -> float:
-        """However it is split or rerouted, a bit costs at least its shortest path at these prices."""
+        """The least priced drain that any routes give.
+
+        However it is split or rerouted, a bit costs at least its shortest path at these prices.
+        """
         graph, by_vertex = self._graph, np.append(prices, np.zeros(self._graph.vertices - len(prices)))
         costs = graph.send_cost * by_vertex[graph.sender] + graph.receive_cost * by_vertex[graph.receiver]
         paths = graph.search(costs)[0][: graph.nodes]
@@ -78,8 +83,11 @@ class RoutedDemand:
 def demand_of(
     network: Network, drain: Floats, harvest: Floats, reroutes: bool, most_links: int
 ) -> Demand | None:
-    """The `drain`, which is net of the `harvest`, unless other routes can change it. Then whatever any routes
-    give, or None if there are more than `most_links` to choose among."""
+    """What a bound may assume that the nodes drain.
+
+    That is `drain`, net of the `harvest`, unless other routes can change it. Then it is whatever any routes
+    give, or None if there are more than `most_links` links.
+    """
     if not reroutes or network.hardware.fixed is not None:
         return FixedDemand(drain)
     graph = network.link_graph(MinEnergy)

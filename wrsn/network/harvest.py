@@ -10,18 +10,18 @@ from wrsn.scenario import Scenario
 
 @dataclass(frozen=True, eq=False)
 class Harvest:
-    """Each node is offered the profile's watts times its factor."""
+    """The harvest of one network. Each node is offered the profile's watts times its factor."""
 
     profile: Profile
     factors: Floats
 
     @property
     def sure(self) -> Floats:
-        """The watts that each can count on at any time."""
+        """The watts that each node can count on at any time."""
         return self.factors * self.profile.least
 
     def mean_until(self, time: float) -> Floats:
-        """The watts that each is offered on average, from 0 to `time`."""
+        """The watts that each node is offered on average, from 0 to `time`."""
         return self.factors * self.profile.mean_until(time)
 
 

@@ -42,7 +42,7 @@ def _grid(count: int, field: Floats) -> Floats:
 
 
 def _corridor(count: int, field: Floats, width: float, rng: np.random.Generator) -> Floats:
-    """Uniform in a band along the middle of the field's longer side."""
+    """Positions that are uniform in a band along the middle of the field's longer side."""
     band = field.copy()
     across = 1 if field[0] >= field[1] else 0
     band[across] = min(width, field[across])
@@ -50,7 +50,7 @@ def _corridor(count: int, field: Floats, width: float, rng: np.random.Generator)
 
 
 def _ring(count: int, field: Floats, width: float, rng: np.random.Generator) -> Floats:
-    """Uniform by area in the outer band of the largest circle that fits the field."""
+    """Positions that are uniform by area in the outer band of the largest circle that fits the field."""
     outer = field.min() / 2
     radius = np.sqrt(rng.uniform(max(outer - width, 0) ** 2, outer**2, count))
     return field / 2 + around_origin(radius, rng)

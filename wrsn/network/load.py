@@ -12,9 +12,10 @@ _KEY = "network.traffic.load"
 
 
 def load_factor(scenario: Scenario, seed: int, silent: float, as_drawn: float) -> float:
-    """From the watts that all nodes drain with no traffic, and at the rates as drawn.
+    """The factor on the rates that gives the wanted load.
 
-    Along given routes the drain is a straight line in the factor, so these two points fix it.
+    Along given routes the drain is a straight line in the factor, so the drain with no traffic and that at
+    the drawn rates fix it.
     """
     load, supply = scenario.network.traffic.load, scenario.fleet.peak_power
     assert load is not None

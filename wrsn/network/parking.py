@@ -78,7 +78,10 @@ def _ceiling(prices: Floats, demand: Demand, usable: Floats, most_worth: float) 
 def _search(
     nodes: Floats, prices: Floats, transfer: Transfer, known: float, slack: float
 ) -> tuple[Floats, float]:
-    """Places worth more than `known`, the best near each node, and a worth that no place exceeds."""
+    """Searches the plane.
+
+    Gives the best place near each node that is worth more than `known`, and a worth that no place exceeds.
+    """
     # Power fades, so no place is better than the best among the nodes, however far the range goes.
     tree, side = KDTree(nodes), transfer.reach
     if side == math.inf:

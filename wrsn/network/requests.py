@@ -8,11 +8,13 @@ from wrsn.network.state import NetworkState
 
 
 class Requests:
-    """A node asks when it falls to `threshold` of its capacity, and keeps asking until it is above that.
+    """The nodes that ask for charge.
 
-    A request is served, and its wait ends, when a charger starts to charge that node by name. Failing
-    that, it is served from the start of the visit that lifts it over the threshold as a neighbor. One that
-    its own harvest lifts over it takes its request back, unserved.
+    A node asks when it falls to `threshold` of its capacity, and keeps asking until it is above that.
+
+    A request is served, and its wait ends, when a charger starts to charge that node by name. Failing that,
+    it is served from the start of the visit that lifts it over the threshold as a neighbor. One that its own
+    harvest lifts over it takes its request back, unserved.
 
     So a live node's alarm is at its threshold, and at the floor while it is asking.
     """
@@ -41,11 +43,11 @@ class Requests:
             self._just_served.append((node, self.open[node]))
 
     def just_served(self) -> list[float]:
-        """When the requests were made that are served, and that no visit has taken yet."""
+        """The times of the requests that have been served, and that no visit has been credited with yet."""
         return [asked for _, asked in self._just_served]
 
     def take_served(self, charged: Set[int]) -> list[float]:
-        """Those of `just_served` that are from these nodes. Each is given once."""
+        """The times in `just_served` that are from these nodes. Each is given once."""
         if not self._just_served:
             return []
         taken = [asked for node, asked in self._just_served if node in charged]
@@ -53,7 +55,7 @@ class Requests:
         return taken
 
     def met_among(self, charged: Set[int]) -> list[int]:
-        """Those of these nodes that are asking, and are now above the threshold. The dead go on asking."""
+        """The nodes among these that are asking, and are now above the threshold. Dead nodes go on asking."""
         return [
             node
             for node in sorted(self.open.keys() & charged)

@@ -47,7 +47,7 @@ class Sources:
 
 
 def place_sources(scenario: Scenario, positions: Floats, seed: int) -> Sources:
-    """With the rates as drawn, or as a file gives them."""
+    """The sources of a network's data, with the rates as drawn or as a file gives them."""
     targets = scenario.network.targets
     if targets is None:
         table = scenario.network.nodes.table
@@ -98,7 +98,10 @@ def _near_random_nodes(nodes: KDTree, count: int, reach: float, rng: np.random.G
 
 
 def _refuse_too_many_pairs(scenario: Scenario, nodes: KDTree, targets: Targets, seed: int) -> None:
-    """Drawing the targets takes as long as listing their pairs, so for drawn ones the count is estimated."""
+    """Refuses too many pairs of a node and a target that it senses.
+
+    For drawn targets the count is estimated, to save time.
+    """
     reach = targets.sensing_range * INCLUSIVE
     if targets.table is None:
         points = _near_random_nodes(
@@ -117,7 +120,7 @@ def _refuse_too_many_pairs(scenario: Scenario, nodes: KDTree, targets: Targets, 
 
 
 class _SensingGrid:
-    """About `most` square cells at most over the sensed area, and how many nodes sense the whole of each."""
+    """About `most` square cells over the sensed area, and how many nodes sense the whole of each."""
 
     def __init__(self, nodes: KDTree, reach: float, most: int) -> None:
         self._corner, extent = nodes.mins - reach, nodes.maxes - nodes.mins + 2 * reach
@@ -145,12 +148,12 @@ def _refuse_unsensed(scenario: Scenario, ids: tuple[str, ...], gaps: Floats, rea
 
 
 def rounded_up(meters: float) -> str:
-    """A range to suggest: rounding it down would leave the fault in place."""
+    """A range to suggest in a message, rounded up, since a smaller one would leave the fault in place."""
     return f"{np.ceil(meters * 100) / 100:.12g}"
 
 
 class Traffic:
-    """`rates` are in bit/s, and hold until `next_change`."""
+    """The sources' rates during one run. `rates` are in bit/s, and hold until `next_change`."""
 
     def __init__(self, scenario: Scenario, sources: Sources, seed: int) -> None:
         keys, self._base = scenario.network.traffic, sources.rates

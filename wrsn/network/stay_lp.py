@@ -39,7 +39,10 @@ def longest_life(gains: csr_array, drain: Floats, usable: Floats, chargers: floa
 
 
 def _solve_for(nodes: Indices, gains: csr_array, drain: Floats, usable: Floats, chargers: float) -> Stays:
-    """The other nodes get no price, and a stop that reaches none of these gets no time."""
+    """Solves the LP for some nodes only.
+
+    The others get no price, and a stop that reaches none of these gets no time.
+    """
     rows = gains[nodes]
     stops = np.unique(rows.indices)
     found = _solve(rows[:, stops], drain[nodes], usable[nodes], chargers)

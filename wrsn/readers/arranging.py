@@ -77,7 +77,7 @@ def arrange(source: TableFile, grid: Grid, known: Known | None) -> Table:
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:
-    """`names`, with its position added to one that is empty or repeated."""
+    """The names made distinct: an empty or repeated one gets its column's number."""
     taken: dict[str, None] = {}
     for position, typed in enumerate(names, 1):
         name = typed or f"column {position}"
@@ -149,7 +149,7 @@ def _ragged(
 
 
 def _filled(cells: list[str]) -> int:
-    """The width without the empty cells at the end."""
+    """The number of cells in a row, without the empty ones at its end."""
     return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
 
 

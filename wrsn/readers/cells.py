@@ -55,14 +55,14 @@ def is_measurement(cell: str) -> bool:
 
 
 def kind_of(cell: str) -> str:
-    """Either "number", perhaps with a unit, or "time" for a date or a time of day, or else nothing."""
+    """What a cell holds: "number", perhaps with a unit, "time" for a date or a time of day, or else ""."""
     if is_measurement(cell):
         return "number"
     return "time" if _TIME.match(cell) else "number" if split_unit(cell)[1] else ""
 
 
 def split_unit(cell: str) -> tuple[str, str]:
-    """("900", "mW") for "900 mW", and ("-5", "$") for "-$5". Any other cell is left whole, with no unit."""
+    """A cell's number and unit: ("900", "mW") for "900 mW". Any other cell is left whole, with no unit."""
     if (money := _MONEY.fullmatch(cell[:100])) and is_number(money[1] + money[3]):
         return money[1] + money[3], money[2]
     found = _WITH_UNIT.fullmatch(cell[:100])

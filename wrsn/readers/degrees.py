@@ -34,14 +34,17 @@ _SURELY_AN_ANGLE = re.compile(r"[°º˚度]|[0-9][.,: ][0-9]+ ?[NSEW]$|^[NSEW] ?
 
 
 class Angle(NamedTuple):
-    """`degrees` is negative to the south and west. `side` is the hemisphere, if the text names it."""
+    """A latitude or a longitude.
+
+    `degrees` is negative to the south and west. `side` is the hemisphere, if the text names it.
+    """
 
     degrees: float
     side: Hemisphere | None
 
 
 def to_angle(text: str) -> Angle | None:
-    """None if `text` is no angle, or contradicts itself."""
+    """The angle that a text gives, or None if it is no angle or contradicts itself."""
     text = " ".join(text.split())
     found = _ANGLE.fullmatch(text)
     if found is None or (found["before"] and found["after"]):

@@ -30,12 +30,18 @@ class Layout(NamedTuple):
 
 
 def find_layout(grid: Grid, known: Known | None) -> Layout:
-    """`known` says of a name whether the caller expects it in a header."""
+    """Finds the table among a file's rows.
+
+    `known` says of a name whether the caller expects it in a header.
+    """
     return _Finder(grid, known).layout()
 
 
 class _Finder:
-    """Data is told from words by the columns that mostly hold numbers or times."""
+    """Finds the layout of one file.
+
+    Data is told from words by the columns that mostly hold numbers or times.
+    """
 
     def __init__(self, grid: Grid, known: Known | None) -> None:
         self.grid, self.rows, self.known = grid, grid.rows, known
@@ -102,7 +108,10 @@ class _Finder:
         return best
 
     def is_title(self, row: Row) -> bool:
-        """Only words can be a title. A row that starts with a number is data, or else an error."""
+        """Whether a row above the data is a title.
+
+        A row that starts with a number is data, or else an error.
+        """
         starts_with_a_word = not kind_of(row.cells[0]) and not is_gap(row.cells[0])
         return not self.values(row) or (
             len(row.cells) != self.width and 0 in self.kinds and starts_with_a_word
@@ -150,11 +159,14 @@ class _Finder:
         )
 
     def gives_units(self, row: Row) -> bool:
-        """A lone cell at the left, as in "(km)", is a title."""
+        """Whether a row beside the header holds units. A lone cell at the left, as in "(km)", is a title."""
         return is_row_of_units(row.cells) and any(row.cells[1:]) and len(row.cells) <= self.width
 
     def without_notes(self, body: list[Row]) -> list[Row]:
-        """Notes are the last rows, from one that is set apart or is a sentence, if none is like data."""
+        """The rows without the notes below them.
+
+        Notes begin at a row that is set apart or is a sentence, if no later row looks like data.
+        """
         end = index = len(body)
         while (index := index - 1) > 0 and self.values(row := body[index]) < len(self.kinds):
             label, usual = next(filter(None, row.cells))[:200], body[0].cells[0][:200]

@@ -40,7 +40,10 @@ class Grid:
 
 @dataclass(frozen=True)
 class TableFile:
-    """`section` is the scenario key that names the file, or None on the command line."""
+    """A table file and how to read it.
+
+    `section` is the scenario key that names the file, or None on the command line.
+    """
 
     path: Path
     skipped: int | None = None
@@ -86,7 +89,7 @@ class TableFile:
             raise self.error(f"the table is over the limit of {self.most_rows:,} rows", "Use a part of it.")
 
     def check_lines(self, count: int) -> None:
-        """Of lines that are not yet parsed, one may be the header."""
+        """Refuses a file with too many lines. One of them may be the header."""
         self.check_rows(count - self.skip_rows - 1)
 
     def check_cells(self, count: int) -> None:

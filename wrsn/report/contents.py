@@ -54,7 +54,7 @@ _OF_A_SEED = {
 
 @dataclass(frozen=True)
 class Drawing:
-    """One file's worth of a `figure`. `metric` is also what a sustain figure shows."""
+    """One figure file of a report: the `figure`, and the `metric` or the searched quantity that it shows."""
 
     figure: str
     metric: str | None = None
@@ -138,7 +138,7 @@ class Contents:
                 yield Drawing(figure)
 
     def keywords(self, drawing: Drawing) -> dict[str, Any]:
-        """Those of the figure's function."""
+        """The keywords to call a figure's function with."""
         layers = []
         for layer in (self._stored, self._given):
             own = {key: layer[key] for key in layer.keys() & OWN_KEYS}
@@ -156,13 +156,13 @@ class Contents:
         return keywords
 
     def is_wanted(self, drawing: Drawing) -> bool:
-        """Whether it was named, and is drawn even if it shows little."""
+        """Whether a figure was named, and so is drawn even if it shows little."""
         if drawing.figure in OF_A_METRIC and drawing.metric in self.metrics:
             return True
         return bool(self._chosen)
 
     def is_required(self, drawing: Drawing) -> bool:
-        """Whether this call asked for it, so that it is an error if the results hold nothing for it."""
+        """Whether this call asked for a figure, so that it is an error if the results hold nothing for it."""
         if drawing.figure in OF_A_METRIC and drawing.metric in self._given.get("metrics", ()):
             return True
         is_first = drawing == next(each for each in self.drawings() if each.figure == drawing.figure)
@@ -177,7 +177,10 @@ class Contents:
         return [Drawing("sweep", metric) for metric in dict.fromkeys(metrics)]
 
     def _bars(self) -> list[Drawing]:
-        """Unless they are chosen, bars stand in for the curves where there is no sweep."""
+        """The bar figures to draw.
+
+        Unless they are chosen, they stand in for the curves where there is no sweep.
+        """
         if self._chosen:
             return [Drawing("bars", metric) for metric in self.metrics]
         if self._has_sweep:
@@ -186,7 +189,10 @@ class Contents:
         return [Drawing("bars", metric) for metric in self.metrics if metric != LIFETIME or metric in named]
 
     def _axis_options(self, layer: Mapping[str, Any], drawing: Drawing) -> dict[str, Any]:
-        """They go to the figures that the layer names, and those for y only to the metrics that it names."""
+        """The axis options that one source of options gives a figure.
+
+        They go only to the figures that it names, and those for y only to its metrics.
+        """
         scope = layered(self._stored, layer)
         if drawing.figure not in scope.get("figures", OF_A_METRIC):
             return {}

@@ -24,7 +24,7 @@ def report_folder(path: Path, inputs: tuple[Path, ...] = ()) -> Folder:
 
 
 def stamp_of(results: Results) -> str:
-    """Digests of all that a figure can show and of what only the page shows, and then today's model."""
+    """What a report was made from: a digest for the figures, one for the page, and the model's version."""
     tables = [table.to_csv() for table in (results.runs, results.sustain) if table is not None]
     tables += [repr(results.about(name)) for name in results.comparable if name not in _BUILT_IN]
     page = [results.notes, results.failures, results.versions, repr(results.manifest.description)]

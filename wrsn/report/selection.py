@@ -23,7 +23,10 @@ _MOST_SEEDS_LISTED = 30
 
 
 class Selection:
-    """Swept keys that `at` does not fix take their values from the first point that has runs."""
+    """Some strategies at one sweep point.
+
+    Swept keys that `at` does not fix take their values from the first point that has runs.
+    """
 
     def __init__(
         self,
@@ -78,7 +81,7 @@ class Selection:
             self._titles[key] = title
 
     def title(self, key: str) -> str:
-        """Of a swept key, for an axis or a column."""
+        """The title of a swept key, for an axis or a column."""
         return self._titles.get(key) or key_name(key, self.locale.say)
 
     def values(self, key: str) -> list[Any]:

@@ -1,4 +1,4 @@
-"""The report of a campaign: room for it before the runs, and redrawing it after them only if need be."""
+"""The report of a campaign: checking before the runs that it can be written, and redrawing it after them."""
 
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, suppress

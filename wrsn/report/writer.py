@@ -53,21 +53,31 @@ def write_report(
     per_figure: Mapping[str, Mapping[str, Any]] | None = None,
     **options: Any,
 ) -> Path:
-    """Write figures/, tables/ and report.html into `out`, by default the results' folder.
+    """Writes figures/, tables/ and report.html, by default into the results' folder.
 
     What is not given here comes from the scenario's `report` section.
 
     Args:
+        results: a campaign's results.
+        out: the folder to write into.
         figures: draw only these, and leave report.html alone. By default, all that have something to show.
         formats: any of pdf, png, svg, eps and tiff; by default the first two.
         metrics: to compare and draw, ahead of the scenario's. With `figures`, in place of them.
         x: the swept key on the x axis of their figures.
         seed: the network of the maps and timelines; by default the typical one.
         per_figure: options for single figures, by the name of a figure, a metric or a file.
-        options: as for a single figure. Those of the axes go to `figures`, or else to the metrics' figures.
+        **options: as for a single figure. Those of the axes go to `figures`, or else to the metrics' figures.
 
     Returns:
         The path of report.html, or of figures/ if `figures` was given.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> results = wrsn.run(scenario, "example", jobs=1, report=False)
+        >>> folder = wrsn.report.write_report(results, figures=["lifetime"], formats=["svg"])
+        >>> (folder / "lifetime.svg").exists()
+        True
     """
     refuse_unknown(options, FIGURE_OPTIONS | OWN_KEYS)
     named = {"figures": _listed(figures), "formats": _listed(formats), "metrics": _listed(metrics)}
@@ -153,7 +163,7 @@ def report_files(results: Results, contents: Contents | None = None) -> dict[str
 
 
 def _tables(shown: Selection, contents: Contents) -> tuple[list[PaperTable], list[PaperTable]]:
-    """Those of the results, in the order of the page, and those of the settings."""
+    """The tables of the results, in the order of the page, and the tables of the settings."""
     options = contents.options
     styles = styles_of(shown.results.strategies, options.get("labels"), locale=shown.locale)
     # The tables call the files of a sweep what its figures call them.
@@ -167,7 +177,7 @@ def _tables(shown: Selection, contents: Contents) -> tuple[list[PaperTable], lis
 
 
 class _Figures:
-    """Draws them all. `absent` says why each of the others is left out."""
+    """Draws all the figures of a report. `absent` says why a figure is left out."""
 
     def __init__(self, results: Results, contents: Contents) -> None:
         self._results, self._contents = results, contents

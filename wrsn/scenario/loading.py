@@ -27,10 +27,24 @@ def load(
     *,
     check: Check | None = None,
 ) -> Scenario:
-    """Read a scenario file, or a mapping with the keys of one, with dotted keys overridden.
+    """Reads a scenario and checks it.
 
-    `check` is a later stage's validation. When the file has faults it is run on what is sound, so that
-    its own problems are shown with the others.
+    Args:
+        path: a YAML file, or a mapping with the keys of one.
+        overrides: values that replace the scenario's, by dotted key.
+        check: a further check, whose problems are shown together with the scenario's own.
+
+    Returns:
+        The scenario, with every quantity in SI units and every default filled in.
+
+    Raises:
+        InputError: with the place, the cause and the remedy of each problem.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = wrsn.load({"network": {"nodes": {"count": 100}}}, {"horizon": "2 h"})
+        >>> scenario.horizon
+        7200.0
     """
     if isinstance(path, Mapping):
         document = Document(plain(path), "scenario", Path.cwd())
@@ -43,7 +57,7 @@ def load(
 
 
 def as_scenario(given: ScenarioLike) -> Scenario:
-    """What a public function was given as its scenario."""
+    """The `Scenario` for what a public function was given: a scenario, a path or a mapping."""
     if not isinstance(given, Scenario):
         return load(given)
     given.check_loaded()
@@ -64,7 +78,7 @@ def parse_override(text: str) -> tuple[str, Any]:
 
 
 def _with_style(source: Document) -> Document:
-    """With the settings of a style file in place of its name, so that the results need no file."""
+    """The keys with a style file's settings in place of its name, so that the results need no file."""
     name = source.get("report.style")
     if not (isinstance(name, str) and name.lower().endswith(STYLE_SUFFIX)):
         return source

@@ -26,7 +26,11 @@ _MOST_NAMED = 30
 
 
 class Scenario(Sections):
-    """docs/scenario.md describes each key. Strategies' keys are kept as typed, for `wrsn.strategies`."""
+    """An experiment's settings, checked and frozen. Make one with `wrsn.load`.
+
+    Its attributes are the keys that docs/scenario.md describes, in SI units: `scenario.network.radio.range`
+    is in meters. Only the strategies' keys stay as they were typed.
+    """
 
     _document: Document = PrivateAttr()
 
@@ -51,7 +55,10 @@ class Scenario(Sections):
         return f"{', '.join(counted(*size) for size in sizes)}, horizon {quantity(self.horizon, 's')}"
 
     def check_loaded(self) -> None:
-        """Refuses one that was built directly, and so lacks its files, its checks and some defaults."""
+        """Refuses a scenario that was built without `wrsn.load`.
+
+        It would lack its files, its checks and some defaults.
+        """
         if not hasattr(self, "_document"):
             remedy = "Give the same keys to wrsn.load, as a mapping."
             raise InputError(Problem("scenario", "this was built directly, and is not complete", remedy))

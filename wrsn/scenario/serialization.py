@@ -79,7 +79,7 @@ def resolved(scenario: Sections, source: Document) -> dict[str, Any]:
 
 
 def _at(scenario: Sections, source: Document, swept: str, value: Any) -> Sections:
-    """One key moved, or the scenario itself where that value is valid only with other swept values."""
+    """The scenario with one key changed, or unchanged if the value needs other swept values too."""
     try:
         return validate(Sections, source.with_changes({swept: value}))
     except ValueError:
@@ -180,7 +180,7 @@ def identity(scenario: Sections) -> dict[str, Any]:
 
 
 def identity_under_load(scenario: Sections, basis: Sections) -> dict[str, Any]:
-    """With what sets the load's factor: the chargers' watts, and the `basis` network if it is another."""
+    """A scenario's identity, with the chargers' watts and any `basis` network that set its load."""
     data, network = identity(scenario), identity(basis)["network"]
     if network != data["network"]:
         data["load_basis"] = network

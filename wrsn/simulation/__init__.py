@@ -21,7 +21,10 @@ def simulate(
     frames: bool = True,
     trace: bool = False,
 ) -> Run:
-    """`network`, if given, is `deploy(scenario, seed)`, made once for several strategies."""
+    """Runs one strategy on one seed.
+
+    `network`, if given, is `deploy(scenario, seed)`, made once for several strategies.
+    """
     network = network or deploy(scenario, seed)
     if strategy.routing:  # a network that its rule cannot connect is bad input, and no failure of the run
         network.link_graph(strategy.routing.model)

@@ -34,7 +34,9 @@ _OWN_ENDS: dict[Activity, Ending] = {
 
 
 class Charger:
-    """The process sets an action going and waits for the next, which comes once the clock has ended that one.
+    """One charger in a run.
+
+    The process sets an action going and waits for the next, which comes once the clock has ended that one.
 
     Only an action in two stages, such as driving home and then refilling, wakes the process in between.
     """
@@ -154,7 +156,7 @@ class Charger:
             self._state.begin_upload(self.number, self.vehicle.position, action.stop)
 
     def _force_refill(self, did: str) -> Steps:
-        """In place of what was asked, which would leave the charger unable to get home."""
+        """Sends the charger home to refill, in place of an action that would leave it unable to get there."""
         self.did, self._imposed = did, "forced_refill"
         yield from self._refill(self._never)
 
@@ -232,7 +234,7 @@ class Charger:
         return self._log.visit_start(self.number, self.vehicle)
 
     def aim_again(self, dying: list[int]) -> None:
-        """Nodes have died or come back, which may end the action or change the beam."""
+        """Reviews the action after a death or a revival, which may end it or change the beam."""
         node = self.vehicle.node
         if node in dying:
             self.due, self._imposed = self._state.now, "node_death"
@@ -245,7 +247,10 @@ class Charger:
                 self._transmit(self._beams.at(self.vehicle.position, node, beam.heading), node)
 
     def ending(self, news: int) -> Ending | None:
-        """What ends the present action, now that it is due or has news. Of two, the first here counts."""
+        """What ends the present action, now that it is due or something has happened.
+
+        Of two causes, the first listed counts.
+        """
         vehicle, now = self.vehicle, self._state.now
         if not self.is_busy:  # at the start
             return None
@@ -260,7 +265,7 @@ class Charger:
         return self.condition.ending(now) or "low_battery"
 
     def end_action(self, ended_by: Ending | None) -> None:
-        """This also gives up the node that was claimed."""
+        """Ends the present action, and gives up the node that it had claimed."""
         self.ended_by = ended_by
         self._last_claim, self.is_busy = self.vehicle.node, False
         self._halt()

@@ -16,7 +16,7 @@ _ABOVE, _BELOW = +1, -1
 
 
 class Condition:
-    """`interests` are the kinds of news that end the action."""
+    """An `Until` during a run. `interests` are the kinds of event that end the action."""
 
     __slots__ = ("_batteries", "_levels", "_reaching", "_time", "interests")
 
@@ -69,7 +69,7 @@ class Condition:
         return soonest
 
     def ending(self, now: float) -> Ending | None:
-        """The time if it has come, or else the kind of level that is nearest to holding."""
+        """Why the condition holds: the time if that has come, or else the kind of level that is nearest."""
         if self._time <= now:
             return "time"
         if not self._levels:
@@ -82,7 +82,7 @@ class Condition:
         return "above" if direction == _ABOVE else "below"
 
     def catch_up(self, now: float) -> None:
-        """A battery that was foreseen to reach its level by now is put exactly on it."""
+        """Puts a battery exactly on the level that it was foreseen to reach by now."""
         if self._reaching is not None:
             time, node, level = self._reaching
             if time <= now:
@@ -90,7 +90,7 @@ class Condition:
 
 
 def ending_of(news: int) -> Ending:
-    """The first of these kinds of news."""
+    """The name of the first of these kinds of event, as an action's `ended_by`."""
     if news & TURNOVER:
         return "death"
     if news & REQUEST:

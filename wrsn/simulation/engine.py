@@ -227,7 +227,7 @@ class Engine:
         return news
 
     def _close_met_requests(self) -> None:
-        """Those of the nodes that have been charged to above the threshold, or have harvested as much."""
+        """Closes the requests of nodes that are above the threshold again, by charging or by harvest."""
         for charger in self._chargers:
             if beam := charger.vehicle.beam:
                 for node in self._requests.met_among(beam.capacities.keys()):
@@ -240,7 +240,7 @@ class Engine:
                 self._requests.close(node)
 
     def _first_visit_to(self, node: int) -> float:
-        """When the earliest began of the visits that are charging the node."""
+        """The start of the earliest visit that is charging this node."""
         return min(
             charger.visit_start()
             for charger in self._chargers
@@ -248,7 +248,7 @@ class Engine:
         )
 
     def _handover(self, freed: list[Charger]) -> int:
-        """News for those who wait for it, if another charger has let go of a node."""
+        """Tells the chargers that wait for it, if another charger has let go of a node."""
         if not any(charger.has_let_go for charger in freed):
             return NO_NEWS
         return HANDOVER if any(charger.interests & HANDOVER for charger in self._chargers) else NO_NEWS
@@ -258,7 +258,10 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 class naming_failures:
-    """A context that can be entered again and again, and cheaply, as an environment does at each step."""
+    """A context that turns a failure into a RunError with the strategy, seed and time.
+
+    It is cheap to enter again.
+    """
 
     def __init__(self, strategy: str, seed: int, now: Callable[[], float]) -> None:
         self._run, self._now = f"strategy '{strategy}', seed {seed}", now

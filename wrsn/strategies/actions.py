@@ -10,20 +10,36 @@ from wrsn.common.arrays import Floats, Point
 
 @dataclass(slots=True, kw_only=True)
 class Until:
-    """What ends an action early: whichever of these comes first. One that already holds ends it at once."""
+    """What ends an action early: whichever of these comes first. One that already holds ends it at once.
 
-    time: float = math.inf  # seconds since the start of the run
-    above: Mapping[int, float] | None = None  # a node holds at least so many joules
-    below: Mapping[int, float] | None = None  # a node holds at most so many joules
-    death: bool = False  # a node dies or is revived
-    traffic_change: bool = False  # the clock brings other rates or routes
-    request: bool = False  # a node asks for charge
-    handover: bool = False  # another charger leaves a node that it had named
+    Attributes:
+        time: the run reaches this many seconds since its start.
+        above: one of these nodes holds at least so many joules, as {row: joules}.
+        below: one of these nodes holds at most so many joules, likewise.
+        death: a node dies or is revived.
+        traffic_change: the data rates or the routes change at a set time.
+        request: a node asks for charge.
+        handover: another charger leaves a node that it had claimed.
+    """
+
+    time: float = math.inf
+    above: Mapping[int, float] | None = None
+    below: Mapping[int, float] | None = None
+    death: bool = False
+    traffic_change: bool = False
+    request: bool = False
+    handover: bool = False
 
 
 @dataclass(slots=True)
 class Move:
-    """Drive straight `to` (x, y). Naming a `node` claims it, and ends the drive if it dies."""
+    """The action of driving to a place.
+
+    Attributes:
+        to: (x, y) in meters.
+        node: the row of a node to claim, so that other chargers leave it alone. Its death ends the drive.
+        until: what ends the drive before the charger arrives.
+    """
 
     to: Point | Floats
     node: int | None = None
@@ -32,11 +48,13 @@ class Move:
 
 @dataclass(slots=True)
 class Charge:
-    """Transmit from here to every node in range.
+    """The action of transmitting power from where the charger is, to every node in range.
 
-    Naming a `node` claims it and ends the stay if it dies; with no `until`, also when it is full.
-    A directional beam points along `heading`, in radians from the x axis: by default at the node, or else
-    as it last did.
+    Attributes:
+        node: the row of a node to claim. Its death ends the stay. With no `until`, so does its full battery.
+        until: what ends the stay.
+        heading: where a directional beam points, in radians from the x axis. By default it points at `node`,
+            or else where it last did.
     """
 
     node: int | None = None
@@ -46,14 +64,22 @@ class Charge:
 
 @dataclass(slots=True)
 class Wait:
-    """Stay here without transmitting. With no `until`, for good."""
+    """The action of staying in place without transmitting.
+
+    Attributes:
+        until: what ends the wait. With None, the charger waits to the end of the run.
+    """
 
     until: Until | None = None
 
 
 @dataclass(slots=True)
 class Refill:
-    """Drive to the depot and fill the charger's own battery."""
+    """The action of driving to the depot and filling the charger's own battery.
+
+    Attributes:
+        until: what ends it before the battery is full.
+    """
 
     until: Until | None = None
 

@@ -44,7 +44,10 @@ def fewest_that_cover(covers: Callable[[int], bool], least: int, most: int, last
 
 
 def _from_guess(covers: Callable[[int], bool], least: int, most: int, count: int) -> int:
-    """Strides double until they have passed the answer, and then the gap is halved."""
+    """Searches from a guess.
+
+    The steps double until they have passed the answer, and then the gap is halved.
+    """
     too_few, enough, stride = least - 1, most + 1, _step(count)
     while True:
         if covers(count):

@@ -99,7 +99,11 @@ class Features:
 
 
 def node_features(nodes: Nodes, keys: FeatureKeys, own: Mapping[str, Feature] | None = None) -> Features:
-    """Scales the features alike, since meters, joules and bit/s cannot be added. `own` are the user's."""
+    """Each node's point and weight.
+
+    The features are scaled alike, since meters, joules and bit/s cannot be added. `own` are the user's
+    features.
+    """
     others = keys.features[1:]
     points = np.empty((len(nodes), 2 + len(others)))
     origin = nodes.positions.sum(axis=0) / len(nodes)

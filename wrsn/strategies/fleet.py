@@ -33,11 +33,11 @@ class FleetScheduler(Scheduler):
         pass
 
     def territories(self, view: View) -> tuple[Mask, Mask]:
-        """Each charger's own nodes, and those with the ones that it may help with: both (chargers, n).
+        """Two (chargers, n) masks: each charger's own nodes, and all that it may serve.
 
-        Pooled chargers own every node. Otherwise positions are clustered once, weighted by drain, and
-        heavy territories hand nodes to light ones. Only fuzzy c-means leaves nodes that belong enough to a
-        second territory.
+        Pooled chargers own every node. Otherwise positions are clustered once, weighted by drain, and heavy
+        territories hand nodes to light ones. Only fuzzy c-means leaves nodes that belong enough to a second
+        territory.
         """
         keys: FleetKeys = self.keys
         if view.chargers == 1 or (keys.fleet == "pooled" and not self.always_divides):

@@ -19,7 +19,9 @@ PlacementClass = type[Placement] | None
 
 
 class Scheduler(StrategyModel, ABC):
-    """One is built for each run, and decides for every charger in it.
+    """The base of the built-in schedulers.
+
+    One is built for each run, and decides for every charger in it.
 
     Its `sentence` follows "chargers", and `{stops}` in it stands for the words of the placement.
     """
@@ -51,7 +53,10 @@ class Scheduler(StrategyModel, ABC):
     def used_keys(
         cls, given: Mapping[str, Any], placement: PlacementClass = None, fleet: bool = False
     ) -> set[str]:
-        """With those of the placement. `fleet` says whether there are several chargers."""
+        """The keys that have an effect, with those of the placement.
+
+        `fleet` says whether there are several chargers.
+        """
         own = super().used_keys(given)
         return own | placement.used_keys(given) if placement else own
 

@@ -52,12 +52,12 @@ class Placed:
 
 
 class Placement(StrategyModel, ABC):
-    """Its `sentence` completes "chargers park at ..."."""
+    """The base of the methods that place stops. Its `sentence` completes "chargers park at ..."."""
 
     makes_clusters: ClassVar[bool] = False
     partial_memberships: ClassVar[bool] = False  # whether a node can belong to more than one cluster
     # Whether stops that expire early are kept while the most urgent node is well served by them.
-    thrifty: ClassVar[bool] = True
+    keeps_good_stops: ClassVar[bool] = True
 
     class Keys(Section):
         recluster_every: Annotated[float, Measured("duration", positive=True, infinite="never")] = 86400.0
@@ -170,19 +170,19 @@ class StopKeeper:
         return self._by_transfer[transfer][1]
 
     def _expire_by_new_drains(self) -> None:
-        """Stops were given their time by the drains before them, and can make a node far more urgent."""
+        """Makes the stops expire sooner if new routes have made a node more urgent."""
         if self.latest and self._routes is not self._state.routes:
             expires = min(self.latest.expires, self._expiry(self.latest.placed))
             self.latest, self._routes = replace(self.latest, expires=expires), self._state.routes
 
     def _may_keep(self, stops: Stops) -> bool:
-        """Stops that expire before `recluster_every` has passed are kept while need has not shifted."""
+        """Whether stops that expired early may stay. They may while the most urgent node is well served."""
         state = self._state
         if self._every == math.inf:
             return True
         if self._stops_set_drains:  # a stop beside the most urgent node may be what drains it
             return False
-        if not self._placement.thrifty or state.now >= stops.placed + self._every:
+        if not self._placement.keeps_good_stops or state.now >= stops.placed + self._every:
             return False
         most_urgent = state.lives_of_the_living().argmin()
         return stops.power.item(most_urgent) >= WELL_SERVED * state.transfer.peak

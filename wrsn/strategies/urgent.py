@@ -22,8 +22,8 @@ LEISURE = 0.25
 REST_MARGIN = 0.01
 
 
-class Errand(NamedTuple):
-    """A stay ends early when its `node` is full, or when any node dies."""
+class PlannedStay(NamedTuple):
+    """A stay of `stay` seconds at a stop. It ends early when `node` is full, or when any node dies."""
 
     place: Point
     node: int
@@ -42,45 +42,45 @@ class FromStops(FleetScheduler):
         from_centroid = view.travel.lengths(view.positions.mean(axis=0), view.positions)
         self._typical_drive = float(from_centroid.mean()) / view.speed
         self._shortest = min(max(least, self._typical_drive), MOST_STRETCH * least)
-        self._errands: dict[int, Errand] = {}
+        self._planned: dict[int, PlannedStay] = {}
 
     @abstractmethod
     def _choose(self, view: View) -> Action:
-        """The start of a new errand, or a rest."""
+        """The first action toward a new stay, or a rest."""
 
     def decide(self, view: View) -> Action:
-        errand = self._errands.pop(view.charger, None)
-        if errand and view.position == errand.place and view.chargeable[errand.node]:
-            return self._charge(view, errand)
+        planned = self._planned.pop(view.charger, None)
+        if planned and view.position == planned.place and view.chargeable[planned.node]:
+            return self._charge(view, planned)
         return self._choose(view)
 
-    def _begin(self, view: View, errand: Errand) -> Action:
-        if view.position == errand.place:
-            return self._charge(view, errand)
-        self._errands[view.charger] = errand
-        return set_out(view, errand.place, errand.node)
+    def _begin(self, view: View, planned: PlannedStay) -> Action:
+        if view.position == planned.place:
+            return self._charge(view, planned)
+        self._planned[view.charger] = planned
+        return set_out(view, planned.place, planned.node)
 
-    def _charge(self, view: View, errand: Errand) -> Action:
-        node = errand.node
+    def _charge(self, view: View, planned: PlannedStay) -> Action:
+        node = planned.node
         if not view.alive[node]:  # the stay counts from its revival
-            self._errands[view.charger] = errand
+            self._planned[view.charger] = planned
             return Charge(node, Until(death=True))
         full = {node: view.capacity.item(node)}
         return Charge(
             node,
-            Until(time=view.now + errand.stay, above=full, death=True, traffic_change=self.follows_traffic),
+            Until(time=view.now + planned.stay, above=full, death=True, traffic_change=self.follows_traffic),
         )
 
-    def _roomy_levels(self, view: View, servable: Mask, power: Floats) -> Floats:
+    def _levels_with_room(self, view: View, servable: Mask, power: Floats) -> Floats:
         """The energy at or below which each node is worth a visit, when it can get `power` watts."""
         # The share of the fleet's time that serving each node on its own would take.
         load = float((view.drain[servable] / power[servable]).sum()) / view.chargers
         leisurely = LEISURE * (1 - load) * (view.capacity - view.floor)
         return np.asarray(view.capacity - np.maximum(leisurely, self._shortest * view.peak_power))
 
-    def _rest(self, view: View, served: Mask, roomy: Floats) -> Action:
-        """Until a node has room."""
-        level = roomy - REST_MARGIN * (view.capacity - roomy)
+    def _rest(self, view: View, served: Mask, has_room_below: Floats) -> Action:
+        """The action of resting until some node has room for a charge."""
+        level = has_room_below - REST_MARGIN * (view.capacity - has_room_below)
         seconds = float(seconds_to_use(view.energy - level, view.drain * served).min())
         time = min(view.now + seconds, view.stops.expires)
         return idle(view, Until(time=time, death=True, traffic_change=True, handover=True))
@@ -116,22 +116,24 @@ class Urgent(FromStops):
         life = np.where(served, view.time_to_live, np.inf)
         if view.chargers > 1:
             self._leave_to_others(view, stops, served, life)
-        wanting = np.where((view.energy <= self._roomy) | ~view.alive, life, np.inf)
+        wanting = np.where((view.energy <= self._has_room_below) | ~view.alive, life, np.inf)
         wanting += view.travel.lengths(view.position, self._places) * (TRAVEL_WEIGHT / view.speed)
         node = int(wanting.argmin())
         if wanting[node] == math.inf:
-            return self._rest(view, served, self._roomy)
+            return self._rest(view, served, self._has_room_below)
 
         life[node] = math.inf
         life[~view.alive] = math.inf  # a node that awaits revival gets no worse, so it shortens no stay
         stop, stay = self._plan_stay(view, stops, node, life)
-        return self._begin(view, Errand(place_of(stops.positions, stop), node, max(stay, self._shortest)))
+        return self._begin(
+            view, PlannedStay(place_of(stops.positions, stop), node, max(stay, self._shortest))
+        )
 
     def _prepare(self, view: View, stops: Stops) -> None:
         """Work out all that holds until the stops or the drains change."""
         self._places = stops.positions[stops.nearest]
         self._servable = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
-        self._roomy = self._roomy_levels(view, self._servable, stops.power)
+        self._has_room_below = self._levels_with_room(view, self._servable, stops.power)
 
     def _leave_to_others(self, view: View, stops: Stops, served: Mask, life: Floats) -> None:
         """Drop the nodes whose stop is taken, but for one that is losing energy even so."""

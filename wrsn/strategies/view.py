@@ -69,41 +69,77 @@ class OtherCharger(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class View:
-    """The world as one charger sees it, in SI units. Arrays have a row per node and follow the run, so
-    copy what you want to compare with later. The depot, the speed and the like are this charger's own."""
+    """What a scheduler may know when one charger needs an action. It is read-only, and in SI units.
 
-    charger: int  # whose decision this is, from 0
+    Arrays have a row for each of the n nodes. They change as the run goes on, so copy one that you want to
+    compare with later.
+
+    Attributes:
+        charger: the number of the charger that needs the action, from 0.
+        chargers: how many chargers there are.
+        kind: this charger's row in the scenario's list of chargers.
+        depot: (x, y) of its depot, in meters.
+        speed: its speed in m/s, or 0 if it stands.
+        travel: gives the lengths of its drives.
+        move_cost: the joules that it spends on each meter.
+        hover: the watts that it spends on hovering.
+        charger_capacity: the joules in its full battery.
+        charger_power: the watts that it draws while transmitting, or None if the scenario does not say.
+        refill_power: the watts at which the depot fills it. With a `refill_time`, the capacity over that.
+        refill_time: the seconds that every refill takes, or None if that depends on what is missing.
+        peak_power: the watts that a node receives at the charger's own position.
+        charging_range: how far it charges, in meters.
+        serves_one: whether it charges only one node at a time.
+        beam_angle: the full width of its beam, in radians.
+        is_directional: whether that is less than a circle.
+        positions: (n, 2), in meters.
+        sinks: (k, 2), in meters.
+        targets: (t, 2), in meters. In a network without targets, every node is its own.
+        energy: (n,), the joules in each battery.
+        capacity: (n,), in joules.
+        floor: the joules at which a node dies.
+        drain: (n,), in watts. Harvest that can be had at any hour is subtracted. It is never below 0.
+        harvest: (n,), the watts that can be harvested now. They may end at any moment.
+        traffic: (n,), each node's own and relayed data in bit/s.
+        alive: (n,), booleans.
+        chargeable: (n,), whether a node is alive or can be revived.
+        requests: the time in seconds at which each waiting node asked for charge, by its row, oldest first.
+        rng: a NumPy generator, seeded for this run.
+        collection: the nodes' buffers, for the built-in `tour`. A plug-in always finds None.
+    """
+
+    charger: int
     chargers: int
-    kind: int  # its row in the scenario's list of chargers
+    kind: int
     depot: Point
-    speed: float  # 0 if it stands
-    travel: Travel = field(repr=False)  # the lengths of its drives
+    speed: float
+    travel: Travel = field(repr=False)
     move_cost: float
     hover: float
     charger_capacity: float
-    charger_power: float | None  # drawn while transmitting, if the scenario sets it
-    refill_power: float  # with a `refill_time`, the capacity over that
-    refill_time: float | None  # if a refill takes as long however much is missing
-    peak_power: float  # received by a node at the charger's position
+    charger_power: float | None
+    refill_power: float
+    refill_time: float | None
+    peak_power: float
     charging_range: float
-    serves_one: bool  # whether only one node is charged at a time
-    beam_angle: float  # the full width, in radians
-    is_directional: bool  # whether that is less than a circle
+    serves_one: bool
+    beam_angle: float
+    is_directional: bool
 
     positions: Floats = field(repr=False)
-    sinks: Floats = field(repr=False)  # (k, 2)
-    targets: Floats = field(repr=False)  # (t, 2); in a network without targets, every node is its own
+    sinks: Floats = field(repr=False)
+    targets: Floats = field(repr=False)
     energy: Floats = field(repr=False)
     capacity: Floats = field(repr=False)
     floor: float
-    drain: Floats = field(repr=False)  # less the harvest that can be had at any time, and never below 0
-    harvest: Floats = field(repr=False)  # watts on offer now, which may end at any moment
-    traffic: Floats = field(repr=False)  # own plus relayed
+    drain: Floats = field(repr=False)
+    harvest: Floats = field(repr=False)
+    traffic: Floats = field(repr=False)
     alive: Mask = field(repr=False)
-    chargeable: Mask = field(repr=False)  # alive, or able to be revived
-    requests: Mapping[int, float] = field(repr=False)  # node -> when it asked, oldest first
+    chargeable: Mask = field(repr=False)
+    requests: Mapping[int, float] = field(repr=False)
     rng: np.random.Generator = field(repr=False)
-    collection: CollectionView | None = field(repr=False)  # for `tour`; a plug-in always finds None
+    collection: CollectionView | None = field(repr=False)
 
     _state: NetworkState = field(repr=False)
     _charger: ChargerState = field(repr=False)
@@ -120,14 +156,17 @@ class View:
 
     @property
     def now(self) -> float:
+        """The seconds since the start of the run."""
         return self._state.now
 
     @property
     def position(self) -> Point:
+        """This charger's (x, y), in meters."""
         return self._vehicle.position
 
     @property
     def charger_energy(self) -> float:
+        """The joules in this charger's battery."""
         return self.charger_capacity - self._vehicle.used
 
     @property
@@ -160,6 +199,7 @@ class View:
 
     @property
     def has_stops(self) -> bool:
+        """Whether the strategy has a `method` that places stops."""
         return self._stops is not None
 
     @property
@@ -173,6 +213,7 @@ class View:
 
     @property
     def others(self) -> list[OtherCharger]:
+        """Where each other charger is, and what it is doing."""
         return [
             OtherCharger(index, other.activity, other.position_at(self.now), other.destination, other.node)
             for index, other in self._others.items()

@@ -273,7 +273,7 @@ def test_unread_columns_are_named_in_the_terminal_and_the_report(tmp_path, monke
 @pytest.mark.parametrize(
     ("text", "factor"),
     [
-        ("Positions in KM\nx,y\n1,2\n1.1,2\n", 1000),
+        ("Positions in KM\nx,y\n1,2\n15,40\n", 1000),
         ("Coordinates (US survey foot)\nx,y\n1,2\n15,40\n", 0.3048),
         ("x,y,units\n1,2,ft\n15,40,ft\n", 0.3048),
     ],

@@ -13,7 +13,7 @@ _LEAST_FRACTION = 0.01
 
 
 class Sets(NamedTuple):
-    """All that the cuts need to know of some sets, in arrays of one shape."""
+    """What the cuts need to know about some sets of places, in arrays of one shape."""
 
     has_depot: Mask
     work: Floats  # seconds, over its places
@@ -22,7 +22,7 @@ class Sets(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """The weights of four sums over each set, which together come to `least` or more."""
+    """An inequality for each set: the weights of four sums over it, which must come to `least` or more."""
 
     crossing: Floats  # legs with one end in the set
     inside: Floats  # seconds of the legs with both
@@ -32,20 +32,20 @@ class Cut(NamedTuple):
 
 
 def sets_of(places: Places, members: Mask) -> Sets:
-    """`members` is (sets, places)."""
+    """Describes the sets of places that the (sets, places) mask `members` gives."""
     hungriest = np.where(members, places.hunger, -1).argmax(axis=1)
     way_home = np.where(members, places.drives[DEPOT], np.inf).min(axis=1)
     return Sets(members[:, DEPOT], members @ places.work, hungriest, way_home)
 
 
 def revisits(places: Places, sets: Sets) -> Cut:
-    """While no charger is in the set, its hungriest node lasts one battery at most."""
+    """The cut on how often chargers return to a set: its hungriest node lasts at most one battery alone."""
     absences, pace = _absences(places, sets)
     return _on_visits(places, sets, pace, pace, absences)
 
 
 def whole_revisits(places: Places, sets: Sets) -> Cut:
-    """The same, where visits come in whole numbers: the last can be saved only by lingering in its place."""
+    """As `revisits`, but visits come in whole numbers. The last can be saved only by staying longer."""
     absences, pace = _absences(places, sets)
     whole = rounded_up(absences)
     steeper = pace / np.maximum(absences - (whole - 1), _LEAST_FRACTION)
@@ -54,7 +54,7 @@ def whole_revisits(places: Places, sets: Sets) -> Cut:
 
 
 def loads(places: Places, sets: Sets) -> Cut:
-    """A visit brings one charger's battery at most, which also pays for the driving within the set."""
+    """The cut on a set's energy: a visit brings at most one charger's battery, less the driving there."""
     chargers = places.chargers
     per_second = ~sets.has_depot / chargers.charging_in_a_trip(sets.way_home)
     driving = per_second * chargers.driving_draw / chargers.charging_draw
@@ -62,14 +62,14 @@ def loads(places: Places, sets: Sets) -> Cut:
 
 
 def whole_loads(places: Places, sets: Sets) -> Cut:
-    """Those visits come in whole numbers, and there is one at least."""
+    """As `loads`, but visits come in whole numbers, and there is at least one."""
     trips = np.maximum(rounded_up(sets.work / places.chargers.charging_in_a_trip(sets.way_home)), 1)
     none = np.zeros_like(trips)
     return _on_visits(places, sets, none, none, np.where(sets.has_depot, 0.0, trips))
 
 
 def arrivals(places: Places, sets: Sets) -> Cut:
-    """A charger that ends on the other side of the set's border from the depot has crossed it."""
+    """The cut on where chargers end: to end across the set's border from the depot, one must cross it."""
     none = np.zeros_like(sets.work)
     ends, least = np.where(sets.has_depot, 1.0, -1.0), np.where(sets.has_depot, places.chargers.count, 0.0)
     return Cut(none + 1, none, none, ends, least)
@@ -107,7 +107,7 @@ class Cuts(NamedTuple):
     family: Indices
 
     def joined(self, other: "Cuts") -> "Cuts":
-        """Both, each cut once."""
+        """These cuts and the others together, each cut once."""
         both = np.vstack([np.column_stack(cuts) for cuts in (self, other)]).astype(np.uint8)
         once = sorted({row.tobytes(): index for index, row in enumerate(both)}.values())
         return Cuts(both[once, :-1].astype(bool), both[once, -1].astype(np.intp))
@@ -117,7 +117,10 @@ class Cuts(NamedTuple):
 
 
 def broken_cuts(places: Places, solution: Solution, shun_hungrier: bool) -> Cuts:
-    """Grows a set from each place, and takes the stage at which it breaks a cut the most."""
+    """The cuts that a solution breaks.
+
+    A set is grown from each place, and taken where it breaks one the most.
+    """
     order, crossing, inside = _grow(places, solution, shun_hungrier)
     lingering, ends = solution.lingering[order].cumsum(axis=1), solution.ends[order].cumsum(axis=1)
     by_hunger = np.argsort(places.hunger)

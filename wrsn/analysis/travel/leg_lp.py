@@ -82,7 +82,10 @@ def _refill_share(places: Places) -> float:
 def _proof(
     places: Places, members: Mask, rows: Cut, prices: Floats, refill_price: float
 ) -> tuple[float, Mask]:
-    """Sums the rows at these prices. It holds for any that are not negative, so the solver is not trusted."""
+    """The limit that the LP's rows prove at these prices.
+
+    Any prices of 0 or more will do, so the solver need not be trusted.
+    """
     inside = members.astype(float)
     crossing = (inside.T * (prices * rows.crossing)) @ (1 - inside)
     per_second = (inside.T * (prices * rows.inside)) @ inside - refill_price * _refill_share(places)
@@ -104,7 +107,7 @@ NEAREST = 5
 
 
 class SetBound:
-    """For one network. It keeps the cuts and legs that mattered, for the next trial."""
+    """The travel bound of one network. It keeps the cuts and legs that mattered, for its next trial."""
 
     def __init__(self, nodes: int) -> None:
         # Over the depot and all nodes, since the places differ from one call to the next.

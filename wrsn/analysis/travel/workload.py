@@ -19,7 +19,7 @@ MARGIN = 1e-9
 
 @dataclass(frozen=True)
 class Chargers:
-    """Like chargers, in SI."""
+    """A fleet of identical chargers, in SI units."""
 
     count: int
     depot: Floats
@@ -99,7 +99,7 @@ class Workload:
         return uncovered * self.drain / self.chargers.peak
 
     def spare_time(self, until: float) -> float:
-        """The seconds that the chargers have for all but that charging."""
+        """The seconds that the chargers have left after the charging that the nodes need."""
         return self.chargers.count * until * (1 + MARGIN) - float(self.charging(until).sum())
 
 

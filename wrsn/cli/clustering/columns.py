@@ -92,7 +92,7 @@ def pick_columns(
 
 
 def no_header(table: Table) -> InputError:
-    """The question about a table whose first row has numbers."""
+    """The error that asks whether a first row of numbers is a header."""
     first = shlex.quote(",".join(cells[0].replace(",", ".") for cells in table.cells))
     remedy = (
         f"If it is data, name all {len(table.names)} columns with --names, and call a column of ids id."
@@ -112,7 +112,10 @@ def _plain_cells(table: Table, name: str) -> list[str]:
 
 
 def _holds_numbers(table: Table, name: str) -> bool:
-    """A missing or mistyped cell must be reported, and not drop its whole column as if it were text."""
+    """Whether a column is meant to be numbers.
+
+    A mistyped cell is then reported, and the column is not dropped as text.
+    """
     cells = [cell for cell in _plain_cells(table, name) if cell == UNSAVED or not is_gap(cell)]
     return 2 * sum(cell == UNSAVED or is_number(cell) for cell in cells) > len(cells)
 
@@ -146,7 +149,7 @@ def _id_column(table: Table, names: list[str]) -> str | None:
 
 
 def _questions(table: Table, taken: list[str], candidates: list[str]) -> Iterator[Problem]:
-    """About columns that have numbers and are not `taken`, and taken ones that may measure nothing."""
+    """The problems with unused columns of numbers, and with `taken` columns that may measure nothing."""
     whole = {}
     for name in taken:
         values = table.numbers(name, _plain_cells(table, name))

@@ -23,7 +23,7 @@ _USED_BY = {
 
 @dataclass(frozen=True)
 class ClusterOptions:
-    """None is a choice that was not made. One that would change nothing is refused."""
+    """The options of `wrsn cluster`. None means not given. An option that would change nothing is refused."""
 
     method: str = "fcm"
     clusters: str | None = None

@@ -1,1 +1,1 @@
-"""A file for each command."""
+"""The commands of `wrsn`, in files by what they work on."""

@@ -1,4 +1,4 @@
-"""wrsn cluster"""
+"""The command `wrsn cluster`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -36,7 +36,7 @@ def run(
 
 
 class Quantity(StrEnum):
-    """wrsn sustain"""
+    """What `wrsn sustain` can search for."""
 
     TRAFFIC = "traffic"
     CHARGERS = "chargers"

@@ -61,7 +61,10 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
 
 
 def _compare_pythons(client: Any, say: Callable[[str], None]) -> None:
-    """Built-in strategies run on any Python. A worker refuses the compiled code of a plug-in itself."""
+    """Checks the workers' version of Python.
+
+    Built-in strategies run on any Python. A worker refuses the compiled code of a plug-in itself.
+    """
     ours = platform.python_version_tuple()[:2]
     for worker, theirs in client.run(platform.python_version_tuple).items():
         if tuple(theirs[:2]) != ours:
@@ -73,7 +76,7 @@ def _compare_pythons(client: Any, say: Callable[[str], None]) -> None:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Dask logs a page of traceback when it loses the scheduler, which the campaign reports in a line."""
+    """Silences Dask's traceback on losing its scheduler, which the campaign reports in one line."""
     logger = logging.getLogger("distributed.client")
     level = logger.level
     logger.setLevel(logging.CRITICAL)

@@ -51,7 +51,10 @@ def fleet_strategies(scenario: Scenario, registry: Registry) -> dict[str, FleetS
 
 
 def most_traffic(outlives: Callable[[float], bool]) -> tuple[float, float]:
-    """Factors within 1 % of each other: one that is outlived (or 0) and one that is not (or inf)."""
+    """Two factors on the traffic within 1 % of each other.
+
+    The network outlives the horizon at the first (or it is 0), and not at the second (or it is infinite).
+    """
     low, high = 0.0, float("inf")
     factor = 1.0
     while high > low * (1 + TOLERANCE) and 1 / WIDEST_FACTOR <= factor <= WIDEST_FACTOR:
@@ -86,7 +89,10 @@ def _traffic(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[s
 
 
 def _traffic_by_sets(scenario: Scenario, terms: Terms, seed: int, start: float) -> float:
-    """The LP of the travel bound is too slow to bisect with, so it goes on from where the others end."""
+    """Tightens the bound on traffic by the travel LP.
+
+    That is too slow to bisect with, so it starts from the other bounds.
+    """
 
     def work_at(factor: float) -> Workload:
         trial = scenario.with_changes({"network.traffic.scale": scenario.network.traffic.scale * factor})
@@ -127,9 +133,9 @@ def _chargers(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[
 def _outlives(
     scenario: Scenario, changes: dict[str, Any], subject: Strategy | Terms, seed: int, cost: dict[str, Any]
 ) -> bool:
-    """`cost` gets the figures of a run that does, and a search ends on the last such run.
+    """Whether the network outlives the horizon.
 
-    For a bound this leaves out the LP over sets of places.
+    If it does, `cost` gets that run's figures. For a bound, the LP over sets of places is left out.
     """
     trial = scenario.with_changes(changes | {"run_until": "lifetime"})
     if isinstance(subject, Strategy):
@@ -155,7 +161,7 @@ def _outlives(
 
 
 def _initial_share(summary: Mapping[str, Any]) -> float:
-    """What the batteries have lost since the start, over all that the nodes have consumed."""
+    """The share of all that the nodes consumed which came from their initial charge."""
     consumed = summary["consumed_j"]
     lost = consumed - summary["stored_j"] - summary["harvested_j"]
     return float(lost / consumed) if lost > 0 else 0.0

@@ -45,7 +45,10 @@ class Task:
     terms: Terms | None = None  # of a bound, which has no strategy
 
     def failed(self, cause: str, *, named: bool = False) -> Outcome:
-        """A failure; `named` says that `cause` gives the strategy and seed itself."""
+        """The outcome of this task when it has failed.
+
+        `named` says that `cause` names the strategy and seed itself.
+        """
         message = cause if named else f"{self.name}, seed {self.address.seed}: {cause}"
         return Outcome(failure=f"{self.point}: {message}" if self.point else message)
 
@@ -100,7 +103,7 @@ def _compute(
 
 @lru_cache(maxsize=1)
 def _thread_pools(modules: int) -> ThreadpoolController:
-    """Finding the pools takes as long as a short run, and only an import can add one."""
+    """The libraries' thread pools. They are cached: finding them is slow, and only an import can add one."""
     return ThreadpoolController()
 
 

@@ -102,7 +102,7 @@ def local_workers(jobs: int | None, tasks: int) -> Workers:
 
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """Ctrl-C takes effect after the block, when every process that was started is known and can be ended."""
+    """Puts off Ctrl-C until the block ends, when every started process is known and can be ended."""
     previous = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or previous is None:
         yield
@@ -119,7 +119,10 @@ def _ctrl_c_deferred() -> Iterator[None]:
 
 @contextmanager
 def _ctrl_c_blocked() -> Iterator[None]:
-    """Processes started meanwhile inherit this, so Ctrl-C cannot catch one while it is still importing."""
+    """Blocks Ctrl-C.
+
+    Processes started meanwhile inherit this, so it cannot stop one that is still importing.
+    """
     if sys.platform == "win32":
         yield
         return
@@ -169,7 +172,10 @@ def dispatch(tasks: Iterable[Task], workers: Workers) -> Generator[Finished, Non
 
 
 def _until_broken(waiting: Iterator[Task], workers: Workers) -> Generator[Finished, None, list[Task]]:
-    """Yields outcomes until the tasks run out or the pool breaks. Returns the tasks that it took along."""
+    """Yields outcomes until the tasks run out or the pool breaks.
+
+    Returns the tasks that were lost with it.
+    """
     running: dict[Future[Outcome], Task] = {}
     lost: list[Task] = []
     try:

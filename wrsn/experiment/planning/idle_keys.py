@@ -56,7 +56,10 @@ def idle_keys_of_all(scenario: Scenario, strategies: Sequence[Strategy]) -> set[
 
 
 def deciding_keys(scenario: Scenario, strategy: Strategy) -> dict[str, Any]:
-    """All that decides a strategy's runs at a sweep point, in a form that is equal where the runs are."""
+    """All the keys that decide a strategy's runs at a sweep point.
+
+    Two points with equal keys have equal runs.
+    """
     network, world, options = scenario.network, scenario.identity(), dict(strategy.options)
     # A rule is the same whether the network or the strategy names it.
     if strategy.routing is None:

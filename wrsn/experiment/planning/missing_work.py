@@ -54,7 +54,10 @@ class MissingWork:
         self._plan.check_networks([set().union(*(s.seeds for s in point)) for point in self._points])
 
     def __iter__(self) -> Iterator[Task]:
-        """Seed by seed, so that a broken strategy shows early and a half-done campaign is balanced."""
+        """Gives the tasks seed by seed.
+
+        A broken strategy then shows early, and a half-done campaign is balanced.
+        """
         plan = self._plan
         for scenario, point, work in zip(plan.scenarios, plan.manifest.points, self._points, strict=True):
             where = label(point.values, plan.manifest.swept)
@@ -65,7 +68,10 @@ class MissingWork:
                         yield make_task(Address(series.kind, series.key, seed))
 
     def _refuse_changed_files(self, store: Store, kind: str, key: str, subject: Strategy | Terms) -> None:
-        """A file that a plug-in opens during a run is known only afterwards, so it cannot be in the key."""
+        """Refuses to go on if a file that a plug-in read in a stored run has changed.
+
+        Such a file is known only after the run, so it is not in the run's key.
+        """
         if isinstance(subject, Terms) or not (subject.code or self._plan.measures):
             return
         for _, values, _ in store.values(kind, key, self._plan.manifest.seeds):
@@ -103,7 +109,10 @@ class MissingWork:
             yield "run", entry.key, strategy
 
     def _task_maker(self, series: _Series, scenario: Scenario, where: str) -> Callable[[Address], Task]:
-        """Packing is done once for all seeds."""
+        """A function that makes the task for a seed.
+
+        The scenario and the strategy are packed once for all seeds.
+        """
         subject = series.subject
         if isinstance(subject, Terms):
             return partial(Task, name="the bound", point=where, packed=pack(scenario, None), terms=subject)

@@ -29,7 +29,10 @@ _MOST_PROBLEMS = 20
 
 @dataclass(frozen=True)
 class Plan:
-    """`scenarios`, `strategies` and `manifest.points` each have an item for every sweep point."""
+    """All that a campaign has to do.
+
+    `scenarios`, `strategies` and `manifest.points` each have an item for every sweep point.
+    """
 
     scenario: Scenario
     registry: Registry

@@ -78,7 +78,7 @@ def check_own_keys(strategies: list[list[Strategy]]) -> None:
 
 
 def at_every_point(problems: list[list[tuple[Problem, ...]]]) -> list[Problem]:
-    """The problems that a strategy has with one key at all points. They are given by point and strategy."""
+    """The problems that a strategy has with the same key at every sweep point."""
     return [
         problem
         for first, *rest in zip(*problems, strict=True)

@@ -105,7 +105,10 @@ class Copier(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def _reduce_enum(enum: Any, recipe: tuple[Any, ...]) -> tuple[Any, ...]:
-    """cloudpickle's recipe, with no tracking id, and with the aliases and attributes of the members."""
+    """Pickles an enum as cloudpickle does, but with no tracking id.
+
+    It keeps the members' aliases and attributes.
+    """
     make, (bases, name, qualified_name, _, module, _, extra), (contents, slots), _, _, set_state = recipe
     members = enum.__members__
     values = {key: member.value for key, member in members.items()}
@@ -142,7 +145,10 @@ def _by_value(name: str) -> Iterator[None]:
 
 
 def _load_code(python: str, compiled: bytes) -> Any:
-    """Code that another version of Python compiled would crash the process, or compute something else."""
+    """Loads compiled code, unless another version of Python compiled it.
+
+    Such code could crash, or compute something else.
+    """
     if python != _PYTHON:
         cause = f"its code was compiled by {python}, and a worker runs {_PYTHON}"
         raise InputError(Problem("plug-in", cause, "Use the same version of Python on every worker."))
@@ -182,7 +188,7 @@ def _fill(module: ModuleType, contents: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fill_enum(enum: Any, filling: tuple[Any, ...]) -> None:
-    """cloudpickle makes the members before their class has its __init__, so they lack what that sets."""
+    """Completes a copied enum. cloudpickle makes the members before their class has its __init__."""
     set_state, state, attributes = filling
     set_state(enum, state)
     for name, values in attributes.items():

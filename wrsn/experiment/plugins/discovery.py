@@ -150,7 +150,10 @@ def _from_entry_points(skip: Iterable[tuple[str, str]]) -> Iterator[_Found]:
 
 @lru_cache(maxsize=1)
 def _installed(search_path: tuple[tuple[str, int], ...]) -> EntryPoints:
-    """Reading them takes a tenth of a small run, so it waits until a folder of packages has changed."""
+    """The installed entry points.
+
+    Reading them is slow, so it is done again only when a folder of packages has changed.
+    """
     everything = entry_points()
     return EntryPoints(point for table in _TABLES for point in everything.select(group=f"wrsn.{table}"))
 

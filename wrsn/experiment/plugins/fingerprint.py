@@ -60,7 +60,7 @@ def _digest(root: object, packages: Collection[str], into_sets: bool) -> str:
 
 
 def _describe(value: Any, packages: Collection[str], into_sets: bool) -> tuple[str, tuple[Any, ...]]:
-    """What stands for the value itself, and what it holds."""
+    """A text that stands for the value itself, and the further values that it holds."""
     if value is None or isinstance(value, str | int | float | complex):
         return repr(value), ()
     if isinstance(value, bytes):

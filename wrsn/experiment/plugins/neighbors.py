@@ -69,7 +69,7 @@ class Neighbors:
 
     @contextmanager
     def importable(self) -> Iterator[None]:
-        """Within this, any import finds the neighbors, and no other modules of their names."""
+        """A context in which any import finds the neighbors, and no other modules of their names."""
         with IMPORTS:
             if self._is_active:
                 yield

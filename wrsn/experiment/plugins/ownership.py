@@ -47,7 +47,7 @@ def imported_names(function: FunctionType) -> set[str]:
 
 
 def own_modules(names: Iterable[str], packages: Collection[str] = ()) -> list[str]:
-    """Those of the names that mean the user's own modules, whether they are loaded yet or not."""
+    """The names among these that mean the user's own modules, whether they are loaded yet or not."""
     own = []
     for name in sorted(names):
         if name in sys.modules:

@@ -48,7 +48,7 @@ def pack(
 
 @contextmanager
 def unpacked(packed: bytes) -> Iterator[_Contents]:
-    """A new copy of the contents. Nothing that a run leaves in it reaches the caller or another run."""
+    """A new copy of what `pack` packed. Nothing that a run leaves in it reaches the caller or another run."""
     contents, imports = _load(packed)
     if not imports:
         yield contents

@@ -146,7 +146,7 @@ def idle_charger_notes(points: list[list[Sample]]) -> list[str]:
 
 
 def _gain(sample: Sample, samples: list[Sample]) -> float:
-    """Lifetime over that with no charger and the same routing; NaN where the horizon hides it."""
+    """Each run's lifetime over that with no charger and the same routing. NaN where the horizon hides it."""
     alike = [other for other in samples if _routing(other) == _routing(sample)]
     if uncharged := [other for other in alike if not other.entry.charges and other.seeds]:
         paired = paired_ratio(*sample.against(uncharged[0]))
@@ -159,7 +159,7 @@ def _gain(sample: Sample, samples: list[Sample]) -> float:
 
 
 def _routing(sample: Sample) -> list[object]:
-    """What decides the way that data takes. All are None for a strategy that keeps to the scenario's."""
+    """The keys that decide a strategy's routes. All are None if it keeps to the scenario's routing."""
     keys = ("routing", "reroute_every", "heads", "join", "aggregate")
     return [sample.entry.options.get(key) for key in keys]
 

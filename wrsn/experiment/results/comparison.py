@@ -20,7 +20,7 @@ from wrsn.simulation.recording.catalog import MetricInfo
 
 
 def compare(samples: list[Sample], with_data_cost: bool = False) -> list[dict[str, Any]]:
-    """A row for each strategy of one sweep point. Their tests are one family for Holm's correction."""
+    """The rows of comparison.csv for one sweep point. Their tests are one family for Holm's correction."""
     baseline = baseline_of(samples)
     rows = [_lifetime_row(sample, baseline) for sample in samples]
     for row, adjusted in zip(rows, holm([row["p_value"] for row in rows]), strict=True):
@@ -73,7 +73,7 @@ def _bound_share(sample: Sample) -> float:
 
 
 def compare_on(column: str, info: MetricInfo, samples: list[Sample]) -> list[dict[str, Any]]:
-    """A row for each strategy of one sweep point. Their tests are one family for Holm's correction."""
+    """The rows of metrics.csv for one sweep point. Their tests are one family for Holm's correction."""
     baseline = baseline_of(samples)
     rows = [_metric_row(column, info, sample, baseline) for sample in samples]
     for row, adjusted in zip(rows, holm([row["p_value"] for row in rows]), strict=True):

@@ -23,7 +23,7 @@ def has_data_cost(points: Sequence[SweepPoint]) -> bool:
 
 
 def data_cost(sample: Sample) -> dict[str, float]:
-    """Means over the seeds that have a value, but the longest delay of all."""
+    """A strategy's delay and loss: means over the seeds that have a value, and the longest delay of all."""
     cost = {}
     for name in DATA_COST:
         values = sample.columns[name][~np.isnan(sample.columns[name])]
@@ -33,7 +33,7 @@ def data_cost(sample: Sample) -> dict[str, float]:
 
 
 def data_cost_note(samples: Iterable[Sample]) -> str:
-    """The worst of all runs, or "" if none of them keeps data waiting."""
+    """A note on the worst delay and loss of all runs, or "" if none of them keeps data waiting."""
     buffered = [each for each in samples if each.entry.buffers_data and each.values.any()]
     if not buffered:
         return ""
@@ -48,7 +48,7 @@ def data_cost_note(samples: Iterable[Sample]) -> str:
 
 
 def dropped_data_note(samples: Iterable[Sample]) -> str:
-    """The range over the strategies and sweep points whose links drop data, or "" if none do."""
+    """A note on how much data arrives where links drop some, or "" if none do."""
     shares = [data_cost(each)["delivered_share"] for each in samples if _drops_data(each.point)]
     shares = [share for share in shares if not np.isnan(share)]
     if not shares:

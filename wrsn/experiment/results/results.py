@@ -262,7 +262,21 @@ class Results:
 
 
 def open_results(folder: str | PathLike[str]) -> Results:
-    """Reads the results in `folder`, which may also be given as its results.sqlite."""
+    """Opens stored results, without running anything.
+
+    Args:
+        folder: a results folder, or the results.sqlite in it.
+
+    Returns:
+        The results of the scenario that was last run there.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> _ = wrsn.run(scenario, "example", jobs=1, report=False)
+        >>> len(wrsn.open_results("example").runs)
+        6
+    """
     path = Path(folder)
     return Results(path.parent if path.name == FILE_NAME else path)
 

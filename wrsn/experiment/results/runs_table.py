@@ -116,7 +116,7 @@ def _with_bound(row: dict[str, Any], bound: float | None, point: SweepPoint) -> 
 
 
 def _share(row: dict[str, Any], bound: float | None, point: SweepPoint) -> float:
-    """First death over the bound or the horizon, whichever is less."""
+    """The time of the first death as a share of the bound or of the horizon, whichever is less."""
     if not bound:
         return np.nan
     alive = row["ended_s"] if row["first_death_s"] is None else row["first_death_s"]

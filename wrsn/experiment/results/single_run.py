@@ -15,7 +15,7 @@ _KEY = "run"
 
 
 class SingleRun(Results):
-    """Its store lasts only while it is read. Its `folder` is the current one."""
+    """One run as `Results`. Its store lasts only while it is read, and its `folder` is the current one."""
 
     def __init__(self, run: Run) -> None:
         name, seed, scenario = run.summary["strategy"], run.summary["seed"], run._network.scenario
@@ -38,7 +38,7 @@ class SingleRun(Results):
 
 
 def as_results(given: Results | Run) -> Results:
-    """What a figure was given to draw."""
+    """What a figure was given to draw, as `Results`."""
     if isinstance(given, Run):
         return SingleRun(given)
     if not isinstance(given, Results):

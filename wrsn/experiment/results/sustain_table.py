@@ -74,7 +74,7 @@ def initial_charge_note(rows: Sequence[Mapping[Any, Any]], one_round: float | No
 
 
 def _mean_initial_share(sample: Sample) -> float:
-    """Over the seeds that have one. With no charger there is none, since it would say nothing."""
+    """The mean share of energy that came from the initial charge. A strategy with no charger has none."""
     shares = sample.columns[INITIAL_SHARE][~np.isnan(sample.columns[INITIAL_SHARE])]
     return float(shares.mean()) if len(shares) and sample.entry.charges else nan
 
@@ -100,7 +100,7 @@ def _read(
 
 
 def _mean(sample: Sample, quantity: str) -> Estimate:
-    """Traffic is a factor, so its mean is geometric, like the ratios beside it."""
+    """The mean over seeds of what a search found. Traffic is a factor, so its mean is geometric."""
     if quantity == "chargers":
         return mean_interval(sample.values)
     if hopeless := np.count_nonzero(sample.values == 0):

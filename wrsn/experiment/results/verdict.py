@@ -36,7 +36,7 @@ class _Gap(NamedTuple):
 
 @dataclass(frozen=True)
 class _Ranking:
-    """The strategies at one sweep point."""
+    """The strategies at one sweep point, from the best on."""
 
     best: Sample
     behind: list[Sample]  # significantly, with the nearest first
@@ -44,7 +44,7 @@ class _Ranking:
 
     @property
     def rival(self) -> Sample | None:
-        """The one to measure the best against: the baseline if that is behind, or else the next."""
+        """The strategy to compare the best with: the baseline if that is behind, or else the second best."""
         is_baseline = [one for one in self.behind if one.entry.name == one.point.baseline]
         return next(iter([*is_baseline, *self.behind]), None)
 
@@ -213,10 +213,7 @@ class Verdict:
         return [words[why].format(text) for why, text in names.items()]
 
     def _lead(self, best: Sample, other: Sample, in_full: bool = False) -> str:
-        """Such as "1.69 times as long as kmeans", or "30 against 60 for edf".
-
-        `in_full` adds how sure that is.
-        """
+        """The lead in words, such as "1.69 times as long as kmeans". `in_full` adds how sure that is."""
         paired, name = paired_ratio(*best.against(other)), self._name(other)
         if self._is_lifetime and not isnan(paired.ratio):
             text = f"{'at least ' * (paired.kind == 'at_least')}{paired.ratio:.2f} times as long as {name}"
@@ -257,7 +254,10 @@ class Verdict:
         return self._labels.get(sample.entry.name, sample.entry.name)
 
     def _subject_of(self, name: str) -> str:
-        """A name at the start of a claim, where "none does best" would say that no strategy does."""
+        """A strategy's name as the subject of a sentence.
+
+        The words "none does best" would seem to say that no strategy does.
+        """
         return f"{'The' if self._is_lifetime else 'the'} strategy none" if name == "none" else name
 
     def _names(self, samples: list[Sample], why: str = "") -> str:

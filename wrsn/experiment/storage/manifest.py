@@ -29,7 +29,10 @@ class Entry:
         return self.options.get("collect") == "buffered"
 
     def key_for(self, kind: str) -> str:
-        """A search for the fewest chargers also depends on how a fleet would share the work."""
+        """The key of one kind of work.
+
+        That of a search for chargers also covers how a fleet shares the nodes.
+        """
         return {"chargers": self.fleet_key, "traffic": self.traffic_key}.get(kind) or self.key
 
 
@@ -87,7 +90,7 @@ class Manifest:
 
     @property
     def runs(self) -> int:
-        """The rows of a finished runs.csv."""
+        """The number of rows in a finished runs.csv."""
         return len(self.seeds) * sum(len(point.entries) for point in self.points)
 
     @property
@@ -100,7 +103,7 @@ class Manifest:
         return keys
 
     def has_plan_of(self, other: Self) -> bool:
-        """Whether both say the same, apart from the description."""
+        """Whether two manifests are the same apart from the description."""
         return replace(self, description=None).to_json() == replace(other, description=None).to_json()
 
     def to_json(self) -> str:

@@ -20,7 +20,10 @@ _LAST_MODEL_OF_FORMAT = {1: 1, 2: 3}
 def migrated_manifest(
     data: dict[str, Any], format: int, model_of: Callable[[set[str]], int | None]
 ) -> Manifest:
-    """`model_of` gives the version of the model that computed the results with these keys, if any."""
+    """A stored manifest in today's form.
+
+    `model_of` gives the version of the model that computed the results with these keys, if any.
+    """
     data["warnings"] = data.pop("file_warnings", [])
     data["scenario"].setdefault("metrics", [LIFETIME])
     data["scenario"].setdefault("report", {})
@@ -33,7 +36,7 @@ def migrated_manifest(
 
 
 def migrated_values(kind: str, values: dict[str, Any]) -> dict[str, Any]:
-    """The values of a run, a bound or a search."""
+    """The stored values of a run, a bound or a search, in today's form."""
     if kind == "run":
         summary = values["summary"]
         summary.setdefault("harvested_j", 0.0)
@@ -43,14 +46,17 @@ def migrated_values(kind: str, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def migrated_arrays(tables: Tables) -> Tables:
-    """The arrays of a run."""
+    """The stored arrays of a run, in today's form."""
     tables.setdefault("targets", {"x_m": np.empty(0), "y_m": np.empty(0)})
     tables["timeline"].setdefault("connected", np.full(len(tables["timeline"]["time_s"]), np.nan))
     return tables
 
 
 def _data_lost_share(summary: dict[str, Any]) -> float | None:
-    """Without buffers, the undelivered share is all lost only if no node spent time dead."""
+    """The share of an old run's data that was lost, where that can be told.
+
+    Without buffers, the undelivered share is all lost only if no node spent time dead.
+    """
     if summary.get("made_bit"):
         return float(summary["lost_bit"] / summary["made_bit"])
     if summary["downtime_s"] == 0 and summary["delivered_share"] is not None:

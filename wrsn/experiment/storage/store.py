@@ -80,7 +80,10 @@ class Store:
         return Manifest.from_data(data)
 
     def set_manifest(self, manifest: Manifest) -> None:
-        """Also raises the format. No new manifest names the rows of an older one, so they need no change."""
+        """Stores the manifest, and raises the format to today's.
+
+        Rows of an older format stay as they are, since no new manifest names them.
+        """
         text = manifest.to_json()
         with self._db:
             self._db.execute("REPLACE INTO manifest VALUES (1, ?, ?)", (text, _crc(text)))
@@ -95,12 +98,12 @@ class Store:
         self._db.rollback()
 
     def checksums(self) -> list[int]:
-        """Those of the manifest and of all results. A copy of the store has the same."""
+        """The checksums of the manifest and of all results. A copy of the store has the same."""
         rows = self._db.execute("SELECT crc FROM manifest UNION ALL SELECT crc FROM results ORDER BY crc")
         return [crc for (crc,) in rows]
 
     def record(self, outcomes: Iterable[tuple[Address, Outcome]]) -> None:
-        """Commits all of them or none."""
+        """Stores these outcomes, all of them or none."""
         with self._db:
             for address, outcome in outcomes:
                 if outcome.values is None:
@@ -185,7 +188,10 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
 
 
 def sqlite_uri(path: PurePath) -> str:
-    """SQLite takes no host in a URI, so the server of a Windows share stays in the path."""
+    """The URI of a database file.
+
+    SQLite takes no host in a URI, so the server of a Windows share stays in the path.
+    """
     text = quote(os.fsencode(path.as_posix()), safe="/:")
     return f"file://{text}" if text.startswith("/") else f"file:///{text}"
 
@@ -249,7 +255,10 @@ def _crc(text: str) -> int:
 
 
 def _checked(text: object, crc: int) -> str:
-    """SQLite checks its own structure but not what the rows say, and a changed digit is still JSON."""
+    """A row's text, if it matches its checksum.
+
+    SQLite checks only its own structure, and a changed digit is still JSON.
+    """
     if not isinstance(text, str) or _crc(text) != crc:
         raise sqlite3.DatabaseError("a record fails its checksum")
     return text

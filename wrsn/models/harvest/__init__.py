@@ -1,4 +1,4 @@
-"""The ways in which nodes gain energy from their surroundings, a file for each."""
+"""The ways in which nodes gain energy from their surroundings."""
 
 from wrsn.common.model import by_name
 from wrsn.models.harvest.sources import Constant, Daylight, HarvestSource

@@ -12,7 +12,9 @@ from wrsn.common.arrays import Floats, seconds_to_use
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """`watts[k]` holds from `starts[k]` seconds on, and the first start is 0.
+    """Harvested power as steps over time.
+
+    `watts[k]` holds from `starts[k]` seconds on, and the first start is 0.
 
     After `period` it all begins again. If that is infinite, the last step holds for ever.
     """
@@ -23,7 +25,10 @@ class Profile:
 
     @classmethod
     def of(cls, starts: Floats, watts: Floats, period: float) -> "Profile":
-        """Without the steps that take no time or change nothing, since each would cost an event."""
+        """A profile of these steps, without those that take no time or change nothing.
+
+        Each would cost an event.
+        """
         lasting = np.diff(starts, append=period) > 0
         starts, watts = starts[lasting], watts[lasting]
         changing = np.diff(watts, prepend=math.nan) != 0
@@ -81,7 +86,10 @@ _CELLS = 500_000
 
 
 def lifetimes(profile: Profile, factors: Floats, drain: Floats, usable: Floats, most: Floats) -> Floats:
-    """Seconds from time 0 until each has used its `usable` joules. It can hold `most` above the floor."""
+    """The seconds from time 0 until each battery has used its `usable` joules.
+
+    It holds at most `most` above the floor.
+    """
     size = math.ceil(_CELLS / len(profile.watts))
     batches = (slice(start, start + size) for start in range(0, len(drain), size))
     return np.concatenate(
@@ -95,7 +103,7 @@ def lifetimes(profile: Profile, factors: Floats, drain: Floats, usable: Floats, 
 
 
 def _lifetimes(profile: Profile, fall: Floats, usable: Floats, most: Floats) -> Floats:
-    """`fall` is (nodes, steps), in watts."""
+    """As `lifetimes`, from the (nodes, steps) watts `fall` at which each battery falls in each step."""
     if profile.period == math.inf:
         return _one_pass(profile, fall, usable, most)[0]
     first, left = _one_pass(profile, fall, usable, most)

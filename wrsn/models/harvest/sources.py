@@ -15,7 +15,9 @@ from wrsn.models.harvest.profile import Profile
 
 
 class HarvestSource(Model, ABC):
-    """Its keys stand under `network.harvest`. It is in use when the one that has its `name` is set.
+    """The base of the sources of harvest.
+
+    Its keys stand under `network.harvest`. It is in use when the one that has its `name` is set.
 
     Its `sentence` completes "Each node harvests ...".
     """
@@ -51,7 +53,10 @@ TimeOfDay = Annotated[float, Measured("duration"), BeforeValidator(_off_the_cloc
 
 
 class Daylight(HarvestSource):
-    """A run starts at midnight. Each step has the wave's mean over it, so their number changes no total."""
+    """Half a sine wave of power each day, in steps.
+
+    A run starts at midnight. Each step has the wave's mean over it, so their number changes no total.
+    """
 
     name = "peak"
     sentence = (

@@ -33,7 +33,7 @@ class TraceColumn:
 
 @dataclass(frozen=True, eq=False)
 class TraceTable:
-    """From each of the increasing `times`, in s, the power is that row's `watts`."""
+    """A trace as it was read. From each of the increasing `times`, in s, the power is that row's `watts`."""
 
     times: Floats
     watts: Floats
@@ -95,7 +95,10 @@ def _known_zone(name: str) -> str:
 
 
 class Trace(HarvestSource):
-    """Before the first row there is none, unless the trace repeats: then the last row holds until it."""
+    """Power from a file.
+
+    Before its first row there is no power, unless the trace repeats: then the last row's holds.
+    """
 
     name = "file"
 

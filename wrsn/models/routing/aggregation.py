@@ -23,7 +23,10 @@ def _output(value: Any) -> float | str:
 
 
 class Aggregation(Section):
-    """By default a node sends one packet for all that it gathers, as a head does in LEACH."""
+    """How much a node shrinks the data that it gathers.
+
+    By default it sends one packet for all, as in LEACH.
+    """
 
     output: Annotated[
         float | Literal["max"],
@@ -41,7 +44,7 @@ class Aggregation(Section):
 
 @dataclass(frozen=True)
 class MergingRoutes(Routes):
-    """Every node that receives data shrinks it, together with its own."""
+    """Routes on which every node that receives data shrinks it, together with its own."""
 
     aggregation: Aggregation
 
@@ -76,7 +79,9 @@ Join = Literal["nearest", "nearest_or_sink", "cluster", "split"]
 
 @dataclass(frozen=True)
 class HeadRoutes(Routes):
-    """`next_hop` is the first hop of each node's own data, or of the largest part of it.
+    """Routes by way of cluster heads.
+
+    `next_hop` is the first hop of each node's own data, or of the largest part of it.
 
     A node can send its own data one way and relay other data back. Where those first hops would form a loop,
     the nodes on it show their hop toward a sink, so that following `next_hop` always ends.
@@ -131,7 +136,10 @@ class HeadRoutes(Routes):
         return in_all, fastest
 
     def arriving(self) -> Floats:
-        """To lose a share of what a head sends is to lose that share of all that it gathered."""
+        """The share of each node's data that reaches a sink.
+
+        Where a head's link loses a share, all its members do.
+        """
         onward = self.to_sinks.arriving()
         at_heads = self.shares * self.to_heads.arriving().reshape(self.shares.shape)
         return np.where(self.shares.any(axis=0), onward[self.heads] @ at_heads, onward)
@@ -140,9 +148,10 @@ class HeadRoutes(Routes):
 def joined(
     join: Join, heads: Indices, trees: Routes, positions: Floats, sinks: Floats, wishes: Floats | None
 ) -> Floats:
-    """The `shares` of `HeadRoutes`. `wishes` are those that clusters ask for, and may sum to less than 1.
+    """The share of each node's data that goes to each head.
 
-    What has no head that it can reach goes to the nearest that it can.
+    `wishes` are the shares that clusters ask for, and may sum to less than 1. Data with no head that it can
+    reach goes to the nearest head that it can.
     """
     reaches: Mask = trees.routed.reshape(len(heads), -1)
     meters = np.where(reaches, cdist(positions[heads], positions), np.inf)

@@ -100,7 +100,9 @@ class RadioCosts(Protocol):
 
 
 class LinkGraph:
-    """It never changes, so runs can share it. Arrays have a row per link.
+    """The links of a network and their costs.
+
+    It never changes, so runs can share it. Arrays have a row per link.
 
     Links are sorted by sender, and each sender's in order of preference: sinks, then earlier nodes. With
     `shortest_first`, length comes before that. Costs are for a bit that gets across, retries included.
@@ -190,14 +192,14 @@ class LinkGraph:
         return np.asarray(onward[:, : self.nodes], dtype=np.intp)
 
     def among(self, alive: Mask, costs: Floats) -> Floats:
-        """The costs, but infinite on the links of dead nodes."""
+        """The links' costs, with infinity on the links of dead nodes."""
         if alive.all():
             return costs
         up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
         return np.where(up[self.sender] & up[self.receiver], costs, np.inf)
 
     def _matrix(self, costs: Floats) -> csr_array:
-        """The links, backward."""
+        """The links as a sparse matrix, from receiver to sender, for a search that starts at the sinks."""
         # Links of infinite cost are left out, since SciPy's search crosses them before version 1.16.
         working = costs[self._backward] < np.inf
         if not working.all():

@@ -85,7 +85,7 @@ class Loss(Section):
         return {"anyOf": list(kinds.values())}
 
     def with_retries(self, retries: int | str | None) -> "LinkLoss | None":
-        """None if nothing is ever lost."""
+        """The loss on links with this many retries, or None if nothing is ever lost."""
         points = [(point.distance, point.loss) for point in self.points or ()] or [
             (0.0, self.constant or 0.0)
         ]
@@ -95,7 +95,7 @@ class Loss(Section):
 
 
 class LossyHops(NamedTuple):
-    """Of each node's hop."""
+    """The loss and the attempts on each node's link to its next hop."""
 
     loss: Floats  # the chance that an attempt fails
     through: Floats  # the share of what is sent that gets across, retries and all
@@ -103,7 +103,9 @@ class LossyHops(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LinkLoss:
-    """Attempts fail independently, each with the chance p that the link's length gives.
+    """The loss on links, and what retries make of it.
+
+    Attempts fail independently, each with the chance p that the link's length gives.
 
     With k attempts at most, the share `1 - p**k` gets across, for `(1 - p**k) / (1 - p)` attempts. So
     whatever k is, each bit that gets across has cost `1 / (1 - p)`. Link costs are for such a bit: by the bit
@@ -122,6 +124,9 @@ class LinkLoss:
         return np.asarray(np.interp(length, self.distances, self.shares))
 
     def hops(self, length: Floats, sending: Mask) -> LossyHops:
-        """`sending` marks the nodes that have a hop. The others lose nothing."""
+        """The loss on each node's link to its next hop.
+
+        `sending` marks the nodes that have a hop. The others lose nothing.
+        """
         loss = self.at(length) * sending
         return LossyHops(loss, 1 - loss**self.most_attempts)

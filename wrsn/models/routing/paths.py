@@ -28,14 +28,14 @@ class Paths:
 
     @classmethod
     def search(cls, graph: LinkGraph, costs: Floats, alive: Mask) -> "Paths":
-        """Each node's route goes to whichever sink is best."""
+        """Finds each node's cheapest route, to whichever sink is best."""
         working = graph.among(alive, costs)
         distance, toward_sink = graph.search(working)
         chosen = _preferred(graph.sender, graph.receiver, working, distance, toward_sink)
         return cls(graph, costs, alive.copy(), distance, toward_sink, graph.routes_over(chosen))
 
     def renewed(self, graph: LinkGraph, costs: Floats, alive: Mask) -> "Paths":
-        """Just the routes that `search` gives, and sooner if the only change is that nodes have died."""
+        """The routes that `search` gives, found faster if the only change is that nodes have died."""
         if len(costs) >= FEWEST_LINKS_TO_MEND and self._differs_by_deaths(graph, costs, alive):
             cut_off = _behind(self.alive & ~alive, self.toward_sink[: graph.nodes])
             if np.count_nonzero(cut_off) <= MOST_SHARE_TO_MEND * graph.nodes:
@@ -50,7 +50,10 @@ class Paths:
         return costs is self.costs or np.array_equal(costs, self.costs)
 
     def _mended(self, cut_off: Mask, alive: Mask) -> "Paths":
-        """A death lengthens only the paths that led through the dead node, so only those are searched."""
+        """The paths after some deaths.
+
+        A death lengthens only the paths that led through the dead node, so only those are searched.
+        """
         graph, lost = self.graph, np.flatnonzero(cut_off)
         distance, toward_sink = self.distance.copy(), self.toward_sink.copy()
         distance[lost], toward_sink[lost] = np.inf, NO_ROUTE
@@ -71,7 +74,10 @@ class Paths:
         return Paths(graph, self.costs, alive.copy(), distance, toward_sink, Routes(next_hop, send_cost))
 
     def _every_link_counts(self) -> bool:
-        """Over a link that adds nothing, routes follow the order of the search, which mending changes."""
+        """Whether every link adds to a path's cost.
+
+        If one does not, mending could give other routes than a new search.
+        """
         farthest = self.distance[self.distance < np.inf].max()
         return bool(self.costs.min() > _TIE * farthest)
 

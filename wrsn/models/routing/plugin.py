@@ -12,7 +12,9 @@ from wrsn.models.routing.rules import RenewedRule, RoutingView
 
 
 class PluginRule(RenewedRule, Plugin):
-    """Data that the rule leaves without a way to a sink takes the way of least energy, if there is any.
+    """A user's routing rule.
+
+    Data that the rule leaves without a way to a sink takes the way of least energy, if there is any.
 
     Otherwise a rule could lengthen a network's life by dropping its data.
     """
@@ -46,7 +48,10 @@ class PluginRule(RenewedRule, Plugin):
         return costs
 
     def costs_in_force(self, view: RoutingView) -> Floats:
-        """The user's code is not asked again. Next hops say nothing of the way to a node, so energy does."""
+        """The link costs of the latest routes, without asking the user's code again.
+
+        A rule that gives next hops has none, so energy is used.
+        """
         return view.send_cost + view.receive_cost if self._costs is None else self._costs
 
     def route(self, view: RoutingView, graph: LinkGraph) -> Routes:

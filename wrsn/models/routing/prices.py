@@ -25,7 +25,9 @@ class Anchor(NamedTuple):
 
 
 def prices(usable: Floats, alive: Mask, exponent: float, anchor: Anchor | None = None) -> Floats:
-    """`(least usable energy / its usable energy) ** exponent`. A dead node has the top price, 1.
+    """The price of a joule in each node: `(least usable energy / its usable energy) ** exponent`.
+
+    A dead node has the top price, 1.
 
     With an anchor, energies count as shares of those that it was set at, and the price is times its worth.
     """

@@ -44,11 +44,11 @@ class Router:
         return self._sinks
 
     def aim_at(self, sinks: Floats, graph: LinkGraph) -> None:
-        """From the next routes on, data goes to these sinks, over the links of this graph."""
+        """Sends data to these sinks, over the links of this graph, from the next routes on."""
         self._sinks, self._graph = read_only(sinks), graph
 
     def anchor_prices(self, anchor: Anchor | None) -> None:
-        """From the next routes on."""
+        """Makes the prices follow this anchor, from the next routes on."""
         self._anchor = anchor
 
     def route(self, now: float, alive: Mask, usable: Floats, rate: Floats) -> Routes:

@@ -67,9 +67,10 @@ class RoutingView:
 
 
 class RoutingRule(Model, ABC):
-    """Its `sentence` completes "Data flows to a sink along routes of ...".
+    """The base of the routing rules.
 
-    Routes are built at the start, when a node dies or is revived, and when they have `lasted`.
+    Its `sentence` completes "Data flows to a sink along routes of ...". Routes are built at the start, when a
+    node dies or is revived, and after the time that `lasts` gives.
     """
 
     # Whether every node with a path to a sink always sends all its data along one. Routes that do, however
@@ -123,7 +124,7 @@ class RenewedRule(RoutingRule):
 
 
 class MinHop(RoutingRule):
-    """The fewest hops, by way of the nearest neighbor that is one hop closer.
+    """Routes of the fewest hops, by way of the nearest neighbor that is one hop closer.
 
     Over a lossy link each attempt counts as a hop.
     """
@@ -142,7 +143,7 @@ class MinHop(RoutingRule):
 
 
 class Direct(MinHop):
-    """Straight to the nearest sink, whatever the range."""
+    """Routes straight to the nearest sink, whatever the range."""
 
     name = "direct"
     sentence = "one hop"
@@ -150,7 +151,7 @@ class Direct(MinHop):
 
 
 class MinEnergy(RoutingRule):
-    """The least energy for a bit, summed over all that send and receive it."""
+    """Routes of the least energy for a bit, summed over all nodes that send and receive it."""
 
     name = "min_energy"
     sentence = "least energy"
@@ -161,7 +162,7 @@ class MinEnergy(RoutingRule):
 
 
 class EnergyAware(RenewedRule):
-    """The least energy, where a joule counts as the share that it is of what its payer has left."""
+    """Routes of the least energy, where each joule is divided by what the node that pays it has left."""
 
     name = "energy_aware"
     sentence = "least energy relative to what nodes have left, renewed every {reroute_every}"
@@ -178,7 +179,7 @@ PARTS = 12
 
 
 class PricedRoutes(RenewedRule):
-    """The least cost, where each joule costs the price of the node that pays it."""
+    """Routes of the least cost, where each joule costs the price of the node that pays it."""
 
     name = "priced"
     sentence = "least priced energy, renewed at least every {reroute_every}"

@@ -21,7 +21,9 @@ from wrsn.scenario.sections.network import DEFAULT_UPLOAD
 
 
 class Buffered(Collection):
-    """The stops of the present tour take the place of the sinks. A node uploads where its route ends.
+    """Collection in which data waits in buffers.
+
+    The stops of the present tour take the place of the sinks. A node uploads where its route ends.
 
     Under cluster heads, members send to their head at once, and what the head makes of it waits there. All
     accounts are kept in bits as they were sensed.
@@ -130,7 +132,7 @@ class Buffered(Collection):
             self._close(charger, self.uploads.pop(charger), now)
 
     def on_deaths(self, dying: list[int], now: float) -> None:
-        """Follow the new routes with the uploads that still can. The dead lose what they hold."""
+        """Drops what the dead nodes hold. Uploads that still have a route go on along the new one."""
         for charger, upload in self.uploads.items():
             goes_on = self.stop_of[upload.nodes] == upload.stop
             self._close(charger, upload.of(np.flatnonzero(~goes_on)), now)
@@ -144,7 +146,7 @@ class Buffered(Collection):
             self._close(charger, self.uploads.pop(charger), now)
 
     def _close(self, charger: int, upload: Uploading, now: float) -> None:
-        """What has been sent is on board, and the rest goes back into the buffers."""
+        """Ends an upload. What has been sent is on board, and the rest goes back into the buffers."""
         sent = upload.batch
         if now < upload.end:
             sent, rest = sent.split(upload.progress(now), upload.start)

@@ -26,7 +26,7 @@ class Batch(NamedTuple):
         return Batch(self.bits * share, self.size * share, self.born * share, self.oldest)
 
     def joined(self, other: "Batch") -> "Batch":
-        """The data of both, row by row."""
+        """This data and the other's together, row by row."""
         oldest = np.minimum(self.oldest, other.oldest)
         return Batch(self.bits + other.bits, self.size + other.size, self.born + other.born, oldest)
 
@@ -48,7 +48,10 @@ class Batch(NamedTuple):
 
 
 class Buffers:
-    """Each fills at its node's rate until it holds `size` bits, and then drops what is new."""
+    """The nodes' buffers.
+
+    Each fills at its node's rate until it holds `size` bits, and then drops new data.
+    """
 
     def __init__(self, count: int, size: float) -> None:
         self.size = size
@@ -65,7 +68,7 @@ class Buffers:
         return self._filled(self._everyone, now)[0]
 
     def fullest(self, now: float) -> Floats:
-        """The most bits that each has held."""
+        """The most bits that each buffer has held."""
         return np.maximum(self._fullest, self.held(now).size)
 
     def dropped(self, now: float) -> float:
@@ -73,7 +76,7 @@ class Buffers:
         return self._dropped + self._filled(self._everyone, now)[1]
 
     def set_rates(self, now: float, rates: Floats, sensed: Floats) -> None:
-        """From now on each fills by `rates` bit/s, which stand for `sensed` bit/s."""
+        """Makes each buffer fill by `rates` bit/s, which were `sensed` bit/s before aggregation."""
         self._catch_up(self._everyone, now)
         self.rates, self._sensed = rates, sensed
 
@@ -116,7 +119,10 @@ class Buffers:
 
 
 class Uploading(NamedTuple):
-    """Each of `nodes` sends its row of `batch` at a constant rate, from `start` to `end`."""
+    """An upload in progress.
+
+    Each of `nodes` sends its row of `batch` at a constant rate, from `start` to `end`.
+    """
 
     place: Point
     stop: int

@@ -47,7 +47,10 @@ class Collection(Model, ABC):
 
 
 class Live(Collection):
-    """Routes are built again whenever a charger parks or leaves. Those parked come after the fixed sinks."""
+    """Collection in which parked chargers are sinks, numbered after the fixed ones.
+
+    Routes are built again whenever a charger parks or leaves.
+    """
 
     name = "live"
     sentence = "a parked charger is one more sink, and what reaches it counts as delivered at once"

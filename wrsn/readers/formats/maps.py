@@ -54,14 +54,17 @@ _DAMAGE = (RuntimeError, ValueError, LookupError, struct.error, sqlite3.Error, z
 
 
 class _Layer(NamedTuple):
-    """A record maps column names to cells, the position first."""
+    """The points of one map layer. Each record maps column names to cells, with the position first."""
 
     records: list[dict[str, str]]
     other_shapes: int
 
 
 def read_geographic(source: TableFile) -> Grid:
-    """Columns lon, lat and z, or x, y and z without a coordinate system, and then the attributes."""
+    """Reads a map's points as the columns lon, lat and z, and then their attributes.
+
+    With no coordinate system, the first are x, y and z.
+    """
     suffix = source.path.suffix.lower().replace(".json", ".geojson")
     kind = _NAMES[suffix]
     try:

@@ -23,7 +23,7 @@ _SPATIAL_INDEX = re.compile(r'CREATE VIRTUAL TABLE ("[^"]+"|\w+) USING rtree ?\(
 
 @contextmanager
 def only_the_file() -> Iterator[None]:
-    """GDAL would read an .aux.xml file beside it, and with PROJ_NETWORK=ON, PROJ would download grids."""
+    """Keeps GDAL from reading an .aux.xml file beside the map, and PROJ from downloading grids."""
     from pyogrio import get_gdal_config_option, set_gdal_config_options
     from pyproj.network import is_network_enabled, set_network_enabled  # type: ignore[attr-defined]
 
@@ -38,7 +38,10 @@ def only_the_file() -> Iterator[None]:
 
 
 def refers_elsewhere(path: Path, kind: str, head: bytes) -> bool:
-    """`head` is the start of the file. Raises ValueError or sqlite3.Error for a damaged one."""
+    """Whether a map file points to another file or address.
+
+    `head` is its start. Raises ValueError or sqlite3.Error for a damaged one.
+    """
     if kind == "GeoJSON":
         return _in_geojson(path)
     if kind == "GeoPackage":
@@ -50,11 +53,14 @@ def refers_elsewhere(path: Path, kind: str, head: bytes) -> bool:
 
 
 def _in_geojson(path: Path) -> bool:
-    """The file and each geometry may have a `crs`, and one of the type link is fetched."""
+    """Whether a GeoJSON file has a `crs` of the type link, which GDAL would fetch.
+
+    Each geometry may have one too.
+    """
     found = []
 
     def look_at(pairs: list[tuple[str, Any]]) -> str:
-        """Of an object, only its own texts are kept."""
+        """Looks at one JSON object, and keeps only its own texts."""
         members = [(key.lower(), value) for key, value in pairs if isinstance(value, str)]
         kinds = [value.lower() for key, value in members if key.startswith("type")]
         details = [value for key, value in members if key.startswith("properties")]
@@ -71,7 +77,7 @@ def _in_geojson(path: Path) -> bool:
 
 
 def _in_geopackage(path: Path) -> bool:
-    """A virtual table may stand for any file."""
+    """Whether a GeoPackage has a virtual table, which may stand for any file."""
     with closing(sqlite3.connect(f"file:{quote(str(path))}?mode=ro", uri=True)) as package:
         virtual = package.execute("SELECT sql FROM sqlite_master WHERE type = 'table' AND NOT rootpage")
         if not all(_SPATIAL_INDEX.match(statement) for (statement,) in virtual):

@@ -14,7 +14,10 @@ _SECTIONS = ("NODE_COORD_SECTION", "DISPLAY_DATA_SECTION")
 
 
 def read_tsplib(source: TableFile) -> Grid:
-    """Columns id, x, y and perhaps z; for the types GEO and GEOM, id, lat and lon in decimal degrees."""
+    """Reads a TSPLIB file as id, x, y and perhaps z.
+
+    The types GEO and GEOM give id, lat and lon in degrees.
+    """
     lines = [(number, line.strip()) for number, line in read_lines(source) if line.strip()]
     start = next((index for index, (_, line) in enumerate(lines) if line.upper().startswith(_SECTIONS)), None)
     if start is None:
@@ -41,7 +44,7 @@ def _ends_section(line: str) -> bool:
 
 
 def _degrees(cell: str) -> str:
-    """TSPLIB writes 38° 24′ as 38.24."""
+    """Decimal degrees from TSPLIB's form, in which 38° 24′ is 38.24."""
     if not is_number(cell):
         return cell
     minutes, degrees = math.modf(to_number(cell))
@@ -49,7 +52,7 @@ def _degrees(cell: str) -> str:
 
 
 def read_cooja(source: TableFile) -> Grid:
-    """Columns id, x, y and z, with a row for each mote."""
+    """Reads a Cooja simulation as id, x, y and z, with a row for each mote."""
     rows: list[Row] = []
     try:
         with source.path.open("rb") as file:
@@ -69,7 +72,7 @@ def read_cooja(source: TableFile) -> Grid:
 
 
 def _cells(mote: ElementTree.Element) -> list[str]:
-    """A position is <x>1</x> and so on, or in newer files <pos x="1" y="2"/>."""
+    """The cells of one mote. A position is <x>1</x> and so on, or in newer files <pos x="1" y="2"/>."""
     found = {part.tag: part.text or "" for part in mote.iterfind("interface_config/*")}
     for position in mote.iterfind("interface_config/pos"):
         found |= position.attrib
@@ -82,7 +85,7 @@ _ELEMENT = re.compile(r"(.*)\((.*)\)")
 
 
 def read_ns2(source: TableFile) -> Grid:
-    """Columns id, x, y and z. As in Tcl, a later line overrides an earlier one."""
+    """Reads an ns-2 script as id, x, y and z. As in Tcl, a later line overrides an earlier one."""
     nodes: dict[str, Row] = {}
     moves = False
     # A node takes a line for each axis, and any number for its movement.
@@ -114,7 +117,10 @@ _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{)?""", r
 
 
 def read_arff(source: TableFile) -> Grid:
-    """A nominal attribute has "(category)" after its name, since its values may look like numbers."""
+    """Reads a Weka file.
+
+    A nominal attribute gets "(category)" after its name, since its values may look like numbers.
+    """
     names, rows = [], []
     for number, line in read_lines(source, a_row_a_line=False):
         line = line.strip()

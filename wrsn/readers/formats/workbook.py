@@ -17,7 +17,7 @@ _RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
 def read_workbook(source: TableFile) -> Grid:
-    """The named sheet, or else the only visible one that has numbers."""
+    """Reads the named sheet, or else the only visible one that has numbers."""
     try:
         # openpyxl's warnings are about styles and extensions, which do not matter to the values.
         with warnings.catch_warnings(action="ignore"), source.path.open("rb") as file:

@@ -15,8 +15,8 @@ from wrsn.readers.nodes.headers import (
     METERS,
     POSITION,
     QUANTITIES,
+    Certainty,
     Meaning,
-    Sureness,
     bracketed,
     meaning,
     resembles,
@@ -181,7 +181,7 @@ class Assignment:
         surest = {quantity: _surest(claims, quantity) for quantity in self.wanted}
 
         def strength(pair: tuple[str, str]) -> tuple[int, int, int]:
-            firsts = [claims[surest[axis][0]].sureness for axis in pair if surest[axis]]
+            firsts = [claims[surest[axis][0]].certainty for axis in pair if surest[axis]]
             return len(self.found.keys() & set(pair)), len(firsts), -sum(firsts)
 
         pairs = (DEGREES, METERS) if degrees_first else (METERS, DEGREES)
@@ -219,7 +219,10 @@ class Assignment:
 
     def _ask(self, name: str, said: Meaning) -> Choice:
         """Asks about a column that is not read and may be ours. Gives the choice that leaves it out."""
-        options = [said.quantity, *_ALTERNATIVE.get(said.quantity, []) * (said.sureness == Sureness.POSSIBLE)]
+        options = [
+            said.quantity,
+            *_ALTERNATIVE.get(said.quantity, []) * (said.certainty == Certainty.POSSIBLE),
+        ]
         vacant = [quantity for quantity in options if quantity not in self.found]
         likeliest = (vacant or options)[0]
         if likeliest in self.settled or not (vacant or (said.unit and likeliest != "z")):
@@ -256,16 +259,16 @@ def _weigh(header: str, cells: Sequence[str]) -> Meaning | None:
     """What a column holds or may hold, by its name, its unit and its cells."""
     said = meaning(header)
     if said and said.quantity == "id":
-        return said if said.sureness == Sureness.NAMED or len({*cells, ""}) > len(cells) else None
+        return said if said.certainty == Certainty.NAMED or len({*cells, ""}) > len(cells) else None
     if said and said.quantity in POSITION:
         if said.quantity in METERS and is_in_degrees(header):
             return None  # which of them is the latitude has to be asked
-        if fits(said.quantity, said.unit) or (said.sureness == Sureness.NAMED and bracketed(header)):
+        if fits(said.quantity, said.unit) or (said.certainty == Certainty.NAMED and bracketed(header)):
             return said._replace(
                 unit=said.unit or unit_in(header, said.quantity) * (said.quantity in DEGREES)
             )
         said = None
-    if said and said.sureness == Sureness.NAMED:
+    if said and said.certainty == Certainty.NAMED:
         is_unit = not _QUALIFIER.fullmatch(said.unit) and unit_in(header, said.quantity) in ("", said.unit)
         if fits(said.quantity, said.unit) or (is_unit and said.quantity != "z"):
             return said
@@ -276,25 +279,25 @@ def _weigh(header: str, cells: Sequence[str]) -> Meaning | None:
         return None
     if said and fits(said.quantity, said.unit):
         has_unit = units[0] and fits(said.quantity, units[0])
-        return said._replace(sureness=Sureness.USUAL) if has_unit else said
+        return said._replace(certainty=Certainty.USUAL) if has_unit else said
     hint = resembles(header) or (said.quantity if said and bracketed(header) else None)
     for quantity in (hint, *MEASURED) if hint else MEASURED:
         # Room 12A is not in amperes, a column called w is no unit, and any share may be in percent.
         unit = unit_in(header, quantity) or (units[0] if hint or units[0] not in ("a", "A") else "")
         fitting = len(header) > 1 and unit and fits(quantity, unit)
         if fitting and (quantity == hint or unit_of(quantity, unit, 1.0).name != PERCENT):
-            return Meaning(quantity, unit, Sureness.POSSIBLE)
-    return Meaning(hint, unit_in(header, hint) or units[0], Sureness.POSSIBLE) if hint else None
+            return Meaning(quantity, unit, Certainty.POSSIBLE)
+    return Meaning(hint, unit_in(header, hint) or units[0], Certainty.POSSIBLE) if hint else None
 
 
 def _surest(claims: Mapping[str, Meaning], quantity: str) -> list[str]:
     """The columns that are surely the quantity, and most surely among those."""
     sure = {
-        name: (not fits(quantity, said.unit), said.sureness)
+        name: (not fits(quantity, said.unit), said.certainty)
         for name, said in claims.items()
-        if said.quantity == quantity and said.sureness < Sureness.POSSIBLE
+        if said.quantity == quantity and said.certainty < Certainty.POSSIBLE
     }
-    return [name for name, sureness in sure.items() if sureness == min(sure.values())]
+    return [name for name, certainty in sure.items() if certainty == min(sure.values())]
 
 
 def _quantity_of(ours: str) -> str:

@@ -9,8 +9,8 @@ METERS, DEGREES = ("x", "y"), ("lon", "lat")
 MEASURED = ("rate", "energy", "capacity", "drain")
 
 
-class Sureness(IntEnum):
-    """Of two columns for one quantity, the one with the lower value is read."""
+class Certainty(IntEnum):
+    """How surely a column's name means a quantity. Of two columns, the one with the lower value is read."""
 
     NAMED = 0
     """One of the quantity's own names."""
@@ -83,28 +83,28 @@ LONGEST_NAME = 100
 
 
 class Meaning(NamedTuple):
-    """`unit` is as typed and may be none. A lower `rank` is a plainer name."""
+    """What a column's name says. `unit` is as typed and may be none. A lower `rank` is a plainer name."""
 
     quantity: str
     unit: str
-    sureness: Sureness = Sureness.NAMED
+    certainty: Certainty = Certainty.NAMED
     rank: int = 0
 
 
-def _by_name(synonyms: dict[str, str], sureness: Sureness) -> dict[str, Meaning]:
+def _by_name(synonyms: dict[str, str], certainty: Certainty) -> dict[str, Meaning]:
     return {
-        name: Meaning(quantity, "", sureness, rank)
+        name: Meaning(quantity, "", certainty, rank)
         for quantity, names in synonyms.items()
         for rank, name in enumerate(names.split())
     }
 
 
-_OWN_NAMES = _by_name(_NAMED, Sureness.NAMED)
-_ALL_NAMES = _by_name(_WITH_A_UNIT, Sureness.POSSIBLE) | _by_name(_USUAL, Sureness.USUAL) | _OWN_NAMES
+_OWN_NAMES = _by_name(_NAMED, Certainty.NAMED)
+_ALL_NAMES = _by_name(_WITH_A_UNIT, Certainty.POSSIBLE) | _by_name(_USUAL, Certainty.USUAL) | _OWN_NAMES
 
 
 def bracketed(name: str) -> tuple[str, str] | None:
-    """("x ", "km") for "x (km)"."""
+    """A name and what it has in brackets: ("x ", "km") for "x (km)"."""
     found = _BRACKETS.fullmatch(name) if len(name) <= LONGEST_NAME else None
     return (found[1], found[2].strip()) if found else None
 
@@ -125,8 +125,8 @@ def meaning(name: str) -> Meaning | None:
         said = _look_up(head)
         if said is None or (said.quantity == "id" and rest and not in_brackets):
             continue
-        if said.sureness == Sureness.POSSIBLE and rest:
-            said = said._replace(sureness=Sureness.USUAL)
+        if said.certainty == Certainty.POSSIBLE and rest:
+            said = said._replace(certainty=Certainty.USUAL)
         return said._replace(unit=re.sub(r"^in[ _]", "", rest.strip()))
     return None
 
@@ -137,9 +137,9 @@ def _look_up(typed: str) -> Meaning | None:
         return _ALL_NAMES[name]
     for axis, ending in _DEGREES_AT_THE_END.items():
         if ending.search(typed.strip()):
-            return Meaning(axis, "", Sureness.USUAL)
+            return Meaning(axis, "", Certainty.USUAL)
     said = _ALL_NAMES.get(_OWNER.sub("", name))
-    return said and said._replace(sureness=max(said.sureness, Sureness.USUAL))
+    return said and said._replace(certainty=max(said.certainty, Certainty.USUAL))
 
 
 def resembles(name: str) -> str | None:

@@ -62,7 +62,7 @@ def settle_position(assignment: Assignment, degrees_wanted: bool) -> None:
 
 
 def _both(table: Table, columns: Mapping[str, Column], axes: tuple[str, str]) -> Floats | None:
-    """(n, 2), if both columns are there and have no faults."""
+    """The (n, 2) values of two columns, if both are there and have no faults."""
     read = [read_if_sound(table, axis, columns[axis]) for axis in axes if axis in columns]
     sound = [values for values in read if values is not None]
     return np.column_stack(sound) if len(sound) == 2 else None
@@ -116,7 +116,7 @@ def _likely_pairs(table: Table, numeric: list[str]) -> list[tuple[str, str]]:
 
 
 def _could_be_ids(cells: list[str]) -> bool:
-    """Distinct texts or whole numbers."""
+    """Whether the cells could be ids, which are distinct texts or whole numbers."""
     distinct = all(cells) and len(set(cells)) == len(cells)
     return distinct and all(_WHOLE.fullmatch(cell) or not is_measurement(cell) for cell in cells)
 
@@ -126,7 +126,10 @@ def _says_degrees(table: Table, pair: tuple[str, str]) -> bool:
 
 
 def _in_degrees(table: Table, pair: tuple[str, str]) -> bool:
-    """Whether the file says so, or as meters they would be a tiny field that lies oddly far from (0, 0)."""
+    """Whether two columns seem to be degrees.
+
+    They do if the file says so, or if in meters they would be a tiny field far from (0, 0).
+    """
     positions = _both(table, dict(zip(METERS, map(Column, pair), strict=True)), METERS)
     if positions is None or _says_degrees(table, pair):
         return _says_degrees(table, pair)
@@ -169,7 +172,10 @@ def _reads_as(table: Table, axis: str, name: str) -> bool:
 
 
 def _disagreement(assignment: Assignment, positions: Floats, lat: Floats, lon: Floats) -> Iterator[Problem]:
-    """Compares the sizes of the two layouts, since a map may be turned or shifted and still be true."""
+    """A question if x and y do not fit the file's degrees.
+
+    Only their sizes are compared, since a map may be turned or shifted.
+    """
     true = Projection.around(lat, lon).positions(lat, lon)
     size, true_size = (float(np.sqrt(places.var(axis=0).sum())) for places in (positions, true))
     both = np.concatenate([lat, lon])

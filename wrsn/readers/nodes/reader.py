@@ -12,7 +12,7 @@ from wrsn.errors import InputError, Problem, suggest
 from wrsn.readers import Table, read_table
 from wrsn.readers.cells import split_unit
 from wrsn.readers.nodes.columns import Assignment
-from wrsn.readers.nodes.headers import DEGREES, MEASURED, POSITION, Sureness, meaning
+from wrsn.readers.nodes.headers import DEGREES, MEASURED, POSITION, Certainty, meaning
 from wrsn.readers.nodes.positions import place_rows, settle_position
 from wrsn.readers.nodes.sinks import ask_about_sinks, row_of
 from wrsn.readers.nodes.table import NodeTable, Projection
@@ -111,7 +111,7 @@ def read_nodes(
 
 
 def _further_columns(nodes: Table, names: Sequence[str]) -> tuple[dict[str, Floats], dict[str, str]]:
-    """Those of these columns that are all numbers, which can serve as features. Then the others' faults."""
+    """The columns among these that are all numbers and so can be features, and the faults of the others."""
     columns, faults = {}, {}
     for name in names:
         values, problems = nodes.parse(name)
@@ -125,7 +125,7 @@ def _further_columns(nodes: Table, names: Sequence[str]) -> tuple[dict[str, Floa
 def _is_ours(name: str) -> bool:
     """Whether a name shows that its row is the header. A title may well have a word like load or height."""
     said = meaning(name)
-    return said is not None and said.sureness <= Sureness.USUAL and said.quantity != "z"
+    return said is not None and said.certainty <= Certainty.USUAL and said.quantity != "z"
 
 
 def _read_columns(assignment: Assignment, nodes: Table) -> dict[str, Floats]:
@@ -190,7 +190,7 @@ def factor_column(table: Table, theirs: str) -> str:
 
 
 def read_factors(table: Table, name: str) -> Floats:
-    """Plain numbers, or percent where the header or every cell has the sign."""
+    """Reads a column of factors: plain numbers, or percent where the header or every cell has the sign."""
     cells = table.text(name)
     numbers, units = zip(*map(split_unit, cells), strict=True)
     signed = set(units) == {"%"}

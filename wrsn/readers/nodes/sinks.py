@@ -46,7 +46,7 @@ def ask_about_sinks(assignment: Assignment, ids: list[str], named: Sequence[int]
 
 
 def _likely_sinks(assignment: Assignment, some_are_named: bool) -> Iterator[tuple[list[int], str, bool]]:
-    """Rows, what speaks for their being sinks, and whether they have all that a node needs."""
+    """The rows that seem to be sinks, why they seem so, and whether they have all that a node needs."""
     table, found = assignment.table, assignment.found
     if measured := [found[quantity].name for quantity in MEASURED if quantity in found]:
         yield _empty_in(table, measured), f"has no value in {column_label(measured[0])}", False

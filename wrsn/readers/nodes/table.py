@@ -27,14 +27,14 @@ class Projection:
 
     @classmethod
     def around(cls, latitudes: Floats, longitudes: Floats) -> "Projection":
-        """Centered on the given places."""
+        """The projection that is centered on these places."""
         # A mean of directions, since the mean of 179° and -179° is on the wrong side of the Earth.
         longitude = np.angle(np.exp(1j * np.radians(longitudes)).mean(), deg=True)
         # Rounded, so that the order of the rows leaves no trace in the last digits.
         return cls(round(float(latitudes.mean()), 5), round(float(longitude), 5))
 
     def positions(self, latitudes: Floats, longitudes: Floats) -> Floats:
-        """(n, 2) in m, from degrees."""
+        """The (n, 2) positions in meters of places in degrees."""
         from pyproj import Proj
 
         plane = Proj(proj="aeqd", lat_0=self.latitude, lon_0=self.longitude, ellps="WGS84")
@@ -48,7 +48,7 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class NodeTable:
-    """A row per node. A quantity that the file does not give is None."""
+    """The nodes of a file, a row for each. A quantity that the file does not give is None."""
 
     ids: tuple[str, ...]
     positions: Floats

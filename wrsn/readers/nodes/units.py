@@ -52,14 +52,17 @@ _CURRENT = re.compile(r"([muµμ]?)A(?:/h|(h/[a-z]+))?")
 
 
 class Unit(NamedTuple):
-    """Values times `factor` are SI or degrees. `name` is empty if no unit was stated."""
+    """A column's unit. Values times `factor` are SI or degrees. `name` is empty if no unit was stated."""
 
     name: str = ""
     factor: float = 1.0
 
 
 def unit_of(quantity: str, typed: str, voltage: float | None, capitals: bool = False) -> Unit:
-    """Raises a ValueError with cause and remedy. `capitals` says that the header has no lower case."""
+    """The unit that a text means for a quantity.
+
+    Raises a ValueError with cause and remedy. `capitals` says that the header has no lower case.
+    """
     if quantity == "id" or not typed:
         return Unit()
     if quantity in ("lat", "lon"):

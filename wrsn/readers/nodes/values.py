@@ -66,7 +66,7 @@ def with_cell_unit(
 
 
 def read_values(table: Table, quantity: str, column: Column, cells: list[str] | None = None) -> Reading:
-    """`cells` stand in for the column's own."""
+    """Reads a column in SI units or degrees. `cells`, if given, stand in for its own."""
     if quantity in ("lat", "lon"):
         values, problems = _degrees(table, quantity, column)
     else:
@@ -98,7 +98,10 @@ def read_if_sound(table: Table, quantity: str, column: Column) -> Floats | None:
 
 
 def scaled(values: Floats, factor: float) -> Floats:
-    """In decimals, so that 1.1 kJ is the very 1100 J of a capacity given elsewhere."""
+    """The values times a factor.
+
+    It works in decimals, so that 1.1 kJ is exactly the 1100 J of a capacity given elsewhere.
+    """
     if factor == 1:
         return values
     exact = Decimal(f"{factor:.15g}")
@@ -143,7 +146,7 @@ def angle_parts(table: Table, axis: str, name: str) -> list[str]:
 
 
 def _hemisphere(table: Table, axis: str, cells: list[str], following: list[str]) -> list[str]:
-    """A column of the axis's letters that is named for them, or that follows and may well mean them."""
+    """The column that holds N and S, or E and W, for a column of degrees, if there is one."""
     if any(cell.startswith(("-", "−")) or cell.lower().strip("nsew") != cell.lower() for cell in cells):
         return []
     sides = {word for word, side in HEMISPHERES.items() if side.axis == axis}

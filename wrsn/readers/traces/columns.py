@@ -19,7 +19,7 @@ class Given(NamedTuple):
 
 
 def given_columns(keys: Trace.Keys, ours: str) -> Given:
-    """`ours` is "time" or "power". The names are as the scenario has them."""
+    """What the scenario says of the "time" or the "power", with the columns' names as it has them."""
     for key, theirs in (keys.columns or {}).items():
         if (found := COLUMN_KEY.fullmatch(key)) and found[1] == ours:
             return Given(theirs if isinstance(theirs, list) else [str(theirs)], found[2] or "")

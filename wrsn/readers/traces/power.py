@@ -128,7 +128,10 @@ class PowerReader:
         return columns_line(self.keys, "power", self.name, unit)
 
     def read(self, seconds: Floats, given: Given, of_format: str = "") -> Power:
-        """`seconds` are the rows' times. `of_format` is the unit that the file's format lays down, if any."""
+        """Reads the watts of each row.
+
+        `seconds` are the rows' times. `of_format` is the unit that the file's format lays down, if any.
+        """
         panel, (typed, cells) = self.keys.panel, self.stated()
         typed = given.unit or typed or of_format
         if not typed:
@@ -248,7 +251,7 @@ class PowerReader:
         return usual
 
     def without_night_offset(self, values: Floats, seconds: Floats, per_area: bool) -> Floats:
-        """A small negative reading is 0. Any other, and one amid bright rows, is missing."""
+        """The values with small negative readings as 0. A large one, or one amid bright rows, is missing."""
         peak = np.nanmax(values, initial=0)
         bright = np.pad(values > peak / 10, 1)
         close = np.pad(np.abs(np.diff(seconds)) <= HOUR, 1)

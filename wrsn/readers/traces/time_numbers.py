@@ -117,7 +117,10 @@ def _called(word: str) -> str:
 
 
 def _form_of_padded(cells: list[str], values: Floats) -> str:
-    """Cells of one length that begin with zeros, as 0630 does, are times of day."""
+    """ "hhmm" or "hhmmss" if the cells have that length and some begin with a zero, as 0630 does.
+
+    Otherwise "".
+    """
     form = {4: "hhmm", 6: "hhmmss"}.get(len(cells[0]), "")
     padded = all(cell.isdigit() and len(cell) == len(form) for cell in cells) and min(cells)[0] == "0"
     return form if padded and not np.isnan(_clock_seconds(values, form)).any() else ""

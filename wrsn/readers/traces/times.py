@@ -75,7 +75,7 @@ def read_times(table: Table, keys: Trace.Keys) -> Times:
 
 class _TimeReader(TimeColumns):
     def read(self, given: list[str]) -> Times:
-        """The time is a whole stamp, or else a day and a time of day, or else a number."""
+        """Reads the time from a whole stamp, or else from a day and a time of day, or else from a number."""
         table, found = self.table, defaultdict[str, list[str]](list)
         if not given and table.header is None and len(table.names) == 2:
             given = [table.names[0]]
@@ -138,7 +138,10 @@ class _TimeReader(TimeColumns):
         return {part: found[part][0] for part in parts}
 
     def agreed(self, readings: list[Times]) -> Times:
-        """Several columns, such as local time and UTC, are no question if they give the same seconds."""
+        """The times that several columns agree on, such as local time and UTC.
+
+        If they differ, that is a question.
+        """
         if not all(np.allclose(times.seconds, readings[0].seconds, rtol=0, atol=1) for times in readings):
             names = [times.column.name for times in readings]
             raise self.question(f"{listed(map(quoted, names))} may each be the time", names[0])

@@ -1,4 +1,4 @@
-"""One module for each kind of figure."""
+"""The figures, with those of one subject in one file."""
 
 from wrsn.report.figures.clustering import clusters, convergence, memberships, validity
 from wrsn.report.figures.energies import energy, spread

@@ -73,8 +73,10 @@ def clusters(results: Results | Run, ax: Target = None, *, seed: int | None = No
         The figure, with a row of `data` for each node and each stop, in meters.
 
     Examples:
-        >>> len(wrsn.report.clusters(results, strategies=["kmeans", "fcm"]).axes)
-        2
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> int((wrsn.report.clusters(run).data.feature == "node").sum())
+        100
     """
     with open_canvas(results, ax, options) as canvas:
         runs = _runs(canvas, seed, "no strategy forms clusters")
@@ -129,7 +131,9 @@ def memberships(
         The figure, with a row of `data` for each node and cluster.
 
     Examples:
-        >>> data = wrsn.report.memberships(results).data
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> data = wrsn.report.memberships(run).data
         >>> round(float(data.groupby("id").membership.sum().max()), 6)
         1.0
     """
@@ -183,7 +187,9 @@ def convergence(
         The figure, with a row of `data` for each iteration.
 
     Examples:
-        >>> wrsn.report.convergence(results).data.objective.is_monotonic_decreasing
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> wrsn.report.convergence(run).data.objective.is_monotonic_decreasing
         True
     """
     with open_canvas(results, ax, options) as canvas:
@@ -229,7 +235,9 @@ def validity(
         The figure, with a row of `data` for each number of clusters.
 
     Examples:
-        >>> int(wrsn.report.validity(results, index="partition_coefficient").data.clusters.min())
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> int(wrsn.report.validity(run, index="partition_coefficient").data.clusters.min())
         2
     """
     checked({"index": index})

@@ -27,9 +27,23 @@ _USES = {
 
 
 def energy(results: Results | Run, ax: Target = None, **options: Any) -> Plot:
-    """The shares of all that the chargers spent, over all seeds, beside the mean power that they drew.
+    """Draws what the chargers spent their energy on, as shares over all seeds, beside their mean power.
 
     Where the loss in the air is not known, neither are the shares. The bars then show each use's mean power.
+
+    Args:
+        results: a campaign's results, or a single run.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with the shares and the watts of each strategy in `data`.
+
+    Examples:
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> wrsn.report.energy(run).data.strategy.unique().tolist()
+        ['fcm']
     """
     with open_canvas(results, ax, options) as canvas:
         runs = canvas.shown.runs.set_index("strategy").loc[canvas.shown.names]
@@ -112,7 +126,22 @@ _MOST_SEEDS = 100
 
 
 def spread(results: Results | Run, ax: Target = None, **options: Any) -> Plot:
-    """The energy that nodes have left at the end, from the emptiest to the fullest."""
+    """Draws the energy that the nodes have left at the end, from the emptiest to the fullest.
+
+    Args:
+        results: a campaign's results, or a single run.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with the curve of each strategy in `data`, in joules.
+
+    Examples:
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> wrsn.report.spread(run).data.strategy.unique().tolist()
+        ['fcm']
+    """
     with open_canvas(results, ax, options) as canvas:
         shown, parts = canvas.shown, []
         (axes,) = canvas.panels(1, 2.2 * canvas.zoom, width=canvas.for_curves())

@@ -40,8 +40,10 @@ def deployment(results: Results | Run, ax: Target = None, *, seed: int | None = 
         The figure, with a row of `data` for each place, in meters.
 
     Examples:
-        >>> int((wrsn.report.deployment(results).data.feature == "node").sum())
-        20
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> int((wrsn.report.deployment(run).data.feature == "node").sum())
+        100
     """
     with open_canvas(results, ax, options) as canvas:
         name = canvas.shown.featured(canvas.shown.names)
@@ -80,7 +82,9 @@ def path(
         The figure, with a row of `data` for each visit, drive and other stop, in meters and seconds.
 
     Examples:
-        >>> data = wrsn.report.path(results, visits=3).data
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> data = wrsn.report.path(run, visits=3).data
         >>> data[data.feature == "visit"].order.tolist()
         [1, 2, 3]
     """

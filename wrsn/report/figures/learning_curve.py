@@ -12,7 +12,7 @@ from wrsn.report.plotting.style import paper_style
 
 
 def learning_curve(curve: pd.DataFrame, networks: int) -> Plot:
-    """`curve` is that of a `wrsn.learning.Training`, measured on so many `networks`."""
+    """Draws the `curve` of a `wrsn.learning.Training`, which was measured on so many `networks`."""
     style, time = styles_of(["learned"])["learned"], scale_of(curve["lifetime_s"], "s")
     x, y = curve["generation"], curve["lifetime_s"] / time.size
     censored, kept = curve["censored_runs"] > 0, curve["kept"]

@@ -18,7 +18,23 @@ _GOLDEN = 0.6180339887
 
 
 def lifetime(results: Results, ax: Target = None, **options: Any) -> Plot:
-    """Lifetime by strategy: a marker for each seed, a bar at the median, and the bound if it was computed."""
+    """Draws each strategy's lifetimes: a marker for each seed, a bar at the median, and any bound.
+
+    Args:
+        results: a campaign's results.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each run, in seconds.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> results = wrsn.run(scenario, "example", jobs=1, report=False)
+        >>> len(wrsn.report.lifetime(results).data)
+        6
+    """
     with open_canvas(results, ax, options) as canvas:
         shown = canvas.shown
         groups = [shown.of(name).assign(is_bound=False) for name in shown.names]
@@ -76,7 +92,23 @@ def lifetime(results: Results, ax: Target = None, **options: Any) -> Plot:
 
 
 def survival(results: Results, ax: Target = None, **options: Any) -> Plot:
-    """The share of seeds whose network is still alive, over time."""
+    """Draws the share of the seeds whose network is still alive, over time.
+
+    Args:
+        results: a campaign's results.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each step of each curve.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> results = wrsn.run(scenario, "example", jobs=1, report=False)
+        >>> wrsn.report.survival(results).data.strategy.unique().tolist()
+        ['kmeans', 'fcm']
+    """
     with open_canvas(results, ax, options) as canvas:
         shown, parts = canvas.shown, []
         runs = shown.runs[shown.runs["strategy"].isin(shown.names)]

@@ -51,7 +51,7 @@ class Hardware:
         )
 
     def beams_in(self, site: Site, frames: dict[str, NDArray[Any]], frame: int) -> list[NDArray[np.float64]]:
-        """The outlines of those that are on in a frame."""
+        """The outlines of the beams that are on in a frame."""
         on = frames["transmitting"][frame]
         places = np.column_stack([frames["charger_x_m"][frame], frames["charger_y_m"][frame]])
         headings = frames["heading_rad"][frame] if "heading_rad" in frames else np.zeros(len(on))
@@ -59,7 +59,7 @@ class Hardware:
 
 
 def add_beams(axes: Axes, **style: Any) -> PolyCollection:
-    """An empty collection, for `outlines`."""
+    """Adds an empty collection of beams to the Axes, to be filled from `outlines`."""
     beams = PolyCollection([], **style)
     axes.add_collection(beams, autolim=False)
     return beams
@@ -80,7 +80,7 @@ FIRST_BEAMS = 10  # more would hide the network
 
 
 def charger_features(site: Site, detail: Tables) -> list[pd.DataFrame]:
-    """Rows for the map's data."""
+    """The chargers and their beams, as rows of the map's data."""
     hardware, visits = Hardware.of(site, detail), detail["visits"]
     x, y = hardware.depots[hardware.stands].T
     ranges = hardware.ranges[hardware.stands]
@@ -95,7 +95,7 @@ def charger_features(site: Site, detail: Tables) -> list[pd.DataFrame]:
 
 
 def draw_chargers(axes: Axes, site: Site, features: pd.DataFrame) -> dict[str, Handle]:
-    """Returns the legend entries."""
+    """Draws the standing chargers and the beams, and returns their legend entries."""
     entries: dict[str, Handle] = {}
     standing, beams = (features[features["feature"] == kind] for kind in ("standing", "beam"))
     if len(standing):
@@ -174,7 +174,7 @@ def most_buffered(runs: Iterable[Tables]) -> float:
 
 
 class BufferMarks:
-    """Panels that are given the same `most` bits can be compared."""
+    """Squares that show how full each buffer got. Panels with the same `most` bits can be compared."""
 
     def __init__(self, axes: Axes, nodes: NDArray[np.float64], node_size: float, most: float) -> None:
         self._side, self._most = _WIDEST * node_size, most

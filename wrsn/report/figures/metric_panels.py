@@ -29,7 +29,7 @@ _COLUMNS = ["value", "low", "high", "kind"]
 
 @dataclass(frozen=True)
 class Estimates:
-    """`table` has a row for each sweep point and strategy."""
+    """A metric's means with their intervals. `table` has a row for each sweep point and strategy."""
 
     table: pd.DataFrame
     info: MetricInfo
@@ -124,7 +124,7 @@ class MetricPanels:
         self.inches = canvas.inches(width) / columns
 
     def rows(self, point: dict[str, Any], name: str) -> pd.DataFrame:
-        """Those of one strategy in one panel."""
+        """The estimates of one strategy in one panel."""
         return rows_at(self.data, {**point, "strategy": name})
 
     def heights(self, rows: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
@@ -136,7 +136,7 @@ class MetricPanels:
         return value, low, high
 
     def mark_one_sided(self, axes: Axes, x: Floats, rows: pd.DataFrame, color: str, where: Transform) -> None:
-        """A caret toward the true value, beside each that rests on censored runs."""
+        """Draws a caret beside each value that rests on censored runs, pointing toward the true value."""
         y = self.heights(rows)[0]
         for kind, (caret, rise) in _CARETS.items():
             these = (rows["kind"] == kind).to_numpy()
@@ -175,7 +175,7 @@ class MetricPanels:
         return canvas.finish(self.data, caption, one_point=False, says_nothing=nothing)
 
     def _y_axis(self, axes: Axes, logarithmic: bool) -> None:
-        """The same limits for all panels."""
+        """Sets up the y axis, with the same limits for all panels."""
         values, low, high = self.heights(self.data.dropna(subset="value"))
         ends = np.concatenate([values, low, high]) if self._with_intervals else values
         axes.grid(axis="y")

@@ -70,6 +70,9 @@ def maps(
         The figure, with a row of `data` for everything on the map.
 
     Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> results = wrsn.run(scenario, "example", jobs=1, report=False)
         >>> plot = wrsn.report.maps(results, layers=["clusters", "stops", "ranges"])
         >>> len(plot.axes)
         2
@@ -139,7 +142,7 @@ def _reading(data: pd.DataFrame, on: Set[str]) -> str:
 
 
 def _only(features: pd.DataFrame, on: Set[str]) -> pd.DataFrame:
-    """The rows and columns of the layers that are on."""
+    """The map's data, with only the rows and columns of the layers that are on."""
     hidden = [row for layer, row in _ROWS.items() if layer not in on]
     columns = [column for layer, column in _COLUMNS.items() if layer not in on]
     return features[~features["feature"].isin(hidden)].drop(columns=columns, errors="ignore")

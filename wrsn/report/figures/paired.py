@@ -33,7 +33,24 @@ _INGREDIENTS = {
 
 
 def ratios(results: Results, ax: Target = None, *, baseline: str | None = None, **options: Any) -> Plot:
-    """Each strategy's lifetime over that of `baseline`, which is the scenario's unless given."""
+    """Draws each strategy's lifetime as a multiple of the baseline's, with its 95 % interval.
+
+    Args:
+        results: a campaign's results.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        baseline: the strategy to compare with; by default the scenario's.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each strategy but the baseline.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> results = wrsn.run(scenario, "example", jobs=1, report=False)
+        >>> wrsn.report.ratios(results, baseline="kmeans").data.strategy.tolist()
+        ['fcm']
+    """
     with open_canvas(results, ax, options) as canvas:
         base = canvas.shown.baseline if baseline is None else baseline
         check_strategy(base, canvas.shown.results.strategies, "baseline")
@@ -55,7 +72,25 @@ def ratios(results: Results, ax: Target = None, *, baseline: str | None = None, 
 
 
 def ladder(results: Results, ax: Target = None, **options: Any) -> Plot:
-    """What routing, weighting, features and fuzziness each add, from strategies that differ in that alone."""
+    """Draws what each ingredient adds, such as features, weights or fuzziness.
+
+    Each row compares two strategies that differ in that ingredient alone.
+
+    Args:
+        results: a campaign's results.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each such pair.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["hcm", "fcm"]}
+        >>> results = wrsn.run(scenario, "ladder", jobs=1, report=False)
+        >>> wrsn.report.ladder(results).data.ingredient.tolist()
+        ['Fuzziness']
+    """
     with open_canvas(results, ax, options) as canvas:
         shown, styles = canvas.shown, canvas.styles
         labels: list[str] = []

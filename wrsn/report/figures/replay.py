@@ -49,10 +49,23 @@ def write_replay(
     fps: float = 8,
     **options: Any,
 ) -> Path:
-    """Write a GIF of one or two `strategies` on `seed`, chosen by default as for `maps`.
+    """Writes a run as an animated GIF. Every frame is a stored instant of the run.
 
-    Every frame is a stored instant of the run. `out` is by default replay.gif in the results' folder,
-    or for a single run in the current one.
+    Args:
+        results: a campaign's results, or a single run.
+        out: the file; by default replay.gif in the results' folder, or for a single run in the current one.
+        seed: the network to show; by default the typical one.
+        fps: frames per second.
+        **options: the options of every figure. `strategies` names one or two, by default as for `maps`.
+
+    Returns:
+        The path of the GIF.
+
+    Examples:
+        >>> import wrsn
+        >>> run = wrsn.simulate({"horizon": "1 h", "network": {"nodes": {"count": 100}}}, "fcm")
+        >>> wrsn.report.write_replay(run, "fcm.gif").name
+        'fcm.gif'
     """
     is_beside_store = out is None and isinstance(results, Results)
     results = as_results(results)
@@ -141,7 +154,10 @@ class Film:
         ]
 
     def frames(self) -> list[Image.Image]:
-        """Only what moves is drawn again, and one palette serves all frames, so nothing flickers."""
+        """The frames of the GIF.
+
+        Only what moves is drawn again, and all share one palette, so nothing flickers.
+        """
         agg: Any = cast(FigureCanvasAgg, self.figure.canvas)
         for artist in self.show(0):
             artist.set_animated(True)
@@ -161,7 +177,7 @@ class Film:
 
 
 class Panel:
-    """One run. After its end it keeps its last picture."""
+    """The panel of one run. After the run's end it keeps its last picture."""
 
     def __init__(
         self, axes: Axes, site: Site, run: pd.Series, detail: Tables, size: float, unit: Scale, fullest: float

@@ -23,7 +23,24 @@ _HALF_ROW = 0.45  # a little short of the next row
 
 
 def sustain(results: Results, ax: Target = None, *, find: str | None = None, **options: Any) -> Plot:
-    """What `wrsn sustain` found: `find` is "traffic" or "chargers", by default the first searched."""
+    """Draws what `wrsn.sustain` found for each strategy.
+
+    Args:
+        results: a campaign's results.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        find: "traffic" or "chargers"; by default the first that was searched.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each strategy and bound.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 2, "network": {"nodes": {"count": 100}}, "strategies": ["none"]}
+        >>> results = wrsn.sustain(scenario, "searched", jobs=1, report=False)
+        >>> wrsn.report.sustain(results).data.strategy.tolist()
+        ['none', 'bound']
+    """
     with open_canvas(results, ax, options) as canvas:
         shown, table = canvas.shown, canvas.shown.results.sustain
         if table is not None:
@@ -79,7 +96,10 @@ def sustain(results: Results, ax: Target = None, *, find: str | None = None, **o
 
 
 def _mark_bounds(axes: Axes, data: pd.DataFrame, bound_names: Mapping[str, str]) -> None:
-    """A lone bound runs through all rows. Of several, each stands in the rows of the strategies it limits."""
+    """Draws the bounds.
+
+    A lone bound runs through all rows. Of several, each stands in the rows of the strategies it limits.
+    """
     bounds = data[data["is_bound"]].set_index("strategy")["value"]
     look: dict[str, Any] = {"linewidth": 0.6, "zorder": 1.5, **bound_style("bound").line()}
     if len(bounds) == 1:

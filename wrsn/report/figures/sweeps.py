@@ -27,11 +27,28 @@ def sweep(
     x: str | None = None,
     **options: Any,
 ) -> Plot:
-    """`metric` against the swept key `x`, which by default is the numeric one with the most values.
+    """Draws a metric against a swept key, with a line for each strategy.
 
-    `metric` is a numeric column of runs.csv, "ratio" for the paired ratio to the baseline, or
-    "sustain_traffic" or "sustain_chargers"; by default the scenario's first. Other keys make panels,
-    unless `at` fixes them.
+    Other swept keys make panels, unless the option `at` fixes them.
+
+    Args:
+        results: a campaign's results.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        metric: a numeric column of runs.csv, "ratio" for the paired ratio to the baseline, "sustain_traffic"
+            or "sustain_chargers". By default the scenario's first metric.
+        x: the swept key on the x axis; by default the numeric one with the most values.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each sweep point and strategy.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 2, "network": {"nodes": {"count": 100}}, "strategies": ["none"]}
+        >>> scenario["sweep"] = {"network.traffic.scale": [1, 2]}
+        >>> results = wrsn.run(scenario, "swept", jobs=1, report=False)
+        >>> len(wrsn.report.sweep(results, metric="lifetime_s").data)
+        2
     """
     with open_canvas(results, ax, options) as canvas:
         key = canvas.shown.across(x)
@@ -99,7 +116,24 @@ def bars(
     x: str | None = None,
     **options: Any,
 ) -> Plot:
-    """`metric` as bars. `metric` and `x` are those of `sweep`; with no swept key there is one group."""
+    """Draws a metric as bars, with a group for each value of a swept key, or one group if there is none.
+
+    Args:
+        results: a campaign's results.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        metric, x: as for `sweep`.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each bar.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"seeds": 3, "network": {"nodes": {"count": 100}}, "strategies": ["kmeans", "fcm"]}
+        >>> results = wrsn.run(scenario, "example", jobs=1, report=False)
+        >>> len(wrsn.report.bars(results, metric="travel_m").data)
+        2
+    """
     with open_canvas(results, ax, options) as canvas:
         key = canvas.shown.across(x)
         panels = MetricPanels(canvas, metric or canvas.shown.results.compared[0], key)
@@ -144,7 +178,10 @@ _MOST_OVERLAPPING = 2  # bands that can still be told apart, in gray too
 
 
 def errors_as(options: Mapping[str, Any], intervals: pd.DataFrame, place: list[str]) -> str:
-    """ "bars", "bands" or "none". `intervals` has `strategy`, `low`, `high`, and the columns of `place`."""
+    """How to show the intervals: "bars", "bands" or "none".
+
+    `intervals` has `strategy`, `low`, `high`, and the columns of `place`.
+    """
     if (wanted := options.get("errors", "auto")) != "auto":
         return str(wanted)
     known = intervals.dropna(subset=["low", "high"]).sort_values("low")

@@ -31,10 +31,25 @@ _MANY_NODES = 20  # among which one death makes no figure
 
 
 def alive(results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Any) -> Plot:
-    """The number of live nodes over time: see `residual` for which runs are shown.
+    """Draws the number of live nodes over time.
 
-    If some live nodes are ever cut off, a second panel counts those that reach a sink. On a single Axes of
-    your own, they are faint curves under the others.
+    If live nodes are ever cut off, a second panel counts those that reach a sink. On a single Axes of your
+    own, they are faint curves under the others.
+
+    Args:
+        results: a campaign's results, or a single run.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        seed: the network to show. By default all under `run_until: horizon`, and otherwise the typical one.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each strategy and instant.
+
+    Examples:
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> wrsn.report.alive(run).axes[0].get_ylabel()
+        'Nodes alive'
     """
     with open_canvas(results, ax, options) as canvas:
         data, source = _series(canvas, ["alive", "connected"], seed)
@@ -69,9 +84,24 @@ def alive(results: Results | Run, ax: Target = None, *, seed: int | None = None,
 
 
 def coverage(results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Any) -> Plot:
-    """The share of targets whose data reaches a sink, over time: see `residual` for which runs are shown.
+    """Draws the share of the targets whose data reaches a sink, over time.
 
-    Without targets it is the share of the nodes that have data.
+    Without targets, it is the share of the nodes that have data.
+
+    Args:
+        results: a campaign's results, or a single run.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        seed: the network to show. By default all under `run_until: horizon`, and otherwise the typical one.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each strategy and instant.
+
+    Examples:
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> len(wrsn.report.coverage(run).axes)
+        1
     """
     results = as_results(results)
     if "covered_share" not in results.runs:
@@ -107,10 +137,26 @@ def residual(
     seed: int | None = None,
     **options: Any,
 ) -> Plot:
-    """The nodes' mean and least residual energy over time, or just the one named by `of`.
+    """Draws the nodes' mean and least residual energy over time.
 
     With `run_until: horizon` it shows the mean over seeds with a 95 % band. Otherwise runs end at different
-    times and a mean would favor survivors, so it shows one seed: `seed`, or the typical one.
+    times, and a mean would favor the survivors, so it shows one seed.
+
+    Args:
+        results: a campaign's results, or a single run.
+        ax: the Axes to draw on. By default it makes a figure of its own.
+        of: "mean" or "least", to draw only that one.
+        seed: the network to show. By default all under `run_until: horizon`, and otherwise the typical one.
+        **options: the options of every figure, such as `labels` and `width`.
+
+    Returns:
+        The figure, with a row of `data` for each strategy and instant, in seconds and joules.
+
+    Examples:
+        >>> import wrsn
+        >>> run = wrsn.simulate({"network": {"nodes": {"count": 100}}}, "fcm")
+        >>> len(wrsn.report.residual(run, of="mean").axes)
+        1
     """
     if of is not None and of not in _ENERGIES:
         raise InputError(Problem("of", f"'{of}' is not a kind of residual energy", suggest(of, _ENERGIES)))
@@ -180,7 +226,10 @@ def _timeline(detail: Tables) -> pd.DataFrame:
 
 
 def _at_each_death(sampled: pd.DataFrame, died: Floats, run: pd.Series) -> pd.DataFrame:
-    """The live nodes to the instant, unless nodes revive. Those that reach a sink are known by samples."""
+    """The number of live nodes, exact at each death unless nodes revive.
+
+    The number that reach a sink is known only at the stored instants.
+    """
     died, count = np.sort(died[~np.isnan(died)]), len(died)
     if len(died) != run["dead_nodes"] or not np.isclose(run["downtime_s"], (run["ended_s"] - died).sum()):
         return sampled
@@ -195,7 +244,10 @@ def _at_each_death(sampled: pd.DataFrame, died: Floats, run: pd.Series) -> pd.Da
 
 
 def _averaged(timelines: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    """Runs to the horizon are sampled at the same instants. One that ended early keeps its last value."""
+    """The mean over runs, which are all sampled at the same instants.
+
+    A run that ended early keeps its last value.
+    """
     times = max((timeline["time_s"].to_numpy() for timeline in timelines), key=lambda times: times[-1])
     table = {"time_s": times}
     for column in columns:

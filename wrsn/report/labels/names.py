@@ -38,7 +38,7 @@ def drawable_metrics(columns: Iterable[str]) -> list[str]:
 
 
 def metric_info(results: Results, metric: str) -> MetricInfo:
-    """Of anything that a figure can show as a metric. Other names are refused."""
+    """The title and unit of anything that a figure can show as a metric. Other names are refused."""
     searched = [] if results.sustain is None else results.sustain["quantity"].unique()
     if metric == "ratio":
         return DERIVED_METRICS[metric]

@@ -14,7 +14,7 @@ from wrsn.scenario.serialization import PARTS_WITH_FILES
 
 
 class StoredKeys:
-    """A mapping for each sweep point. A key that differs among them reads as "50 or 100"."""
+    """The stored keys of each sweep point, as text. A key that differs among them reads as "50 or 100"."""
 
     def __init__(self, variants: Iterable[Mapping[str, Any]]) -> None:
         self.variants = list(variants)
@@ -57,7 +57,7 @@ class StoredKeys:
 
 
 def spelled(value: Any, unit: str) -> str:
-    """A number, a point, a distribution or a name. Text that carries its own unit stays as typed."""
+    """A number, a point, a distribution or a name as text. Text that carries its own unit stays as typed."""
     match value:
         case {"uniform": [low, high]}:
             return f"uniform from {spelled(low, unit)} to {spelled(high, unit)}"
@@ -116,7 +116,10 @@ def _lookup(mapping: Any, key: str) -> Any:
 
 
 def _world(results: Results, point: SweepPoint) -> dict[str, Any]:
-    """All that decided a point's runs. It knows a file only by its contents, so the name is added."""
+    """All the keys that decided a point's runs.
+
+    These know a file only by its contents, so its name is added.
+    """
     world = copy.deepcopy(point.world)
     swept = {key: _decoded(value) for key, value in point.values.items()}
     for part in PARTS_WITH_FILES:

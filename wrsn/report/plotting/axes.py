@@ -45,7 +45,7 @@ def log_axis(axis: Axis, low: float, high: float, most: int = 7, margin: float =
 
 
 def whole_ticks(axis: Axis, most: int = 5) -> None:
-    """Ticks for a count."""
+    """Gives an axis of counts ticks at whole numbers only."""
     axis.set_major_locator(MaxNLocator(most, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
@@ -53,7 +53,7 @@ _REMEDY = "Leave it out, or give it to other figures alone with --figure or per_
 
 
 def set_labels(panels: Sequence[Axes], labels: Mapping[str, str]) -> None:
-    """`labels`, by "x" or "y", take the place of the figure's own."""
+    """Puts the user's `labels`, by "x" or "y", in place of the figure's own."""
     figure = panels[0].figure
     for side, label in labels.items():
         titled = [axes for axes in panels if getattr(axes, f"get_{side}label")()]
@@ -67,7 +67,10 @@ def set_labels(panels: Sequence[Axes], labels: Mapping[str, str]) -> None:
 def set_scales_and_limits(
     panels: Sequence[Axes], options: Mapping[str, Any], of_names: Collection[str]
 ) -> None:
-    """`of_names` holds "x" or "y" if that axis lists names, which have neither a scale nor limits."""
+    """Applies the user's scales and limits.
+
+    `of_names` holds "x" or "y" if that axis lists names, which have neither a scale nor limits.
+    """
     for side in "xy":
         scale, limits = options.get(f"{side}scale"), options.get(f"{side}lim")
         for option in options.keys() & {f"{side}scale", f"{side}lim"} if side in of_names else ():
@@ -108,7 +111,7 @@ def _set_limits(axes: Axes, side: str, limits: Sequence[float | None]) -> None:
 
 
 def _clip_markers(axes: Axes) -> None:
-    """Markers may overhang the frame, but not where the user's axis leaves them outside."""
+    """Hides the markers that the user's limits leave outside. Others may overhang the frame."""
     (left, right), (bottom, top) = sorted(axes.get_xlim()), sorted(axes.get_ylim())
     for line in axes.lines:
         x, y = np.asarray(line.get_xydata()).T

@@ -81,7 +81,7 @@ class Canvas:
         return inches(self.options.get("width") or default)
 
     def for_curves(self) -> str:
-        """Many curves, and their legend, need both columns."""
+        """Widens the figure to both columns of a page, if it has many curves."""
         return "single" if len(self.shown.names) <= 8 else "double"
 
     def panels(
@@ -247,7 +247,7 @@ class Canvas:
         self.figure.set_figheight(self.figure.get_figheight() + _LINE * self.zoom)
 
     def _lay_out(self) -> None:
-        """Once and for all, so that every format agrees and none needs a second pass."""
+        """Fixes the layout once, so that every format agrees and none needs a second pass."""
         figure, engine = self.figure, cast(Any, self.figure.get_layout_engine())
         # The layout engine clips the labels of true-to-scale axes. So these are laid out as free ones, and
         # the figure's height is then set to fit them.

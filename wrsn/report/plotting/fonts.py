@@ -54,7 +54,10 @@ def fallback_fonts() -> Iterator[None]:
 
 
 def set_formulas_in_fallbacks(figure: Figure, formulas: Iterable[str]) -> None:
-    """A text with a formula is set in its first font alone. So with Chinese, that must be a fallback."""
+    """Sets Chinese texts that have a formula in a fallback font.
+
+    A text with a formula can have only one font.
+    """
     for text in figure.findobj(Text) if installed_fallbacks() else ():
         if any(map(is_wide, text.get_text())) and any(formula in text.get_text() for formula in formulas):
             text.set_fontfamily(installed_fallbacks())

@@ -61,7 +61,7 @@ def check_formats(formats: Iterable[str]) -> list[str]:
 
 @contextmanager
 def _quiet_subsetting() -> Iterator[None]:
-    """fontTools remarks on each table that it leaves out of an embedded font, which no reader can act on."""
+    """Silences fontTools' remarks on each table that it leaves out of an embedded font."""
     logger = logging.getLogger("fontTools")
     level = logger.level
     logger.setLevel(logging.ERROR)
@@ -85,7 +85,7 @@ def _eps(figure: Figure) -> bytes:
 
 
 def _tiff(figure: Figure) -> bytes:
-    """Compressed without loss, and with no alpha channel."""
+    """The figure as a TIFF, compressed without loss, and with no alpha channel."""
     styled = mpl.rcParams["savefig.dpi"]
     dpi = _PRINT_DPI if styled == "figure" else max(styled, _PRINT_DPI)
     buffer = io.BytesIO()
@@ -100,7 +100,10 @@ _OUTLINE_ALPHA = 0.45
 
 @contextmanager
 def opaque(figure: Figure) -> Iterator[None]:
-    """Shading takes the tint that it has on the page. Bands then hide each other, so they get outlines."""
+    """Replaces transparent colors by the tints that they have on the page.
+
+    Bands then hide each other, so they get outlines.
+    """
     with ExitStack() as undo:
         for axes in figure.axes:
             for shading in [each for each in axes.collections if each.get_alpha() not in (None, 1)]:

@@ -31,7 +31,7 @@ FIGURE_OPTIONS = {*FigureKeys.model_fields, "language", "style"} - OWN_KEYS
 
 
 def stored_options(scenario: Mapping[str, Any]) -> dict[str, Any]:
-    """The `report` section of a stored scenario. It may dress presets that this run left out."""
+    """The `report` section of a stored scenario, without labels and colors for presets that did not run."""
     stored = _validated(scenario["report"])
     for section in (stored, *stored.get("per_figure", {}).values()):
         for key in section.keys() & {"labels", "colors"}:
@@ -41,7 +41,10 @@ def stored_options(scenario: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def checked(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Keywords, held to the rules of the scenario's section. Those that are not set are left out."""
+    """The keywords of a figure, checked by the rules of the scenario's `report`.
+
+    Those that are not set are left out.
+    """
     given = {key: value for key, value in options.items() if _is_set(value)}
     # Python has more ways to give these than YAML has, and each is checked where it is used.
     as_given = {key: given.pop(key) for key in (*_BY_NAME, "style", "width") if key in given}
@@ -51,7 +54,10 @@ def checked(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later options replace earlier ones, but labels, colors and swept values do so name by name."""
+    """Merges sets of options.
+
+    Later ones replace earlier ones, but labels, colors and swept values do so name by name.
+    """
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
@@ -60,7 +66,7 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def for_every_figure(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a report's options that any figure takes."""
+    """The options of a report that every figure takes."""
     shared = FIGURE_OPTIONS - set(AXIS_KEYS)
     return {key: value for key, value in options.items() if key in shared}
 

@@ -18,14 +18,23 @@ from wrsn.report.plotting.style import Style, paper_style, style_files
 
 @dataclass(frozen=True)
 class Plot:
-    """A drawn figure, the numbers in it (in SI units) and a caption that says how to read it."""
+    """A figure that has been drawn, with its numbers and its caption.
+
+    Attributes:
+        figure: the matplotlib figure.
+        axes: its panels.
+        data: the numbers that it shows, in SI units.
+        caption: says how to read it.
+        style: the style that it was drawn in, and is saved in.
+        says_nothing: why a report leaves the figure out unless it is asked for, or else empty.
+    """
 
     figure: Figure
     axes: list[Axes] = field(repr=False)
     data: pd.DataFrame = field(repr=False)
     caption: str
     style: Style = field(default=None, repr=False)
-    says_nothing: str = field(default="", repr=False)  # why a report leaves it out, unless it is named
+    says_nothing: str = field(default="", repr=False)
 
     def save(self, path: str | os.PathLike[str], formats: Iterable[str] = DEFAULT_FORMATS) -> list[Path]:
         """Write the figure and its CSV. A suffix on `path` chooses that one format.

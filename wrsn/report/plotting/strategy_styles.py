@@ -49,7 +49,7 @@ _LIGHT = 0.62  # the gray above which a white hatch would not show
 
 @dataclass(frozen=True)
 class StrategyStyle:
-    """Color is never the only difference between two styles, so a gray print loses nothing."""
+    """How one strategy is drawn. Two styles never differ in color alone, so a gray print loses nothing."""
 
     label: str
     color: str
@@ -138,7 +138,9 @@ def styles_of(
     palette: Sequence[Any] = (),
     locale: Locale = ENGLISH,
 ) -> dict[str, StrategyStyle]:
-    """A preset looks the same in every experiment. Other strategies take what is least used in this one.
+    """The style of each strategy.
+
+    A preset looks the same in every experiment. Other strategies take what is least used in this one.
 
     A `palette` colors the strategies in turn instead, and `colors` go before both.
     """

@@ -81,9 +81,19 @@ FIXED_SETTINGS: dict[Any, Any] = {
 
 @contextmanager
 def paper_style(style: Style = None) -> Iterator[None]:
-    """Draw and save figures in the paper style, whatever the user's matplotlibrc says.
+    """Makes a context in which figures are drawn in wrsn's style, whatever your matplotlibrc says.
 
-    `style` goes on top: the name of a matplotlib style, an .mplstyle file, or a dict of rcParams.
+    Args:
+        style: what to apply on top: the name of a matplotlib style, an .mplstyle file, or a dict of rcParams.
+
+    Yields:
+        Nothing. The style holds until the context ends.
+
+    Examples:
+        >>> import matplotlib, wrsn
+        >>> with wrsn.report.paper_style({"font.size": 9}):
+        ...     print(matplotlib.rcParams["font.size"])
+        9.0
     """
     import matplotlib as mpl
     import matplotlib.style

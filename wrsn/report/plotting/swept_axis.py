@@ -46,7 +46,7 @@ def swept_axis(canvas: Canvas, axes: Axes, key: str, inches: float) -> SweptAxis
 
 
 def named_axis(canvas: Canvas, axes: Axes, key: str, inches: float) -> SweptAxis:
-    """A place for each value, evenly spaced."""
+    """An axis with an evenly spaced place for each value."""
     shown, values = canvas.shown, canvas.shown.values(key)
     title = shown.title(key)
     if ticks := canvas.options.get("xticks"):
@@ -72,7 +72,7 @@ def name_ticks(canvas: Canvas, axes: Axes, texts: Sequence[str], inches: float) 
 
 
 def _as_numbers(ticks: Sequence[float | str]) -> list[float]:
-    """Nothing, unless all are numbers."""
+    """The values as numbers, if all of them are numbers."""
     try:
         numbers = [float(tick) for tick in ticks]
     except ValueError:

@@ -9,7 +9,10 @@ from wrsn.report.plotting.style import plain
 
 
 def wrap(text: str, limit: int, lines: int = 3, formulas: Collection[str] = ()) -> str:
-    """In at most `lines` lines, each as wide as `limit` letters. A text with a formula stays on one."""
+    """Breaks a text into at most `lines` lines, each as wide as `limit` letters.
+
+    A text with a formula stays on one.
+    """
     parts = pieces(text, formulas)
     if len(parts) > 1:
         return "".join(part if index % 2 else plain(part) for index, part in enumerate(parts))

@@ -77,7 +77,7 @@ def _words(shown: Selection) -> Description:
 
 
 def _keys_alone(results: Results) -> Description:
-    """The version, and the keys as they were stored."""
+    """A table of the version and of the keys as they were stored, for runs that have no description."""
     version = f"wrsn {results.versions['wrsn']}"
     sentences = [
         f"We used {version}, an event-driven simulator, with version {results.manifest.model} of its model",

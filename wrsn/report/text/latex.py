@@ -79,6 +79,6 @@ def _escaped(text: str) -> str:
 
 
 def _formula(formula: str) -> str:
-    """matplotlib takes a few characters in a formula that LaTeX does not."""
+    """A formula for LaTeX, without the few characters that matplotlib takes and LaTeX does not."""
     escaped = re.sub(r"(?<!\\)[%#&]", r"\\\g<0>", formula)
     return "".join(f"{{{_MATH[character]}}}" if character in _MATH else character for character in escaped)

@@ -72,7 +72,7 @@ class PaperTable:
         return latex_file("\n".join([*lines, ""]))
 
     def _header_lines(self) -> list[list[str]]:
-        """One line, or two with the long headings broken near their middles."""
+        """The header as one line, or as two with the long headings broken near their middles."""
         upper, lower = [], []
         for heading, side in zip(self.header, self.align, strict=True):
             spaces = [match.start() for match in re.finditer(r" (?![↑↓]|[^\[]*\])", heading)]
@@ -84,7 +84,7 @@ class PaperTable:
         return [upper, lower] if any(upper) else [lower]
 
     def _columns(self, widths: list[int]) -> str:
-        """Sentences and long names wrap instead of running off the page."""
+        """The LaTeX column types, in which sentences and long names wrap instead of running off the page."""
         columns: list[str] = []
         for side, width in zip(self.align, widths, strict=True):
             if width > 70 and len(widths) == 2 and columns:

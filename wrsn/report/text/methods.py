@@ -63,12 +63,12 @@ def horizon(settings: StoredKeys, results: Results) -> str:
 
 
 def routing(settings: StoredKeys) -> str:
-    """What routes minimize."""
+    """The words for what the routes minimize."""
     return ROUTING_RULES[settings.value("network.routing")].describe(settings.within("network"))
 
 
 def lifetime(settings: StoredKeys) -> str:
-    """The event that ends a network's life."""
+    """The words for the event that ends a network's life."""
     match settings.value("lifetime"):
         case {"dead": share}:
             return f"{spelled(share, '%')} of the nodes are dead"
@@ -219,14 +219,20 @@ def _routes(s: StoredKeys, shown: Selection) -> list[str]:
 
 
 def _pattern(s: StoredKeys, name: str) -> str:
-    """Its sentence, from the sweep points that use it. Lists differ in length, so each gets its own."""
+    """The sentence on a traffic pattern, from the sweep points that use it.
+
+    A list of steps gets one for each length.
+    """
     keys = StoredKeys(variant for variant in s.within("network.traffic").variants if variant.get(name))
     is_list = any(isinstance(value, list) for value in keys.values(name))
     return keys.either(TRAFFIC_PATTERNS[name].describe, *([name] if is_list else []))
 
 
 def _strategies(shown: Selection, styles: Mapping[str, StrategyStyle]) -> list[str]:
-    """Strategies that serve nodes alike share a sentence, and a number that all agree on is given once."""
+    """The sentences on the strategies.
+
+    Strategies that serve nodes alike share a sentence, and a number that all agree on is given once.
+    """
     options = {name: strategy_descriptions.options_of(shown.results, name) for name in shown.strategies}
     used = {
         key: {each.text(key, unit) for each in options.values()} - {"unset"}

@@ -32,7 +32,7 @@ def parameter_table(results: Results, locale: Locale = ENGLISH) -> PaperTable:
     settings, idle = deciding_keys(results), idle_everywhere(results.points)
 
     def rows(section: str, settings: StoredKeys) -> list[list[str]]:
-        """One for each key with a title, unless it is unset at every point."""
+        """A row for each key that has a title, unless it is unset at every point."""
         titled = {key: (title, unit) for key, title, unit in declarations(Scenario) if title}
         return [
             [title, settings.text(key, unit, "from the file" if key in _IN_FILES else "none")]

@@ -47,7 +47,7 @@ def collection(options: StoredKeys) -> str:
 
 
 def describe(options: StoredKeys) -> str:
-    """All four, as one entry of a table."""
+    """A strategy's placement, service, routing and collection, as one entry of a table."""
     text = "; ".join(
         filter(
             None, [routing(options), placement(options), f"chargers {service(options)}", collection(options)]
@@ -116,7 +116,7 @@ def _service(options: StoredKeys, omit: Collection[str]) -> str:
 
 
 def _aside(options: StoredKeys, keys: Collection[str]) -> str:
-    """In parentheses, those of these tunables that the strategy uses."""
+    """The values of those `tunables` that the strategy uses, in parentheses."""
     texts = [
         f"{title}: {options.text(key, unit)}"
         for key, (title, unit) in TUNABLES.items()

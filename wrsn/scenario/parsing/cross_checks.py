@@ -21,7 +21,10 @@ _NOT_SWEPT = ("name", "seeds", "bound", "baseline", "strategies", "sweep")
 
 
 def conflicts(scenario: Sections, document: Document, faulty: list[Key]) -> list[Problem]:
-    """A check is left out if it would judge a default that stands in for a `faulty` key."""
+    """The keys that do not go together.
+
+    A check is left out if it would judge a default that stands in for a `faulty` key.
+    """
     checks: dict[Callable[[Sections, Document], Iterator[Problem]], list[Key]] = {
         battery_conflicts: [("network", "battery")],
         _heights: [("network", "radio"), ("network", "routing")],

@@ -59,7 +59,10 @@ class Document:
         return value
 
     def path_of(self, file: str) -> Path:
-        """A scenario written on Windows finds its files anywhere."""
+        """The path of a file that the scenario names.
+
+        Backslashes work too, so a scenario from Windows runs anywhere.
+        """
         return self.folder / file.replace("\\", "/")
 
     def problem(self, key: str | Key, cause: str, remedy: str) -> Problem:
@@ -115,7 +118,7 @@ def item_of(value: Any, part: Any) -> Any:
 
 
 def _with_rows(value: Any, key: Key) -> Key:
-    """With a number in place of each part that names a row of a list, as in chargers.0.speed."""
+    """A dotted key's parts, with a number for each that names a row of a list, as in chargers.0.speed."""
     parts = []
     for part in key:
         inner = item_of(value, part)

@@ -26,7 +26,10 @@ _Top = TypeVar("_Top", bound=Sections)
 
 
 def validate(top: type[_Top], document: Document, check: Callable[[_Top], object] | None = None) -> _Top:
-    """Faulty keys are dropped after a first try, to find what is wrong among those that are left."""
+    """Validates a document, and reports all its problems at once.
+
+    Faulty keys are dropped after a first try, to find what is wrong among those that are left.
+    """
 
     def attempt(data: dict[str, Any]) -> _Top:
         return _completed(top.model_validate(data, context=context), document)
@@ -56,7 +59,7 @@ def validate(top: type[_Top], document: Document, check: Callable[[_Top], object
 
 
 def _without_empty_sections(data: dict[str, Any]) -> dict[str, Any]:
-    """A heading whose keys are all commented out is null in YAML, and means no more than leaving it out."""
+    """The keys without headings that have nothing under them. YAML reads such a heading as null."""
     sections = (
         "chargers",
         "strategy_defaults",
@@ -130,7 +133,7 @@ def _read_files(document: Document, problems: list[Problem]) -> dict[str, Any]:
 
 
 def _harvest(document: Document, context: dict[str, Any]) -> HarvestSection | None:
-    """Its faults are reported with those of all other keys."""
+    """Reads the harvest's trace. Its faults are reported with those of all other keys."""
     if (typed := document.get("network.harvest")) is not None:
         with contextlib.suppress(ValidationError):
             return HarvestSection.model_validate(typed, context=context)
@@ -177,7 +180,10 @@ def _refuse_missing(document: Document, part: str, path: Path) -> None:
 
 
 def _capacity(document: Document, context: dict[str, Any]) -> float:
-    """A faulty capacity is reported at its own key, and the default stands in for it."""
+    """The battery's capacity.
+
+    If that is faulty, the default stands in, and the fault is reported at its own key.
+    """
     try:
         given = {"capacity": document.get("network.battery.capacity")}
         return Battery.model_validate(given, context=context).capacity
@@ -186,7 +192,7 @@ def _capacity(document: Document, context: dict[str, Any]) -> float:
 
 
 def _completed(scenario: _Top, document: Document) -> _Top:
-    """With the defaults that depend on other keys."""
+    """The sections with the defaults that depend on other keys filled in."""
     network, nodes = scenario.network, scenario.network.nodes
     corners = [(0, 0), network.field]
     if nodes.table is not None:

@@ -37,7 +37,10 @@ def parse_yaml(text: str, name: str) -> tuple[Any, dict[Key, int]]:
 
 
 def _check_spaces(text: str, name: str) -> None:
-    """Refuses a look-alike where it breaks the structure. Inside a value, such as 45 m, it does no harm."""
+    """Refuses an unusual space character where it breaks the structure.
+
+    Inside a value, such as 45 m, it does no harm.
+    """
     for number, typed in enumerate(text.split("\n"), 1):
         line = _QUOTED_OR_COMMENT.sub("''", typed)
         flow = re.search(r"(?:^|: |- ) *(?=[\[{])", line)

@@ -31,7 +31,10 @@ else:
 
 
 def _with_model(value: Any) -> Any:
-    """A name that is not built in may be a plug-in's, which is known later, if it has a plug-in's keys."""
+    """The `transfer` keys with their `model`.
+
+    A name that is not built in may be a plug-in's, which is known only later.
+    """
     keys = {"model": _DEFAULT_TRANSFER, **value} if isinstance(value, dict) else {"model": value}
     name = keys["model"]
     as_plugin = "range" in keys and keys.keys() <= PluginTransfer.Keys.model_fields.keys()
@@ -102,7 +105,10 @@ def _list_of_sections() -> TypeAdapter[tuple[ChargersSection, ...]]:
 
 
 def _one_or_several(value: Any, info: ValidationInfo) -> Any:
-    """Picks the form first, so that a fault is told once and not for each form."""
+    """Validates `chargers` as one section or as a list.
+
+    It picks the form first, so that a fault is told once.
+    """
     if not isinstance(value, list | tuple):
         return ChargersSection.model_validate(value, context=info.context)
     if not value:
@@ -118,7 +124,7 @@ Chargers = Annotated[ChargersSection | tuple[ChargersSection, ...], BeforeValida
 
 @dataclass(frozen=True)
 class Fleet:
-    """The chargers of one section are a kind. They are numbered from 0, in the order of the kinds."""
+    """All chargers. Those of one section are a kind. They are numbered from 0, in the order of the kinds."""
 
     kinds: tuple[ChargersSection, ...]
     is_listed: bool  # whether the scenario writes them as a list
@@ -174,7 +180,7 @@ class Fleet:
         return max(self.moving or self.kinds, key=lambda kind: kind.transfer_model().range)
 
     def by_key(self) -> list[tuple[tuple[Any, ...], ChargersSection]]:
-        """Each kind, after its place in the scenario."""
+        """Each kind of charger, with its key in the scenario."""
         if not self.is_listed:
             return [(("chargers",), self.kinds[0])]
         return [(("chargers", row), kind) for row, kind in enumerate(self.kinds)]

@@ -58,7 +58,7 @@ def _columns(value: Any) -> Any:
 
 
 class FromFile(Section):
-    """Rows that may come from a table file."""
+    """The keys of nodes or targets that may come from a table file."""
 
     file: Text | None = Field(default=None, description="Relative to the scenario file")
     columns: Annotated[tuple[str, ...] | dict[str, int | str], BeforeValidator(_columns)] | None = None
@@ -154,7 +154,7 @@ _PATTERN_KEYS = [pattern.Keys for pattern in reversed(TRAFFIC_PATTERNS.values())
 class TrafficSection(*_PATTERN_KEYS, _BaseRates):  # type: ignore[misc]
     @property
     def patterns(self) -> list[type[TrafficPattern]]:
-        """Those that are in use."""
+        """The traffic patterns that are in use."""
         return [pattern for name, pattern in TRAFFIC_PATTERNS.items() if getattr(self, name)]
 
 
@@ -222,7 +222,10 @@ RoutingKeys = all_keys("RoutingKeys", __name__, ROUTING_RULES.values())
 
 
 class NetworkSection(RoutingKeys, _Deployment):  # type: ignore[misc, valid-type]
-    """The keys of every routing rule stand beside `routing`. Those of the other rules have no effect."""
+    """The `network` section.
+
+    The keys of every routing rule stand beside `routing`. Those of the other rules have no effect.
+    """
 
     @property
     def buffer_size(self) -> float:

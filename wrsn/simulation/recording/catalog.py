@@ -16,7 +16,10 @@ _UNIT_OF_SUFFIX = {"s": "s", "m": "m", "j": "J", "w": "W", "share": "%"}
 
 @dataclass(frozen=True)
 class MetricInfo:
-    """`unit` is the SI unit of the values, or "%" for a share from 0 to 1."""
+    """What tables need to know of a metric.
+
+    `unit` is the SI unit of the values, or "%" for a share from 0 to 1.
+    """
 
     title: str
     unit: str = ""

@@ -34,12 +34,15 @@ def count_connected(state: NetworkState) -> int:
 
 
 class Frames:
-    """The run's length is not known in advance, so whenever the list is full every other frame goes."""
+    """Evenly spaced pictures of a run.
+
+    Its length is not known in advance, so whenever the list is full every other one goes.
+    """
 
     def __init__(
         self, state: NetworkState, vehicles: list[Vehicle], stops: StopKeeper | None, wanted: bool
     ) -> None:
-        """If they are not `wanted`, only the last is taken."""
+        """If frames are not `wanted`, only the last is taken."""
         self._state, self._vehicles, self._stops = state, vehicles, stops
         scenario = state.network.scenario
         self._spacing = scenario.horizon / MOST_FRAMES

@@ -12,7 +12,7 @@ from wrsn.simulation.recording.log import Totals
 
 @dataclass(frozen=True)
 class Ledger:
-    """Joules, summed over nodes and chargers."""
+    """Where a run's energy came from and went, in joules summed over nodes and chargers."""
 
     stored: float
     harvested: float  # as far as batteries had room
@@ -60,7 +60,10 @@ def balance(state: NetworkState, vehicles: list[Vehicle]) -> Ledger:
 
 
 class BitLedger(NamedTuple):
-    """What was made is counted apart from the other four, so that their sum is a check."""
+    """Where a run's data went, in bits.
+
+    What was made is counted on its own, so the sum of the rest is a check.
+    """
 
     made_bit: float
     delivered_bit: float

@@ -128,7 +128,10 @@ class Log:
             self._waited_to_end += sum(now - time for time in asked)
 
     def waited_to_end(self, vehicles: list[Vehicle]) -> float:
-        """From each served request to the end of its visit, in all. One that is under way ends now."""
+        """The total seconds from each served request to the end of its visit.
+
+        A visit that is under way ends now.
+        """
         now = self._state.now
         total = self._waited_to_end + sum(now - time for time in self._requests.just_served())
         for number, vehicle in enumerate(vehicles):
@@ -142,13 +145,15 @@ class Log:
         return vehicle.since if visit is None else visit.arrived
 
     def count_visits(self, vehicles: list[Vehicle]) -> int:
-        """With those that are under way, and not recorded yet."""
+        """The number of visits, with those that are under way and not recorded yet."""
         now = self._state.now
         charging = [(number, one) for number, one in enumerate(vehicles) if one.beam and now > one.since]
         return len(self.visits) + sum(self._continued(number, one) is None for number, one in charging)
 
     def _continued(self, charger: int, vehicle: Vehicle) -> Visit | None:
-        """Unbroken charging at one place is one visit, unless a contact changes node or a beam turns.
+        """The earlier visit that this charging continues, if any.
+
+        Unbroken charging at one place is one visit, unless a contact changes node or a beam turns.
 
         A stop that is placed again can move by a rounding error, and that is no break.
         """

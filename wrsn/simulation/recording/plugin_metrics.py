@@ -34,9 +34,10 @@ _TAKEN = (
 
 @dataclass(frozen=True)
 class Metric:
-    """A function of a `Run` that gives a number, or None, with what reports need to know of it.
+    """A metric of your own, with what tables and figures need to know of it.
 
-    Args:
+    Attributes:
+        measure: a function of a `Run` that gives a number, or None.
         title: by default, from the metric's name.
         unit: the SI unit of the number, or "%" for a share from 0 to 1; by default, from the name's suffix.
         better: "higher" or "lower", if either is.

@@ -35,7 +35,13 @@ _EMPTY, _FULL = 1, 255
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`summary` is the run's row in runs.csv. docs/metrics.md describes it and the tables."""
+    """The outcome of one strategy on one network. docs/metrics.md describes every column.
+
+    Attributes:
+        summary: the run's metrics by name, which are its row in runs.csv. Each name ends in its unit.
+        arrays: its tables as NumPy arrays, as {table: {column: array}}.
+        clusterings: the first clustering that it used, or with `trace=True` all of them.
+    """
 
     summary: Mapping[str, Any]
     arrays: dict[str, Columns] = field(repr=False)
@@ -50,22 +56,27 @@ class Run:
 
     @cached_property
     def nodes(self) -> "pandas.DataFrame":
+        """A row for each node: its place, its first and last energy, and when it died."""
         return self._frame("nodes")
 
     @cached_property
     def visits(self) -> "pandas.DataFrame":
+        """A row for each stay at which a charger transmitted."""
         return self._frame("visits")
 
     @cached_property
     def legs(self) -> "pandas.DataFrame":
+        """A row for each drive of a charger."""
         return self._frame("legs")
 
     @cached_property
     def timeline(self) -> "pandas.DataFrame":
+        """The live nodes and their energy, at up to 128 evenly spaced instants and the last."""
         return self._frame("timeline")
 
     @cached_property
     def decisions(self) -> "pandas.DataFrame":
+        """A row for each action that a scheduler chose. It needs `trace=True`."""
         if "decisions" not in self.arrays:
             raise InputError(Problem("decisions", "this run has no trace", "Simulate it with trace=True."))
         return self._frame("decisions")
@@ -194,9 +205,10 @@ def _stops(stops: StopKeeper | None, frames: Frames) -> Columns:
 
 
 def buffer_table(state: NetworkState, buffered: Buffered) -> dict[str, Floats]:
-    """The most that it held, and the place of its next hop on the first tour: NaN if it had none.
+    """The table of buffers, with a row for each node.
 
-    Where links are lossy, also the loss on that hop.
+    It has the most bits that the node held, and the place of its next hop on the first tour, or NaN. Where
+    links are lossy, it also has the loss on that hop.
     """
     hops = np.full((len(state.alive), 2), np.nan)
     lossy = None

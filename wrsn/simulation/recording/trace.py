@@ -15,7 +15,10 @@ from wrsn.strategies.actions import Ending
 
 
 class Decision(NamedTuple):
-    """The place and the battery are the charger's when it was asked. The last three are totals since."""
+    """One decision.
+
+    The place and the battery are the charger's when it was asked, and the last three are totals since then.
+    """
 
     time_s: float
     charger: int
@@ -48,7 +51,7 @@ class Trace:
         self._begun += 1
 
     def end(self, charger: int, vehicle: Vehicle, did: str, ended_by: Ending | None) -> None:
-        """Of the charger's last action, if it had one. The vehicle has halted."""
+        """Records the end of a charger's last action, if it had one. The vehicle must have halted."""
         if charger not in self._under_way:
             return
         number, asked, before = self._under_way.pop(charger)
@@ -68,7 +71,7 @@ class Trace:
         )
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """In the order in which the decisions were made."""
+        """The decisions as columns, in the order in which they were made."""
         rows = [self._ended[number] for number in sorted(self._ended)]
         return {
             name: np.array([getattr(row, name) for row in rows], dtype=kind)

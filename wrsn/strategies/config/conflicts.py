@@ -21,14 +21,17 @@ NO_COLLECTION = "none"
 
 
 def implied_scheduler(given: Mapping[str, Any], chosen: Mapping[str, Any]) -> dict[str, str]:
-    """Buffered collection brings its scheduler, unless the keys `chosen` for this strategy name one."""
+    """The scheduler that buffered collection needs, unless the keys `chosen` for this strategy name one."""
     if given["collect"] == Buffered.name and "scheduler" not in chosen:
         return {"scheduler": Tour.name}
     return {}
 
 
 def collection_conflicts(given: Mapping[str, Any]) -> Iterator[Conflict]:
-    """A node that is never visited sends nothing and lives longest, so only a tour may collect buffers."""
+    """The keys that do not go with the strategy's collection.
+
+    A node that is never visited sends nothing and lives longest, so only a tour may collect buffers.
+    """
     if given["collect"] != Buffered.name:
         return
     if given["scheduler"] != Tour.name:
@@ -92,8 +95,10 @@ def implied_by_standing(given: Mapping[str, Any], scenario: Scenario, registry: 
 def hardware_conflicts(
     name: str, given: Mapping[str, Any], scenario: Scenario, registry: Registry
 ) -> Iterator[Conflict]:
-    """`name` is the strategy's, and `given` has its models' defaults. A scheduler's class says which
-    chargers it can drive."""
+    """The chargers that the strategy's scheduler cannot drive.
+
+    `name` is the strategy's, and `given` has its keys and defaults.
+    """
     fleet, (scheduler, placement) = scenario.fleet, registry.choose(given)
     if not scheduler.charges:
         return
@@ -133,7 +138,7 @@ def hardware_conflicts(
 def hardware_warnings(
     name: str, given: Mapping[str, Any], scenario: Scenario, registry: Registry
 ) -> Iterator[Conflict]:
-    """Where the strategy runs, but would seem to be tested on what it never does."""
+    """Warnings for a strategy that runs, but never uses some of the chargers' abilities."""
     fleet, (scheduler, placement) = scenario.fleet, registry.choose(given)
     if scheduler is Urgent and not (fleet.moving or fleet.placed_count):
         cause = f"every charger stands at its depot, so '{name}' places none"

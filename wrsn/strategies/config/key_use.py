@@ -18,7 +18,10 @@ CHOICES = defaults_as_typed(Choices.Keys)
 
 
 class KeyUse:
-    """`own` are the keys written on the strategy itself. `given` has its preset's and the defaults too."""
+    """Tells which keys of a strategy have an effect.
+
+    `own` are the keys written on the strategy itself. `given` has its preset's and the defaults too.
+    """
 
     def __init__(self, scenario: Scenario, name: str, own: Mapping[str, Any], registry: Registry) -> None:
         self._scenario, self._name, self._own, self._registry = scenario, name, own, registry
@@ -27,7 +30,7 @@ class KeyUse:
         return self._registry.routing_models[given["routing"] or self._scenario.network.routing]
 
     def complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """With the defaults of the models that they pick, and those that the network sets for routing."""
+        """The keys, with the defaults of the models that they pick and of the network's routing."""
         network = self._scenario.network
         defaults = dict(defaults_as_typed(self.rule(given).Keys))
         for model in (*self._registry.choose(given), *self._registry.choose_heads(given)):
@@ -46,7 +49,7 @@ class KeyUse:
         }
 
     def besides_routing(self, given: Mapping[str, Any], fleet: bool) -> set[str]:
-        """Those that have an effect on anything but routing."""
+        """The keys that have an effect on anything but routing."""
         scheduler, placement = self._registry.choose(given)
         used = scheduler.used_keys(self.complete(given), placement, fleet)
         if scheduler is not Members:
@@ -76,7 +79,7 @@ class KeyUse:
         return filter(None, (self._why_ignored(key, given) for key in keys))
 
     def unused_clusters(self, given: Mapping[str, Any]) -> Iterator[Conflict]:
-        """A preset's clustering, under a scheduler that would make the strategy something else."""
+        """The problem, if any, that the scheduler ignores the clusters of the strategy's preset."""
         scheduler = self._registry.scheduler_models[given["scheduler"]]
         from_preset = given["method"] and "method" not in {*self._own, *self._scenario.strategy_defaults}
         if scheduler.visits_nodes and from_preset and not self._registry.choose_heads(given)[1]:

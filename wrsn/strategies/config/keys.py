@@ -50,11 +50,14 @@ StrategyKeys = all_keys(
 
 class _ForEditors(GenerateJsonSchema):
     def default_schema(self, schema: Any) -> dict[str, Any]:
-        """Without defaults: ours are in SI or follow other keys, and editors would type them in."""
+        """A key's schema without its default.
+
+        Ours are in SI or follow other keys, and editors would type them in.
+        """
         return self.generate_inner(schema["schema"])
 
     def tagged_union_schema(self, schema: Any) -> dict[str, Any]:
-        """A transfer model's name may be left out, or stand alone."""
+        """The schema of `transfer`, in which the model's name may be left out or stand alone."""
         choices = [self.generate_inner(choice) for choice in schema["choices"].values()]
         return {"anyOf": [*choices, {"enum": list(TRANSFER_MODELS)}]}
 

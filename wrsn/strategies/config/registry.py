@@ -24,7 +24,7 @@ NO_HEADS = "none"
 
 @dataclass(frozen=True)
 class Registry:
-    """Made with a user's own code, by the names that scenarios call it."""
+    """All models by the names that scenarios call them, with the user's own code among them."""
 
     schedulers: Mapping[str, Code] = field(default_factory=dict)
     methods: Mapping[str, Code] = field(default_factory=dict)
@@ -76,7 +76,10 @@ class Registry:
 
     @property
     def presets(self) -> dict[str, Mapping[str, Any]]:
-        """A plug-in's name works as a preset too. A method's differs from `fcm` in the method alone."""
+        """The presets, and one for each plug-in.
+
+        That of a clustering method differs from `fcm` in the method alone.
+        """
         return {
             **PRESETS,
             **{name: {**PRESETS["fcm"], "method": name} for name in self.methods},

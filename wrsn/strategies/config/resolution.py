@@ -31,7 +31,10 @@ _PLUGIN_HINT = " A plug-in's names are known once it is loaded with --plugin FIL
 
 
 def resolve(scenario: Scenario, name: str, registry: Registry | None = None) -> Strategy:
-    """`name` is one of the scenario's strategies, a preset, or a plug-in."""
+    """Settles and checks all keys of a strategy.
+
+    `name` is one of the scenario's strategies, a preset, or a plug-in.
+    """
     return _Resolution(scenario, name, registry or Registry()).strategy()
 
 
@@ -147,7 +150,10 @@ class _Resolution:
         return preset
 
     def _other_than_its_name(self, preset: str | None, given: Mapping[str, Any]) -> Iterator[Problem]:
-        """Figures and tables show a preset's name as that preset, so it cannot start from another."""
+        """The problem of a strategy that has one preset's name and starts from another.
+
+        Figures would show it as the first.
+        """
         name = self._name
         if preset != name and any(given.get(key) != value for key, value in PRESETS.get(name, {}).items()):
             cause = f"'{name}' is the name of a preset, and this strategy starts from {preset}"
@@ -156,7 +162,7 @@ class _Resolution:
     def _validated(
         self, codes: Mapping[type[Model], Code | None], typed: Mapping[str, Any]
     ) -> dict[type[Model], Part[Any]]:
-        """Each model validates its own keys, and the faults of all are reported together."""
+        """The validated keys of each model. The faults of all are reported together."""
         parts, problems = {}, list[Problem]()
         for model, code in codes.items():
             own = {key: value for key, value in typed.items() if key in model.Keys.model_fields}

@@ -18,7 +18,10 @@ _ROUNDING = 1e-6
 
 
 class ChargersClusters:
-    """Those that the chargers serve. `parks` says whether they park at the stops."""
+    """The clusters that the chargers serve, used for heads too.
+
+    `parks` says whether they park at the stops.
+    """
 
     def __init__(self, state: NetworkState, keeper: StopKeeper, parks: bool) -> None:
         self._state, self._keeper = state, keeper
@@ -35,7 +38,10 @@ class ChargersClusters:
 
 
 class OwnClusters:
-    """Made anew at the first election after `recluster_every`, or after a death."""
+    """Clusters for the heads alone.
+
+    They are made anew at the first election after `recluster_every` or a death.
+    """
 
     _clusters: Clusters
 
@@ -103,7 +109,7 @@ class Elections:
         self.next_change = math.inf if state.extinct else self._rounds * self._rule.keys.round
 
     def routes(self, to_sinks: Routes) -> Routes:
-        """Through the heads that still have a way to a sink. One that has lost it is head no more."""
+        """The routes through the heads. A head that has lost its way to a sink is a head no more."""
         state, (heads, wishes) = self._state, self._elected
         staying = to_sinks.routed[heads]
         self._elected = heads, wishes = Elected(heads[staying], None if wishes is None else wishes[staying])

@@ -58,7 +58,10 @@ class Elected(NamedTuple):
 
 
 class HeadRule(StrategyModel, ABC):
-    """Its `sentence` completes "the heads are ...". One is built for each run."""
+    """The base of the rules that elect heads.
+
+    Its `sentence` completes "the heads are ...". One is built for each run.
+    """
 
     needs_clusters: ClassVar[bool] = False  # whether the strategy must have a `method` that makes them
 
@@ -112,7 +115,7 @@ class CountedHeads(HeadRule):
 
 
 class Leach(CountedHeads):
-    """Each node is head once in an epoch of 1 / p rounds. Its chance grows as the epoch runs out."""
+    """LEACH. Each node is head once in an epoch of 1 / p rounds. Its chance grows as the epoch runs out."""
 
     name = "leach"
     sentence = "drawn by LEACH's rotation, {clusters} on average"
@@ -176,7 +179,10 @@ class LeachC(CountedHeads):
 
 
 def _medoids(costs: Floats, count: int) -> list[int]:
-    """Rows whose least costs, summed over the columns, are small: greedy at first, then the best swaps."""
+    """Picks rows of a table of costs so that each column's least cost, summed, is small.
+
+    It is greedy at first, and then swaps.
+    """
     chosen: list[int] = []
     best = np.full(costs.shape[1], np.inf)
     for _ in range(count):
@@ -199,7 +205,10 @@ def _medoids(costs: Floats, count: int) -> list[int]:
 
 
 class Richest(HeadRule):
-    """Where a charger parks at the cluster's stop, the richest of the members that it reaches."""
+    """In each cluster, the member with the most energy.
+
+    Where a charger parks at its stop, the richest that it reaches.
+    """
 
     name = "richest"
     sentence = "the members with the most energy, one in each cluster"

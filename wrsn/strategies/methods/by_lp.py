@@ -22,7 +22,9 @@ class Anywhere(EveryNode):
 
     name = "anywhere"
     sentence = "points that a linear program chooses"
-    thrifty = False  # there is always a stop at the most urgent node, which says nothing of the others
+    keeps_good_stops = (
+        False  # there is always a stop at the most urgent node, which says nothing of the others
+    )
 
     _last_used: Floats | None = None
     _found: Placed | None = None
@@ -75,11 +77,16 @@ MOST_LINKS = 20_000
 
 
 class FlowLp(EveryNode):
-    """The LP is about the first death. After one, and in a large network, its last places are kept."""
+    """Stops where the LP with free routes would park.
+
+    After the first death, and in a large network, its last places are kept.
+    """
 
     name = "flow_lp"
     sentence = "the nodes and the points that a linear program over all routings chooses"
-    thrifty = False  # there is always a stop at the most urgent node, which says nothing of the others
+    keeps_good_stops = (
+        False  # there is always a stop at the most urgent node, which says nothing of the others
+    )
 
     _placed: Placed | None = None
     _least = math.inf

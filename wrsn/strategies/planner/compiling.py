@@ -13,17 +13,18 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def compiled(function: _Function) -> _Function:
-    """Compiled code may call it, and to Python it stays a plain function.
+    """Marks a function that compiled code may call.
 
-    It cannot make arrays. That spares it the counting of references, which would take most of its time.
+    To Python it stays a plain function. It cannot make arrays, which spares it the counting of references.
     """
     return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
 def entry_point(function: _Function, *parts: Any) -> _Function:
-    """Python may call it. It is compiled at its first call, and kept on disk for later processes.
+    """Compiles a function that Python calls.
 
-    `parts` has a function or class from each other file that it is compiled from.
+    That happens at its first call, and the result is kept on disk. `parts` has a function or class from each
+    other file that it is compiled from.
     """
     register_jitable(error_model="numpy")(function)
     sources = b"".join(Path(getfile(part)).read_bytes() for part in (function, *parts))

@@ -14,7 +14,10 @@ _REACH = 6
 def change(
     plan: Plan, meters: Floats, near: Indices, fleet: Records, latest: int, may_rest: bool, rng: Generator
 ) -> None:
-    """One move. `near` has the nearest nodes to each place, and `latest` is a node that is late, or -1."""
+    """Makes one random move.
+
+    `near` has the nearest nodes to each place, and `latest` is a node that is late, or -1.
+    """
     steps, lengths = plan.steps, plan.lengths
     nodes = len(meters) - 2 * len(fleet)
     one = _below(len(fleet), rng)
@@ -64,7 +67,7 @@ def change(
 
 @compiled
 def copy_step(step: Records, copy: Records) -> None:
-    """Field by field: Numba copies a whole record a byte at a time."""
+    """Copies a step field by field, since Numba copies a whole record a byte at a time."""
     copy.target, copy.portion, copy.start = step.target, step.portion, step.start
 
 
@@ -129,7 +132,7 @@ def _swap(one: Records, other: Records) -> None:
 def _insert_cheaply(
     plan: Plan, target: int, portion: int, meters: Floats, fleet: Records, rng: Generator
 ) -> None:
-    """At the shortest detour among a few places that are drawn at random."""
+    """Inserts a step at the shortest detour, among a few positions that are drawn at random."""
     least, best_number, best_index = float("inf"), 0, 0
     for _ in range(1 + _below(12, rng)):
         number = _below(len(fleet), rng)

@@ -17,7 +17,7 @@ NODE = np.dtype(
         ("life", float),  # when it dies, if it gets no more than it has been promised
         ("taken", float),  # until when a charger has it
         ("warning", float),  # how long before its death it is down to its reserve
-        ("gravity", float),  # what its being late counts for, 1 as a rule
+        ("late_weight", float),  # what its being late counts for, 1 as a rule
         ("worth", float),  # the later driving that a joule given to it saves, in seconds
     ]
 )

@@ -13,7 +13,7 @@ from wrsn.common.model import Conflict
 from wrsn.common.quantities import Count, Number, Section
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Refill, Until, Wait
-from wrsn.strategies.planner.outlook import Lookout, Outlook, charging, refilling, resting
+from wrsn.strategies.planner.problem import PlanningProblem, ProblemBuilder, charging, refilling, resting
 from wrsn.strategies.planner.records import REFILL, REST, SHARES
 from wrsn.strategies.planner.search import Task, search
 from wrsn.strategies.scheduler import Scheduler, idle
@@ -48,11 +48,11 @@ class Planner(Scheduler):
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
         self._planner = self  # the one that decides: a fleet of several kinds has one plan
-        self._lookout = Lookout(view, keys.look_ahead)
+        self._problems = ProblemBuilder(view, keys.look_ahead)
         self._itineraries = [Itinerary() for _ in view.fleet]
         self._engagements = [resting(one) for one in view.fleet]
         self._tasks: list[deque[Task]] = [deque() for _ in view.fleet]
-        self._outlook: Outlook | None = None
+        self._problem: PlanningProblem | None = None
         self._planned_at = -math.inf
         self._drain, self._alive = view.drain.copy(), view.alive.copy()  # that the plan is for
 
@@ -80,12 +80,12 @@ class Planner(Scheduler):
         return self._pause(view)
 
     def _is_stale(self, view: View) -> bool:
-        outlook, tasks = self._outlook, self._tasks[view.charger]
-        if outlook is None or self._has_news(view) or view.now >= self._planned_at + outlook.interval:
+        problem, tasks = self._problem, self._tasks[view.charger]
+        if problem is None or self._has_news(view) or view.now >= self._planned_at + problem.interval:
             return True
         if not tasks:
             return view.now > self._planned_at
-        is_off_plan = abs(view.now - self._engagements[view.charger].ends) > outlook.terms.margin
+        is_off_plan = abs(view.now - self._engagements[view.charger].ends) > problem.terms.margin
         return is_off_plan or tasks[0].target in view.claimed
 
     def _has_news(self, view: View) -> bool:
@@ -96,22 +96,25 @@ class Planner(Scheduler):
             for other in view.others:
                 if other.activity == "waiting":
                     self._engagements[other.charger] = resting(view.fleet[other.charger])
-        outlook = self._lookout.look(view, self._engagements)
-        if outlook is None or outlook.calm > 0:
+        problem = self._problems.build(view, self._engagements)
+        if problem is None or problem.idle_seconds > 0:
             self._tasks = [deque() for _ in view.fleet]
         else:
-            self._tasks = search(outlook, self._tasks, self._moves(view, outlook), view.rng)
-        self._outlook, self._planned_at = outlook, view.now
+            self._tasks = search(problem, self._tasks, self._moves(view, problem), view.rng)
+        self._problem, self._planned_at = problem, view.now
         self._drain, self._alive = view.drain.copy(), view.alive.copy()
 
-    def _moves(self, view: View, outlook: Outlook) -> int:
-        """A plan that comes early gets fewer, so that the cost of a run goes by its length."""
-        effort = min(max((view.now - self._planned_at) / outlook.interval, _LEAST_EFFORT), 1.0)
-        if self._outlook is None:
+    def _moves(self, view: View, problem: PlanningProblem) -> int:
+        """How many moves the search gets.
+
+        A plan that comes early gets fewer, so a run's cost goes by its length.
+        """
+        effort = min(max((view.now - self._planned_at) / problem.interval, _LEAST_EFFORT), 1.0)
+        if self._problem is None:
             effort = _FIRST_EFFORT
-        if outlook.terms.spare > 0:
+        if problem.terms.spare > 0:
             effort *= _LEISURE_EFFORT
-        effort *= min(max(len(outlook.rows), _FEWEST_NODES), _MOST_NODES) / _MOST_NODES
+        effort *= min(max(len(problem.rows), _FEWEST_NODES), _MOST_NODES) / _MOST_NODES
         return math.ceil(self.keys.search_moves * effort)
 
     def _engage(self, view: View, task: Task) -> Step:
@@ -131,11 +134,11 @@ class Planner(Scheduler):
         return step
 
     def _pause(self, view: View) -> Action:
-        outlook = self._outlook
-        seconds = math.inf if outlook is None else max(outlook.calm, 0) + _PAUSE * outlook.interval
+        problem = self._problem
+        seconds = math.inf if problem is None else max(problem.idle_seconds, 0) + _PAUSE * problem.interval
         self._engagements[view.charger] = resting(view, seconds)
         until = Until(time=view.now + seconds, death=True, traffic_change=True)
-        return idle(view, until) if view.hover or (outlook and outlook.calm > 0) else Wait(until)
+        return idle(view, until) if view.hover or (problem and problem.idle_seconds > 0) else Wait(until)
 
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:

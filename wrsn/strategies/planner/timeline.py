@@ -153,7 +153,7 @@ def _lateness(node: Records, time: float, terms: Terms) -> float:
     overdue: float = time + terms.margin - node.life
     if overdue <= 0:
         return 0.0
-    weight: float = node.gravity * terms.window / (node.life + _SOON * terms.window)
+    weight: float = node.late_weight * terms.window / (node.life + _SOON * terms.window)
     return overdue * weight
 
 

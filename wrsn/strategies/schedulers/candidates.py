@@ -22,7 +22,11 @@ USUAL_DOSE = 0.03
 
 
 class Stay(NamedTuple):
-    """Seconds, or the time that the peak power takes to give a share of the smallest usable battery."""
+    """The length of a stay.
+
+    It is given in seconds, or as the time that the peak power takes to give a share of the smallest usable
+    battery.
+    """
 
     value: float
     is_share: bool
@@ -94,16 +98,18 @@ class Choices(NamedTuple):
 
 
 class Candidates:
-    """One serves a whole run. Its candidates are the strategy's stops if it has any, and else the nodes.
+    """The places that a policy chooses among: the strategy's stops if it has any, or else the nodes.
 
     This is much of the cost of an environment's step. So columns are worked out in place, and constants are
-    kept as arrays, which NumPy need not convert at each use.
+    kept as arrays.
     """
 
     def __init__(self, view: View) -> None:
         self._floor, self._usable = np.array(view.floor), view.capacity - view.floor
         self._peak_power = np.array(view.peak_power)
-        self._roomy = view.capacity - USUAL_DOSE * self._usable  # a node at or below this is worth a visit
+        self._has_room_below = (
+            view.capacity - USUAL_DOSE * self._usable
+        )  # a node at or below this is worth a visit
         self._shortest_life = np.array(_SHORTEST_LIFE * USUAL_STAY.seconds(view))
         self._longest_life = np.array(_LONGEST_LIFE * USUAL_STAY.seconds(view))
         self._log_span = np.array(math.log(_LONGEST_LIFE / _SHORTEST_LIFE))
@@ -160,9 +166,12 @@ class Candidates:
         return life, (wanting | ~view.alive) & view.chargeable & self._servable
 
     def rest(self, view: View) -> Action:
-        """For when nothing is allowed: wait until a node has room, or another charger lets go of one."""
-        level = self._roomy - REST_MARGIN * (view.capacity - self._roomy)
-        filled = self._servable & (view.energy > self._roomy)
+        """The action when no candidate is allowed.
+
+        The charger waits until a node has room, or another charger lets go of one.
+        """
+        level = self._has_room_below - REST_MARGIN * (view.capacity - self._has_room_below)
+        filled = self._servable & (view.energy > self._has_room_below)
         time = view.now + float(seconds_to_use(view.energy - level, view.drain * filled).min())
         if view.has_stops:
             time = min(time, view.stops.expires)
@@ -176,7 +185,7 @@ class Candidates:
         self._servable = view.within_trip(places)
         if self._has_stops:
             self._servable = self._servable[view.stops.nearest] & view.stops.reachable
-        self._served_below = np.where(self._servable, self._roomy, -math.inf)
+        self._served_below = np.where(self._servable, self._has_room_below, -math.inf)
 
         self._table = np.zeros((len(places), len(FEATURES)))
         self._table[:, FEATURES.index("charger_energy")] = 1  # stays so if its battery is unlimited
@@ -188,7 +197,7 @@ class Candidates:
             self._of_nodes = tuple(np.zeros((_OF_A_NODE, len(view.alive))))
 
     def _most_urgent(self, view: View, life: Floats, wanting: Mask) -> tuple[Indices, Mask]:
-        """For each stop a node, by choice one with room; and whether it has any to serve."""
+        """Each stop's most urgent node, preferring one with room, and whether it has any to serve."""
         stops = view.stops
         ranked = np.lexsort([life, ~wanting])
         ranked = ranked[stops.reachable[ranked]]

@@ -49,7 +49,10 @@ class _Backlog(NamedTuple):
 def timetable(
     view: View, stops: Floats, order: Indices, gains: Floats, mine: Mask, home: Point, deadline: float
 ) -> list[Call]:
-    """Calls at `stops[order]`, and then `home` by the deadline. `gains` is (nodes, calls), in watts."""
+    """The calls of a tour through `stops[order]` that is `home` by the deadline.
+
+    `gains` is (nodes, calls), in watts.
+    """
     if not len(order):
         return []
     places = stops[order]
@@ -102,7 +105,9 @@ def _backlog(view: View, stops: int, order: Indices) -> _Backlog:
 def _share_out(
     view: View, seconds: float, joules: float, draws: Floats, gains: Floats, energy: Floats, drain: Floats
 ) -> Floats:
-    """Each part of the spare time goes to the best stop of the node that then has the least time to live.
+    """Shares the spare time among the stops.
+
+    Each part of the spare time goes to the best stop of the node that then has the least time to live.
 
     A part ends early if that node is full, and nodes that are nearly full are passed over. Time that no node
     has room for, or that the charger has no `joules` for, is left over.
@@ -112,12 +117,12 @@ def _share_out(
         return extra
     best, power = gains.argmax(axis=1), gains.max(axis=1)
     usable = view.capacity - view.floor
-    roomy = view.capacity - np.minimum(power * part, LEAST_DOSE * usable)
+    has_room_below = view.capacity - np.minimum(power * part, LEAST_DOSE * usable)
     servable = (power > 0) & view.chargeable
     awaits_revival = view.chargeable & ~view.alive
     while seconds > 0 and joules > 0:
         lives = np.where(awaits_revival, 0.0, seconds_to_use(energy - view.floor, drain))
-        lives[~servable | (energy >= roomy)] = math.inf
+        lives[~servable | (energy >= has_room_below)] = math.inf
         node = int(lives.argmin())
         if lives[node] == math.inf:
             break
@@ -155,7 +160,9 @@ class _Progress:
 
 
 class Tour(FleetScheduler):
-    """Tours begin every `tour_every`, or as soon as the last one is over, and end at a sink.
+    """The scheduler that collects buffered data.
+
+    Tours begin every `tour_every`, or as soon as the last one is over, and end at a sink.
 
     A tour keeps the stops that it began with. A fleet divides them by territory, and sets out together.
     """
@@ -239,7 +246,7 @@ class Tour(FleetScheduler):
         return BeginTour(self._stops) if view.collection else self.decide(view)
 
     def _should_refill(self, view: View) -> bool:
-        """Before each tour if the depot is at hand, and otherwise when the battery runs low."""
+        """Whether to refill now: before a tour if the depot is at hand, or when the battery is low."""
         share = 1.0 if view.position == view.depot else RUNNING_LOW
         return view.charger_energy < share * view.charger_capacity
 
@@ -280,7 +287,10 @@ class Tour(FleetScheduler):
 
 
 def _charge(view: View, until: float) -> Charge:
-    """A contact or a beam cannot serve all at the stop at once. They take turns, the neediest first."""
+    """The charging action at a stop.
+
+    A contact or a beam cannot serve all at the stop at once. They take turns, the neediest first.
+    """
     if view.serves_one or view.is_directional:
         here = view.gains(np.array([view.position])).toarray().ravel() > 0
         wanting = np.flatnonzero(here & view.chargeable & (view.energy < FULL_ENOUGH * view.capacity))

@@ -17,19 +17,28 @@ from wrsn.strategies.view import View
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    """Drive to `place`, or else to `node`, and transmit there until the first of the limits is reached.
+    """A step of an `Itinerary`: drive somewhere, and transmit there until the first of the limits is reached.
 
-    With no limit, that is until the node is full. Naming a node claims it, and ends the visit if it dies.
+    With no limit, the visit lasts until the node is full.
+
+    Attributes:
+        node: the row of a node to claim and charge. Its death ends the visit.
+        place: (x, y) in meters; by default the node's position.
+        seconds: the longest time of transmitting. Drives and refills do not count.
+        joules: the most energy that the node receives from this charger.
+        level: the joules in the node's battery that end the visit. More than its capacity means full.
+        until: what else ends the stay.
+        heading: where a directional beam points, as for a `Charge`.
     """
 
     node: int | None = None
     _: KW_ONLY
     place: Point | Floats | None = None
-    seconds: float = math.inf  # of transmitting; drives and refills do not count
-    joules: float = math.inf  # that reach the node from this charger
-    level: float | None = None  # joules in the node's battery; more than it holds means full
-    until: Until | None = None  # what else ends the stay
-    heading: float | None = None  # of a directional beam, as for a `Charge`
+    seconds: float = math.inf
+    joules: float = math.inf
+    level: float | None = None
+    until: Until | None = None
+    heading: float | None = None
 
     def __post_init__(self) -> None:
         if not (self.seconds >= 0 and self.joules >= 0):
@@ -64,7 +73,13 @@ LEAST_SECONDS = 1e-6
 
 
 class Itinerary:
-    """One charger's steps. Call `next_action` at each of that charger's decisions, until it gives None."""
+    """Carries out one charger's plan, and takes care of refills, deaths and revivals on the way.
+
+    Call `next_action` at each of that charger's decisions, until it gives None.
+
+    Args:
+        steps: the visits and actions of the plan, in their order.
+    """
 
     def __init__(self, steps: Iterable[Step] = ()) -> None:
         self._current: Step | None = None
@@ -80,10 +95,11 @@ class Itinerary:
 
     @property
     def upcoming(self) -> tuple[Step, ...]:
+        """The steps that have not been begun."""
         return tuple(self._upcoming)
 
     def replace(self, steps: Iterable[Step]) -> None:
-        """These steps follow the current one, in place of the upcoming ones."""
+        """Puts these steps after the current one, in place of the upcoming ones."""
         upcoming = deque(steps)
         for step in upcoming:
             if not isinstance(step, Step):

@@ -74,7 +74,7 @@ PolicyKey = Annotated[
 
 
 class Learned(Scheduler):
-    """Going to the candidate that a trained policy scores highest."""
+    """The scheduler that goes to the candidate which a trained policy scores highest."""
 
     name = "learned"
     sentence = "park at {stops} and go to the one that a trained linear policy scores highest"

@@ -25,8 +25,10 @@ TOPPED_UP = 0.1
 
 
 class Members(EarliestDeadline):
-    """A request starts a trip through the asking node's cluster, taking along the members that are low
-    or would ask before the cluster's next trip.
+    """The scheduler of `service: members`.
+
+    A request starts a trip through the asking node's cluster, taking along the members that are low or would
+    ask before the cluster's next trip.
 
     A node joins the trip of its own cluster, and of any other in which its membership is high enough.
     `service: members` puts this scheduler in the place of one that needs stops.

@@ -39,23 +39,23 @@ class OnDemand(FleetScheduler):
         within_trip = view.within_trip(view.positions)
         self._own, self._shared = own & within_trip, shared & within_trip
         self._places = [(x, y) for x, y in view.positions.tolist()]
-        self._errands: dict[int, int] = {}  # charger -> the node that it is on its way to, or reviving
+        self._planned: dict[int, int] = {}  # charger -> the node that it is on its way to, or reviving
 
     @abstractmethod
     def pick(self, view: View, asking: list[int]) -> int:
-        """One of the nodes that are asking. They come oldest request first, which also breaks ties."""
+        """Chooses among the nodes that are asking. They come oldest request first, which also breaks ties."""
 
     def decide(self, view: View) -> Action:
-        node = self._errands.pop(view.charger, None)
+        node = self._planned.pop(view.charger, None)
         if node is None or view.position != self._places[node] or not view.chargeable.item(node):
             node = self._choose(view)
             if node is None:
                 return idle(view, _NEWS)
             if view.position != self._places[node]:
-                self._errands[view.charger] = node
+                self._planned[view.charger] = node
                 return set_out(view, self._places[node], node, self.redirected_by)
         if not view.alive.item(node):  # first revive it, for which its target may be too low
-            self._errands[view.charger] = node
+            self._planned[view.charger] = node
             return Charge(node, Until(death=True))
         return Charge(node, Until(above={node: self._targets.item(node)}))
 
@@ -157,5 +157,5 @@ class MixedPriority(OnDemand):
 
 
 def _ranks(values: Floats) -> Floats:
-    """From 1, with equal values sharing the better rank."""
+    """The rank of each value, from 1. Equal values share the better rank."""
     return np.asarray(np.searchsorted(np.sort(values), values) + 1, dtype=float)

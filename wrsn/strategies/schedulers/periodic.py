@@ -115,7 +115,7 @@ class PeriodicTour(FleetScheduler):
         mine.next_cycle = view.now + cycle
 
     def _set_out(self, view: View, mine: _Round, nodes: Indices, seconds: Floats) -> None:
-        """A dead node that can be revived gets a full battery."""
+        """Begins the visit to a node. A dead node that can be revived gets a full battery."""
         seconds = np.where(view.alive[nodes], seconds, (view.capacity - view.energy)[nodes] / view.peak_power)
         stays = zip(nodes.tolist(), seconds.tolist(), strict=True)
         mine.itinerary.replace(
@@ -129,7 +129,10 @@ class PeriodicTour(FleetScheduler):
 
 
 def _has_time_to_refill(view: View, next_cycle: float) -> bool:
-    """A refill at a rate takes no longer for being made early, but one of fixed time must fit in the rest."""
+    """Whether a refill fits before the next cycle.
+
+    One at a rate always does, since making it early costs no time.
+    """
     if view.refill_time is None:
         return True
     drive = view.travel.length(view.position, view.depot) / view.speed
@@ -137,8 +140,10 @@ def _has_time_to_refill(view: View, next_cycle: float) -> bool:
 
 
 def _headings(view: View) -> Floats:
-    """A cycle counts on what each stay gives. So at each node the beam keeps to one heading, at which the
-    most power goes to the hungriest nodes."""
+    """The beam's heading at each node, at which the most power goes to the hungriest nodes.
+
+    It stays the same, since a cycle counts on what each stay gives.
+    """
     rows, headings = beams_from(view, view.positions)
     good = view.drain @ view.gains(view.positions[rows], headings)
     best_first = np.argsort(-good, kind="stable")
@@ -247,7 +252,7 @@ class Laps:
         return lap._replace(cycle=min(lap.cycle, LIFE_SHARE * plan.lifetime, long_enough))
 
     def _turns(self, shares: Floats) -> Indices:
-        """Each node's turn is the stay that gives it most, which may be a neighbor's."""
+        """For each node, the stay that gives it most, which may be a neighbor's."""
         return np.asarray((self._gains * shares).argmax(axis=1)).ravel()
 
     def _driven(self, shares: Floats) -> tuple[Floats, float]:

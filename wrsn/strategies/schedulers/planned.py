@@ -87,7 +87,10 @@ class Planned(Urgent):
         return self._itineraries[view.charger].begin(view, visit)
 
     def _plan_round(self, view: View) -> list[_Stay]:
-        """No stays if the stops can keep all alive, or while a node awaits revival."""
+        """Plans the stays of a round.
+
+        There are none if the stops can keep all nodes alive, or while a node awaits revival.
+        """
         places = view.stops.positions[view.within_trip(view.stops.positions)]
         headings = np.zeros(len(places))
         if view.is_directional and len(places):  # then each beam is a stop of its own
@@ -128,7 +131,10 @@ class Planned(Urgent):
         return stays
 
     def _order(self, view: View, places: Floats, seconds: Floats, rounds_to_live: Floats) -> Indices:
-        """The pressing stops, neediest first. Then those whose stay is worth a drive, along a short path."""
+        """The order of a round's stops.
+
+        The pressing ones come first, by need. Then comes a short path through those that are worth a drive.
+        """
         by_need = np.argsort(rounds_to_live, kind="stable")
         is_pressing = rounds_to_live[by_need] < PRESSING_ROUNDS
         first = by_need[is_pressing]

@@ -11,7 +11,7 @@ from wrsn.strategies.actions import Action
 from wrsn.strategies.fleet import FleetKeys
 from wrsn.strategies.scheduler import place_of
 from wrsn.strategies.stops import Stops
-from wrsn.strategies.urgent import Errand, FromStops
+from wrsn.strategies.urgent import FromStops, PlannedStay
 from wrsn.strategies.view import View
 
 # A stay brings this share of the least usable energy, at peak power, so that prices move little during it.
@@ -34,7 +34,7 @@ class PricedStops(FromStops):
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
         self._prepared_for: Mask | None = None
-        self._giving: dict[int, Floats] = {}  # charger -> the joules that its errand brings each node
+        self._giving: dict[int, Floats] = {}  # charger -> the joules that its planned stay brings each node
 
     def work_with(self, first: Self) -> None:
         self._giving = first._giving
@@ -44,11 +44,11 @@ class PricedStops(FromStops):
         self._prepare(view, stops)
         self._giving.pop(view.charger, None)
         served = self._in_reach & view.chargeable & self._mine[view.charger]
-        roomy = self._roomy_levels(view, served, stops.power)
+        has_room_below = self._levels_with_room(view, served, stops.power)
         energy = view.energy + sum(self._giving.values(), 0.0)
-        wanting = served & ((energy <= roomy) | ~view.alive)
+        wanting = served & ((energy <= has_room_below) | ~view.alive)
         if not wanting.any():
-            return self._rest(view, served & (view.energy > roomy), roomy)
+            return self._rest(view, served & (view.energy > has_room_below), has_room_below)
 
         usable = energy - view.floor
         price = prices.prices(usable, view.alive & wanting, self.keys.price_exponent, stops.anchor)
@@ -64,7 +64,7 @@ class PricedStops(FromStops):
         node = int(nodes[(watts * price[nodes]).argmax()])
         self._giving[view.charger] = giving = np.zeros(len(usable))
         giving[nodes] = watts * stay
-        return self._begin(view, Errand(place_of(stops.positions, stop), node, stay))
+        return self._begin(view, PlannedStay(place_of(stops.positions, stop), node, stay))
 
     def _prepare(self, view: View, stops: Stops) -> None:
         """List each node and stop that can charge it, with the watts."""

@@ -26,7 +26,9 @@ _NEWS = Until(request=True, handover=True, death=True)
 
 
 class QCharging(Scheduler):
-    """The table has a row for each stop and one for the depot, and the chargers of a kind share it.
+    """The Q-learning scheduler.
+
+    The table has a row for each stop and one for the depot, and the chargers of a kind share it.
 
     By default there is a stop at every node. So nothing here has an entry for every stop and node, and the
     table holds only the rows that have been updated.
@@ -94,7 +96,7 @@ class QCharging(Scheduler):
         return itinerary.begin(view, Visit(node, place=place_of(places, stop), seconds=stays.item(stop)))
 
     def _prepare(self, view: View) -> None:
-        """Stops that are placed again are new states, so the table starts from zeros."""
+        """Starts the table from zeros whenever the stops are placed again, since they are then new states."""
         places = view.stops.positions
         if places is not self._places:
             if self._places is not None:  # another kind may have taken one of the first stops
@@ -107,7 +109,7 @@ class QCharging(Scheduler):
             self._next_hop, self._paths = view.next_hop.copy(), target_paths(view)
 
     def _power(self, view: View) -> csr_array:
-        """(stops, nodes) watts. A charger that serves one node takes the emptiest in range."""
+        """The (stops, nodes) watts received. A charger that serves one node takes the emptiest in range."""
         gains = self._gains
         pairs = np.flatnonzero(view.chargeable[gains.col] & (gains.data > 0))
         if view.serves_one:
@@ -156,7 +158,7 @@ class QCharging(Scheduler):
     def _rewards(
         self, view: View, asking: Indices, power: csr_array, drives: Floats, stays: Floats
     ) -> Floats:
-        """`power` is (stops, requesters)."""
+        """The reward of each stop. `power` is (stops, requesters), in watts."""
         # A node that awaits revival drains nothing, and has no usable energy.
         usable, drain = view.energy[asking] - view.floor, view.drain[asking]
         need = np.divide(drain, usable, out=np.zeros(len(asking)), where=usable > 0)

@@ -32,7 +32,7 @@ class Standing(Scheduler):
     def __init__(self, keys: Any, view: View) -> None:
         super().__init__(keys, view)
         usable = view.capacity - view.floor
-        self._roomy = view.capacity - ROOM * usable
+        self._has_room_below = view.capacity - ROOM * usable
         self._shortest = shortest_stay(usable, view.peak_power)
         self._watts: dict[int, Floats] = {}  # by charger
 
@@ -43,9 +43,9 @@ class Standing(Scheduler):
             self._watts[view.charger] = view.gains(np.array([view.position])).toarray().ravel()
         nodes = np.flatnonzero((self._watts[view.charger] > 0) & view.chargeable)
         life, alive = view.time_to_live[nodes], view.alive[nodes]
-        wanting = np.flatnonzero((view.energy[nodes] <= self._roomy[nodes]) | ~alive)
+        wanting = np.flatnonzero((view.energy[nodes] <= self._has_room_below[nodes]) | ~alive)
         if not len(wanting):
-            levels = dict(zip(nodes.tolist(), self._roomy[nodes].tolist(), strict=True))
+            levels = dict(zip(nodes.tolist(), self._has_room_below[nodes].tolist(), strict=True))
             return Wait(Until(below=levels, death=True))
         row = wanting[life[wanting].argmin()]
         node = nodes.item(row)
@@ -56,7 +56,7 @@ class Standing(Scheduler):
 
 
 class StandingAtCenters(Standing):
-    """The same, where the strategy's method says where they stand. There is a cluster for each."""
+    """As `Standing`, for chargers that stand where the strategy's method puts them. Each has a cluster."""
 
     name = "standing-at-centers"
     stops = "optional"

@@ -14,7 +14,10 @@ MOST_PLACES = 2000
 
 
 def has_pyvrp() -> bool:
-    """PyVRP has no build for some platforms. There, tours come from 2-opt alone."""
+    """Whether PyVRP is installed.
+
+    Some platforms have no build of it, and there tours come from 2-opt alone.
+    """
     return find_spec("pyvrp") is not None
 
 

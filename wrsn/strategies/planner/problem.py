@@ -33,7 +33,7 @@ def charging(view: View, node: int, stay: float) -> Engagement:
 
 
 def refilling(view: View, share: float) -> Engagement:
-    """`share` of what is missing, if the refill goes at a rate."""
+    """The engagement of a charger that refills. At a rate, it takes the `share` of what is missing."""
     arrival, energy = _on_arrival(view, view.depot)
     if view.refill_power == math.inf or view.refill_time is not None:
         return Engagement(view.depot, arrival + (view.refill_time or 0.0), view.charger_capacity)
@@ -64,7 +64,9 @@ class Workload(NamedTuple):
 
 
 def workload(nodes: Records, fleet: Records, drives: Floats, soonest: float, window: float) -> Workload:
-    """To live until T, node i needs `drain (T - life)` joules. They take their time of charging and of
+    """Estimates the work of keeping every node alive.
+
+    To live until T, node i needs `drain (T - life)` joules. They take their time of charging and of
     refilling, and a drive of `drives[i]` seconds for each full battery.
 
     The end is never put before `soonest`, and the time to spare is what is left from `window` on.
@@ -111,7 +113,9 @@ _LATE, _LOW = 8.0, 0.05
 _RESERVE_VISITS, _MOST_RESERVE, _SAFE_RESERVE = 5, 0.3, 0.1
 
 
-class Outlook(NamedTuple):
+class PlanningProblem(NamedTuple):
+    """What the search is asked to plan: the nodes, the chargers, the distances and the terms."""
+
     rows: Indices  # in the view, of the nodes that the search sees, the least life first
     nodes: Records
     fleet: Records
@@ -120,11 +124,11 @@ class Outlook(NamedTuple):
     terms: Terms
     visit: float  # seconds that a typical visit takes, with its drive
     interval: float  # seconds until the next plan
-    calm: float  # seconds for which nothing needs doing
+    idle_seconds: float  # seconds for which nothing needs doing
 
 
-class Lookout:
-    """Keeps what it has learned of one run's network."""
+class ProblemBuilder:
+    """Builds the search's problem from each view, and keeps what holds for the whole run."""
 
     def __init__(self, view: View, look_ahead: float) -> None:
         self._look_ahead = look_ahead
@@ -146,8 +150,8 @@ class Lookout:
         self._drives = self._visit_drives()
         self._drains_rise = False
 
-    def look(self, view: View, engagements: Sequence[Engagement]) -> Outlook | None:
-        """None if there is no node to serve."""
+    def build(self, view: View, engagements: Sequence[Engagement]) -> PlanningProblem | None:
+        """The problem to plan for now, or None if there is no node to serve."""
         rows = np.flatnonzero(view.chargeable & self._within_trip)
         if not len(rows):
             return None
@@ -168,7 +172,7 @@ class Lookout:
         nodes.warning = self._warnings(nodes, visit, has_time=spare > 0)
         terms = Terms(window, end + margin, spare, margin, _LATE, _LOW, _STEP * visit)
         interval = min(full_window / _PLANS_PER_WINDOW, end / _PLANS_TO_THE_END)
-        calm = min(float((nodes.life - nodes.warning).min()), spare / len(fleet)) - window
+        idle_seconds = min(float((nodes.life - nodes.warning).min()), spare / len(fleet)) - window
 
         seen = np.argsort(nodes.life, kind="stable")[: _MOST_NODES + _MORE_PER_CHARGER * len(fleet)]
         rows, nodes, count = rows[seen], nodes[seen], len(seen)
@@ -179,7 +183,7 @@ class Lookout:
         meters = view.travel.table(places, places)
         to_others = np.where(np.eye(len(places), count, dtype=bool), math.inf, meters[:, :count])
         near = np.argsort(to_others, axis=1, kind="stable")[:, :_NEAR].copy()
-        return Outlook(rows, nodes, fleet, meters, near, terms, visit, interval, calm)
+        return PlanningProblem(rows, nodes, fleet, meters, near, terms, visit, interval, idle_seconds)
 
     def _warnings(self, nodes: Records, visit: float, has_time: bool) -> Floats:
         full_life: Floats = nodes.usable / nodes.drain
@@ -214,13 +218,16 @@ class Lookout:
                 joules[engagement.node] += min(engagement.stay, left) * one.peak_power
                 nodes.taken[engagement.node] = left
         nodes.drain, nodes.usable, nodes.life = drain, self._usable, joules / drain
-        nodes.gravity = np.where(view.alive, 1.0, _REVIVAL)
+        nodes.late_weight = np.where(view.alive, 1.0, _REVIVAL)
         nodes.worth = self._drives / self._usable
         return nodes
 
 
 def _fleet_records(views: Sequence[View], to_depot: Floats) -> Records:
-    """`to_depot` is the mean distance of the nodes from each charger's depot."""
+    """The chargers as records for the search.
+
+    `to_depot` is the mean distance of the nodes from each charger's depot.
+    """
     fleet = np.zeros(len(views), CHARGER).view(np.recarray)
     for charger, view, meters in zip(fleet, views, to_depot, strict=True):
         charger.speed, charger.move_cost, charger.flies = view.speed, view.move_cost, view.hover > 0
