@@ -58,6 +58,7 @@ def shipped(name: str) -> Path:
     return ROOT / f"scenarios/{name}.yaml"
 
 
+RANGES = ["routes", "stops", "ranges", "first_death"]
 ROUNDS = ["leach", "leach-c", "direct", "tree"]
 PICTURES = {
     "tutorial-lifetime": Picture(STARTER, report.lifetime, 5),
@@ -70,7 +71,21 @@ PICTURES = {
         labels={"fcm": "Proposed"},
         changes={"sweep": {"strategy_defaults.clusters": [5, 10, 20]}},
     ),
-    "model-map": Picture(shipped("fcm_vs_kmeans"), report.maps, 1, ["fcm"], {"width": WIDE}),
+    "fcm-ladder": Picture(shipped("fcm_vs_kmeans"), report.ladder, 30),
+    **{
+        f"fcm-{name}": Picture(
+            shipped("fcm_vs_kmeans"),
+            getattr(report, name),
+            1,
+            ["fcm"],
+            {"width": "single"},
+            changes={"strategy_defaults.clusters": 8},
+        )
+        for name in ("deployment", "clusters", "path", "memberships", "convergence", "validity")
+    },
+    "model-map": Picture(
+        shipped("fcm_vs_kmeans"), report.maps, 1, ["fcm"], {"width": WIDE, "layers": [*RANGES, "path"]}
+    ),
     "model-energy": Picture(shipped("fcm_vs_kmeans"), report.residual, 1, ["none", "kmeans", "fcm"]),
     "leach-maps": Picture(
         shipped("leach"),
@@ -79,9 +94,11 @@ PICTURES = {
         ROUNDS,
         {"strategies": ["leach", "leach-c"], "seed": 0, "width": 5.5},
     ),
-    "solar-maps": Picture(shipped("solar"), report.maps, 1, ["fcm"], {"width": WIDE}),
+    "solar-maps": Picture(
+        shipped("solar"), report.maps, 1, ["fcm"], {"width": WIDE, "layers": ["routes", "loss", "harvest"]}
+    ),
     # The gallery's, one for each shipped scenario.
-    "fcm_vs_kmeans": Picture(shipped("fcm_vs_kmeans"), report.maps, 1, ["kmeans", "fcm"]),
+    "fcm_vs_kmeans": Picture(shipped("fcm_vs_kmeans"), report.maps, 1, ["kmeans", "fcm"], {"layers": RANGES}),
     "hot_spots": Picture(shipped("hot_spots"), report.residual, 1, ["none", "kmeans", "fcm"]),
     "joint": Picture(
         shipped("joint"),
@@ -97,10 +114,13 @@ PICTURES = {
         report.maps,
         1,
         ["fcm", "fcm-territory"],
+        {"layers": ["stops", "path"]},
         labels={"fcm": "Pooled", "fcm-territory": "Territories"},
     ),
     "drone": Picture(shipped("drone"), report.energy, 1, ["kmeans", "fcm", "edf"]),
-    "directional": Picture(shipped("directional"), report.maps, 1, ["kmeans", "fcm"]),
+    "directional": Picture(
+        shipped("directional"), report.maps, 1, ["kmeans", "fcm"], {"layers": ["stops", "path", "beams"]}
+    ),
     "solar": Picture(shipped("solar"), report.alive, 3, ["none", "kmeans", "fcm"]),
     "leach": Picture(shipped("leach"), report.alive, 3, ROUNDS),
     "heads_and_charger": Picture(
@@ -115,6 +135,7 @@ PICTURES = {
         report.maps,
         1,
         ["static", "fcm"],
+        {"layers": ["routes", "stops", "buffers"]},
         labels={"static": "Static sink", "fcm": "Buffered collection"},
     ),
 }

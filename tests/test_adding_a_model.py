@@ -1,4 +1,4 @@
-"""The worked example of docs/architecture.md: one file and one registry entry reach all of wrsn."""
+"""The worked example of docs/architecture.md: one class and one registry entry reach all of wrsn."""
 
 import os
 import re
@@ -32,15 +32,15 @@ sweep: {network.hop_penalty: [50, 300]}
 
 @pytest.mark.parametrize("promises", [True, False])
 @pytest.mark.thorough
-def test_a_routing_rule_is_one_file_and_one_registry_entry(tmp_path, promises):
+def test_a_routing_rule_is_one_class_and_one_registry_entry(tmp_path, promises):
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     rule = re.search(r"^```python\n(.*?)^```", page[page.index("## Adding a model") :], re.S | re.M)[1]
     if not promises:
         rule = re.sub(r".*fixed_drains.*\n", "", rule)
-    rules = shutil.copytree(ROOT / "wrsn", tmp_path / "wrsn") / "routing/rules"
-    (rules / "short_links.py").write_text(rule, encoding="utf-8")
-    registry = (rules / "__init__.py").read_text(encoding="utf-8").replace("by_name(", "by_name(ShortLinks, ")
-    (rules / "__init__.py").write_text(f"from .short_links import ShortLinks\n{registry}", encoding="utf-8")
+    rules = shutil.copytree(ROOT / "wrsn", tmp_path / "wrsn") / "models/routing/rules.py"
+    before, registry = rules.read_text(encoding="utf-8").split("ROUTING_RULES:")
+    registry = registry.replace("by_name(", "by_name(ShortLinks, ")
+    rules.write_text(f"{before}{rule}\nROUTING_RULES:{registry}", encoding="utf-8")
     (tmp_path / "nodes.csv").write_text("x,y\n10,0\n20,0\n")
     (tmp_path / "scenario.yaml").write_text(SCENARIO)
 

@@ -1,4 +1,4 @@
-"""All that the manuals of 0.1.0 and 0.2.0 show. Add to these lists, and take nothing out.
+"""All that the manuals of all releases show. Add to these lists, and take nothing out.
 
 It imports only what a user would, so that moving a module needs no edit here.
 """
@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 import wrsn
 
 # Each exported name with its parameters. Those after a * are given by keyword only.
-OWN_CODE = "plugins schedulers methods routers heads transfers metrics"
+OWN_CODE = "plugins schedulers methods routers heads transfers metrics features"
 CAMPAIGN = f"jobs executor report {OWN_CODE}"
 ITERATION = "seed restarts tolerance max_iterations"
 PAIRS = "lifetimes censored base_lifetimes base_censored"
@@ -73,7 +73,11 @@ EXPORTS = {
     },
     "wrsn.report": {
         **dict.fromkeys(["energy", "ladder", "lifetime", "spread", "survival"], "results ax * options"),
-        **dict.fromkeys(["alive", "coverage", "maps"], "results ax * seed options"),
+        **dict.fromkeys(["alive", "coverage", "deployment"], "results ax * seed options"),
+        **dict.fromkeys(["clusters", "memberships", "convergence"], "results ax * seed options"),
+        "maps": "results ax * seed layers options",
+        "path": "results ax * seed visits options",
+        "validity": "results ax * seed index options",
         **dict.fromkeys(["bars", "sweep"], "results ax * metric x options"),
         "ratios": "results ax * baseline options",
         "residual": "results ax * of seed options",
@@ -97,9 +101,9 @@ FEATURES = "charge drain time_to_live urgency distance beam_urgency claimed char
 
 ATTRIBUTES = {
     "scenario": "with_changes",
-    "run": "summary nodes visits legs timeline decisions graph",
+    "run": "summary nodes visits legs timeline decisions graph clusterings",
     "results": """runs comparison metrics sustain verdict notes failures compare comparable about verdict_on
-        notes_on detail name scenario horizon strategies baseline compared seeds swept points folder
+        notes_on detail clustering name scenario horizon strategies baseline compared seeds swept points folder
         versions""",
     "sweep point": "values",
     "metric": "title unit better",
