@@ -114,7 +114,7 @@ PICTURES = {
         report.maps,
         1,
         ["fcm", "fcm-territory"],
-        {"layers": ["stops", "path"]},
+        {"layers": ["clusters", "stops", "path"]},
         labels={"fcm": "Pooled", "fcm-territory": "Territories"},
     ),
     "drone": Picture(shipped("drone"), report.energy, 1, ["kmeans", "fcm", "edf"]),

@@ -7,7 +7,7 @@ from study.page import write_pages
 from wrsn import report
 
 OUT = ROOT / "results/study"
-HEADLINE = ["none", "kmeans", "kmeans-members", "kmeans-neediest", "hcm", "fcm", "edf", "periodic-tsp", "lp"]
+HEADLINE = ["none", "kmeans", "hcm-unweighted", "fcm-unweighted", "hcm", "fcm", "kmeans-neediest"]
 
 
 def write_table(name, table):

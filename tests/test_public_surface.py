@@ -103,8 +103,8 @@ ATTRIBUTES = {
     "scenario": "with_changes",
     "run": "summary nodes visits legs timeline decisions graph clusterings",
     "results": """runs comparison metrics sustain verdict notes failures compare comparable about verdict_on
-        notes_on detail clustering name scenario horizon strategies baseline compared seeds swept points folder
-        versions""",
+        notes_on detail clustering name scenario horizon strategies baseline compared seeds swept points
+        folder versions""",
     "sweep point": "values",
     "metric": "title unit better",
     "plot": "figure axes data caption save",
