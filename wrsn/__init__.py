@@ -4,9 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wrsn.api import load, run, simulate, sustain
+    from wrsn.api import load, run, simulate, sustain, tune
     from wrsn.errors import InputError, RunError
     from wrsn.experiment import Results, open_results
+    from wrsn.experiment.tuning.outcome import Tuning
     from wrsn.scenario import Scenario
     from wrsn.simulation import Run
     from wrsn.simulation.recording.plugin_metrics import Metric
@@ -23,6 +24,7 @@ __all__ = [
     "Run",
     "RunError",
     "Scenario",
+    "Tuning",
     "Until",
     "View",
     "Visit",
@@ -32,13 +34,15 @@ __all__ = [
     "run",
     "simulate",
     "sustain",
+    "tune",
 ]
 
 # Names load on first use, so that `wrsn --help` and `wrsn.clustering` do not pay for the simulator.
 _HOMES = {
-    "api": ("load", "run", "simulate", "sustain"),
+    "api": ("load", "run", "simulate", "sustain", "tune"),
     "errors": ("InputError", "RunError"),
     "experiment": ("Results", "open_results"),
+    "experiment.tuning.outcome": ("Tuning",),
     "scenario": ("Scenario",),
     "simulation": ("Run",),
     "simulation.recording.plugin_metrics": ("Metric",),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from wrsn import simulation
+from wrsn.common.files import Folder
 from wrsn.common.wording import counted
 from wrsn.errors import InputError, Problem, RunError, suggest, warn_of, whole_number
 from wrsn.experiment import Results
@@ -19,12 +20,14 @@ from wrsn.experiment.plugins.discovery import Code, load_plugins
 from wrsn.experiment.plugins.outside_state import seeded_globals
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES
+from wrsn.experiment.tuning.outcome import GAINS_TABLE, TRIALS_TABLE, TUNED, Tuning
+from wrsn.experiment.tuning.search import NETWORKS, TRIALS, Search
 from wrsn.report.upkeep import refresh_report, running
 from wrsn.scenario import ScenarioLike, as_scenario, load
 from wrsn.simulation.recording.plugin_metrics import with_metrics
 from wrsn.strategies import Action, View, resolve
 
-__all__ = ["load", "run", "simulate", "sustain"]
+__all__ = ["load", "run", "simulate", "sustain", "tune"]
 
 File = str | PathLike[str]
 
@@ -182,6 +185,68 @@ def sustain(
     )
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
+
+
+def tune(
+    scenario: ScenarioLike,
+    out: File | None = None,
+    *,
+    trials: int = TRIALS,
+    networks: int = NETWORKS,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    plugins: Iterable[File] | None = None,
+    schedulers: Mapping[str, Code] | None = None,
+    methods: Mapping[str, Code] | None = None,
+    routers: Mapping[str, Code] | None = None,
+    heads: Mapping[str, Code] | None = None,
+    metrics: Mapping[str, Code] | None = None,
+    transfers: Mapping[str, Code] | None = None,
+    features: Mapping[str, Code] | None = None,
+    report: bool = True,
+) -> Tuning:
+    """Searches the best keys of every strategy with the same budget, for the scenario's first metric.
+
+    Args:
+        scenario, jobs, executor: as for `run`.
+        out: the folder for tuned.yaml and the trials; by default results/NAME-tuning.
+        trials: how many sets of keys each strategy tries, its defaults included.
+        networks: how many networks each trial runs on. The run-off has four times as many.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features: your own code, as for
+            `run`.
+        report: whether to draw the figure of each strategy's trials.
+
+    Returns:
+        The tuned `scenario`, with the `trials` and the `gains`.
+
+    Examples:
+        >>> import wrsn
+        >>> scenario = {"network": {"nodes": {"count": 100}}, "strategies": ["edf"]}
+        >>> found = wrsn.tune(scenario, "tuning", trials=4, networks=2, jobs=1, report=False)
+        >>> list(found.keys["edf"])
+        ['threshold', 'charge_to']
+    """
+    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features)
+    plan = make_plan(as_scenario(scenario), loaded)
+    campaign = Campaign(plan, _folder(out, f"{plan.manifest.name}-tuning"), *_workers(jobs, executor))
+    return tune_and_write(Search(campaign, loaded, trials, networks), Listener(), report)
+
+
+def tune_and_write(search: Search, listener: Listener, report: bool) -> Tuning:
+    """Runs a search and writes its files.
+
+    It first refuses a folder in which a file of the user's is in the way.
+    """
+    from wrsn.report.figures.trials import figure_names, tuning_files
+
+    folder = Folder(search.campaign.folder, "tuning", search.campaign.plan.inputs)
+    figures = figure_names(search.ranges).values() if report else ()
+    folder.check([TUNED, TRIALS_TABLE, GAINS_TABLE])
+    folder.check(f"{name}.{suffix}" for name in figures for suffix in ("pdf", "png", "csv"))
+    with search.run(listener) as found:
+        files = found.files() | (tuning_files(found) if report else {})
+        folder.write(files, remove=[file.name for file in folder.recorded()])
+    return found
 
 
 def raise_failures(results: Results) -> None:

@@ -16,7 +16,7 @@ from wrsn.errors import InputError, Problem
 from wrsn.experiment.campaign import Campaign, Listener
 from wrsn.experiment.outputs import default_folder
 from wrsn.experiment.planning.plan import make_plan
-from wrsn.experiment.plugins.discovery import load_plugins
+from wrsn.experiment.plugins.discovery import Plugins
 from wrsn.report.publish import has_stale_page, is_current
 from wrsn.report.upkeep import refresh_report, running
 from wrsn.simulation.recording.catalog import LIFETIME
@@ -29,15 +29,14 @@ def prepare(
     changes: list[str] | None,
     jobs: int | None,
     dask: str | None,
-    plugins: list[Path] | None,
+    plugins: Plugins,
     *,
     search: str | None = None,
     prune: bool = False,
 ) -> Campaign:
     if jobs is not None and dask is not None:
         raise InputError(Problem("--jobs", "a Dask cluster has its own number of workers", "Leave it out."))
-    loaded = load_plugins(plugins)
-    plan = make_plan(load_scenario(scenario, changes, seeds, loaded.registry), loaded)
+    plan = make_plan(load_scenario(scenario, changes, seeds, plugins.registry), plugins)
     folder = out or default_folder(plan.manifest.name)
     return Campaign(plan, folder, jobs, dask=dask, search=search, prune=prune)
 

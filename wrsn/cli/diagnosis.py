@@ -28,6 +28,7 @@ _MOST_NODES_FOR_BOUND = 300  # its linear program takes seconds beyond
 _MOST_LINKS_FOR_BOUND = 20_000  # likewise, over all routings
 # Routing is named as the limit when free routes raise the bound by this factor.
 _WORTH_REROUTING = 1.25
+_LITTLE_DRIVING = 0.002  # of a charger's time. Short stays make the true share some ten times as large
 
 
 def print_diagnosis(plan: Plan) -> None:
@@ -35,7 +36,8 @@ def print_diagnosis(plan: Plan) -> None:
 
     Files come first, since a misread one is the likely cause of a network that is then refused.
     """
-    scenario, seed = plan.scenarios[0], plan.manifest.seeds[0]
+    seed = plan.manifest.seeds[0]
+    scenario = plan.scenarios[0].for_seed(seed)
     about = scenario.network
     for title, part in (("Node", about.nodes), ("Target", about.targets), ("Harvest", about.harvest)):
         if part is not None and part.table is not None:
@@ -175,6 +177,7 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         f"Supply: {counted(count, 'charger')} can deliver {_watts(supply)} {where},"
         f" with no driving or refilling. Demand is {share}."
     )
+    yield from _pace(network)
     lacking, what = network.drain, "the drain"
     if network.harvest:
         lacking = lacking - network.harvest.mean_until(network.scenario.horizon)
@@ -186,6 +189,25 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         )
     if diagnosis.demand and len(network.ids) <= _MOST_NODES_FOR_BOUND:
         yield from _limits(network)
+
+
+def _pace(network: Network) -> Iterator[str]:
+    """How long a charge and a drive take, which tells whether the speed is worth a sweep."""
+    usable = float((network.capacity - network.floor).mean())
+    for kind in network.scenario.fleet.moving:
+        if not (peak := kind.transfer_model().peak):
+            continue
+        filling = usable / min(peak, kind.power or peak)
+        meters = network.scenario.travel_of(kind).lengths(network.positions.mean(axis=0), network.positions)
+        drive = float(meters.mean()) / kind.speed
+        share = drive / (drive + filling)
+        advice = "So the speed and the order of visits matter here."
+        if share < _LITTLE_DRIVING:
+            advice = "So the speed will hardly matter: sweep the traffic or the received power instead."
+        yield (
+            f"Filling an empty battery takes {_span(filling)}, and a typical drive {_span(drive)}. A charger"
+            f" that fills one battery after another spends {100 * share:.2g} % of its time driving. {advice}"
+        )
 
 
 def _kind(kind: ChargersSection) -> str:

@@ -1,4 +1,4 @@
-"""What a section says about its keys: their titles and their units."""
+"""What a section says about its keys: their titles, their units and their ranges for tuning."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from wrsn.common.quantities import Measured, ShownIn, as_percent
+from wrsn.common.quantities import Measured, ShownIn, Tunable, as_percent
 
 _IN_PROSE = {"*": " ", "^2": "²", "^4": "⁴"}
 
@@ -34,6 +34,12 @@ def defaults_as_typed(section: type[BaseModel]) -> Mapping[str, Any]:
     defaults = section().model_dump(mode="json")
     shares = [declared.key for declared in declarations(section) if declared.unit == "%"]
     return defaults | {key: as_percent(defaults[key]) for key in shares}
+
+
+def tunable_keys(section: type[BaseModel]) -> dict[str, Tunable]:
+    """The keys of a section that declare a range for tuning."""
+    fields = section.model_fields.items()
+    return {key: part for key, field in fields for part in _parts(field) if isinstance(part, Tunable)}
 
 
 def sections_of(field: FieldInfo) -> list[type[BaseModel]]:

@@ -141,6 +141,13 @@ class Plugin:
         theirs = [one for one in found if one not in ours and one.kind is not one.VAR_POSITIONAL]
         return {one.name: one.default is one.empty for one in theirs}
 
+    @classmethod
+    def defaults_of(cls, code: Code) -> dict[str, Any]:
+        """The keywords for which `code` has a default of its own, with those defaults."""
+        optional = [name for name, needed in (cls.takes(code) or {}).items() if not needed]
+        found = {name: inspect.signature(code).parameters[name].default for name in optional}
+        return {name: value for name, value in found.items() if value is not inspect.Parameter.empty}
+
 
 def describe_parameters(keys: KeysInResults) -> str:
     return f" ({keys.text('parameters')})" if keys.value("parameters") else ""

@@ -42,6 +42,16 @@ class ShownIn:
 
 
 @dataclass(frozen=True)
+class Tunable:
+    """Gives a strategy's key the range, in SI, in which `wrsn tune` searches it."""
+
+    low: float
+    high: float
+    log: bool = False  # whether each factor of the range gets as many trials as any other
+    above: str | None = None  # another key, which this one must exceed
+
+
+@dataclass(frozen=True)
 class Measured:
     """Marks a float as a quantity of a kind, never negative. `infinite` is the word, if any, for no limit."""
 

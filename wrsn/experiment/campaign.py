@@ -90,11 +90,11 @@ class Campaign:
                     if check:
                         check(self, leaving)
                     work.check_networks()
-                with self._workers(work.missing, listener) as workers:
+                with self.workers(work.missing, listener) as workers:
                     if earlier:
                         self._set_aside(earlier, listener)
                     self._adopt(store, outputs, listener)
-                    _work_off(work, workers, store, listener)
+                    work_off(work, workers, store, listener)
                 if self.prune:
                     store.prune(self.plan.manifest)
                 results = Results(self.folder)
@@ -104,7 +104,8 @@ class Campaign:
                     store.set_manifest(results.manifest)
             yield results
 
-    def _workers(self, tasks: int, listener: Listener) -> AbstractContextManager[Workers]:
+    def workers(self, tasks: int, listener: Listener) -> AbstractContextManager[Workers]:
+        """The workers for so many tasks."""
         if self.dask is not None and tasks:
             from wrsn.experiment.execution.dask_cluster import connect
 
@@ -133,7 +134,8 @@ class Campaign:
         )
 
 
-def _work_off(work: MissingWork, workers: Workers, store: Store, listener: Listener) -> None:
+def work_off(work: MissingWork, workers: Workers, store: Store, listener: Listener) -> None:
+    """Does the missing work, and stores each piece as it ends."""
     said: set[str] = set()
     listener.started(work.total, work.missing)
     try:

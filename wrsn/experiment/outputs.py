@@ -28,7 +28,12 @@ _PATIENCE = 0.2  # seconds, in which filelock clears away the marker of a proces
 
 def default_folder(name: str) -> Path:
     """results/NAME, where the name is one plain path segment whatever it holds."""
-    return Path("results") / (re.sub(r"[^\w.+-]+", "-", name)[:80].strip(".-") or "unnamed")
+    return Path("results") / path_segment(name)
+
+
+def path_segment(name: str) -> str:
+    """A user's name as part of a file's name."""
+    return re.sub(r"[^\w.+-]+", "-", name)[:80].strip(".-") or "unnamed"
 
 
 @contextmanager

@@ -170,6 +170,7 @@ class Network:
 
 def deploy(scenario: Scenario, seed: int) -> Network:
     """Place the nodes, or refuse a network in which some cannot reach a sink."""
+    scenario = scenario.for_seed(seed)
     table, battery = scenario.network.nodes.table, scenario.network.battery
     sinks = np.array(scenario.network.sinks, dtype=float)
     positions, links = _connected_positions(scenario, sinks, seed)

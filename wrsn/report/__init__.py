@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         coverage,
         deployment,
         energy,
+        heatmap,
         ladder,
         lifetime,
         maps,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
         survival,
         sustain,
         sweep,
+        tuning,
         validity,
     )
     from wrsn.report.figures.replay import write_replay
@@ -43,6 +45,7 @@ __all__ = [
     "coverage",
     "deployment",
     "energy",
+    "heatmap",
     "ladder",
     "lifetime",
     "maps",
@@ -55,6 +58,7 @@ __all__ = [
     "survival",
     "sustain",
     "sweep",
+    "tuning",
     "validity",
     "write_replay",
     "write_report",

@@ -20,6 +20,7 @@ from wrsn.simulation.recording.catalog import LIFETIME
 # The figures in the order of the page, with their headings.
 FIGURES = {
     "sweep": "Sweep",
+    "heatmap": "Two swept keys",
     "bars": "By strategy",
     "lifetime": "Lifetime",
     "ratios": "Paired ratios",
@@ -39,7 +40,7 @@ FIGURES = {
     "coverage": "Coverage",
     "energy": "The chargers' energy",
 }
-OF_A_METRIC = ("sweep", "bars")
+OF_A_METRIC = ("sweep", "heatmap", "bars")
 _OF_LIFETIMES = ("lifetime", "ratios", "ladder", "survival", "maps", "alive")
 # The figures that show one network, and the keywords that each takes besides `seed`.
 _OF_A_SEED = {
@@ -96,7 +97,8 @@ class Contents:
                 raise InputError(Problem("figure", f"'{name}' is not a figure", suggest(name, FIGURES)))
 
         self._searches = [f"sustain_{quantity}" for quantity in searched]
-        self._has_sweep = len(scenario["sweep"]) > len(self.options.get("at", ()))
+        self._free_keys = len(scenario["sweep"]) - len(self.options.get("at", ()))
+        self._has_sweep = self._free_keys > 0
         self._has_sweep |= bool(scenario["sweep"]) and "x" in self.options
         self._has_targets = any("targets" in key for key in (*scenario["network"], *scenario["sweep"]))
         self._compared: list[str] = scenario["metrics"]
@@ -130,6 +132,9 @@ class Contents:
         for figure in self._chosen or FIGURES:
             if figure == "sweep":
                 yield from self._sweeps()
+            elif figure == "heatmap":
+                if self._chosen or self._free_keys >= 2:
+                    yield from (Drawing(figure, metric) for metric in self.metrics)
             elif figure == "bars":
                 yield from self._bars()
             elif figure == "sustain" and self._searches:
@@ -194,7 +199,7 @@ class Contents:
         They go only to the figures that it names, and those for y only to its metrics.
         """
         scope = layered(self._stored, layer)
-        if drawing.figure not in scope.get("figures", OF_A_METRIC):
+        if drawing.figure not in scope.get("figures", ("sweep", "bars")):
             return {}
         is_other = drawing.figure in OF_A_METRIC and drawing.metric not in scope.get(
             "metrics", self._compared

@@ -12,9 +12,9 @@ from wrsn.common.language import ENGLISH, Locale
 from wrsn.common.wording import in_sentence, one_line
 from wrsn.errors import InputError, NothingToDraw, Problem
 from wrsn.experiment import Results
+from wrsn.experiment.results.key_words import key_name, value_text
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.labels.names import check_strategy, key_name, swept_key
-from wrsn.report.labels.stored_keys import swept_text, swept_unit
+from wrsn.report.labels.names import check_strategy, swept_key
 from wrsn.simulation.recording.catalog import LIFETIME
 from wrsn.strategies import PRESETS
 from wrsn.strategies.built_in import PLACEMENTS, SCHEDULERS
@@ -92,8 +92,7 @@ class Selection:
         """A value of a swept key as figures print it. Values that would read alike stay as they are."""
         if key in self._texts:
             return self._texts[key][value]
-        texts = {cell: swept_text(key, cell, swept_unit(self.results, key)) for cell in self.values(key)}
-        return texts[value] if len(set(texts.values())) == len(texts) else str(value)
+        return value_text(self.results.manifest, key, value)
 
     def _value(self, key: str, wanted: Any) -> Any:
         """The swept value that is `wanted`, as an SI number or as figures print it."""

@@ -55,6 +55,8 @@ def expected_names(manifest: Manifest, search: str | None) -> list[str]:
     tables = ["comparison", "parameters", "strategies", "methods"]
     if contents.columns:
         tables += ["metrics", *(f"metric-{column}" for column in contents.columns)]
+    if len(manifest.points) > 1:
+        tables += ["wide", *(f"wide-{column}" for column in contents.columns[1:])]
     if search:
         tables.append(f"sustain-{search}")
     return [

@@ -51,6 +51,7 @@ def write_report(
     x: str | None = None,
     seed: int | None = None,
     per_figure: Mapping[str, Mapping[str, Any]] | None = None,
+    baseline: str | None = None,
     **options: Any,
 ) -> Path:
     """Writes figures/, tables/ and report.html, by default into the results' folder.
@@ -66,6 +67,7 @@ def write_report(
         x: the swept key on the x axis of their figures.
         seed: the network of the maps and timelines; by default the typical one.
         per_figure: options for single figures, by the name of a figure, a metric or a file.
+        baseline: the strategy to compare with; by default the scenario's.
         **options: as for a single figure. Those of the axes go to `figures`, or else to the metrics' figures.
 
     Returns:
@@ -87,12 +89,15 @@ def write_report(
     folder = report_folder(results.folder if out is None else Path(out), style_files(options.get("style")))
     with locked(folder.path, results):
         # All is made before anything is written, so bad input leaves the folder as it was.
-        files = report_files(results, contents)
+        shown = results if baseline is None else Results(results.folder, baseline)
+        files = report_files(shown, contents)
         if not is_described(results):
             files = _sparing_descriptions(files, folder, results)
         numbers = {}
         if contents.columns and not leaves_metrics_table(results, folder):
-            numbers[METRICS_TABLE] = csv_bytes(results.compare(*contents.columns, *results.compared))
+            # In their own folder, the CSV files keep the scenario's baseline.
+            source = results if is_home(folder.path, results) else shown
+            numbers[METRICS_TABLE] = csv_bytes(source.compare(*contents.columns, *results.compared))
         if is_home(folder.path, results):
             # Here it is one of the tables of `wrsn run`, which writes it too.
             tables = tables_folder(folder.path, folder.inputs)
@@ -145,14 +150,14 @@ def report_files(results: Results, contents: Contents | None = None) -> dict[str
     }
     tables, settings = _tables(shown, contents)
     for table in (*tables, *settings):
-        texts[f"tables/{table.name}.tex"] = table.latex(shown.locale)
+        texts[f"tables/{table.name}.tex"] = table.latex(results.name, shown.locale)
         texts[f"tables/{table.name}.md"] = table.markdown(formulas)
     if contents.with_page:
         columns = contents.columns or [LIFETIME]
         texts[PAGE] = render_page(
             results,
             columns,
-            options.get("labels"),
+            _labels_for_verdicts(results, options.get("labels")),
             tables,
             figures.pictures,
             figures.absent,
@@ -160,6 +165,12 @@ def report_files(results: Results, contents: Contents | None = None) -> dict[str
             settings,
         )
     return figures.files | {name: text.encode(errors="replace") for name, text in texts.items()}
+
+
+def _labels_for_verdicts(results: Results, labels: Mapping[str, str] | None) -> dict[str, str]:
+    """The labels of the figures. But "No charger lives longest" would say something else."""
+    found = {name: style.label for name, style in styles_of(results.strategies, labels).items()}
+    return found if "none" in (labels or {}) else found | {"none": "the uncharged network"}
 
 
 def _tables(shown: Selection, contents: Contents) -> tuple[list[PaperTable], list[PaperTable]]:
@@ -173,7 +184,7 @@ def _tables(shown: Selection, contents: Contents) -> tuple[list[PaperTable], lis
     writer = PaperTables(shown, styles)
     lifetimes, others = writer.lifetimes(), writer.metrics(contents.columns)
     tables = lifetimes + others if contents.columns[:1] == [LIFETIME] else others + lifetimes
-    return tables, settings_tables(shown, styles)
+    return writer.wide(contents.columns or [LIFETIME]) + tables, settings_tables(shown, styles)
 
 
 class _Figures:
@@ -219,7 +230,8 @@ class _Figures:
         if drawing.metric is None:
             return FIGURES[drawing.figure]
         title = metric_info(self._results, drawing.metric).title
-        return f"Sweep: {in_sentence(title)}" if drawing.figure == "sweep" else title
+        is_of_sweep = drawing.figure in ("sweep", "heatmap")
+        return f"{FIGURES[drawing.figure]}: {in_sentence(title)}" if is_of_sweep else title
 
 
 def _listed(names: Iterable[str] | None) -> list[str]:

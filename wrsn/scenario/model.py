@@ -16,7 +16,7 @@ from wrsn.errors import InputError, Problem
 from wrsn.readers import companions
 from wrsn.readers.source import quoted
 from wrsn.scenario import serialization
-from wrsn.scenario.parsing.document import Document, Key
+from wrsn.scenario.parsing.document import Document, Key, plain
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.top import Sections
@@ -107,7 +107,7 @@ class Scenario(Sections):
 
     def inputs(self) -> tuple[Path, ...]:
         """The files that it was read from."""
-        parts = (self.network.nodes, self.network.targets, self.network.harvest)
+        parts = (*(one.network.nodes for one in self.replicates), self.network.targets, self.network.harvest)
         tables = [self._document.path_of(str(part.file)) for part in parts if part and part.file is not None]
         return self._document.file, *tables, *(part for table in tables for part in companions(table))
 
@@ -134,6 +134,10 @@ class Scenario(Sections):
         """resolved.yaml and copies of the files that it names, by their names."""
         return serialization.resolved_files(self, self._document, strategies)
 
+    def files_as_typed(self, name: str) -> dict[str, bytes]:
+        """A scenario file of this name with the keys as they were typed, and copies of the files it names."""
+        return serialization.with_copies(plain(self._document.data), self._document, name)
+
     def write_resolved(self, folder: Path, strategies: Mapping[str, Any] | None = None) -> Path:
         """Write resolved.yaml, with copies of the files that it names beside it."""
         Folder(Path(folder), "scenario", self.inputs()).write(self.resolved_files(strategies))
@@ -141,6 +145,8 @@ class Scenario(Sections):
 
     def identity(self) -> dict[str, Any]:
         """All that decides a run but its strategy and seed. Files count by what was read from them."""
+        if self._replicates:
+            return serialization.identity_of_replicates([one.identity() for one in self.replicates])
         if self.network.traffic.load is None:
             return serialization.identity(self)
         return serialization.identity_under_load(self, self.load_basis())

@@ -1,5 +1,6 @@
 """A scenario as plain data again: to show, to run again, and to identify a run by."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
@@ -10,11 +11,13 @@ from typing import Any
 from pydantic import BaseModel
 from ruamel.yaml import YAML
 
+from wrsn.common.files import digest_of
 from wrsn.common.quantities import BatteryLevel
 from wrsn.errors import InputError, Problem
 from wrsn.models.vehicle import FixedTime
 from wrsn.readers import companions
 from wrsn.scenario.parsing.document import Document, Key, is_within, item_of, plain
+from wrsn.scenario.parsing.replicates import NODE_FILE
 from wrsn.scenario.parsing.validation import validate
 from wrsn.scenario.sections.chargers import KEYS_OF_TRAVEL
 from wrsn.scenario.sections.network import LAYOUT_KEYS, READING_KEYS, RoutingKeys
@@ -23,6 +26,7 @@ from wrsn.scenario.sections.top import Sections
 
 RESOLVED = "resolved.yaml"
 FROM_THE_FILE = "from the file"
+BY_FILE = "a place that depends on the file"
 # The sections of `network` that can name a file.
 PARTS_WITH_FILES = ("nodes", "targets", "harvest")
 _FILE_KEYS = ("file", *READING_KEYS)
@@ -68,8 +72,9 @@ def resolved(scenario: Sections, source: Document) -> dict[str, Any]:
             section[key] = source.get((*at, key)) or (meters if len(meters) > 1 else meters[0])
 
     # What follows a swept key, as the depot follows the sink, must stay as typed to go on following it.
-    filled = dict(_leaves(_in_force(scenario)))
-    for swept, values in scenario.sweep.items():
+    # So must what follows the files of replicates.
+    filled, files = dict(_leaves(_in_force(scenario))), source.get(NODE_FILE)
+    for swept, values in [*scenario.sweep.items(), (NODE_FILE, files if isinstance(files, list) else [])]:
         for value in values if not swept.startswith("strateg") else ():
             varied = dict(_leaves(_in_force(_at(scenario, source, swept, value))))
             for leaf in {**filled, **varied}:
@@ -109,6 +114,11 @@ def resolved_files(
 ) -> dict[str, bytes]:
     data = plain(resolved(scenario, source))
     data["strategies"] = plain(strategies or data["strategies"])
+    return with_copies(data, source, RESOLVED)
+
+
+def with_copies(data: Mapping[str, Any], source: Document, file_name: str) -> dict[str, bytes]:
+    """A scenario's keys as a file of this name, and copies of the files that they name."""
     copies: dict[Path, str] = {}
 
     def beside(file: str) -> str:
@@ -122,7 +132,7 @@ def resolved_files(
     for original, name in list(copies.items()):
         copies |= {part: str(Path(name).with_suffix(part.suffix)) for part in companions(original)}
     try:
-        return {name: original.read_bytes() for original, name in copies.items()} | {RESOLVED: text}
+        return {name: original.read_bytes() for original, name in copies.items()} | {file_name: text}
     except OSError as error:
         cause = f"the file can no longer be read ({error.strerror})"
         raise InputError(Problem(str(error.filename), cause, "Put it back where it was.")) from error
@@ -136,17 +146,21 @@ def renamed_files(data: Mapping[str, Any], rename: Callable[[str], str]) -> dict
         if isinstance(value, dict):
             return {name: renamed(item, f"{key}.{name}") for name, item in value.items()}
         is_file = key in (f"network.{part}.file" for part in PARTS_WITH_FILES) and value is not None
+        if is_file and isinstance(value, list):
+            return [rename(file) for file in value]
         is_policy = isinstance(value, str) and _POLICY_KEY.fullmatch(key)
         return rename(str(value)) if is_file or is_policy else value
 
     network = renamed(data["network"], "network")
-    sweep = {key: [renamed(value, key) for value in values] for key, values in data["sweep"].items()}
-    return {**data, "network": network, "sweep": sweep}
+    swept = data.get("sweep") or {}
+    sweep = {key: [renamed(value, key) for value in values] for key, values in swept.items()}
+    return {**data, "network": network} | ({"sweep": sweep} if sweep else {})
 
 
 def yaml_bytes(data: Any) -> bytes:
     text, yaml = StringIO(), YAML(typ="safe", pure=True)
     yaml.default_flow_style, yaml.sort_base_mapping_type_on_output = None, False  # type: ignore[assignment]
+    yaml.width = 200
     yaml.dump(data, text)
     return text.getvalue().encode("utf-8")
 
@@ -185,6 +199,17 @@ def identity_under_load(scenario: Sections, basis: Sections) -> dict[str, Any]:
     if network != data["network"]:
         data["load_basis"] = network
     return data | {"load_power": basis.fleet.peak_power}
+
+
+def identity_of_replicates(identities: list[dict[str, Any]]) -> dict[str, Any]:
+    """One identity for a list of node files. A place that follows the file is said to do so."""
+    data: dict[str, Any] = plain(identities[0])
+    data["network"]["nodes"]["table"] = digest_of(json.dumps(identities, default=str).encode())
+    others = [dict(_leaves(identity)) for identity in identities]
+    for key, value in list(_leaves(data)):
+        if key[-1] in ("sink", "depot") and any(other[key] != value for other in others):
+            _section(data, key[:-1])[key[-1]] = BY_FILE
+    return data
 
 
 def without_keys(data: Mapping[str, Any], dotted_keys: Iterable[str]) -> dict[str, Any]:

@@ -24,7 +24,7 @@ from pydantic import AfterValidator, Field
 
 from wrsn import clustering
 from wrsn.common.arrays import Floats, Indices, read_only
-from wrsn.common.quantities import Count, Number, Text, one_message
+from wrsn.common.quantities import Count, Number, Text, Tunable, one_message
 from wrsn.errors import RunError
 from wrsn.models.routing.prices import PriceKeys, prices
 from wrsn.strategies.nodes import Nodes
@@ -73,9 +73,12 @@ class FeatureKeys(PriceKeys):
     feature_weights: Annotated[
         _Weight | dict[Text, _Weight],
         one_message("a weight from 0 to 1000, or such a weight for each feature"),
+        Tunable(0.03, 10, log=True),
     ] = Field(default=FEATURE_WEIGHT, title="Feature weight")
     weighting: Literal["none", "drain", "urgency", "price"] = "none"
-    urgency_exponent: Annotated[Number, Field(gt=0, le=20)] = Field(default=2.0, title="Urgency exponent")
+    urgency_exponent: Annotated[Number, Field(gt=0, le=20), Tunable(0.5, 20, log=True)] = Field(
+        default=2.0, title="Urgency exponent"
+    )
 
     def weight_of(self, feature: str) -> float:
         weights = self.feature_weights
@@ -161,9 +164,11 @@ def node_weights(nodes: Nodes, keys: FeatureKeys) -> Floats:
 # A fit ends when an iteration lowers J by less than this share. Stops need not be placed to the millimeter.
 TOLERANCE = 1e-3
 
-Fuzzifier = Annotated[Number, Field(gt=1, le=100, title="Fuzzifier")]
+Fuzzifier = Annotated[Number, Field(gt=1, le=100, title="Fuzzifier"), Tunable(1.1, 4)]
 MinMembership = Annotated[
-    Number, Field(gt=0, le=1, title="Membership that lets a node count in a second cluster")
+    Number,
+    Field(gt=0, le=1, title="Membership that lets a node count in a second cluster"),
+    Tunable(0.05, 0.6),
 ]
 Restarts = Annotated[Count, Field(ge=1, le=1000)]
 

@@ -3,13 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
 from wrsn.common.arrays import Floats, Point
 from wrsn.common.model import Conflict, KeysInResults
-from wrsn.common.quantities import Section, Share
+from wrsn.common.quantities import Section, Share, Tunable
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Move, Refill, Until, Wait
 from wrsn.strategies.stops import Placement, StrategyModel
@@ -81,7 +81,9 @@ class NoCharger(Scheduler):
 class RequestKeys(Section):
     """The key of every scheduler whose nodes ask for charge."""
 
-    threshold: Share = Field(default=0.4, title="Battery level at which a node asks")
+    threshold: Annotated[Share, Tunable(0.1, 0.95)] = Field(
+        default=0.4, title="Battery level at which a node asks"
+    )
 
     def threshold_conflicts(self, scenario: Scenario) -> Iterator[Conflict]:
         battery, table = scenario.network.battery, scenario.network.nodes.table

@@ -12,8 +12,9 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from wrsn.common.arrays import Floats, Indices, Mask, read_only
+from wrsn.common.clock import DAY, HOUR
 from wrsn.common.model import Conflict, KeysInResults, Model
-from wrsn.common.quantities import Measured, Section
+from wrsn.common.quantities import Measured, Section, Tunable
 from wrsn.models.routing.prices import Anchor
 from wrsn.models.transfer import Transfer
 from wrsn.network.state import NetworkState
@@ -60,7 +61,9 @@ class Placement(StrategyModel, ABC):
     keeps_good_stops: ClassVar[bool] = True
 
     class Keys(Section):
-        recluster_every: Annotated[float, Measured("duration", positive=True, infinite="never")] = 86400.0
+        recluster_every: Annotated[
+            float, Measured("duration", positive=True, infinite="never"), Tunable(2 * HOUR, 4 * DAY, log=True)
+        ] = DAY
 
     def __init__(self, keys: Any, state: NetworkState, rng: np.random.Generator) -> None:
         super().__init__(keys)

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
@@ -78,6 +79,13 @@ class Strategy:
         parts = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
         codes = (part.code for part in parts if part and part.code is not None)
         return *codes, *self._transfers, *self._features.values()
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The keywords that its plug-ins take, with the values that they get."""
+        parts: list[Any] = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
+        defaults = [part.model.defaults_of(part.code) for part in parts if part and part.code is not None]
+        return {**ChainMap(*defaults), **self._typed.get("parameters", {})}
 
     @property
     def aggregates(self) -> bool:

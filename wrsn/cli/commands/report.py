@@ -31,7 +31,7 @@ Language = Annotated[
 ]
 
 _FIGURES = (
-    "sweep, bars, lifetime, ratios, ladder, survival, alive, coverage, residual, spread, energy,"
+    "sweep, heatmap, bars, lifetime, ratios, ladder, survival, alive, coverage, residual, spread, energy,"
     " sustain, maps, deployment, clusters, path, memberships, convergence or validity"
 )
 _EXAMPLES = {"--at": "chargers.count=2", "--label": "fcm=Ours", "--color": "fcm=black"}
@@ -52,6 +52,9 @@ def report(
     ] = None,
     strategy: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Show only this strategy. May be repeated.")
+    ] = None,
+    baseline: Annotated[
+        _Text, typer.Option(metavar="NAME", help="Compare with this strategy. [default: the scenario's]")
     ] = None,
     label: Labels = None,
     color: Annotated[
@@ -118,11 +121,11 @@ def report(
 ) -> None:
     """Draw the figures, tables and report.html from stored results. Nothing is simulated.
 
-    Each option can also stand in the scenario, under `report`.
+    Each option but --baseline and --out can also stand in the scenario, under `report`.
     """
     from wrsn.cli.summary import print_comparison
     from wrsn.cli.terminal import plain_warnings, printable
-    from wrsn.experiment import open_results
+    from wrsn.experiment import Results, open_results
     from wrsn.report import write_report
 
     options: dict[str, Any] = {
@@ -150,6 +153,7 @@ def report(
         path = write_report(
             results,
             out,
+            baseline=baseline,
             x=x,
             seed=seed,
             math=math,
@@ -159,7 +163,10 @@ def report(
             ylabel=ylabel,
             **options,
         )
-    if added := [name for name in dict.fromkeys(options["metrics"]) if name in results.comparable]:
+    added = [name for name in dict.fromkeys(options["metrics"]) if name in results.comparable]
+    if baseline is not None:
+        results, added = Results(results.folder, baseline), added or results.compared
+    if added:
         notes = [note for name in added for note in results.notes_on(name)]
         print_comparison(results, added, notes, options["labels"])
         print()

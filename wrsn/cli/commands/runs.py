@@ -1,4 +1,4 @@
-"""The commands that simulate: `wrsn run`, `wrsn sustain`, `wrsn trace` and `wrsn train`."""
+"""The commands that simulate: `wrsn run`, `wrsn tune`, `wrsn sustain`, `wrsn trace` and `wrsn train`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -29,10 +29,39 @@ def run(
     or another strategy cost only the new runs.
     """
     from wrsn.cli.campaigns import prepare, run_campaign
+    from wrsn.experiment.plugins.discovery import load_plugins
 
     run_campaign(
-        prepare(scenario, out, seeds, changes, jobs, dask, plugins, prune=prune), report=not no_report
+        prepare(scenario, out, seeds, changes, jobs, dask, load_plugins(plugins), prune=prune),
+        report=not no_report,
     )
+
+
+def tune(
+    scenario: ScenarioFile,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder. [default: results/NAME-tuning]")
+    ] = None,
+    trials: Annotated[
+        int, typer.Option(metavar="N", min=2, help="Sets of keys that each strategy tries.")
+    ] = 40,
+    networks: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Networks for each trial. The run-off has 4 N.")
+    ] = 6,
+    changes: Changes = None,
+    jobs: Jobs = None,
+    dask: Dask = None,
+    plugins: PluginFiles = None,
+    no_report: Annotated[bool, typer.Option("--no-report", help="Draw no figures.")] = False,
+) -> None:
+    """Tune the keys of every strategy with the same budget, and write tuned.yaml.
+
+    It tunes for the scenario's first metric, on networks that no seed of a scenario gives. The same
+    command resumes after an interruption.
+    """
+    from wrsn.cli.tuning import run_tuning
+
+    run_tuning(scenario, out, trials, networks, changes, jobs, dask, plugins or [], not no_report)
 
 
 class Quantity(StrEnum):
@@ -62,8 +91,9 @@ def sustain(
     takes about ten runs. The scenario's ordinary runs are done too.
     """
     from wrsn.cli.campaigns import prepare, run_campaign
+    from wrsn.experiment.plugins.discovery import load_plugins
 
-    campaign = prepare(scenario, out, seeds, changes, jobs, dask, plugins, search=find.value)
+    campaign = prepare(scenario, out, seeds, changes, jobs, dask, load_plugins(plugins), search=find.value)
     run_campaign(campaign, report=not no_report)
 
 

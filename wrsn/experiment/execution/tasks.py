@@ -43,6 +43,7 @@ class Task:
     packed: bytes
     model_version: int = MODEL_VERSION
     terms: Terms | None = None  # of a bound, which has no strategy
+    keeps_arrays: bool = True  # of a run. A trial of `wrsn tune` needs only its summary
 
     def failed(self, cause: str, *, named: bool = False) -> Outcome:
         """The outcome of this task when it has failed.
@@ -68,7 +69,7 @@ def perform(task: Task) -> Outcome:
                 is_plugin = bool(metrics or (strategy and strategy.code))
                 watch: AbstractContextManager[Any] = files_read() if is_plugin else nullcontext({})
                 with watch as read:
-                    values, detail = _compute(task.address, scenario, strategy or task.terms, metrics)
+                    values, detail = _compute(task, scenario, strategy or task.terms, metrics)
         except RunError as error:
             return task.failed(str(error), named=True)
         except InputError as error:
@@ -89,12 +90,14 @@ def one_thread() -> AbstractContextManager[object]:
 
 
 def _compute(
-    address: Address, scenario: Any, subject: Any, metrics: dict[str, Measure]
+    task: Task, scenario: Any, subject: Any, metrics: dict[str, Measure]
 ) -> tuple[dict[str, Any], bytes | None]:
+    address, scenario = task.address, scenario.for_seed(task.address.seed)
     if address.kind == "run":
         with seeded_globals(address.seed) if subject.code or metrics else nullcontext():
-            run = with_metrics(simulate(scenario, subject, address.seed), metrics)
-        return {"summary": dict(run.summary)}, pack(run.arrays)
+            run = simulate(scenario, subject, address.seed, frames=task.keeps_arrays or bool(metrics))
+            run = with_metrics(run, metrics)
+        return {"summary": dict(run.summary)}, pack(run.arrays) if task.keeps_arrays else None
     if address.kind == "bound":
         bound = upper_bound(scenario, deploy(scenario, address.seed), subject)
         return {"seconds": bound.seconds, "reason": bound.reason}, None

@@ -33,8 +33,10 @@ class MissingWork:
     Work that several sweep points or strategies have in common is done, and counted, once.
     """
 
-    def __init__(self, plan: Plan, store: Store, search: str | None = None) -> None:
-        self._plan = plan
+    def __init__(
+        self, plan: Plan, store: Store, search: str | None = None, keeps_arrays: bool = True
+    ) -> None:
+        self._plan, self._keeps_arrays = plan, keeps_arrays
         self._digest = cache(file_digest)
         self._points: list[list[_Series]] = []
         seeds, seen = set(plan.manifest.seeds), set()
@@ -117,4 +119,5 @@ class MissingWork:
         if isinstance(subject, Terms):
             return partial(Task, name="the bound", point=where, packed=pack(scenario, None), terms=subject)
         metrics = self._plan.measures if series.kind == "run" else {}
-        return partial(Task, name=subject.name, point=where, packed=pack(scenario, subject, metrics))
+        packed = pack(scenario, subject, metrics)
+        return partial(Task, name=subject.name, point=where, packed=packed, keeps_arrays=self._keeps_arrays)

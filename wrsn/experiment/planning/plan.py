@@ -85,6 +85,9 @@ class Plan:
             name: {**(own or {}), **sweep.shared([point[index].written() for point in self.strategies])}
             for index, (name, own) in enumerate(self.scenario.strategies.items())
         }
+        for name, own in self.scenario.strategies.items():
+            if "from" in own:  # it may name a strategy whose keys are swept
+                written[name]["from"] = own["from"]
         return self.scenario.resolved_files(written)
 
 

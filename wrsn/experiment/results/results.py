@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -16,14 +17,16 @@ from wrsn.errors import InputError, Problem, suggest
 from wrsn.experiment.results.caveats import caveats, ends_differ, idle_charger_notes
 from wrsn.experiment.results.comparison import compare, compare_on
 from wrsn.experiment.results.data_cost import data_cost_note, dropped_data_note, has_data_cost
+from wrsn.experiment.results.key_words import point_text
 from wrsn.experiment.results.runs_table import RunsTable
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.similar_messages import tally
 from wrsn.experiment.results.sustain_table import QUANTITIES, initial_charge_note, sustain_rows
 from wrsn.experiment.results.tables import Table, TableWriter
 from wrsn.experiment.results.verdict import Verdict
+from wrsn.experiment.results.wide import WideTable
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.experiment.storage.manifest import Manifest, SweepPoint, label, shared_round
+from wrsn.experiment.storage.manifest import Manifest, SweepPoint, shared_round
 from wrsn.experiment.storage.store import FILE_NAME, Address, no_results, open_store
 from wrsn.simulation.recording.catalog import COLUMN_NAME, LIFETIME, MetricInfo, info_from_name
 from wrsn.simulation.recording.clusterings import CLUSTERING, stored_clustering
@@ -44,7 +47,7 @@ class Results:
         scenario: the resolved scenario, as a mapping in SI units.
         horizon: in seconds; the longest one if it is swept.
         strategies: their names, in order.
-        baseline: the strategy that ratios are relative to.
+        baseline: the strategy that ratios are relative to; by default the scenario's.
         seeds: those of the scenario, finished or not.
         points: each sweep point, with its swept `values`, its `horizon` and its strategies as `entries`.
         swept: each swept key, with its SI unit.
@@ -54,13 +57,18 @@ class Results:
         failures: a message for each run that failed when it was last tried.
     """
 
-    def __init__(self, folder: str | PathLike[str]) -> None:
+    def __init__(self, folder: str | PathLike[str], baseline: str | None = None) -> None:
         self.folder = Path(folder)
         self._home = self.folder.absolute()  # a notebook may change directory before it asks for detail
         with open_store(self.folder) as store:
             manifest = store.manifest()
             if manifest is None:
                 raise no_results(self.folder)
+            if baseline is not None:
+                points = [_with_baseline(point, baseline) for point in manifest.points]
+                manifest = replace(
+                    manifest, points=points, scenario=manifest.scenario | {"baseline": baseline}
+                )
             self._reading = RunsTable(store, manifest)
             self._sustain = list(sustain_rows(store, manifest))
             self.failures: list[str] = _current(store.failures(), manifest)
@@ -99,13 +107,26 @@ class Results:
         header = [*self.swept, *table.columns]
         return notebook.table(rows[:_MOST_NOTEBOOK_ROWS], header) + notebook.paragraph(caption)
 
-    def table(self, column: str) -> Table:
+    def table(self, column: str, labels: Mapping[str, str] | None = None) -> Table:
         """The comparison on a metric, as the terminal and a notebook show it."""
+        labels = self.labels(labels)
+        writer = replace(self._writer, label=lambda row: labels.get(row.strategy, row.strategy))
         if column == LIFETIME:
-            return self._writer.lifetimes(self.comparison)
+            return writer.lifetimes(self.comparison)
         info = self.about(column)
         unequal = ends_differ(info, self.runs, list(self.swept))
-        return self._writer.metric(column, info, self.compare(column), unequal)
+        return writer.metric(column, info, self.compare(column), unequal)
+
+    def labels(self, more: Mapping[str, str] | None = None) -> dict[str, str]:
+        """The user's labels for strategies: those of the scenario's `report`, and then `more`."""
+        return {**(self.scenario["report"].get("labels") or {}), **(more or {})}
+
+    def wide_table(self, column: str) -> WideTable:
+        """The means of a metric, with a row for each sweep point and a column for each strategy."""
+        info = self.about(column)
+        return WideTable.of(
+            column, info, self._samples_of(column), ends_differ(info, self.runs, list(self.swept))
+        )
 
     def search_tables(self) -> list[Table]:
         """What `wrsn sustain` found, as a table for each quantity that it searched."""
@@ -133,15 +154,24 @@ class Results:
         """metrics.csv: `compare` for each of the scenario's metrics."""
         return self.compare(*self.compared)
 
-    def compare(self, column: str, *more: str) -> "pd.DataFrame":
-        """Each strategy against the baseline on numeric columns of `runs`, laid out as metrics.csv."""
+    def compare(self, column: str, *more: str, baseline: str | None = None) -> "pd.DataFrame":
+        """Compares each strategy with the baseline, seed by seed.
+
+        Args:
+            column, *more: numeric columns of `runs`.
+            baseline: the strategy to compare with; by default the scenario's.
+
+        Returns:
+            A row for each metric, sweep point and strategy, laid out as metrics.csv.
+        """
         import pandas as pd
 
         rows = []
         for name in dict.fromkeys([column, *more]):
             info = self.about(name)
             for samples in self._samples_of(name):
-                rows += compare_on(name, info, samples)
+                point = _with_baseline(samples[0].point, baseline or samples[0].point.baseline)
+                rows += compare_on(name, info, [replace(sample, point=point) for sample in samples])
         return pd.DataFrame(rows)
 
     @cached_property
@@ -164,8 +194,7 @@ class Results:
 
     def verdict_on(self, column: str, labels: Mapping[str, str] | None = None) -> str:
         """Who does best on a metric, in a few sentences. `labels` are by default those of the `report`."""
-        labels = {**(self.scenario["report"].get("labels") or {}), **(labels or {})}
-        words = Verdict(column, self.about(column), labels, lambda point: label(point.values, self.swept))
+        words = Verdict(column, self.about(column), self.labels(labels), partial(point_text, self.manifest))
         return words.of(self._samples_of(column))
 
     def notes_on(self, column: str) -> list[str]:
@@ -279,6 +308,13 @@ def open_results(folder: str | PathLike[str]) -> Results:
     """
     path = Path(folder)
     return Results(path.parent if path.name == FILE_NAME else path)
+
+
+def _with_baseline(point: SweepPoint, baseline: str) -> SweepPoint:
+    if baseline not in (names := [entry.name for entry in point.entries]):
+        cause = f"these results have no strategy '{baseline}'"
+        raise InputError(Problem("baseline", cause, suggest(str(baseline), names)))
+    return replace(point, baseline=baseline)
 
 
 def _current(failures: dict[Address, str], manifest: Manifest) -> list[str]:

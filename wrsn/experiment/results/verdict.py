@@ -4,6 +4,7 @@ Lifetimes are compared by their paired ratios, and other metrics by their paired
 docs/statistics.md gives the rules.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -193,7 +194,7 @@ class Verdict:
         pairs.sort(key=lambda pair: -self._size_of_lead(*pair))
         ends = [f"{self._lead(*pair)} at {self._where(pair[0].point)}" for pair in (pairs[0], pairs[-1])]
         verb = "lives" if self._is_lifetime else "has"
-        subject = "The strategy none" if leader == "none" else leader
+        subject = re.sub("^the ", "The ", self._subject_of(leader))
         sentences.append(f"{subject} {verb} {', and '.join(dict.fromkeys(ends))}")
 
         level = dict[str, str]()
@@ -258,7 +259,8 @@ class Verdict:
 
         The words "none does best" would seem to say that no strategy does.
         """
-        return f"{'The' if self._is_lifetime else 'the'} strategy none" if name == "none" else name
+        name = "the strategy none" if name == "none" else name
+        return f"T{name[1:]}" if self._is_lifetime and name.startswith("the ") else name
 
     def _names(self, samples: list[Sample], why: str = "") -> str:
         return listed(map(self._name, samples), "or" if why == "unsure" else "and")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
+from wrsn.common.files import digest_of
 from wrsn.simulation import MODEL_VERSION
 from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS, MetricInfo
 
@@ -131,6 +132,11 @@ def shared_round(points: Iterable[SweepPoint]) -> float | None:
 def idle_everywhere(points: Iterable[SweepPoint]) -> set[str]:
     """The scenario's dotted keys that decided no run at any of these points."""
     return set.intersection(*(set(point.idle) for point in points))
+
+
+def setting_digest(point: SweepPoint, entry: Entry) -> str:
+    """A short digest of a strategy's keys and of its setting, whatever the model's version."""
+    return digest_of(json.dumps([point.world, entry.options], sort_keys=True, default=str).encode())[:12]
 
 
 def label(values: dict[str, Any], units: dict[str, str]) -> str:

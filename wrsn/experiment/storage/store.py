@@ -170,9 +170,9 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
+def open_store(folder: Path, *, write: bool = False, name: str = FILE_NAME) -> Iterator[Store]:
     """The store in `folder`. With `write` it is made if missing, and checked whole before it grows."""
-    path = folder / FILE_NAME
+    path = folder / name
     if not write and not path.is_file():
         raise no_results(folder)
     # Readers ask for "rw" too: after a kill, SQLite must roll back the write that was cut short.

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from wrsn.common.arrays import Floats, Mask
-from wrsn.common.quantities import Number, Section
+from wrsn.common.quantities import Number, Section, Tunable
 
 DEFINITION = (
     "A node's price is the least usable energy in the network over its own, raised to the price exponent"
@@ -14,7 +14,9 @@ DEFINITION = (
 
 
 class PriceKeys(Section):
-    price_exponent: Annotated[Number, Field(gt=0, le=20)] = Field(default=4.0, title="Price exponent")
+    price_exponent: Annotated[Number, Field(gt=0, le=20), Tunable(1, 20, log=True)] = Field(
+        default=4.0, title="Price exponent"
+    )
 
 
 class Anchor(NamedTuple):

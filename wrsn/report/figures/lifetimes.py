@@ -1,5 +1,6 @@
 """How long the networks live: every seed by strategy, and survival curves."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,8 @@ def lifetime(results: Results, ax: Target = None, **options: Any) -> Plot:
         for row, (group, style, (median, _)) in enumerate(zip(groups, styles, medians, strict=True)):
             for censored, runs in group.groupby("censored"):
                 y = row + heights[np.searchsorted(seeds, runs["seed"])]
-                marks = style.points(hollow=bool(censored), scale=size)
+                # The rows have names, so all get plain dots, which no one takes for the bar.
+                marks = replace(style, marker="o").points(hollow=bool(censored), scale=size)
                 axes.plot(runs["lifetime_s"] / scale.size, y, mew=0.5 if censored else 0.2, zorder=3, **marks)
             if len(seeds) > 1 and not group["censored"].all():
                 bar = [median / scale.size] * 2, [row - 0.42, row + 0.42]

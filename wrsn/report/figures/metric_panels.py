@@ -16,8 +16,9 @@ from wrsn.common.wording import in_sentence
 from wrsn.errors import NothingToDraw
 from wrsn.experiment import Results
 from wrsn.experiment.results.caveats import ends_differ
+from wrsn.experiment.results.key_words import key_name
 from wrsn.experiment.results.tables import search_mean
-from wrsn.report.labels.names import key_name, metric_info, sustain_title
+from wrsn.report.labels.names import metric_info, sustain_title
 from wrsn.report.plotting.axes import log_axis, spans_decades
 from wrsn.report.plotting.canvas import Canvas, Handle, mark_key
 from wrsn.report.plotting.plot import Plot
@@ -148,7 +149,10 @@ class MetricPanels:
         """Sets up what is around the drawn values. With `from_zero`, only the user asks for a log scale."""
         canvas, shown, kinds = self._canvas, self._canvas.shown, set(self.data["kind"])
         values = self.data["value"].dropna()
-        suits_log = not from_zero and (self._metric == "ratio" or spans_decades(values))
+        # The wide intervals of two or three seeds would flatten the curves on a linear scale.
+        tops = pd.concat([values, self.data["high"].dropna()]) if self._with_intervals else values
+        is_wide = spans_decades(values) or (spans_decades(tops) and self.data["low"].min() > 0)
+        suits_log = not from_zero and (self._metric == "ratio" or is_wide)
         logarithmic = canvas.is_logarithmic("y", suits_log, values)
         horizon_is_swept = "horizon" in shown.results.swept and "horizon" not in self._fixed
         with_horizon = self._metric == LIFETIME and "at_least" in kinds and not horizon_is_swept
@@ -181,17 +185,16 @@ class MetricPanels:
         axes.grid(axis="y")
         if self._metric == "ratio":
             axes.axhline(1, color="0.3", linewidth=0.6, zorder=1.5)
-        # The wide interval of two or three seeds may run off the panel, but must not flatten the curves.
         if logarithmic:
-            ends = ends.clip(values.min() / 3, values.max() * 3)
+            ends = ends[ends > 0]
             if self._metric == "ratio":
                 ends = np.append(ends, 1)
             log_axis(axes.yaxis, ends.min(), ends.max())
             return
-        top = max(min(ends.max(), 2 * values.max()), 0)
+        top = max(ends.max(), 0)
         if self._found.info.unit == "%" and self.data["value"].max() <= 1:
             top = min(top, 1 / self._scale.size)
-        bottom = max(ends.min(), 2 * values.min()) if values.min() < 0 else 0
+        bottom = ends.min() if values.min() < 0 else 0
         axes.set_ylim(1.08 * bottom, 1.08 * top if top > bottom else 1)
 
     def _caption(self, logarithmic: bool, with_horizon: bool) -> str:

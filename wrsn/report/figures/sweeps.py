@@ -1,6 +1,7 @@
 """Any metric against a swept key, as curves or as groups of bars."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,10 @@ def sweep(
             _draw_curves(canvas, panels, axes, point, key, axis, errors)
         if axis.is_scale and not canvas.shown.is_numeric(key):
             panels.data = panels.data.assign(x=panels.data[key].map(axis.places))
-        return panels.finish(axis.title, canvas.curves(panels.names))
+        plot = panels.finish(axis.title, canvas.curves(panels.names))
+        if axis.is_scale and errors == "bars" and len(panels.names) > 1:
+            plot = replace(plot, caption=f"{plot.caption} The strategies are shifted a little sideways.")
+        return plot
 
 
 def _draw_curves(
@@ -74,8 +78,10 @@ def _draw_curves(
     errors: str,
 ) -> None:
     count = len(panels.names)
-    # On a scale every marker stands at its true x. Beside a name, strategies stand some points apart.
-    apart = 0 if axis.is_scale else min(6, 110 / len(axis.places) / count)
+    # Strategies stand some points apart, so that their bars do not cover each other.
+    apart = min(2.6 if axis.is_scale else 6, (70 if axis.is_scale else 110) / len(axis.places) / count)
+    if axis.is_scale and errors != "bars":
+        apart = 0
     for index, name in enumerate(panels.names):
         style, rows = canvas.styles[name], panels.rows(point, name)
         x = np.array([axis.places[value] for value in rows[key]], dtype=float)
@@ -87,7 +93,7 @@ def _draw_curves(
 
         banded = np.zeros(len(x), bool)
         if axis.is_scale:
-            axes.plot(x, y, **style.line())
+            axes.plot(x, y, transform=where, **style.line())
         if axis.is_scale and errors == "bands":
             # A band would close in on a one-sided value as if it were certain, so such a point gets a bar.
             whole = np.pad(rows[["low", "high"]].notna().all(axis=1).to_numpy(), 1)

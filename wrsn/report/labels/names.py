@@ -1,18 +1,15 @@
-"""What figures and tables call each metric and each swept key."""
+"""What figures and tables call each metric, and the names by which users pick keys and strategies."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wrsn.common.declarations import declarations
-from wrsn.common.language import ENGLISH, Locale
+from wrsn.common.language import Locale
 from wrsn.errors import InputError, NothingToDraw, Problem, suggest
 from wrsn.experiment import Results
 from wrsn.experiment.results.tables import SEARCHES, for_horizon
 from wrsn.experiment.storage.manifest import shared_round
-from wrsn.scenario import Scenario
 from wrsn.simulation.recording.catalog import MetricInfo
-from wrsn.strategies import StrategyKeys
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,14 +19,6 @@ DERIVED_METRICS = {
     "ratio": MetricInfo("Lifetime ratio", better="higher"),
     "sustain_traffic": MetricInfo(SEARCHES["traffic"], better="higher"),
     "sustain_chargers": MetricInfo(SEARCHES["chargers"], better="lower"),
-}
-
-_TITLES = {
-    key: title for section in (Scenario, StrategyKeys) for key, title, _ in declarations(section) if title
-}
-_TITLES |= {
-    "network.traffic.rate.lognormal.mean": "Mean traffic rate",
-    "network.traffic.rate.lognormal.sigma": "Sigma of the log traffic rate",
 }
 
 
@@ -56,21 +45,6 @@ def metric_info(results: Results, metric: str) -> MetricInfo:
 def sustain_title(quantity: str, rows: "pd.DataFrame", locale: Locale) -> str:
     """What these rows of sustain.csv hold, with their horizon: "Chargers needed for 30 d"."""
     return for_horizon(SEARCHES[quantity], rows, locale)
-
-
-def key_name(key: str, say: Callable[..., str] = ENGLISH.say) -> str:
-    """The title of a dotted scenario key: "Charger speed" for chargers.speed."""
-    section, _, rest = key.partition(".")
-    if section == "strategies" and "." in rest:
-        name, _, option = rest.partition(".")
-        return say("{key} of {strategy}", key=key_name(option, say), strategy=name)
-    row, _, inner = rest.partition(".")
-    if section == "chargers" and row.isdecimal():
-        return say("{key} of kind {row}", key=key_name(f"chargers.{inner}".rstrip("."), say), row=row)
-    if section == "strategy_defaults" and rest:
-        return key_name(rest, say)
-    words = {"network": rest, "chargers": f"charger {rest}"}.get(section) or key
-    return say(_TITLES.get(key, words.replace(".", " ").replace("_", " ").strip().capitalize()))
 
 
 def swept_key(name: str, swept: Mapping[str, str]) -> str:

@@ -1,14 +1,12 @@
 """The resolved scenario's values as text, over all points of a sweep at once."""
 
 import copy
-import json
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import PurePath
 from typing import Any
 
-from wrsn.common.scales import quantity
 from wrsn.common.wording import listed
 from wrsn.experiment import Results
+from wrsn.experiment.results.key_words import decoded, file_name, spelled
 from wrsn.experiment.storage.manifest import SweepPoint
 from wrsn.scenario.serialization import PARTS_WITH_FILES
 
@@ -56,56 +54,6 @@ class StoredKeys:
         return "; or ".join(dict.fromkeys(filter(None, (describe(StoredKeys(g)) for g in groups.values()))))
 
 
-def spelled(value: Any, unit: str) -> str:
-    """A number, a point, a distribution or a name as text. Text that carries its own unit stays as typed."""
-    match value:
-        case {"uniform": [low, high]}:
-            return f"uniform from {spelled(low, unit)} to {spelled(high, unit)}"
-        case {"lognormal": {"mean": mean, **rest}}:
-            return f"log-normal with mean {spelled(mean, unit)} and σ = {spelled(rest.get('sigma', 1), '')}"
-        case {"distance": distance, "loss": loss}:
-            return f"{loss} at {spelled(distance, 'm')}"
-        case [{"distance": _}, *_]:
-            return listed(spelled(point, unit) for point in value)
-        case Mapping():
-            return ", ".join(f"{key} {spelled(item, unit)}" for key, item in value.items())
-        case [list() | tuple(), *_]:
-            return listed(spelled(point, unit) for point in value)
-        case [int() | float() as x, int() | float() as y] if unit == "m":
-            return f"({quantity(x, unit)}, {quantity(y, unit)})"
-        case list() | tuple():
-            return f"({', '.join(spelled(item, unit) for item in value)})"
-        case bool():
-            return "yes" if value else "no"
-        case int() | float():
-            return quantity(value, unit)
-    return "none" if value is None else str(value)
-
-
-def swept_unit(results: Results, key: str) -> str:
-    """The unit of a swept key's column, with "%" where its values were written as shares."""
-    if all(str(value).strip().endswith("%") for value in results.scenario["sweep"][key]):
-        return "%"
-    if key.endswith((".initial", ".revive_at")):
-        return results.swept[key] or "J"
-    return results.swept[key]
-
-
-def swept_text(key: str, cell: Any, unit: str) -> str:
-    """A swept value from the tables as figures print it."""
-    value = _decoded(cell)
-    if key.endswith(".file"):
-        return _file_name(value)
-    if isinstance(value, list) and key.endswith((".field", ".features")):
-        return (" × " if key.endswith(".field") else " + ").join(spelled(item, unit) for item in value)
-    return spelled(value, unit)
-
-
-def _file_name(path: Any) -> str:
-    """A file's name without the folders of its author's machine."""
-    return PurePath(str(path).replace("\\", "/")).name
-
-
 def _lookup(mapping: Any, key: str) -> Any:
     for part in key.split("."):
         if isinstance(mapping, list) and part.isdigit():
@@ -121,18 +69,10 @@ def _world(results: Results, point: SweepPoint) -> dict[str, Any]:
     These know a file only by its contents, so its name is added.
     """
     world = copy.deepcopy(point.world)
-    swept = {key: _decoded(value) for key, value in point.values.items()}
+    swept = {key: decoded(value) for key, value in point.values.items()}
     for part in PARTS_WITH_FILES:
         key = f"network.{part}"
         if _lookup(world, f"{key}.table"):
             named = swept.get(f"{key}.file") or _lookup(swept.get(key), "file")
-            world["network"][part]["file"] = _file_name(named or _lookup(results.scenario, f"{key}.file"))
+            world["network"][part]["file"] = file_name(named or _lookup(results.scenario, f"{key}.file"))
     return world
-
-
-def _decoded(cell: Any) -> Any:
-    """A swept value from the tables, where all but numbers and names are JSON."""
-    try:
-        return json.loads(cell) if isinstance(cell, str) and (cell[:1] in "[{" or cell == "null") else cell
-    except ValueError:
-        return cell

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from wrsn.common.scales import Scale, number
 from wrsn.errors import InputError, Problem
-from wrsn.report.labels.stored_keys import swept_unit
+from wrsn.experiment.results.key_words import swept_unit
 from wrsn.report.plotting.axes import log_axis, spans_decades, whole_ticks
 from wrsn.report.plotting.canvas import Canvas
 
@@ -34,7 +34,7 @@ def swept_axis(canvas: Canvas, axes: Axes, key: str, inches: float) -> SweptAxis
     if shown.is_numeric(key):
         if ticks and not numbers:
             raise InputError(Problem("xticks", f"the axis of {key} is a scale", "Give numbers."))
-        scale = canvas.scale(values, swept_unit(shown.results, key))
+        scale = canvas.scale(values, swept_unit(shown.results.manifest, key))
         axis = _on_a_scale(canvas, axes, key, {value: value for value in values}, scale, inches)
         if numbers:
             axes.set_xticks(numbers, [number(tick, 6) for tick in numbers])
@@ -47,16 +47,22 @@ def swept_axis(canvas: Canvas, axes: Axes, key: str, inches: float) -> SweptAxis
 
 def named_axis(canvas: Canvas, axes: Axes, key: str, inches: float) -> SweptAxis:
     """An axis with an evenly spaced place for each value."""
-    shown, values = canvas.shown, canvas.shown.values(key)
-    title = shown.title(key)
     if ticks := canvas.options.get("xticks"):
-        shown.rename(key, ticks)
-    texts = [shown.text(key, value) for value in values]
-    if shown.is_numeric(key) and not ticks:
-        scale = canvas.scale(values, swept_unit(shown.results, key))
-        texts, title = [number(value / scale.size, 4) for value in values], scale.title(title)
+        canvas.shown.rename(key, ticks)
+    texts, title = value_names(canvas, key, as_numbers=not ticks)
     name_ticks(canvas, axes, texts, inches)
-    return SweptAxis({value: index for index, value in enumerate(values)}, title, is_scale=False)
+    return SweptAxis(
+        {value: row for row, value in enumerate(canvas.shown.values(key))}, title, is_scale=False
+    )
+
+
+def value_names(canvas: Canvas, key: str, as_numbers: bool = True) -> tuple[list[str], str]:
+    """A text for each value of a swept key, and its title. The unit of numbers goes into the title."""
+    shown, values = canvas.shown, canvas.shown.values(key)
+    if not (as_numbers and shown.is_numeric(key)):
+        return [shown.text(key, value) for value in values], shown.title(key)
+    scale = canvas.scale(values, swept_unit(shown.results.manifest, key))
+    return [number(value / scale.size, 4) for value in values], scale.title(shown.title(key))
 
 
 def name_ticks(canvas: Canvas, axes: Axes, texts: Sequence[str], inches: float) -> None:

@@ -3,8 +3,9 @@
 import math
 
 from wrsn.common.wording import in_sentence, listed
+from wrsn.experiment.results.key_words import spelled
 from wrsn.models.transfer import transfer_called
-from wrsn.report.labels.stored_keys import StoredKeys, spelled
+from wrsn.report.labels.stored_keys import StoredKeys
 
 _NO_LOSSES = "The charger is assumed to draw just what the nodes receive, so losses are not modeled"
 

@@ -22,6 +22,13 @@ def markdown_text(text: str, formulas: Collection[str] = ()) -> str:
     return "".join(parts)
 
 
+class Bold(str):
+    """The text of a cell that is set in bold."""
+
+    __slots__ = ()
+    is_bold = True
+
+
 @dataclass(frozen=True)
 class PaperTable:
     """Cells of plain text. `align` has an l or an r for each column, and a rule parts `groups` of rows."""
@@ -35,13 +42,18 @@ class PaperTable:
     def markdown(self, formulas: Collection[str] = ()) -> str:
         """The caption and a pipe table."""
         rows = [self.header, *(row for group in self.groups for row in group)]
-        cells = [[markdown_text(cell, formulas) for cell in row] for row in rows]
+        cells = [[_set(cell, markdown_text(cell, formulas), "**{}**") for cell in row] for row in rows]
         cells.insert(1, [{"l": ":--", "r": "--:"}[side] for side in self.align])
         lines = [f"| {' | '.join(row)} |" for row in cells]
         return "\n".join([markdown_text(self.caption, formulas), "", *lines, ""])
 
-    def latex(self, locale: Locale = ENGLISH) -> str:
-        """A booktabs float, across both columns if it is wide, and continued in more floats if long."""
+    def latex(self, experiment: str, locale: Locale = ENGLISH) -> str:
+        """A booktabs float, across both columns if it is wide, and continued in more floats if long.
+
+        Its label has the name of the `experiment`, so that the tables of several can stand in one paper.
+        """
+        plain = re.sub(r"[^A-Za-z0-9_.-]", lambda other: f"+{ord(other[0]):x}", "-".join(experiment.split()))
+        label = f"tab:{plain}:{self.name}"
         formulas, pages = locale.formulas, [list[str]()]
         for group in self.groups:
             if pages[-1] and len(pages[-1]) + len(group) > _ROWS_ON_A_PAGE:
@@ -54,8 +66,8 @@ class PaperTable:
         lines = [r"% Needs \usepackage{booktabs}."]
         if locale.language == "zh":
             lines.append(r"% For the Chinese, also \usepackage{ctex} and xelatex.")
-        caption = rf"\caption{{{latex_text(self.caption, formulas)}}}\label{{tab:{self.name}}}"
-        continued = locale.say("{table}, continued.", table=rf"{locale.say('Table')}~\ref{{tab:{self.name}}}")
+        caption = rf"\caption{{{latex_text(self.caption, formulas)}}}\label{{{label}}}"
+        continued = locale.say("{table}, continued.", table=rf"{locale.say('Table')}~\ref{{{label}}}")
         for index, page in enumerate(pages):
             lines += [
                 rf"\begin{{{kind}}}",
@@ -97,4 +109,8 @@ class PaperTable:
 
 
 def _latex_row(cells: list[str], formulas: Collection[str]) -> str:
-    return " & ".join(latex_text(cell, formulas) for cell in cells) + r" \\"
+    return " & ".join(_set(cell, latex_text(cell, formulas), r"\textbf{{{}}}") for cell in cells) + r" \\"
+
+
+def _set(cell: str, escaped: str, bold: str) -> str:
+    return bold.format(escaped) if isinstance(cell, Bold) else escaped

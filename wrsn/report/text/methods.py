@@ -6,16 +6,17 @@ from wrsn.common.language import ENGLISH
 from wrsn.common.scales import ROUNDS, Scale
 from wrsn.common.wording import in_sentence, listed
 from wrsn.experiment import Results
+from wrsn.experiment.results.key_words import key_name, spelled
 from wrsn.experiment.storage.manifest import idle_everywhere, shared_round
 from wrsn.models.routing.rules import ROUTING_RULES
 from wrsn.models.traffic import TRAFFIC_PATTERNS
 from wrsn.network.collection import COLLECTIONS
-from wrsn.report.labels.names import key_name
-from wrsn.report.labels.stored_keys import StoredKeys, spelled
+from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions, surroundings
 from wrsn.report.text.chargers import charger_sentences
+from wrsn.report.text.tuning import tuning_sentences
 from wrsn.scenario.parsing.document import keeps_load_factor
 from wrsn.scenario.serialization import FROM_THE_FILE, without_keys
 
@@ -310,10 +311,13 @@ def comparison_sentences(
         sentences.append(f"We varied {listed(varied)} in all combinations")
     elif varied:
         sentences.append(f"We varied {varied[0]}")
+    sentences += tuning_sentences(shown, styles)
     design = f"Each {'combination' if varied else 'strategy'} was run with {runs}"
     if compared:
         design += ", and for a given seed all strategies met the same network"
     sentences.append(design)
+    if isinstance(results.scenario["network"]["nodes"].get("file"), list):
+        sentences.append("Each seed used another of the node files")
     if not compared or seeds == 1:
         return sentences
     baseline = styles[shown.baseline].label

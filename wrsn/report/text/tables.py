@@ -1,20 +1,23 @@
 """The comparison, the metrics and the sustain search as tables for a paper."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
+from wrsn.common.wording import printed_width
 from wrsn.experiment.results.caveats import ends_differ
+from wrsn.experiment.results.data_cost import collects
 from wrsn.experiment.results.tables import Columns, Table, TableWriter, aligned_numbers
 from wrsn.experiment.results.verdict import SIGNIFICANT
 from wrsn.report.plotting.strategy_styles import StrategyStyle, bound_style
 from wrsn.report.selection import Selection, rows_at
-from wrsn.report.text.markup import PaperTable
+from wrsn.report.text.markup import Bold, PaperTable
 
 _METRICS_IN_A_TABLE = 4  # more do not fit across a page
+_CHARACTERS_ACROSS_A_PAGE = 125
 _ARROWS = {"lower": " ↓", "higher": " ↑", None: ""}
 _MARKS = {
     "↑": "↑: higher is better.",
@@ -43,7 +46,7 @@ class PaperTables:
         return list(map(self._for_paper, tables))
 
     def metrics(self, metrics: Sequence[str]) -> list[PaperTable]:
-        """`metrics`, with `metrics-2` and so on if there are many, and then `metric-COLUMN` for each."""
+        """Tables of the metrics side by side, named metrics, metrics-2 and so on, and then one for each."""
         tables = []
         for part, start in enumerate(range(0, len(metrics), _METRICS_IN_A_TABLE), 1):
             name = "metrics" if part == 1 else f"metrics-{part}"
@@ -52,6 +55,42 @@ class PaperTables:
             info = self._results.about(metric)
             tables.append(self._writer.metric(metric, info, self._rows(metric), self._ends_differ(metric)))
         return list(map(self._for_paper, tables))
+
+    def wide(self, metrics: Sequence[str]) -> list[PaperTable]:
+        """In a sweep, a table of its points by the strategies for each metric. The first is named wide."""
+        if len(self._results.points) < 2:
+            return []
+        names = ["wide", *(f"wide-{metric}" for metric in metrics[1:])]
+        return [table for pair in zip(names, metrics, strict=True) for table in self._wide(*pair)]
+
+    def _wide(self, name: str, metric: str) -> Iterator[PaperTable]:
+        """One metric's wide table. Strategies that do not fit across a page go on in another."""
+        shown, table, say = self._shown, self._results.wide_table(metric), self._shown.locale.say
+        cells, merit = table.cells(shown.locale)[shown.strategies], table.merit[shown.strategies]
+        rows = []
+        for row, point in enumerate(self._results.points):
+            if shown.fixed.items() <= point.values.items():
+                texts, best = cells.loc[row].tolist(), merit.loc[row].dropna()
+                if table.ranks and len(best) > 1:
+                    texts = [Bold(text) if text == cells.loc[row, best.idxmax()] else text for text in texts]
+                rows.append(([shown.text(*pair) for pair in point.values.items()], texts))
+        caption = [say("{title}.", title=table.title(shown.locale))]
+        if any(isinstance(text, Bold) for _, texts in rows for text in texts):
+            caption.append(say("Bold: the best mean in its row, whose lead need not be significant."))
+        if any("≥" in text for _, texts in rows for text in texts):
+            caption.append(say("≥: a lower limit, because some runs ended before the event."))
+        if collects(self._results.points):
+            caption.append(say("Chargers collect data here, so read this with the delay and the loss."))
+        keys = [shown.title(key) for key in self._results.swept]
+        labels = [self._styles[strategy].label for strategy in shown.strategies]
+        for part, columns in enumerate(_columns_that_fit(keys, labels), 1):
+            yield PaperTable(
+                name if part == 1 else f"{name}-{part}",
+                " ".join(caption).replace("。 ", "。"),
+                [*keys, *labels[columns]],
+                [[[*values, *texts[columns]] for values, texts in rows]],
+                "l" * len(keys) + "r" * len(labels[columns]),
+            )
 
     def _side_by_side(self, name: str, metrics: Sequence[str]) -> Table:
         """The means of several metrics, in a column each."""
@@ -105,6 +144,18 @@ class PaperTables:
         align = "l" * (len(swept) + 1) + "r" * (len(table.columns) - 1)
         caption = " ".join(table.caption).replace("。 ", "。")
         return PaperTable(table.name, caption, [*map(shown.title, swept), *table.columns], groups, align)
+
+
+def _columns_that_fit(keys: list[str], labels: list[str]) -> Iterator[slice]:
+    """Runs of strategies that fit across a page, beside the columns of the swept keys."""
+    start, used = 0, 0
+    for column, label in enumerate(labels):
+        width = min(max(printed_width(label), 6), 20) + 2
+        if used and used + width + sum(printed_width(key) + 2 for key in keys) > _CHARACTERS_ACROSS_A_PAGE:
+            yield slice(start, column)
+            start, used = column, 0
+        used += width
+    yield slice(start, None)
 
 
 def _mean(rows: pd.DataFrame, write: Callable[[float], str], finished: Any) -> str:

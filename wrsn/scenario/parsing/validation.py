@@ -15,6 +15,7 @@ from wrsn.models.harvest.trace import TraceTable
 from wrsn.readers.nodes.reader import NodeTable, read_nodes
 from wrsn.scenario.parsing.cross_checks import conflicts
 from wrsn.scenario.parsing.document import Document, Key, item_of
+from wrsn.scenario.parsing.replicates import NODE_FILE, by_file, with_replicates
 from wrsn.scenario.parsing.validation_errors import problems_in
 from wrsn.scenario.sections.chargers import ChargersSection
 from wrsn.scenario.sections.harvest import HarvestSection
@@ -30,6 +31,8 @@ def validate(top: type[_Top], document: Document, check: Callable[[_Top], object
 
     Faulty keys are dropped after a first try, to find what is wrong among those that are left.
     """
+    if isinstance(files := document.get(NODE_FILE), list):
+        return with_replicates(document, [validate(top, one, check) for one in by_file(document, files)])
 
     def attempt(data: dict[str, Any]) -> _Top:
         return _completed(top.model_validate(data, context=context), document)

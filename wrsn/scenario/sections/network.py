@@ -32,6 +32,7 @@ from wrsn.common.quantities import (
     Share,
     Text,
     as_percent,
+    one_message,
     one_of,
 )
 from wrsn.models.routing.aggregation import Aggregation
@@ -90,6 +91,9 @@ class FromFile(Section):
 
 
 class Nodes(FromFile):
+    file: Annotated[Text | tuple[Text, ...], one_message("a file, or a list of files")] | None = Field(  # type: ignore[assignment]
+        default=None, description="Relative to the scenario file. Of a list, seed i uses file i"
+    )
     count: NodeCount = Field(default=0, title="Nodes")
     layout: Literal["uniform", "clustered", "grid", "corridor", "ring"] = Field(
         default="uniform", title="Layout"

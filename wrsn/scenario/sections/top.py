@@ -1,7 +1,7 @@
 """The top level of a scenario, which holds the other sections."""
 
 from collections import Counter
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -15,11 +15,12 @@ from pydantic import (
 
 from wrsn.common.limits import MAX_RUNS, SEED_LIMIT
 from wrsn.common.quantities import Duration, Section, Text, as_percent, read_count, read_share
-from wrsn.errors import suggest
+from wrsn.errors import InputError, suggest
 from wrsn.models.travel import Travel
 from wrsn.scenario.sections.chargers import Chargers, ChargersSection, Fleet
 from wrsn.scenario.sections.network import NetworkSection
 from wrsn.scenario.sections.report import ReportSection
+from wrsn.scenario.sections.tuning import Ranges, TuningRecord
 
 _MILESTONES = ("first_death", "coverage_lost")
 
@@ -114,7 +115,10 @@ class Sections(Section):
     report: Annotated[ReportSection, BeforeValidator(lambda keys: {} if keys is None else keys)] = Field(
         default_factory=ReportSection
     )
+    tune: Ranges | None = Field(None, description="Ranges of strategies' keys for `wrsn tune`")
+    tuned: TuningRecord | None = Field(None, description="Written by `wrsn tune`")
     _document: Any = PrivateAttr()
+    _replicates: tuple[Self, ...] = PrivateAttr(())
 
     @property
     def fleet(self) -> Fleet:
@@ -127,6 +131,19 @@ class Sections(Section):
         """The ways that the chargers of this section drive."""
         return Travel()
 
-    def remember(self, document: Any) -> None:
-        """Keep the document that this was read from, for later faults and changes."""
-        self._document = document
+    def remember(self, document: Any, replicates: tuple[Self, ...] = ()) -> None:
+        """Keeps the document that this was read from, for later faults and changes, and any replicates."""
+        self._document, self._replicates = document, replicates
+
+    @property
+    def replicates(self) -> tuple[Self, ...]:
+        """A scenario for each file in a list of node files. Without such a list, only this one."""
+        return self._replicates or (self,)
+
+    def for_seed(self, seed: int) -> Self:
+        """The scenario of one seed. Of a list of node files, it has just that seed's."""
+        if self._replicates and len(self._replicates) <= seed < SEED_LIMIT:
+            cause = f"seed i uses node file i, and there is no file for seed {seed}"
+            remedy = f"Use the seeds 0 to {len(self._replicates) - 1}, or list more files."
+            raise InputError(self._document.problem("seeds", cause, remedy))
+        return self.replicates[seed % len(self.replicates)]

@@ -50,17 +50,38 @@ def resolve_all(scenario: Scenario, registry: Registry | None = None) -> list[St
     return strategies
 
 
+def lineage(scenario: Scenario, name: str, registry: Registry) -> list[str]:
+    """A strategy's name, and those of the scenario's other strategies that it starts from, in turn."""
+    names, own = [name], [other for other in scenario.strategies if other not in registry.presets]
+    while (parent := scenario.strategies.get(names[-1], {}).get("from")) in own:
+        if parent in names:
+            cause = f"'{parent}' would start from itself"
+            raise InputError(scenario.problem(("strategies", parent, "from"), cause, "Start from a preset."))
+        names.append(parent)
+    return names
+
+
+def written_keys(scenario: Scenario, name: str, registry: Registry) -> dict[str, Any]:
+    """The keys that the scenario writes on a strategy, or on those that it starts from."""
+    names = reversed(lineage(scenario, name, registry))
+    keys = {key: value for one in names for key, value in scenario.strategies.get(one, {}).items()}
+    keys.pop("from", None)
+    return keys
+
+
 class _Resolution:
     def __init__(self, scenario: Scenario, name: str, registry: Registry) -> None:
         self._scenario, self._name, self._registry = scenario, name, registry
         self._own = dict(scenario.strategies.get(name) or {})
+        self._lineage = lineage(scenario, name, registry)
         self._keys = KeyUse(scenario, name, self._own, registry)
 
     def strategy(self) -> Strategy:
         _refuse([*self._unknown_keys(), *unknown_transfers(self._scenario, self._registry)])
         preset = self._preset()
+        written = written_keys(self._scenario, self._name, self._registry)
         scenario, registry = self._scenario, self._registry
-        chosen = {**registry.presets.get(preset or "", {}), **implied_method(preset, self._own), **self._own}
+        chosen = {**registry.presets.get(preset or "", {}), **implied_method(preset, written), **written}
         defaults = {**CHOICES, **scenario.strategy_defaults}
         given = {**defaults, **registry.keys_of_scheduler({**defaults, **chosen}["scheduler"]), **chosen}
         _refuse(self._other_than_its_name(preset, given))
@@ -113,7 +134,8 @@ class _Resolution:
         if isinstance(values.get("feature_weights"), dict):  # a weight that is not used is no part of a run
             values["feature_weights"] = {k: v for k, v in values["feature_weights"].items() if k in features}
             typed["feature_weights"] = values["feature_weights"]
-        table, is_own = scenario.network.nodes.table, bool(method and codes[method])
+        tables = filter(None, (one.network.nodes.table for one in scenario.replicates))
+        is_own = bool(method and codes[method])
         reads_columns = is_own or any(name not in (POSITION, *FEATURES) for name in features)
         if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
             typed["policy"] = values["policy"]
@@ -134,18 +156,23 @@ class _Resolution:
                 registry.transfers[kind.transfer.model] for kind in scenario.fleet.kinds if kind.has_plugin
             ),
             {name: registry.features[name] for name in features if name in registry.features},
-            table.digest_of_unread() if table and reads_columns else "",
+            "".join(table.digest_of_unread() for table in tables) if reads_columns else "",
         )
 
     def _preset(self) -> str | None:
-        preset, presets = self._own.pop("from", None), self._registry.presets
-        key: tuple[str, ...] = ("strategies", self._name, "from")
+        """The preset that it starts from, directly or by way of the scenario's other strategies."""
+        self._own.pop("from", None)
+        name, presets = self._lineage[-1], self._registry.presets
+        own = self._scenario.strategies.get(name) or {}
+        preset = own.get("from")
+        key: tuple[str, ...] = ("strategies", name, "from")
         if preset is None:
-            if {"method", "scheduler"} & self._own.keys() and self._name not in presets:
+            if {"method", "scheduler"} & own.keys() and name not in presets:
                 return None
-            preset, key = self._name, ("strategies", self._name)
+            preset, key = name, ("strategies", name)
         if not isinstance(preset, str) or preset not in presets:
-            remedy = f"{suggest(str(preset), presets)} A name of your own needs `from: PRESET`.{_PLUGIN_HINT}"
+            known = [*presets, *(other for other in self._scenario.strategies if other != name)]
+            remedy = f"{suggest(str(preset), known)} A name of your own needs `from: PRESET`.{_PLUGIN_HINT}"
             raise InputError(self._scenario.problem(key, f"no strategy is called {preset!r}", remedy))
         return preset
 
@@ -214,11 +241,15 @@ class _Resolution:
             yield from too_many_events(part.model.periods(part.keys), self._scenario.horizon)
             if isinstance(part.keys, FeatureKeys) and "features" in part.keys.model_fields_set:
                 has_own_weights = "feature_weights" in self._own
-                yield from feature_conflicts(part.keys, self._scenario, self._registry, has_own_weights)
+                for scenario in self._scenario.replicates:
+                    yield from feature_conflicts(part.keys, scenario, self._registry, has_own_weights)
         yield from parameter_conflicts(parts)
 
     def _key_of(self, key: str) -> tuple[str, ...]:
-        if key not in self._own and key in self._scenario.strategy_defaults:
+        for name in self._lineage:
+            if key in self._scenario.strategies.get(name, ()):
+                return "strategies", name, key
+        if key in self._scenario.strategy_defaults:
             return "strategy_defaults", key
         return "strategies", self._name, key
 

@@ -4,13 +4,13 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from importlib.util import find_spec
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
 
 from wrsn.common.model import Conflict
-from wrsn.common.quantities import Count, Number, Section
+from wrsn.common.quantities import Count, Number, Section, Tunable
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Refill, Until, Wait
 from wrsn.strategies.planner.problem import PlanningProblem, ProblemBuilder, charging, refilling, resting
@@ -40,7 +40,9 @@ class Planner(Scheduler):
     aims_beams = True
 
     class Keys(Section):
-        look_ahead: Number = Field(default=5, ge=1, le=50, title="Visits that a plan looks ahead")
+        look_ahead: Annotated[Number, Tunable(2, 20, log=True)] = Field(
+            default=5, ge=1, le=50, title="Visits that a plan looks ahead"
+        )
         search_moves: Count = Field(default=5000, ge=10, le=10**7, title="Moves of the search for each plan")
 
     keys: Keys

@@ -1,14 +1,14 @@
 """Serving a cluster's members one by one, for fields too sparse for a center to reach them."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field
 
 from wrsn.common.arrays import NEGLIGIBLE, Floats
 from wrsn.common.model import KeysInResults
-from wrsn.common.quantities import Share
+from wrsn.common.quantities import Share, Tunable
 from wrsn.strategies.methods.clustered import Clustered
 from wrsn.strategies.scheduler import PlacementClass, draw_of
 from wrsn.strategies.schedulers.itinerary import refill_seconds
@@ -42,7 +42,9 @@ class Members(EarliestDeadline):
     stops = "needed"
 
     class Keys(OnDemand.Keys):
-        join_below: Share = Field(default=0.5, title="Level below which a member joins a tour")
+        join_below: Annotated[Share, Tunable(0.1, 1)] = Field(
+            default=0.5, title="Level below which a member joins a tour"
+        )
 
     keys: Keys
 

@@ -2,14 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from wrsn.common.arrays import Floats, seconds_to_use
 from wrsn.common.model import Conflict
-from wrsn.common.quantities import Share
+from wrsn.common.quantities import Share, Tunable
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Charge, Until
 from wrsn.strategies.fleet import FleetKeys, FleetScheduler
@@ -30,7 +30,9 @@ class OnDemand(FleetScheduler):
     redirected_by: ClassVar[Until | None] = None  # what makes a charger that is driving choose again
 
     class Keys(FleetKeys, RequestKeys):
-        charge_to: Share = Field(default=1.0, title="Level that it is charged to")
+        charge_to: Annotated[Share, Tunable(0.1, 1, above="threshold")] = Field(
+            default=1.0, title="Level that it is charged to"
+        )
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)

@@ -1,7 +1,7 @@
 """Q-charging, after the code in lavanquan/WRSN_Simulation. docs/strategies.md gives our exact rule."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from wrsn.common.arrays import NEGLIGIBLE, Floats, Indices, seconds_to_use
 from wrsn.common.model import Conflict
-from wrsn.common.quantities import Share
+from wrsn.common.quantities import Share, Tunable
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Until
 from wrsn.strategies.scheduler import RequestKeys, Scheduler, idle, place_of
@@ -41,7 +41,9 @@ class QCharging(Scheduler):
     drives_unlike = aims_beams = True
 
     class Keys(RequestKeys):
-        safety_margin: Share = Field(default=0.3, title="Safe level above the threshold")
+        safety_margin: Annotated[Share, Tunable(0.02, 0.8)] = Field(
+            default=0.3, title="Safe level above the threshold"
+        )
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
