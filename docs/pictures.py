@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,15 @@ PICTURES = {
         labels={"fcm": "Proposed"},
         changes={"sweep": {"strategy_defaults.clusters": [5, 10, 20]}},
     ),
+    "heatmap": Picture(
+        STARTER,
+        report.heatmap,
+        3,
+        ["kmeans", "fcm"],
+        changes={
+            "sweep": {"strategy_defaults.clusters": [5, 10, 20, 40], "network.nodes.count": [60, 100, 140]}
+        },
+    ),
     "fcm-ladder": Picture(shipped("fcm_vs_kmeans"), report.ladder, 30),
     **{
         f"fcm-{name}": Picture(
@@ -119,7 +129,7 @@ PICTURES = {
     ),
     "drone": Picture(shipped("drone"), report.energy, 1, ["kmeans", "fcm", "edf"]),
     "directional": Picture(
-        shipped("directional"), report.maps, 1, ["kmeans", "fcm"], {"layers": ["stops", "path", "beams"]}
+        shipped("directional"), report.maps, 1, ["kmeans", "fcm"], {"layers": ["path", "beams"]}
     ),
     "solar": Picture(shipped("solar"), report.alive, 3, ["none", "kmeans", "fcm"]),
     "leach": Picture(shipped("leach"), report.alive, 3, ROUNDS),
@@ -158,10 +168,22 @@ def draw_clustering(name: str) -> bytes:
     return (STORES / name / f"{figure}.png").read_bytes()
 
 
+def draw_tuning() -> bytes:
+    scenario = wrsn.load(shipped("fcm_vs_kmeans"), {"strategies": ["edf"], "baseline": "edf"})
+    return (wrsn.tune(scenario, STORES / "tuning").folder / "figures/tuning-edf.png").read_bytes()
+
+
+DRAWINGS: dict[str, Callable[[], bytes]] = {
+    **{name: partial(picture.draw, name) for name, picture in PICTURES.items()},
+    **{name: partial(draw_clustering, name) for name in CLUSTERINGS},
+    "tuning": draw_tuning,
+}
+
+
 def main(names: list[str]) -> None:
-    for name in names or [*PICTURES, *CLUSTERINGS]:
+    for name in names or DRAWINGS:
         print(name, file=sys.stderr)
-        drawn = draw_clustering(name) if name in CLUSTERINGS else PICTURES[name].draw(name)
+        drawn = DRAWINGS[name]()
         image = Image.open(io.BytesIO(drawn)).convert("RGB").reduce(SHRINK)
         small = image.quantize(COLORS, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
         small.save(IMAGES / f"{name}.png", optimize=True)

@@ -8,6 +8,16 @@ from wrsn import report
 
 OUT = ROOT / "results/study"
 HEADLINE = ["none", "kmeans", "hcm-unweighted", "fcm-unweighted", "hcm", "fcm", "kmeans-neediest"]
+LABELS = {
+    "fcm-aware": "FCM, energy-aware routes",
+    "fcm-direct": "FCM, direct to the sink",
+    "buffered": "Buffered collection",
+    "territories": "Every node, territories",
+}
+
+
+def labels_of(results):
+    return {name: label for name, label in LABELS.items() if name in results.strategies}
 
 
 def write_table(name, table):
@@ -30,11 +40,15 @@ def main():
         write_table(f"requests-{name}", results.metrics)
     for name, searches in found["sustain"].items():
         write_table(f"sustain-{name}", searches.results.sustain)
-        write_figure(f"sustain-{name}", report.sustain(searches.results, width="double"))
+        write_figure(
+            f"sustain-{name}",
+            report.sustain(searches.results, width="double", labels=labels_of(searches.results)),
+        )
 
     lifetimes = found["lifetimes"]
     write_figure("headline", report.lifetime(lifetimes["dense"], strategies=HEADLINE))
-    write_figure("spread", report.spread(lifetimes["routes"], strategies=["fcm", "fcm-aware", "joint"]))
+    routes, shown = lifetimes["routes"], ["fcm", "fcm-aware", "joint"]
+    write_figure("spread", report.spread(routes, strategies=shown, labels=labels_of(routes)))
     write_figure("clusters", report.sweep(found["sweeps"]["clusters"]))
     write_pages(found, OUT)
 

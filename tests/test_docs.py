@@ -64,7 +64,7 @@ def test_every_metric_preset_and_strategy_key_is_described():
 def test_the_readme_takes_its_figures_from_the_study():
     study = text("results/study/README.md")
     found = re.findall(r"(\d\.\d+)\s+times[^(]*\((\d\.\d+) to (\d\.\d+)", text("README.md"))
-    assert len(found) == 3
+    assert len(found) == 4
     assert [figure for figure in found if "{} [{}, {}]".format(*figure) not in study] == []
 
 
@@ -83,7 +83,7 @@ def test_the_pictures_shown_are_those_kept_and_those_that_the_script_draws():
     shown = {name for page in PAGES for name in re.findall(r"images/([\w-]+)\.png\)", text(page))}
     script = runpy.run_path(str(ROOT / "docs/pictures.py"))
     assert shown == {file.stem for file in ROOT.glob("docs/images/*")}
-    assert shown == {*script["PICTURES"], *script["CLUSTERINGS"]}
+    assert shown == set(script["DRAWINGS"])
 
 
 def test_the_citation_agrees_with_the_package_and_the_license():

@@ -138,3 +138,16 @@ def test_routing_is_not_blamed_where_relaying_would_cut_a_node_off(check):
     text = check(*(word for change in changes for word in ("--set", change)), nodes=nodes)
     assert "Under direct routes, no schedule can" in text
     assert "Routing limits" not in text
+
+
+def test_it_says_how_long_filling_and_driving_take(tmp_path, capsys):
+    # 900 J at 5 W take 180 s, and 20 m at 1 m/s take 20 s.
+    (tmp_path / "n.csv").write_text("x,y\n-20,0\n20,0\n")
+    (tmp_path / "s.yaml").write_text(
+        "network: {nodes: {file: n.csv}, battery: {capacity: 1000, floor: 100}}\n"
+        "chargers: {speed: 1, transfer: {model: contact, received: 5}}\nstrategies: [edf]\n"
+    )
+    with pytest.raises(SystemExit):
+        main(["check", str(tmp_path / "s.yaml")])
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "takes 3 min, and a typical drive 20 s" in printed and "10 % of its time driving" in printed

@@ -16,6 +16,7 @@ def test_help_lists_the_commands_without_importing_the_simulator():
         "new",
         "check",
         "run",
+        "tune",
         "report",
         "replay",
         "trace",

@@ -76,9 +76,9 @@ def simulated(monkeypatch):
     """The (strategy, seed) of every run that this process simulates for a campaign."""
     calls, real = [], tasks.simulate
 
-    def simulate(scenario, strategy, seed):
+    def simulate(scenario, strategy, seed, **options):
         calls.append((strategy.name, seed))
-        return real(scenario, strategy, seed)
+        return real(scenario, strategy, seed, **options)
 
     monkeypatch.setattr(tasks, "simulate", simulate)
     return calls

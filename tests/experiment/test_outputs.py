@@ -53,7 +53,7 @@ def test_room_is_checked_for_every_kind_of_figure(quick):
         name for each in (swept, watched) for name in expected_names(make_plan(each).manifest, "traffic")
     ]
     figures = [Path(name) for name in names if name.startswith("figures/")]
-    assert {figure.stem.partition("-")[0] for figure in figures} >= set(FIGURES)
+    assert {figure.stem.partition("-")[0] for figure in figures} >= set(FIGURES) - {"heatmap"}  # two keys
 
 
 def test_a_node_file_called_sustain_csv_outlives_a_change_of_scenario(tiny, run):

@@ -132,3 +132,14 @@ def test_every_figure_is_drawn_or_left_out_whatever_else_the_run_has(tmp_path, k
     )
     wrsn.run(scenario, tmp_path, jobs=1)
     assert {"deployment", "clusters", "memberships"} <= {path.stem for path in tmp_path.glob("figures/*.pdf")}
+
+
+def test_a_rivals_convergence_does_not_stand_in_for_ones_own(tmp_path):
+    def plain(points, clusters, weights, rng):
+        fit = fuzzy_cmeans(points, clusters)
+        return fit.centers, fit.memberships
+
+    scenario = small({"strategies": ["kmeans", "plain"]})
+    results = wrsn.run(scenario, tmp_path, methods={"plain": plain}, jobs=1, report=False)
+    with pytest.raises(wrsn.InputError, match="the method of plain gives no objective"):
+        report.convergence(results)

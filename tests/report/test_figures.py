@@ -180,7 +180,7 @@ def test_maps_show_the_stored_network_under_kmeans_and_fcm(finished):
         nodes, stops = pd.DataFrame(detail["nodes"]), pd.DataFrame(detail["stops"]).query("time_s == 0")
         places, (rings, fills) = nodes[["x_m", "y_m"]].to_numpy(), ax.collections[:2]
         assert_allclose(rings.get_offsets(), places)
-        assert_allclose(fills.get_sizes() / rings.get_sizes(), nodes["membership"])
+        assert_allclose(np.sqrt(fills.get_sizes() / rings.get_sizes()), nodes["membership"])
         routes = next(each for each in ax.collections if isinstance(each, LineCollection))
         assert_allclose(
             np.array(routes.get_segments())[:, 1], np.vstack([places, [40, 40]])[nodes["next_hop"]]

@@ -50,7 +50,8 @@ def test_intervals_are_drawn_as_asked_and_markers_at_their_true_x(swept, errors,
     assert (
         sum(len(each.get_segments()) for each in ax.collections if isinstance(each, LineCollection)) == bars
     )
-    assert all(line.get_transform() == ax.transData for line in ax.lines if len(line.get_xdata()))
+    at_true_x = all(line.get_transform() == ax.transData for line in ax.lines if len(line.get_xdata()))
+    assert at_true_x == ("shifted a little sideways" not in plot.caption) == (errors != "bars")
     assert ("interval" in plot.caption) == (errors != "none")
 
 
@@ -96,7 +97,7 @@ def test_numbers_put_a_sweep_over_files_on_a_scale(campaign, tmp_path):
     assert {name for name in files if "figures" in name} == {
         f"figures/sweep-deaths.{end}" for end in ("svg", "csv")
     }
-    assert results.verdict.encode() in files["report.html"]
+    assert b"2 to 3 for the uncharged network" in files["report.html"]
 
 
 def test_math_is_set_only_where_it_is_asked_for(swept, tmp_path):

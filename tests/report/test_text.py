@@ -77,7 +77,7 @@ def test_names_are_escaped():
 
 
 def test_a_long_table_continues_in_further_floats_and_loses_no_row():
-    source = PaperTable("t", "Long.", ["n"], [[[f"row{row}"]] for row in range(60)], "l").latex()
+    source = PaperTable("t", "Long.", ["n"], [[[f"row{row}"]] for row in range(60)], "l").latex("x")
     assert source.count(r"\begin{table}") == source.count(r"\toprule") == 3
     assert all(rf"row{row} \\" in source for row in range(60))
 
@@ -158,7 +158,7 @@ def test_the_methods_paragraph_follows_every_part_of_the_model(campaign):
         "5 W × (1 − 0.0377 d − 0.0958 d²) if that is at least 1 W",
         "FCM uses hard c-means",
         "each in its own territory",
-        "the level that it is charged to is 100 %",
+        "the level that a node is charged to is 100 %",
         "until 30 % of the nodes are dead",
     ):
         assert phrase in text

@@ -122,7 +122,7 @@ def test_the_tables_compile_and_print_names_as_typed(folder, hostile, tmp_path):
 
 def test_names_in_any_script_compile(tmp_path):
     names = ["Δ-fcm ΩΣΑς", "x₁ ≠ y³", "Zürich Łęk «þ»", "基站", "Ж😀", "e\u0301"]
-    table = PaperTable("names", " ".join(names), ["Name"], [[[name] for name in names]], "l").latex()
+    table = PaperTable("names", " ".join(names), ["Name"], [[[name] for name in names]], "l").latex("基 %")
     assert r"$\Delta$-fcm $\Omega$$\Sigma$A$\varsigma$" in table
     source = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{table}\end{{document}}"
     (tmp_path / "paper.tex").write_text(source, "utf-8")

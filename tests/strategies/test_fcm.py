@@ -208,3 +208,26 @@ def test_the_improved_fcm_lowers_its_own_objective():
         made.weights @ (made.memberships**2 * (1 - kernel)).sum(axis=1)
     )
     assert made.feature_names[-1] == "relay_burden" and (np.diff(made.objective) <= 0).all()
+
+
+@pytest.mark.parametrize("factor", [1e-200, 1e200])
+def test_the_size_of_a_feature_does_not_matter(factor):
+    scenario = small({"strategies": {"fcm": {"features": ["position", "own"]}}, "horizon": 1})
+    run = wrsn.simulate(scenario, "fcm", features={"own": lambda nodes: factor * nodes.energy})
+    energy = run.nodes.initial_j.to_numpy()
+    assert run.clusterings[0].points[:, 2] == pytest.approx(0.3 * (energy - energy.mean()) / energy.std())
+
+
+@pytest.mark.parametrize(
+    ("feature", "words"),
+    [
+        (lambda nodes: None, "'own' gives no numbers"),
+        (lambda nodes: ["a"] * len(nodes), "'own' gives no numbers"),
+        (lambda nodes: np.ma.masked_all(len(nodes)), "'own' is nan"),
+        (lambda: 1, "takes one argument"),
+    ],
+)
+def test_a_faulty_feature_is_named(feature, words):
+    scenario = small({"strategies": {"fcm": {"features": ["position", "own"]}}})
+    with pytest.raises((wrsn.RunError, wrsn.InputError), match=words):
+        wrsn.simulate(scenario, "fcm", features={"own": feature})

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wrsn.analysis.travel.limits import limit_by_nodes, limit_by_sets
+from wrsn.analysis.travel.limits import lifetime_by_closed_form, lifetime_by_travel_lp
 from wrsn.analysis.travel.workload import Workload
 from wrsn.common.arrays import Floats
 from wrsn.models.routing.rules import ROUTING_RULES
@@ -96,7 +96,7 @@ def upper_bound(
     parked = parked_bound(scenario, network, terms)
     if parked.seconds is None or (work := travel_workload(scenario, network, terms)) is None:
         return parked
-    return Bound(limit_by_sets(work, limit_by_nodes(work, parked.seconds), latest))
+    return Bound(lifetime_by_travel_lp(work, lifetime_by_closed_form(work, parked.seconds), latest))
 
 
 def travel_workload(scenario: Scenario, network: Network, terms: Terms) -> Workload | None:

@@ -148,8 +148,8 @@ def _harvest(network: Network, harvest: Harvest) -> Iterator[str]:
         yield f"That is less than the drain of {nodes}, by {_watts(missing)} in all."
     else:
         yield "That covers the drain of every node, if its battery can bridge the gaps."
-    if harvest.sure.any():
-        yield f"Strategies count on the {_watts(harvest.sure.sum())} that can be had at any time."
+    if harvest.guaranteed.any():
+        yield f"Strategies count on the {_watts(harvest.guaranteed.sum())} that can be had at any time."
     else:
         yield "At times there is none, so strategies count on none."
 

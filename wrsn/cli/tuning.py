@@ -95,8 +95,9 @@ def _gain(found: Tuning, row: Mapping[str, Any]) -> str:
     limit = {"at_least": "at least ", "at_most": "at most "}.get(row["kind"], "")
     has_interval = not math.isnan(low + high)
     if found.metric == LIFETIME:
-        interval = f" (95 % interval {low:.2f} to {high:.2f})" * has_interval
-        return f"it lives {limit}{gain:.2f} times as long as with its defaults{interval}."
+        form = ".3f" if high - low < 0.02 else ".2f"
+        interval = f" (95 % interval {low:{form}} to {high:{form}})" * has_interval
+        return f"it lives {limit}{gain:{form}} times as long as with its defaults{interval}."
     write = scale_of([row["default_mean"], row["tuned_mean"]], found.about.unit).text
     interval = f" (95 % interval of the difference {write(low)} to {write(high)})" if has_interval else ""
     tuned, default = write(row["tuned_mean"]), write(row["default_mean"])

@@ -126,7 +126,7 @@ class PluginKeys(Section):
 class Plugin:
     """Marks a model that is built with `code`, and passes the strategy's `parameters` on to it."""
 
-    handed: ClassVar[int] = 0  # how many arguments wrsn itself gives the code, before the parameters
+    fixed_arguments: ClassVar[int] = 0  # how many arguments wrsn itself gives the code, before the parameters
 
     @classmethod
     def takes(cls, code: Code) -> dict[str, bool] | None:
@@ -137,7 +137,7 @@ class Plugin:
             return None
         if any(one.kind is one.VAR_KEYWORD for one in found):
             return None
-        ours = [one for one in found if one.kind <= one.POSITIONAL_OR_KEYWORD][: cls.handed]
+        ours = [one for one in found if one.kind <= one.POSITIONAL_OR_KEYWORD][: cls.fixed_arguments]
         theirs = [one for one in found if one not in ours and one.kind is not one.VAR_POSITIONAL]
         return {one.name: one.default is one.empty for one in theirs}
 

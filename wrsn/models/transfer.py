@@ -218,7 +218,7 @@ class PluginTransfer(Transfer, Plugin):
     """A user's transfer model: (distance, **parameters) -> watts."""
 
     name = "plug-in"
-    handed = 1
+    fixed_arguments = 1
 
     class Keys(PluginKeys):
         model: str = Field(title="Transfer model")

@@ -112,9 +112,7 @@ class Network:
 
     @cached_property
     def to_cover(self) -> Mask:
-        """Which sources must be heard.
-
-        The sources whose silence is a loss of coverage. They are the same for every strategy.
+        """The sources whose silence is a loss of coverage. They are the same for every strategy.
 
         A source that the network itself cuts off from the sinks does not count, unless all are cut off.
         """

@@ -30,7 +30,7 @@ def node_load(routes: Routes, rates: Floats, hardware: Hardware, uploads: Floats
     """
     traffic, radio = routes.load(rates, hardware.receive, uploads)
     drain = hardware.idle + radio if hardware.fixed is None else hardware.fixed
-    return Load(traffic, drain)
+    return Load(traffic, drain)  # add here what every node pays, whether or not its drain is fixed
 
 
 def drain_with_no_traffic(nodes: int, hardware: Hardware) -> Floats:

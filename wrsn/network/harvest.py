@@ -16,7 +16,7 @@ class Harvest:
     factors: Floats
 
     @property
-    def sure(self) -> Floats:
+    def guaranteed(self) -> Floats:
         """The watts that each node can count on at any time."""
         return self.factors * self.profile.least
 

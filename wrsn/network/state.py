@@ -87,7 +87,7 @@ class NetworkState:
         self._reroute()
         self._update_drains()
         self.initial_routes, self.initial_drain = self.routes, self.batteries.drain.copy()
-        self.uncharged = self._first_death_with_no_charger()
+        self.first_death_uncharged = self._first_death_with_no_charger()
 
         self.collection = collection(network, self.router) if collection else None
         if isinstance(self.collection, Buffered):
@@ -102,7 +102,7 @@ class NetworkState:
         self.apply_changes()
         self.initial_routes, self.initial_drain = self.routes, self.batteries.drain.copy()
         if self.network.hardware.fixed is None:
-            self.uncharged = None
+            self.first_death_uncharged = None
 
     # Reading
 
@@ -277,7 +277,7 @@ class NetworkState:
 
     def _net(self, drain: Floats) -> Floats:
         harvest = self.network.harvest
-        return np.maximum(drain - harvest.sure, 0.0) if harvest else drain
+        return np.maximum(drain - harvest.guaranteed, 0.0) if harvest else drain
 
     def _update_demand(self, drain: Floats) -> None:
         net = self._net(drain)

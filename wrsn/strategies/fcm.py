@@ -1,15 +1,19 @@
 """Fuzzy c-means (FCM) for charging: from the state of the nodes to the places where a charger stops.
 
-1. Features. Each node becomes a point: its position, and such as its energy and its traffic.
+1. Features. Each node becomes a point, made of its position and of other features such as its energy.
 2. Weights. A node that will die soon counts for more, and so draws a center toward itself.
-3. Clusters. C-means finds centers and memberships that make J = Σ_j Σ_i w_j u_ji^m ‖x_j − v_i‖² small.
+3. Clusters. C-means finds the centers v and the memberships u that make J = Σ_j Σ_i w_j u_ij^m ‖x_j − v_i‖²
+   small, for points x with weights w.
 4. Stops. The position of each center is a stop.
 
 The preset `fcm` has the features position, energy and traffic, urgency weights, and fuzzy clusters. `hcm` has
-hard clusters instead. `kmeans` has hard clusters, position alone, and equal weights.
+hard clusters instead. `kmeans` has hard clusters, position alone, and equal weights. By default m is 2, and n
+nodes make ⌊√n⌋ clusters. Each fit starts anew, from centers that are drawn as in k-means++.
 
-The update of c-means is in clustering/updates.py. stops.py says when these steps are taken again, and
-urgent.py says to which stop the charger drives next.
+Memberships decide where the centers lie. After that, a node is served from its nearest stop.
+
+`Clustered.place` in methods/clustered.py calls these steps, and clustering/updates.py has the update of
+c-means. stops.py says when the steps are taken again, and urgent.py says where the charger drives next.
 """
 
 import math
@@ -23,6 +27,7 @@ from numpy.typing import ArrayLike
 from pydantic import AfterValidator, Field
 
 from wrsn import clustering
+from wrsn.clustering.inputs import binary_scale
 from wrsn.common.arrays import Floats, Indices, read_only
 from wrsn.common.quantities import Count, Number, Text, Tunable, one_message
 from wrsn.errors import RunError
@@ -123,7 +128,13 @@ def _values(name: str, nodes: Nodes, own: Mapping[str, Feature]) -> Floats:
     """One feature's value for each node. It is built in, or the user's own, or a column of the node file."""
     if name in FEATURES:
         return np.asarray(FEATURES[name](nodes), dtype=float)
-    values = np.asarray(own[name](nodes) if name in own else nodes.column(name), dtype=float)
+    given: Any = own[name](nodes) if name in own else nodes.column(name)
+    try:
+        values: Floats = np.ma.array(given, dtype=float).filled(np.nan)
+    except (TypeError, ValueError):
+        given = None
+    if given is None:
+        raise RunError(f"the feature {name!r} gives no numbers. It must return one for each node.")
     if values.shape != (len(nodes),):
         cause = f"the feature {name!r} has the shape {values.shape}"
         raise RunError(f"{cause}. It must give one number for each node, as ({len(nodes)},).")
@@ -131,7 +142,7 @@ def _values(name: str, nodes: Nodes, own: Mapping[str, Feature]) -> Floats:
         row = int(np.isfinite(values).argmin())
         cause = f"the feature {name!r} is {values[row]} for node {nodes.ids[row]}"
         raise RunError(f"{cause}. It must be a finite number for every node.")
-    return values
+    return values / binary_scale(values)  # so that very large and very small values can be squared
 
 
 def _z_score(values: Floats) -> Floats:

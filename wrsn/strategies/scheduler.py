@@ -21,8 +21,7 @@ PlacementClass = type[Placement] | None
 class Scheduler(StrategyModel, ABC):
     """The base of the built-in schedulers.
 
-    One is built for each run, and decides for every charger in it.
-
+    A run builds one for each kind of charger that moves, and it decides for all chargers of that kind.
     Its `sentence` follows "chargers", and `{stops}` in it stands for the words of the placement.
     """
 
@@ -31,9 +30,9 @@ class Scheduler(StrategyModel, ABC):
     stops: ClassVar[Literal["needed", "optional", "unused"]] = "unused"
     visits_nodes: ClassVar[bool] = False  # whether it goes to the nodes themselves, and so reaches all
     # Whether it copes with chargers that differ. There is then one of it for each kind; see `work_with`.
-    drives_unlike: ClassVar[bool] = False
+    supports_mixed_fleet: ClassVar[bool] = False
     # Whether it copes with a beam that reaches only some of the nodes in range. The beam is aimed for it.
-    aims_beams: ClassVar[bool] = False
+    supports_beams: ClassVar[bool] = False
 
     def __init__(self, keys: Any, view: View) -> None:
         """`view` is that of the first charger that it decides for, at the start of the run."""
@@ -44,7 +43,7 @@ class Scheduler(StrategyModel, ABC):
         """What the charger of this view does next."""
 
     def work_with(self, first: Self) -> None:
-        """Takes over what it must share with the scheduler of the first kind of charger."""
+        """Override this to share state with `first`, the scheduler of a mixed fleet's first kind."""
 
     def finish(self, view: View) -> None:
         """Hears that the run is over. `view` is the first charger's."""

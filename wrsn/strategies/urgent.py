@@ -15,9 +15,9 @@ from wrsn.strategies.stops import Stops, shortest_stay
 from wrsn.strategies.view import View
 
 # A stay should be worth the drive, but the drive lengthens the shortest stay by this factor at most.
-MOST_STRETCH = 25
+MOST_STAY_FACTOR = 25
 # A fleet with time to spare lets nodes use up to this share of their batteries before it comes.
-LEISURE = 0.25
+MOST_DISCHARGE = 0.25
 # A rest lasts until a node has this share more room than it needs, so that rounding cannot leave it short.
 REST_MARGIN = 0.01
 
@@ -41,7 +41,7 @@ class FromStops(FleetScheduler):
         least = shortest_stay(view.capacity - view.floor, view.peak_power)
         from_centroid = view.travel.lengths(view.positions.mean(axis=0), view.positions)
         self._typical_drive = float(from_centroid.mean()) / view.speed
-        self._shortest = min(max(least, self._typical_drive), MOST_STRETCH * least)
+        self._shortest = min(max(least, self._typical_drive), MOST_STAY_FACTOR * least)
         self._planned: dict[int, PlannedStay] = {}
 
     @abstractmethod
@@ -75,7 +75,7 @@ class FromStops(FleetScheduler):
         """The energy at or below which each node is worth a visit, when it can get `power` watts."""
         # The share of the fleet's time that serving each node on its own would take.
         load = float((view.drain[servable] / power[servable]).sum()) / view.chargers
-        leisurely = LEISURE * (1 - load) * (view.capacity - view.floor)
+        leisurely = MOST_DISCHARGE * (1 - load) * (view.capacity - view.floor)
         return np.asarray(view.capacity - np.maximum(leisurely, self._shortest * view.peak_power))
 
     def _rest(self, view: View, served: Mask, has_room_below: Floats) -> Action:
@@ -101,7 +101,7 @@ class Urgent(FromStops):
 
     name = "urgent"
     sentence = "park at {stops} and serve the least time to live first"
-    drives_unlike = aims_beams = True
+    supports_mixed_fleet = supports_beams = True
 
     def __init__(self, keys: FleetKeys, view: View) -> None:
         super().__init__(keys, view)
@@ -124,10 +124,8 @@ class Urgent(FromStops):
 
         life[node] = math.inf
         life[~view.alive] = math.inf  # a node that awaits revival gets no worse, so it shortens no stay
-        stop, stay = self._plan_stay(view, stops, node, life)
-        return self._begin(
-            view, PlannedStay(place_of(stops.positions, stop), node, max(stay, self._shortest))
-        )
+        stay = max(min(STAY_SHARE * float(life.min()), stops.expires - view.now), self._shortest)
+        return self._begin(view, PlannedStay(place_of(stops.positions, stops.nearest.item(node)), node, stay))
 
     def _prepare(self, view: View, stops: Stops) -> None:
         """Work out all that holds until the stops or the drains change."""
@@ -148,8 +146,3 @@ class Urgent(FromStops):
                 elsewhere[node] = False
         served &= ~elsewhere
         life[elsewhere] = math.inf
-
-    def _plan_stay(self, view: View, stops: Stops, node: int, others_life: Floats) -> tuple[int, float]:
-        """Which stop to serve the node from, and for how many seconds at most."""
-        stay = min(STAY_SHARE * float(others_life.min()), stops.expires - view.now)
-        return stops.nearest.item(node), stay

@@ -80,7 +80,7 @@ def test_a_hungry_node_at_the_depot_calls_the_charger_back(tmp_path):
     # most. Five of them, the last with no return, have 1050 s for the far node, and 5.1 would have 1070 s.
     nodes = {"x": [0, 50], "y": [0, 0], "drain": [1, 4], "capacity": [300, 1e5], "energy": [300, 2000]}
     scenario = by_hand(tmp_path, nodes)
-    assert limits.limit_by_nodes(workload(scenario), math.inf) > 1e6  # it sees no reason to go back
+    assert limits.lifetime_by_closed_form(workload(scenario), math.inf) > 1e6  # it sees no reason to go back
     assert (2000 + 5 * 1050) / 4 <= bound(scenario) <= (2000 + 5 * 1070) / 4 * 1.002
 
 

@@ -64,7 +64,10 @@ RESOLVED = [
     *("network.battery.voltage", "network.round", "network.reroute_every", "network.price_exponent"),
     *(f"network.nodes.{key}" for key in ("groups", "spread", "width", "file", *READING_KEYS)),
 ]
-OF_THE_CAMPAIGN = "name seeds bound strategy_defaults strategies baseline sweep metrics report".split()  # noqa: SIM905
+OF_THE_CAMPAIGN = [
+    *("name", "seeds", "bound", "strategy_defaults", "strategies", "baseline", "sweep", "metrics", "report"),
+    *("tune", "tuned"),
+]
 
 FIXED = {"network.drain": {"uniform": [0.1, 0.6]}}
 TO_FIRST_DEATH = {"run_until": "lifetime"}
@@ -162,8 +165,12 @@ def test_revival_is_idle_with_no_source_of_energy_even_when_all_nodes_die():
     ],
 )
 def test_all_other_keys_change_the_run(name, strategy):
-    # A weak charger, so that nodes die, and a range at which the rules give different routes.
-    weak = {"chargers.capacity": 1000, "chargers.speed": 0.2}
+    # Nodes die and the charger refills, at a range at which the rules give different routes.
+    weak = {
+        "chargers.capacity": 600,
+        "network.battery.initial": {"uniform": ["10 %", "40 %"]},
+        "network.radio.idle": 0.6,
+    }
     base = world(name, strategy, weak | {"network.radio.range": 30})
     idle, unchanged = said_to_be_idle(base), []
     for key in OTHER.keys() - idle:

@@ -85,7 +85,7 @@ def test_strategies_that_outlive_the_horizon_are_never_called_a_tie():
 def test_a_sweep_counts_the_points_and_gives_the_largest_and_the_smallest_lead():
     double, triple = (point(a=BASE, b=BASE * gain * [1, 1.05, 1 / 1.05, 1]) for gain in (2, 3))
     assert verdict([double, triple, point(a=BASE, b=BASE)]) == (
-        "b has the longest life at 2 of the 3 sweep points. At 1 point, no strategy is clearly best."
+        "b has the longest mean lifetime at 2 of the 3 sweep points. At 1 point, no strategy is clearly best."
         " b lives 3.00 times as long as a at point 1, and 2.00 times as long as a at point 0."
     )
 

@@ -49,7 +49,9 @@ def test_format_1_gives_its_arrays(results):
 def test_format_1_gives_its_report(results):
     from wrsn.report import write_report
 
-    assert results.verdict in write_report(results, formats=["svg"]).read_text(encoding="utf-8")
+    assert "FCM lives longest: 1.99 times as long as the uncharged network" in write_report(
+        results, formats=["svg"]
+    ).read_text(encoding="utf-8")
 
 
 def test_format_1_gives_the_tables_of_the_metrics_that_it_holds(results):

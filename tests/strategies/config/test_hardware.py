@@ -65,7 +65,7 @@ def test_heads_beside_chargers_at_depots_form_their_own_clusters_in_each_round()
 
 
 def test_a_scheduler_that_does_not_declare_beams_is_refused(monkeypatch):
-    monkeypatch.setattr(Urgent, "aims_beams", False)
+    monkeypatch.setattr(Urgent, "supports_beams", False)
     with pytest.raises(InputError, match=r"'fcm'.*counts on charging in all directions"):
         resolve(small({"chargers.transfer": {**FRIIS, "angle": 1}}), "fcm")
 

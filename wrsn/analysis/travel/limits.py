@@ -25,7 +25,7 @@ _SLIGHT = 1e-4
 _FIRST_STEP = 0.96
 
 
-def limit_by_nodes(work: Workload, ceiling: float) -> float:
+def lifetime_by_closed_form(work: Workload, ceiling: float) -> float:
     """A time of first death that the closed form proves, or `ceiling` if it finds none before that."""
     low = float(work.first_life.min())
     high = min(ceiling, first_out_of_reach(work))
@@ -39,8 +39,8 @@ def limit_by_nodes(work: Workload, ceiling: float) -> float:
     return high
 
 
-def limit_by_sets(work: Workload, ceiling: float, latest: float = math.inf) -> float:
-    """As `limit_by_nodes`, by the LP. It tries no time beyond `latest`."""
+def lifetime_by_travel_lp(work: Workload, ceiling: float, latest: float = math.inf) -> float:
+    """As `lifetime_by_closed_form`, by the LP. It tries no time beyond `latest`."""
     uncharged = float(work.first_life.min())
     if len(work.drain) > MOST_NODES or ceiling <= uncharged:
         return ceiling
@@ -52,7 +52,9 @@ def ruled_out_by_sets(work: Workload, until: float) -> bool:
     return len(work.drain) <= MOST_NODES and SetBound(len(work.drain)).shortfall(work, until) > 0
 
 
-def traffic_by_sets(work_at: Callable[[float], Workload], until: float, low: float, high: float) -> float:
+def traffic_by_travel_lp(
+    work_at: Callable[[float], Workload], until: float, low: float, high: float
+) -> float:
     """A factor between `low` and `high` at which some node dies before `until`, or infinity."""
     nodes = len(work_at(high).drain)
     if nodes > MOST_NODES:

@@ -11,7 +11,7 @@ from math import sqrt
 from typing import Any
 
 from wrsn.analysis.bound import Terms, parked_bound, travel_workload
-from wrsn.analysis.travel.limits import limit_by_nodes, ruled_out_by_sets, traffic_by_sets
+from wrsn.analysis.travel.limits import lifetime_by_closed_form, ruled_out_by_sets, traffic_by_travel_lp
 from wrsn.analysis.travel.workload import Workload
 from wrsn.errors import InputError
 from wrsn.experiment.plugins.outside_state import seeded_globals
@@ -81,14 +81,14 @@ def _traffic(scenario: Scenario, subject: Strategy | Terms, seed: int) -> dict[s
     except _NoBoundError as reason:
         return {"value": None, "capped": False, "reason": str(reason)}
     if isinstance(subject, Terms):
-        high = min(high, _traffic_by_sets(scenario, subject, seed, min(high, WIDEST_FACTOR)))
+        high = min(high, _traffic_by_travel_lp(scenario, subject, seed, min(high, WIDEST_FACTOR)))
     capped = high == float("inf")
     # Each side of the bracket is the safe one: a strategy has shown `low`, and nothing reaches `high`.
     value = high if isinstance(subject, Terms) and not capped else low
     return {"value": value, "capped": capped, "reason": None, **cost}
 
 
-def _traffic_by_sets(scenario: Scenario, terms: Terms, seed: int, start: float) -> float:
+def _traffic_by_travel_lp(scenario: Scenario, terms: Terms, seed: int, start: float) -> float:
     """Tightens the bound on traffic by the travel LP.
 
     That is too slow to bisect with, so it starts from the other bounds.
@@ -102,7 +102,7 @@ def _traffic_by_sets(scenario: Scenario, terms: Terms, seed: int, start: float) 
 
     if _workload(scenario, terms, seed) is None:
         return float("inf")
-    return traffic_by_sets(work_at, scenario.horizon, 1 / WIDEST_FACTOR, start)
+    return traffic_by_travel_lp(work_at, scenario.horizon, 1 / WIDEST_FACTOR, start)
 
 
 def _workload(scenario: Scenario, terms: Terms, seed: int) -> Workload | None:
@@ -157,7 +157,7 @@ def _outlives(
     if bound.seconds is None:
         raise _NoBoundError(bound.reason)
     work = travel_workload(trial, network, subject)
-    return (limit_by_nodes(work, bound.seconds) if work else bound.seconds) >= scenario.horizon
+    return (lifetime_by_closed_form(work, bound.seconds) if work else bound.seconds) >= scenario.horizon
 
 
 def _initial_share(summary: Mapping[str, Any]) -> float:

@@ -73,7 +73,10 @@ def _bound_share(sample: Sample) -> float:
 
 
 def compare_on(column: str, info: MetricInfo, samples: list[Sample]) -> list[dict[str, Any]]:
-    """The rows of metrics.csv for one sweep point. Their tests are one family for Holm's correction."""
+    """The rows of metrics.csv for one metric at one sweep point.
+
+    Their p-values are Holm-corrected together.
+    """
     baseline = baseline_of(samples)
     rows = [_metric_row(column, info, sample, baseline) for sample in samples]
     for row, adjusted in zip(rows, holm([row["p_value"] for row in rows]), strict=True):

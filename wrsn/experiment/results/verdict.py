@@ -181,7 +181,7 @@ class Verdict:
             return [f"{self._no_winner} at any of the {total} sweep points"]
         (leader, count), *others = Counter(self._name(each.best) for each in decided).most_common()
         points = f"{count} of the {total}" if count < total else "both" if total == 2 else f"all {total}"
-        best = "has the longest life" if self._is_lifetime else "has the best mean"
+        best = "has the longest mean lifetime" if self._is_lifetime else "has the best mean"
         places = [f"{self._subject_of(leader)} {best} at {points} sweep points"]
         places += [f"{name} at {times}" for name, times in others]
         sentences = [listed(places)]
@@ -200,8 +200,9 @@ class Verdict:
         level = dict[str, str]()
         for why in led[0].level:
             times = Counter(self._name(one) for each in led for one in each.level[why])
-            at = [f"{name} at {counted(count, 'point')}" for name, count in times.items()]
-            level |= {why: listed(at, "or" if why == "unsure" else "and")} if at else {}
+            at = [f"{name} at {count} of those {counted(len(led), 'point')}" for name, count in times.items()]
+            at = [f"{name} there" for name in times] if len(led) == 1 else at
+            level |= {why: (", nor than " if why == "unsure" else ", and ").join(at)} if at else {}
         return sentences + self._level(level)
 
     def _level(self, names: Mapping[str, str]) -> list[str]:

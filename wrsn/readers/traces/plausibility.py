@@ -88,7 +88,7 @@ def _too_much_power(keys: Trace.Keys, trace: TraceTable, capacity: float, peak: 
 
 
 def _misfit_in_time(keys: Trace.Keys, trace: TraceTable, horizon: float) -> tuple[str, str] | None:
-    """The cause, and the remedy if the times have the right unit."""
+    """Why the trace's times do not fit the horizon or its period, and a remedy. None if they fit."""
     times, period = trace.times, keys.period
     span, step = times[-1] - times[0], np.diff(times).max(initial=0)
     whole = quantity(span if span % DAY == 0 else DAY * math.ceil(span / DAY), "s")

@@ -116,7 +116,10 @@ class _TimeReader(TimeColumns):
         return self.agreed([self.numbers(name) for name in names])
 
     def part(self, name: str) -> str | None:
-        """What a column holds, by its cells or else by its name."""
+        """Which part of a time a column holds, such as "date" or "clock".
+
+        Its cells decide, or else its name.
+        """
         cells = self.table.text(name)
         date, clock, _ = calendar.split_cell(cells[0])
         if is_number(cells[0]) and not (part_named(name) and calendar.is_date(date)):

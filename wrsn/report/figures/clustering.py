@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from wrsn.clustering import CollapseWarning, choose_clusters
@@ -27,8 +28,11 @@ from wrsn.report.plotting.options import checked
 from wrsn.report.plotting.plot import Plot
 from wrsn.simulation import Run
 from wrsn.simulation.recording.clusterings import CLUSTERING
+from wrsn.strategies import PRESETS
+from wrsn.strategies.methods.clustered import INDEX_TOLERANCE
 from wrsn.strategies.sampling import count_distinct, weighted_sample
 
+_MOST_NUMBERED = 12  # clusters on the map, so that they can be found in the matrix of memberships
 _MOST_COLUMNS = 1000  # nodes in the picture of memberships
 # Validity is judged on this many points at most, for up to this many clusters. That keeps a report quick.
 _MOST_POINTS, _MOST_CLUSTERS = 1000, 30
@@ -61,7 +65,7 @@ class _Shown(NamedTuple):
 
 
 def clusters(results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Any) -> Plot:
-    """Draws the first clusters on the field. A node is filled by its membership, and joined to its stop.
+    """Draws the first clusters on the field. A node is joined to its stop, and its dot is its membership.
 
     Args:
         results: a campaign's results, or a single run.
@@ -79,7 +83,7 @@ def clusters(results: Results | Run, ax: Target = None, *, seed: int | None = No
         100
     """
     with open_canvas(results, ax, options) as canvas:
-        runs = _runs(canvas, seed, "no strategy forms clusters")
+        runs = _runs(canvas, seed)
         site = Site.of(runs[0].detail, canvas.locale)
         panels, entries, parts = FieldPanels(canvas, site, len(runs)), dict[str, Handle](), []
         for axes, run in zip(panels.axes, runs, strict=True):
@@ -97,6 +101,12 @@ def clusters(results: Results | Run, ax: Target = None, *, seed: int | None = No
             options_of_run = canvas.shown.options[run.name]
             parks = options_of_run.get("service") != "members" and options_of_run.get("scheduler") != "none"
             entries["Stop" if parks else "Cluster center"] = draw_stops(axes, stops, size, colors)
+            for cluster, stop in enumerate(stops if len(stops) <= _MOST_NUMBERED else ()):
+                look: dict[str, Any] = {
+                    "weight": "bold",
+                    "path_effects": [withStroke(linewidth=1.8, foreground="white")],
+                }
+                axes.annotate(str(cluster), stop, (4, 4), textcoords="offset points", zorder=8, **look)
             entries |= {label: handle for handle, label in site.draw(axes, depots=False)}
             panels.set_title(axes, canvas.styles[run.name].label)
             ids, (x, y) = run.detail["nodes"]["id"][rows], nodes.T
@@ -112,7 +122,7 @@ def clusters(results: Results | Run, ax: Target = None, *, seed: int | None = No
         )
         caption += " of its cluster. Colors repeat, but not between neighbors."
         if (data["membership"] < 1).any():
-            caption += " The filled share of a node is its membership in its cluster."
+            caption += " The width of the dot in a node is its membership in its cluster."
         return canvas.finish(data, caption, with_data_cost=False)
 
 
@@ -138,9 +148,7 @@ def memberships(
         1.0
     """
     with open_canvas(results, ax, options) as canvas:
-        runs = _runs(
-            canvas, seed, "no strategy forms clusters", lambda run: run.strongest()[1].min() < 1, or_any=True
-        )
+        runs = _runs(canvas, seed, suits=lambda run: run.strongest()[1].min() < 1, or_any=True)
         panels, parts = _panels(canvas, runs), []
         for axes, run in zip(panels, runs, strict=True):
             (labels, shares), count = run.strongest(), len(run.table["stops"])
@@ -193,9 +201,8 @@ def convergence(
         True
     """
     with open_canvas(results, ax, options) as canvas:
-        runs = _runs(
-            canvas, seed, "no method has recorded an objective", lambda run: len(run.table["objective"]) > 0
-        )
+        lack = "there is no figure convergence, since the method of {} gives no objective, as a Fit would"
+        runs = _runs(canvas, seed, lack, lambda run: len(run.table["objective"]) > 0)
         parts = []
         for axes, run in zip(_panels(canvas, runs), runs, strict=True):
             objective = run.table["objective"]
@@ -245,7 +252,7 @@ def validity(
         runs = _runs(
             canvas,
             seed,
-            "no strategy clusters 3 points or more",
+            "there is no figure validity, since {} clusters fewer than 3 points",
             lambda run: count_distinct(run.table["points"]) > 2,
         )
         own = [canvas.shown.options[run.name].get("clusters") for run in runs]
@@ -267,12 +274,16 @@ def validity(
                 run.frame(clusters=counts.astype(int), **{index: scores}, used=is_used, recorded=is_recorded)
             )
         data = pd.concat(parts)
-        entries: list[tuple[Handle, str]] = [(mark_key("o", "white", 2), canvas.say("Best by this index"))]
+        source = "Plain FCM, scored in the run" if data["recorded"].all() else "Plain FCM, fitted anew"
+        entries: list[tuple[Handle, str]] = [
+            (Line2D([], [], color=canvas.styles[runs[0].name].color), canvas.say(source)),
+            (mark_key("o", "white", 2), canvas.say("Best by this index")),
+        ]
         if data["used"].any():
             entries.append(
-                (Line2D([], [], color="0.3", lw=0.6, ls=(0, (3, 2))), canvas.say("Used in the run"))
+                (Line2D([], [], color="0.3", lw=0.6, ls=(0, (3, 2))), canvas.say("Number in the run"))
             )
-        canvas.legend(entries, canvas.point_title(), 1.8)
+        canvas.legend(entries, length=1.8)
         canvas.titles(canvas.say("Number of clusters"), canvas.say(_INDEX_TITLES[index]))
         caption = (
             f"{_INDEX_TITLES[index]} of the first clustering's points and weights, on the network of seed"
@@ -280,7 +291,15 @@ def validity(
         caption += f" {runs[0].seed}. {'Higher' if index == 'partition_coefficient' else 'Lower'} is better."
         if not data["recorded"].all():
             caption += " Plain fuzzy c-means was fitted for each number, apart from the run."
-        return canvas.finish(data, caption, with_data_cost=False)
+        elif any(canvas.shown.options[run.name].get("method") != "fuzzy" for run in runs):
+            caption += " The run scored plain fuzzy c-means, and then used its own method."
+        beyond = ""
+        if not data["used"].any():
+            beyond = (
+                f"the run had {len(runs[0].table['stops'])} clusters, and this goes up to {_MOST_CLUSTERS}"
+            )
+            caption += f" The run had {len(runs[0].table['stops'])} clusters."
+        return canvas.finish(data, caption, says_nothing=beyond, with_data_cost=False)
 
 
 def _fitted_scores(run: _Shown, index: str) -> Floats:
@@ -294,7 +313,7 @@ def _fitted_scores(run: _Shown, index: str) -> Floats:
     most = max(min(most, len(points) - 1), 2)
     with warnings.catch_warnings(action="ignore", category=CollapseWarning):  # the scores show a collapse
         choice = choose_clusters(
-            points, index, fuzzifier=fuzzifier, weights=weights, most=most, tolerance=1e-4
+            points, index, fuzzifier=fuzzifier, weights=weights, most=most, tolerance=INDEX_TOLERANCE
         )
     return np.array(list(choice.scores.items()))
 
@@ -302,11 +321,14 @@ def _fitted_scores(run: _Shown, index: str) -> Floats:
 def _runs(
     canvas: Canvas,
     seed: int | None,
-    cause: str,
+    lack: str = "",
     suits: Callable[[_Shown], bool] = lambda run: True,
     or_any: bool = False,
 ) -> list[_Shown]:
-    """The runs to show, of the strategies whose clustering `suits`. With `or_any`, of all if none does."""
+    """The runs to show, of the strategies whose clustering `suits`.
+
+    If none does, `lack` says what the strategy `{}` lacks. With `or_any`, any strategy will then do.
+    """
     shown = canvas.shown
     clustering = [name for name in shown.names if "features" in shown.options[name]]
     runs = {}
@@ -321,8 +343,14 @@ def _runs(
         )
     suiting = [name for name, run in runs.items() if suits(run) or (or_any and shown.named)]
     names = shown.for_one_network(suiting or (list(runs) if or_any else []))
+    if not runs:
+        raise NothingToDraw("no strategy forms clusters", "Add a strategy such as fcm.")
+    # A rival's figure must not stand in for one that the user's own strategy lacks.
+    first = shown.for_one_network(list(runs))[0]
+    if first not in PRESETS and not shown.named:
+        names = [first] if first in suiting or or_any else []
     if not names:
-        raise NothingToDraw(cause, "Add a strategy such as fcm. A method of your own can return a Fit.")
+        raise NothingToDraw(lack.format(first), "Leave that figure out, or name another strategy.")
     return [runs[name] for name in names]
 
 
@@ -333,9 +361,9 @@ def _panels(canvas: Canvas, runs: list[_Shown]) -> list[Axes]:
     height = canvas.zoom * (0.35 + 1.85 * math.ceil(len(runs) / columns))
     panels = canvas.panels(len(runs), height, columns=columns, width=width)
     for axes, run in zip(panels, runs, strict=True):
-        axes.set_title(
-            canvas.wrap(canvas.styles[run.name].label, round(15 * canvas.inches(width) / columns), 1)
-        )
+        lines = canvas.styles[run.name].label, canvas.point_title()
+        letters = round(15 * canvas.inches(width) / columns)
+        axes.set_title("\n".join(canvas.wrap(line, letters, 2) for line in lines if line))
     return panels
 
 

@@ -103,8 +103,12 @@ def path(
             entries |= _draw_path(axes, site, detail, rows, panels.node_size, canvas.styles[name].color)
             panels.set_title(axes, canvas.styles[name].label)
             parts.append(rows.assign(strategy=name, seed=chosen))
-        canvas.legend([(key, canvas.say(label)) for label, key in entries.items()], canvas.point_title(), 1.5)
-        data = pd.concat(parts)
+        data, legend = pd.concat(parts), [(key, canvas.say(label)) for label, key in entries.items()]
+        chargers = sorted(data["charger"].dropna().unique())
+        for number in chargers if 1 < len(chargers) <= len(COLORS) else ():
+            line = Line2D([], [], color=COLORS[number % len(COLORS)])
+            legend.append((line, canvas.say("Charger {number}", number=number)))
+        canvas.legend(legend, canvas.point_title(), 1.5)
         last = data["left_s"].max()
         caption = "The first visits" + (
             "" if math.isnan(last) else f", up to {canvas.scale(last, 's').text(last)},"

@@ -105,7 +105,8 @@ def ladder(results: Results, ax: Target = None, **options: Any) -> Plot:
                 labels.append(f"{styles[name].label}\n{over}")
         if not rows:
             cause = "no two strategies differ in just one of routing, features, weighting, method and stops"
-            raise NothingToDraw(cause, "Run neighbors such as kmeans, kmeans-weighted, hcm and fcm.")
+            remedy = "Name more strategies, or none." if shown.named else "Run such as kmeans, hcm and fcm."
+            raise NothingToDraw(cause, remedy)
         axes = canvas.rows(labels)
         for row, label in enumerate(axes.get_yticklabels()):
             label.set_fontweight("normal" if row in rows else "bold")

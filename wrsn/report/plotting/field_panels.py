@@ -59,14 +59,14 @@ class FieldPanels:
 
 
 def draw_nodes(axes: Axes, nodes: Floats, size: float, colors: Any, membership: Floats) -> dict[str, Handle]:
-    """Draws circles, each filled by the share that is its `membership`. Returns their legend entries."""
+    """Draws circles, each with a dot as wide as its `membership`. Returns their legend entries."""
     dots = partial(axes.scatter, nodes[:, 0], nodes[:, 1], zorder=4, rasterized=len(nodes) > MANY_NODES)
     dots(size**2, "white", edgecolors=colors, linewidths=size / 10)
-    dots(size**2 * membership, colors, linewidths=0)
-    entries: dict[str, Handle] = {"Node": mark_key("o", size=1.1)}
-    if (membership < 1).any():
-        entries["Node, membership 0.3"] = mark_key("o", "white", 1.3), mark_key("o", size=0.71, mew=0)
-    return entries
+    dots((size * membership) ** 2, colors, linewidths=0)
+    if not (membership < 1).any():
+        return {"Node": mark_key("o", size=1.1)}
+    half = mark_key("o", "white", 1.3), mark_key("o", size=0.65, mew=0)
+    return {"Node, membership 1": mark_key("o", size=1.3), "Node, membership 0.5": half}
 
 
 def draw_stops(axes: Axes, stops: Floats, node_size: float, colors: Any) -> Handle:

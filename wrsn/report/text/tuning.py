@@ -25,7 +25,8 @@ def tuning_sentences(shown: Selection, styles: Mapping[str, StrategyStyle]) -> l
     untuned = {entry.name for _, entry in entries if entry.charges} - set(tuned)
 
     def labels(names: set[str]) -> str:
-        return listed(styles[name].label for name in shown.strategies if name in names)
+        found = [styles[name].label for name in shown.strategies if name in names]
+        return listed(found) if found else ""
 
     metric = results.manifest.metrics.get(budget["metric"]) or info_from_name(budget["metric"])
     sentences = [

@@ -68,7 +68,9 @@ def summarize(
         "transmitted_j": ledger.transmitted,
         "overflow_j": ledger.overflow,
         "lost_j": ledger.lost if knows_losses else None,
-        "uncharged_s": state.uncharged if vehicles or log.first_death is None else log.first_death,
+        "uncharged_s": state.first_death_uncharged
+        if vehicles or log.first_death is None
+        else log.first_death,
         "deaths": log.deaths,
         "last_death_s": log.last_death if state.dead == count else None,
         "never_died_share": int(np.isnan(log.died).sum()) / count,

@@ -119,10 +119,10 @@ def hardware_conflicts(
     elif fleet.placed_count and placement and "clusters" not in placement.used_keys(given):
         cause = f"'{name}' finds its own number of clusters, and each standing charger needs one"
         yield Conflict("method", cause, "Give the chargers depots, or leave out the level of `cut`.")
-    if not (fleet.moves_alike or scheduler.drives_unlike):
+    if not (fleet.moves_alike or scheduler.supports_mixed_fleet):
         cause = f"{who} needs the chargers that move to be alike, and at one depot"
         yield Conflict(key, cause, "Give one section of them, or use a strategy such as fcm or edf.")
-    if not scheduler.aims_beams and any(kind.transfer_model().is_directional for kind in fleet.moving):
+    if not scheduler.supports_beams and any(kind.transfer_model().is_directional for kind in fleet.moving):
         cause = f"{who} counts on charging in all directions, and the beam has an `angle`"
         yield Conflict(key, cause, "Leave the angle out, or use a strategy such as fcm or edf.")
     has_standing = fleet.moving_count < fleet.count
@@ -178,6 +178,10 @@ def feature_conflicts(
                 yield Conflict(key, f"{name} is not a feature here", "Add it to features.")
         elif name not in named and table and column and column in table.faults:
             yield Conflict(key, f"{name} is not a number for every node", table.faults[column])
+        elif name not in named and table and len(set(table.column(name))) == 1 < len(table.ids):
+            yield Conflict(
+                key, f"the column {name} is the same for every node", "Remove it from the features."
+            )
         elif name in named - {POSITION, "energy", "traffic", "drain"} and table and column in table.unread:
             yield Conflict(
                 key, f"{name} is both a feature and a column of the node file", "Rename the column."

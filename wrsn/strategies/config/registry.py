@@ -1,5 +1,6 @@
 """The models by name: the built-in ones and a user's own alike."""
 
+import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -51,6 +52,13 @@ class Registry:
                 elif not callable(code):
                     remedy = "Give the class or function itself, so that each run starts afresh."
                     problems.append(Problem(place, f"{code!r} cannot be called", remedy))
+        for name, code in self.features.items():
+            try:
+                inspect.signature(code).bind("nodes")
+            except (TypeError, ValueError) as error:
+                if callable(code) and isinstance(error, TypeError):
+                    cause = "a feature takes one argument, the nodes"
+                    problems.append(Problem(f"plug-in {name!r}", cause, "Write it as `def feature(nodes)`."))
         if problems:
             raise InputError(*problems)
 

@@ -1,10 +1,11 @@
 """From a strategy as the scenario writes it to a validated `Strategy`."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from wrsn.common.model import Code, Conflict, Model, too_many_events
+from wrsn.common.model import Code, Conflict, Model, Plugin, too_many_events
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.conflicts import (
@@ -21,7 +22,7 @@ from wrsn.strategies.config.conflicts import (
 from wrsn.strategies.config.key_use import CHOICES, KeyUse
 from wrsn.strategies.config.keys import Choices, StrategyKeys
 from wrsn.strategies.config.registry import NO_HEADS, Registry
-from wrsn.strategies.fcm import FEATURES, POSITION, FeatureKeys
+from wrsn.strategies.fcm import FEATURE_WEIGHT, FEATURES, POSITION, FeatureKeys
 from wrsn.strategies.presets import PRESETS, implied_method
 from wrsn.strategies.stops import StrategyModel
 from wrsn.strategies.strategy import Part, Strategy
@@ -117,6 +118,7 @@ class _Resolution:
             codes[heads] = registry.heads.get(given["heads"])
         rule = self._keys.rule(given)
         codes[rule] = registry.routers.get(complete["routing"])
+        typed |= self._by_name(typed, codes)
         parts = self._validated(codes, typed)
         _refuse(self._problem(*conflict) for conflict in self._conflicts(list(parts.values())))
 
@@ -185,6 +187,30 @@ class _Resolution:
         if preset != name and any(given.get(key) != value for key, value in PRESETS.get(name, {}).items()):
             cause = f"'{name}' is the name of a preset, and this strategy starts from {preset}"
             yield self._problem("from", cause, "Give it a name of its own, or remove `from`.")
+
+    def _by_name(self, typed: Mapping[str, Any], codes: Mapping[type[Model], Code | None]) -> dict[str, Any]:
+        """Feature weights and parameters, each name from the nearest place that gives it.
+
+        So to set or sweep one feature's weight leaves the others as `strategy_defaults` has them.
+        """
+        scenario, found = self._scenario, dict[str, Any]()
+        places = [*(scenario.strategies.get(name, {}) for name in self._lineage), scenario.strategy_defaults]
+        if isinstance(own := typed.get("feature_weights"), dict) and isinstance(
+            typed["features"], list | tuple
+        ):
+            names = [name for name in typed["features"] if name != POSITION and isinstance(name, str)]
+            given = [place["feature_weights"] for place in places if "feature_weights" in place]
+            each = [one if isinstance(one, dict) else dict.fromkeys(names, one) for one in given]
+            nearest = ChainMap(*each, dict.fromkeys(names, FEATURE_WEIGHT))
+            found["feature_weights"] = {name: nearest[name] for name in names} | own
+        if isinstance(own := typed.get("parameters"), dict):
+            taken = [model.takes(code) for model, code in codes.items() if code and issubclass(model, Plugin)]
+            given = [place["parameters"] for place in places if isinstance(place.get("parameters"), dict)]
+            usable = [
+                name for name in ChainMap(*given) if any(keys is None or name in keys for keys in taken)
+            ]
+            found["parameters"] = {name: ChainMap(*given)[name] for name in usable} | own
+        return found
 
     def _validated(
         self, codes: Mapping[type[Model], Code | None], typed: Mapping[str, Any]

@@ -105,7 +105,7 @@ class FlowLp(EveryNode):
 
     def _demand(self) -> Demand | None:
         state, network = self._state, self._state.network
-        harvest = network.harvest.sure if network.harvest else np.zeros(len(network.ids))
+        harvest = network.harvest.guaranteed if network.harvest else np.zeros(len(network.ids))
         return demand_of(network, state.demand.copy(), harvest, state.router.is_renewed, MOST_LINKS)
 
     def _solve(self, demand: Demand, usable: Floats, known: Floats) -> Placed:

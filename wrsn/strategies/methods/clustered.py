@@ -24,6 +24,7 @@ from wrsn.strategies.fcm import Clustering, Feature, Features, Partition
 from wrsn.strategies.nodes import Nodes
 from wrsn.strategies.stops import Placed, Placement
 
+INDEX_TOLERANCE = 1e-4  # of the fits that a validity index judges
 _COUNTS = ("cover", *clustering.INDICES)
 _STOPS = {
     "center": "the centers of",
@@ -152,7 +153,7 @@ class Clustered(Placement):
             weights=features.weights,
             most=most,
             seed=self._rng,
-            restarts=1,  # it is done again at each placement
+            tolerance=INDEX_TOLERANCE,
         )
         return choice.clusters, choice.scores
 
@@ -192,7 +193,8 @@ class Clustered(Placement):
             case "cover":
                 return "as many clusters as it takes to reach every node"
             case str(index):
-                return f"as many clusters as the {index.replace('_', '-')} index picks"
+                fits = "plain FCM fits of 2 to √n clusters"
+                return f"as many clusters as the {index.replace('_', '-')} index picks each time among {fits}"
         count = keys.text("clusters")
         return "1 cluster" if count == "1" else f"{count} clusters"
 
@@ -211,7 +213,9 @@ class Clustered(Placement):
     @classmethod
     def definitions(cls, keys: KeysInResults) -> list[str]:
         weighting = keys.value("weighting")
-        return [_WEIGHTINGS[weighting]] if weighting in _WEIGHTINGS else []
+        scaling = "Each feature but position is z-scored and weighted, and x and y are scaled by one factor"
+        sentences = [scaling] if len(keys.value("features")) > 1 else []
+        return sentences + ([_WEIGHTINGS[weighting]] if weighting in _WEIGHTINGS else [])
 
 
 class CMeans(Clustered):
@@ -257,7 +261,11 @@ class CMeans(Clustered):
             f" From {sampling.LARGE_NETWORK:,} nodes on, it has at least {sampling.QUICK_PAIRS:,} over the"
             " number of clusters"
         )
-        return [*super().definitions(keys), *[sentence] * _samples(keys)]
+        fit = (
+            "Each c-means fit starts from k-means++ centers, and ends when an iteration lowers its objective"
+            f" by less than {100 * fcm.TOLERANCE:g} %"
+        )
+        return [*super().definitions(keys), fit, *[sentence] * _samples(keys)]
 
 
 def _samples(keys: KeysInResults) -> bool:

@@ -20,7 +20,7 @@ class PluginMethod(Clustered, Plugin):
     """Calls the user's function, and checks what it returns."""
 
     partial_memberships = True
-    handed = 4
+    fixed_arguments = 4
 
     class Keys(PluginKeys, Clustered.Keys):
         pass
@@ -69,9 +69,9 @@ class PluginMethod(Clustered, Plugin):
 
     @classmethod
     def asks_for(cls, code: Code) -> list[str]:
-        """The names in `ON_REQUEST` that the code has as arguments."""
+        """The names in `ON_REQUEST` that the code takes as further arguments with no default."""
         try:
-            theirs = list(inspect.signature(code).parameters.values())[cls.handed :]
+            theirs = list(inspect.signature(code).parameters.values())[cls.fixed_arguments :]
         except (TypeError, ValueError):  # compiled code may have no signature
             return []
         return [one.name for one in theirs if one.name in ON_REQUEST and one.default is one.empty]

@@ -36,8 +36,8 @@ class Planner(Scheduler):
     )
     fixed_drains = True
     visits_nodes = True
-    drives_unlike = True
-    aims_beams = True
+    supports_mixed_fleet = True
+    supports_beams = True
 
     class Keys(Section):
         look_ahead: Annotated[Number, Tunable(2, 20, log=True)] = Field(

@@ -176,7 +176,7 @@ class Tour(FleetScheduler):
     stops = "needed"
     always_divides = True
     balances_drain = False  # a tour's work is its driving and its uploads
-    aims_beams = True
+    supports_beams = True
 
     class Keys(FleetKeys):
         tour_every: Duration = 3600.0

@@ -80,7 +80,7 @@ class Learned(Scheduler):
     sentence = "park at {stops} and go to the one that a trained linear policy scores highest"
     fixed_drains = True
     stops = "optional"
-    drives_unlike = aims_beams = True
+    supports_mixed_fleet = supports_beams = True
 
     class Keys(Section):
         policy: PolicyKey = Field(default=None, description="A file from `wrsn train`, or what it holds")

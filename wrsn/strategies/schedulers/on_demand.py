@@ -26,12 +26,12 @@ class OnDemand(FleetScheduler):
 
     fixed_drains = True
     visits_nodes = True
-    drives_unlike = aims_beams = True
+    supports_mixed_fleet = supports_beams = True
     redirected_by: ClassVar[Until | None] = None  # what makes a charger that is driving choose again
 
     class Keys(FleetKeys, RequestKeys):
         charge_to: Annotated[Share, Tunable(0.1, 1, above="threshold")] = Field(
-            default=1.0, title="Level that it is charged to"
+            default=1.0, title="Level that a node is charged to"
         )
 
     def __init__(self, keys: Keys, view: View) -> None:

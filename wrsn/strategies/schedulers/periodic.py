@@ -57,7 +57,7 @@ class PeriodicTour(FleetScheduler):
     fixed_drains = True
     visits_nodes = True
     always_divides = True
-    drives_unlike = aims_beams = True
+    supports_mixed_fleet = supports_beams = True
 
     def __init__(self, keys: FleetKeys, view: View) -> None:
         super().__init__(keys, view)

@@ -58,7 +58,7 @@ class Planned(Urgent):
         "park at {stops} in rounds of stays that a linear program sets, or by least time to live where they"
         " charge by contact or can keep every node alive"
     )
-    drives_unlike = False  # the LP divides the time of chargers that can take each other's stays
+    supports_mixed_fleet = False  # the LP divides the time of chargers that can take each other's stays
 
     def __init__(self, keys: FleetKeys, view: View) -> None:
         super().__init__(keys, view)

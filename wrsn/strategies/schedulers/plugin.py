@@ -32,7 +32,7 @@ def keys_of(code: Code) -> Mapping[str, Any]:
 class PluginScheduler(Scheduler, Plugin):
     fixed_drains = True  # no action touches a drain
     stops = "optional"
-    drives_unlike = aims_beams = True  # it is asked for every charger, and shown each as it is
+    supports_mixed_fleet = supports_beams = True  # it is asked for every charger, and shown each as it is
 
     class Keys(PluginKeys, RequestKeys):
         pass

@@ -24,7 +24,7 @@ class PricedStops(FromStops):
     name = "priced"
     sentence = "park at {stops} and go where their power is worth most at the nodes' prices"
     follows_traffic = False  # prices follow energy, which no change of traffic makes jump
-    drives_unlike = aims_beams = True
+    supports_mixed_fleet = supports_beams = True
 
     class Keys(prices.PriceKeys, FleetKeys):
         pass

@@ -38,7 +38,7 @@ class QCharging(Scheduler):
     sentence = "park at {stops} and choose among them by Q-charging whenever nodes ask"
     fixed_drains = True
     stops = "needed"
-    drives_unlike = aims_beams = True
+    supports_mixed_fleet = supports_beams = True
 
     class Keys(RequestKeys):
         safety_margin: Annotated[Share, Tunable(0.02, 0.8)] = Field(

@@ -27,7 +27,7 @@ class Standing(Scheduler):
     name = "standing"
     sentence = "stand at their depots"
     fixed_drains = True
-    aims_beams = True
+    supports_beams = True
 
     def __init__(self, keys: Any, view: View) -> None:
         super().__init__(keys, view)
