@@ -8,7 +8,7 @@ import typer
 import wrsn
 from wrsn.cli.commands.cluster import cluster
 from wrsn.cli.commands.report import replay, report
-from wrsn.cli.commands.runs import run, sustain, trace, train, tune
+from wrsn.cli.commands.runs import explore, run, sustain, trace, train, tune
 from wrsn.cli.commands.scenarios import check, new, schema
 from wrsn.cli.terminal import spell_out_on_streams
 from wrsn.errors import InputError, RunError
@@ -20,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (new, check, run, tune, report, replay, trace, train, sustain, cluster, schema):
+for _command in (new, check, run, tune, report, replay, explore, trace, train, sustain, cluster, schema):
     app.command()(_command)
 
 

@@ -29,6 +29,7 @@ from wrsn.simulation.charger import Charger
 from wrsn.simulation.conditions import HANDOVER, NO_NEWS, REQUEST, TRAFFIC_CHANGE, TURNOVER
 from wrsn.simulation.recording.clusterings import clustering_table
 from wrsn.simulation.recording.frames import Frames
+from wrsn.simulation.recording.history import Recorder
 from wrsn.simulation.recording.log import Log
 from wrsn.simulation.recording.metrics import summarize
 from wrsn.simulation.recording.run import Run, charger_table, tabulate
@@ -41,8 +42,8 @@ from wrsn.strategies.view import make_views
 class Engine:
     """One run.
 
-    Without `frames` it has no timeline, and is a little quicker. A `trace` keeps every decision and
-    clustering.
+    Without `frames` it has no timeline, and is a little quicker. A `trace` keeps every decision, every
+    clustering, and the whole history.
     """
 
     def __init__(
@@ -72,7 +73,8 @@ class Engine:
         vehicles = [charger.vehicle for charger in self._chargers]
         self.views = make_views(state, self._requests, self._chargers, self._stops, rng)
         self._frames = Frames(state, vehicles, self._stops, wanted=frames)
-        self._trace = Trace() if trace else None
+        self._trace = Trace(network) if trace else None
+        self._recorder = Recorder(state, self._requests, vehicles, self._stops) if trace else None
         self._asking: Charger | None = None
 
     # From outside
@@ -112,6 +114,7 @@ class Engine:
     def result(self) -> Run:
         """Ends the run where it is."""
         self._frames.capture_last()
+        history = self._recorder.history() if self._recorder else None
         for charger in self._chargers:
             charger.end_action("lifetime" if self._log.is_over else "horizon")
             self._trace_end(charger)
@@ -121,7 +124,10 @@ class Engine:
             tables["decisions"] = self._trace.columns()
         tables |= clustering_table(self._clusterings)
         clusterings = tuple(self._clusterings.kept)
-        return Run(self.summary(), tables, clusterings, self._state.network, self._strategy.options)
+        strategy, network = self._strategy, self._state.network
+        # A user's code may not give the same run twice, and could keep the run from being pickled.
+        again = None if strategy.code else strategy
+        return Run(self.summary(), tables, clusterings, network, strategy.options, history, again)
 
     def naming_failures(self) -> AbstractContextManager[None]:
         """Turns any failure within it into a RunError that gives the strategy, the seed and the time."""
@@ -191,6 +197,8 @@ class Engine:
 
     def _advance_to(self, time: float, to_alarm: bool) -> None:
         self._frames.capture_before(time)
+        if self._recorder and time > self._state.now:
+            self._recorder.record_until(time)
         self._state.advance_to(time, to_alarm)
         for charger in self._chargers:
             charger.condition.catch_up(time)

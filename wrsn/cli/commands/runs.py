@@ -1,4 +1,4 @@
-"""The commands that simulate: `wrsn run`, `wrsn tune`, `wrsn sustain`, `wrsn trace` and `wrsn train`."""
+"""The commands that simulate: `wrsn run`, `tune`, `sustain`, `trace`, `explore` and `train`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -105,6 +105,9 @@ def trace(
     seed: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="[default: the scenario's first]")
     ] = None,
+    node: Annotated[
+        str | None, typer.Option(metavar="ID", help="Tell what happened to this node instead.")
+    ] = None,
     first: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only the first N.")] = None,
     last: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only the last N.")] = None,
     out: Annotated[
@@ -113,25 +116,63 @@ def trace(
     changes: Changes = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """List the decisions of one run: what was asked, what the charger did, and what ended it."""
+    """List the decisions of one run, or tell what happened to one node."""
     from wrsn.api import simulate
-    from wrsn.cli.decisions import chosen_rows, print_decisions, print_end
+    from wrsn.cli import decisions
     from wrsn.cli.terminal import plain_warnings, printable
     from wrsn.common.files import Folder
     from wrsn.readers import csv_bytes
     from wrsn.scenario import load, parse_override
 
     loaded = load(scenario, dict(map(parse_override, changes or [])))
-    seed = loaded.seeds[0] if seed is None else seed
     with plain_warnings():
         run = simulate(loaded, strategy, seed, plugins=plugins, trace=True)
-    rows = chosen_rows(run.decisions, first, last)
-    if out is None:
-        print_decisions(rows)
+    row = None if node is None else decisions.row_of_node(run, node)
+    table = run.decisions if row is None else decisions.chargings_of(run, row)
+    table = decisions.chosen_rows(table, first, last)
+    if out is not None:
+        Folder(out.parent, "traces", (*loaded.inputs(), *(plugins or []))).write({out.name: csv_bytes(table)})
+        print(printable(f"{'Decisions' if row is None else 'Chargings'}: {out}"))
+        table = table[:0]
+    if row is None:
+        decisions.print_decisions(run, table)
+        decisions.print_end(run)
     else:
-        Folder(out.parent, "traces", (*loaded.inputs(), *(plugins or []))).write({out.name: csv_bytes(rows)})
-        print(printable(f"Decisions: {out}"))
-    print_end(run)
+        decisions.print_story(run, row, table)
+
+
+def explore(
+    scenario: ScenarioFile,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="As for trace. Give it twice for two side by side. [default: fcm]"),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="[default: the scenario's first]")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page.")] = Path("explore.html"),
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="TIME", help="Hold the run from such as '3 d' on.")
+    ] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="TIME", help="Hold it up to this time.")] = None,
+    changes: Changes = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """Write a web page in which one run can be played and examined. It is one file, and works offline."""
+    from wrsn.api import simulate
+    from wrsn.cli.terminal import plain_warnings, printable
+    from wrsn.errors import InputError, Problem
+    from wrsn.report.explorer.page import write_page
+    from wrsn.scenario import load, parse_override
+
+    names = list(dict.fromkeys(strategy or ["fcm"]))
+    if len(names) > 2:
+        raise InputError(Problem("--strategy", f"there are {len(names)} strategies", "Give one or two."))
+    loaded = load(scenario, dict(map(parse_override, changes or [])))
+    with plain_warnings():
+        runs = [simulate(loaded, name, seed, plugins=plugins, trace=True) for name in names]
+    page = write_page(runs, out, start, end, plugins or ())
+    print(printable("\n".join(filter(None, [page.notice, f"Open {page.path} in a browser."]))))
 
 
 def train(

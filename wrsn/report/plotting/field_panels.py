@@ -19,7 +19,7 @@ from wrsn.report.plotting.canvas import Canvas, Handle, mark_key
 from wrsn.report.plotting.field_map import Site
 
 MANY_NODES = 3000  # above this, a vector file gets too heavy for a paper, and nodes are drawn as pixels
-_CLUSTER_COLORS = (
+CLUSTER_COLORS = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#882255", "#999933", "#332288", "#D55E00",
     "#666666",
 )  # fmt: skip
@@ -77,20 +77,25 @@ def draw_stops(axes: Axes, stops: Floats, node_size: float, colors: Any) -> Hand
 
 
 def cluster_colors(centers: Floats, nodes: Floats, labels: Indices) -> NDArray[Any]:
-    """A color (c, 4) for each cluster, which differs from its neighbors'. A label of -1 is no cluster.
+    """A color (c, 4) for each cluster, which differs from its neighbors'. A label of -1 is no cluster."""
+    return np.asarray(to_rgba_array(CLUSTER_COLORS)[color_numbers(centers, nodes, labels)])
+
+
+def color_numbers(centers: Floats, nodes: Floats, labels: Indices) -> Indices:
+    """The place in `CLUSTER_COLORS` of each cluster's color.
 
     Colors must repeat. Of those that no neighbor has, a cluster takes the one whose nearest user is farthest.
     """
     places = np.vstack([centers, nodes[labels >= 0]])
     neighbors = _neighbors(places, np.append(np.arange(len(centers)), labels[labels >= 0]), len(centers))
-    nearest = np.full((len(centers), len(_CLUSTER_COLORS)), np.inf)
+    nearest = np.full((len(centers), len(CLUSTER_COLORS)), np.inf)
     chosen = np.full(len(centers), -1)
     for cluster in sorted(range(len(centers)), key=lambda cluster: -len(neighbors[cluster])):
         taken = [chosen[other] for other in neighbors[cluster] if chosen[other] >= 0]
-        clashes = np.bincount(taken, minlength=len(_CLUSTER_COLORS))
+        clashes = np.bincount(taken, minlength=len(CLUSTER_COLORS))
         chosen[cluster] = color = np.lexsort([-nearest[cluster], clashes])[0]
         nearest[:, color] = np.minimum(nearest[:, color], np.hypot(*(centers - centers[cluster]).T))
-    return np.asarray(to_rgba_array(_CLUSTER_COLORS)[chosen])
+    return chosen
 
 
 def _neighbors(places: Floats, owners: Indices, count: int) -> Sequence[set[int]]:

@@ -1,13 +1,14 @@
 """The result of one simulation."""
 
 import math
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wrsn.common import notebook
 from wrsn.common.arrays import Floats
@@ -17,14 +18,17 @@ from wrsn.network.collection import Buffered
 from wrsn.network.state import NetworkState
 from wrsn.scenario.sections.chargers import Fleet
 from wrsn.simulation.recording.frames import Frames
+from wrsn.simulation.recording.history import History
 from wrsn.simulation.recording.log import Log
-from wrsn.strategies import View
+from wrsn.strategies import Strategy, View
 from wrsn.strategies.fcm import Clustering
 from wrsn.strategies.stops import StopKeeper
 
 if TYPE_CHECKING:
     import networkx
     import pandas
+
+    from wrsn.report.explorer.page import Page
 
 Columns = dict[str, NDArray[Any]]
 
@@ -48,6 +52,8 @@ class Run:
     clusterings: tuple[Clustering, ...] = field(repr=False)
     _network: Network = field(repr=False)
     _options: Mapping[str, Any] = field(repr=False)  # the strategy's
+    _history: History | None = field(default=None, repr=False)
+    _strategy: Strategy | None = field(default=None, repr=False)  # if it is sure to give the same run again
 
     def _repr_html_(self) -> str:
         rows = dict(self.summary)
@@ -77,9 +83,45 @@ class Run:
     @cached_property
     def decisions(self) -> "pandas.DataFrame":
         """A row for each action that a scheduler chose. It needs `trace=True`."""
-        if "decisions" not in self.arrays:
-            raise InputError(Problem("decisions", "this run has no trace", "Simulate it with trace=True."))
+        traced(self, "decisions")
         return self._frame("decisions")
+
+    def energy_at(self, times: ArrayLike) -> Floats:
+        """Gives the exact energy of every node at any times. It needs `trace=True`.
+
+        Args:
+            times: (k,) seconds, from 0 to the end of the run. One number will do too.
+
+        Returns:
+            (k, n) joules, with a column for each row of `nodes`. For one number, (n,).
+        """
+        history, seconds = traced(self, "energy_at"), np.asarray(times, dtype=float)
+        if seconds.ndim > 1 or not ((seconds >= 0) & (seconds <= history.end)).all():
+            remedy = f"Give a list of seconds from 0 to {history.end!r}, when the run ended."
+            raise InputError(Problem("times", "these are not times of the run", remedy))
+        return history.energy_at(seconds.ravel()).reshape(*seconds.shape, -1)
+
+    def explore(
+        self,
+        out: str | os.PathLike[str] = "explore.html",
+        *,
+        beside: "Run | None" = None,
+        start: float | str | None = None,
+        end: float | str | None = None,
+    ) -> "Page":
+        """Writes a web page in which the run can be played and examined. It is one file, and works offline.
+
+        Args:
+            out: the file.
+            beside: a run of another strategy on the same network, to show under the same clock.
+            start, end: the part of the run to hold, in seconds or as "3 d". By default as much as fits.
+
+        Returns:
+            The page, which has its `path` and which a notebook shows.
+        """
+        from wrsn.report.explorer.page import write_page
+
+        return write_page([self, *filter(None, [beside])], out, start, end)
 
     @cached_property
     def graph(self) -> "networkx.Graph":
@@ -90,6 +132,13 @@ class Run:
         import pandas
 
         return pandas.DataFrame(self.arrays[table])
+
+
+def traced(run: Run, wanted: str) -> History:
+    """The history of a run, or an error that says that what is `wanted` needs a trace."""
+    if run._history is None:
+        raise InputError(Problem(wanted, "this run has no trace", "Simulate it with trace=True."))
+    return run._history
 
 
 def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Frames) -> dict[str, Columns]:

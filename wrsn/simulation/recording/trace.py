@@ -1,5 +1,6 @@
 """A row for each decision: what the scheduler asked, what the charger did, and what ended it."""
 
+import copy
 import math
 from collections.abc import Mapping
 from dataclasses import fields
@@ -10,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wrsn.models.vehicle import Vehicle
+from wrsn.network import Network
+from wrsn.simulation.recording.words import ENDINGS, asked_in_words
 from wrsn.strategies import Action, Until
 from wrsn.strategies.actions import Ending
 
@@ -17,7 +20,7 @@ from wrsn.strategies.actions import Ending
 class Decision(NamedTuple):
     """One decision.
 
-    The place and the battery are the charger's when it was asked, and the last three are totals since then.
+    The place and the battery are the charger's when it was asked, and the three totals count from then.
     """
 
     time_s: float
@@ -32,29 +35,36 @@ class Decision(NamedTuple):
     travel_m: float
     transmitted_j: float
     refilled_j: float
+    in_words: str
 
 
 class _UnderWay(NamedTuple):
     number: int
     asked: str
+    action: Action
     vehicle: Vehicle  # a copy, from when the action began
 
 
 class Trace:
-    def __init__(self) -> None:
-        self._begun = 0
+    """The decisions of one run."""
+
+    def __init__(self, network: Network) -> None:
+        self._network, self._begun = network, 0
         self._under_way: dict[int, _UnderWay] = {}
         self._ended: dict[int, Decision] = {}
 
     def begin(self, charger: int, vehicle: Vehicle, now: float, action: Action) -> None:
-        self._under_way[charger] = _UnderWay(self._begun, as_text(action), vehicle.as_of(now))
+        self._under_way[charger] = _UnderWay(
+            self._begun, as_text(action), copy.deepcopy(action), vehicle.as_of(now)
+        )
         self._begun += 1
 
     def end(self, charger: int, vehicle: Vehicle, did: str, ended_by: Ending | None) -> None:
         """Records the end of a charger's last action, if it had one. The vehicle must have halted."""
         if charger not in self._under_way:
             return
-        number, asked, before = self._under_way.pop(charger)
+        number, asked, action, before = self._under_way.pop(charger)
+        words = asked_in_words(action, self._network, before.since)  # the charger has checked it by now
         self._ended[number] = Decision(
             time_s=before.since,
             charger=charger,
@@ -68,6 +78,7 @@ class Trace:
             travel_m=vehicle.distance - before.distance,
             transmitted_j=vehicle.transmitted - before.transmitted,
             refilled_j=vehicle.refilled - before.refilled,
+            in_words=f"{words} {ENDINGS[str(ended_by)]}".strip(),
         )
 
     def columns(self) -> dict[str, NDArray[Any]]:
