@@ -9,9 +9,12 @@ from scipy.spatial import KDTree
 
 from wrsn.common.arrays import Floats
 from wrsn.common.scales import Scale, number, scale_of
-from wrsn.common.wording import counted
+from wrsn.common.wording import counted, listed
 from wrsn.simulation import Run
+from wrsn.simulation.recording.history import ACTIVITIES
 from wrsn.simulation.recording.run import traced
+
+_LOW = 0.1  # of the usable battery
 
 
 class Charging(NamedTuple):
@@ -88,6 +91,8 @@ class Stories:
         if self._used[node] and len(self._ranks) > 1:
             others = "No node drained more" if rank == 1 else f"{counted(rank - 1, 'node')} drained more"
             yield f"Its mean drain was {_text(self._drain[node], 'W')}. {others}."
+        if relayed := self._relayed[node]:
+            yield f"At the start it relayed the data of {counted(relayed, 'other node')}."
         if network.harvest and self._lived[node]:
             offered = network.harvest.profile.mean_until(self._lived[node]) * network.harvest.factors[node]
             yield f"It was offered a harvest of {_text(offered, 'W')} on average."
@@ -107,6 +112,7 @@ class Stories:
                 f"It was charged {counted(len(own), 'time')}, for {number(100 * span / lived, 2)} % of its"
                 f" life, and was sent {_text(joules, 'J')}."
             )
+            yield f"Spread over its life, that is {_text(joules / lived, 'W')}."
             peak = max(kind.transfer_model().peak for kind in self._network.scenario.fleet.kinds)
             if joules / span < 0.99 * peak:
                 yield (
@@ -135,6 +141,41 @@ class Stories:
         if len(asking) and asking[-1]:
             since = asked[len(asking) - int(np.append(asking[::-1], False).argmin())]
             yield f"It had been asking for charge since {self._when(since)}."
+        if died == self._run.summary["first_death_s"]:
+            yield from self._at_first_death
+
+    @cached_property
+    def _at_first_death(self) -> list[str]:
+        """How the rest of the network was. This tells chargers that are too few from chargers that err."""
+        died, network = self._run.summary["first_death_s"], self._network
+        left = (self._history.energy_at(np.array([died]))[0] - network.floor) / (
+            network.capacity - network.floor
+        )
+        low = int((left < _LOW).sum()) - 1
+        others = counted(low, "other node") if low else "No other node"
+        sentences = [f"{others} then had less than {100 * _LOW:g} % left."]
+        if chargers := self._history.tracks.get("chargers"):
+            seconds = (np.minimum(chargers.values["until"], died) - chargers.times).clip(min=0)
+            shares = np.bincount(chargers.values["activity"].astype(int), seconds) / seconds.sum()
+            parts = [
+                f"{number(100 * share, 3)} % {activity}"
+                for activity, share in zip(ACTIVITIES, shares, strict=False)
+                if share >= 0.0005
+            ]
+            whose = "charger's" if len(chargers.starts) == 2 else "chargers'"
+            sentences.append(f"Until then, the {whose} time was {listed(parts)}.")
+        return sentences
+
+    @cached_property
+    def _relayed(self) -> list[int]:
+        """For each node, how many others send their data through it at the start. Heads change too often."""
+        routes, counts = self._history.tracks["routes"], np.zeros(len(self._lived), int)
+        if not self._history.tracks["nodes"].values["head"].any():
+            hops = next_hop = routes.values["next_hop"][routes.starts[:-1]]
+            while len(hops := hops[(hops >= 0) & (hops < len(counts))]):
+                counts += np.bincount(hops, minlength=len(counts))
+                hops = next_hop[hops]
+        return list(map(int, counts))
 
     @cached_property
     def _range(self) -> float:

@@ -21,7 +21,7 @@ from wrsn.simulation import Run, simulate
 from wrsn.simulation.recording.run import traced
 
 # The script's modules, each after those that it imports. On the page they are one script.
-_MODULES = ("format", "run", "field", "details", "clock", "main")
+_MODULES = ("format", "run", "camera", "symbols", "field", "details", "clock", "main")
 
 
 @dataclass(frozen=True)

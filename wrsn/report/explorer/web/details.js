@@ -1,8 +1,8 @@
 // What is shown beside the field about the selected node or charger.
 
-import { CHARGE_COLOR } from "./field.js";
 import { clockTime, element, freshContext, quantity, roundStep } from "./format.js";
 import { entryOf, lastUpTo } from "./run.js";
+import { CHARGE_COLOR } from "./symbols.js";
 
 const ROWS_BEFORE = 3;
 const ROWS_AFTER = 1;
@@ -77,7 +77,7 @@ function nodeNow(run, node, time, clock) {
     const [dx, dy] = [0, 1].map(
       (axis) => clustering.positions[2 * cluster + axis] - run.positions[2 * node + axis],
     );
-    return `${share} in cluster ${cluster} (${Math.hypot(dx, dy).toFixed(1)} m away)`;
+    return `${Number((100 * share).toFixed(1))} % in cluster ${cluster} (${Math.hypot(dx, dy).toFixed(1)} m away)`;
   });
   if (memberships.length) sentences.push(`Its largest memberships: ${memberships.join(", ")}.`);
   return [`At ${clockTime(Math.min(time, run.end), clock)} it holds `, energy, `. ${sentences.join(" ")}`];

@@ -1,26 +1,22 @@
-// Drawing the field of one run at one time, with its layers and its legend.
+// Drawing the field of one run at one time, with its layers.
 
 import { freshContext, quantity, roundStep } from "./format.js";
 import { ACTIVITIES } from "./run.js";
+import {
+  CHARGE_COLOR,
+  CHARGER_COLOR,
+  circle,
+  cross,
+  ENERGY_COLORS,
+  INK,
+  line,
+  paint,
+  SHADES,
+  SYMBOLS,
+  TURN,
+} from "./symbols.js";
 
-const TURN = 2 * Math.PI;
-const INK = "#1b1f24";
-export const CHARGE_COLOR = "#009e73";
-const CHARGER_COLOR = "#6a3d9a";
 const TRAIL_DRIVES = 6;
-const SHADES = 24;
-// From an empty battery to a full one. The two ends differ in gray too, and for color-blind readers.
-const ENERGY_STOPS = [
-  [228, 26, 28],
-  [253, 174, 97],
-  [116, 173, 209],
-  [8, 48, 107],
-];
-const ENERGY_COLORS = Array.from({ length: SHADES }, (_, shade) => {
-  const place = (shade / (SHADES - 1)) * (ENERGY_STOPS.length - 1);
-  const [low, high] = [ENERGY_STOPS[Math.floor(place)], ENERGY_STOPS[Math.ceil(place)]];
-  return `rgb(${low.map((value, part) => Math.round(value + (place % 1) * (high[part] - value)))})`;
-});
 
 /** The layers, from the bottom up. Each says whether a run has it, and whether it is on at first. */
 export const LAYERS = [
@@ -34,59 +30,6 @@ export const LAYERS = [
   { name: "Heads", on: true, has: (run) => run.tracks.nodes.head.includes(1), draw: drawHeads },
   { name: "Stops", on: true, has: (run) => run.stops.length, draw: drawStops },
 ];
-
-/** The part of the field that is shown. All panels share one. */
-export class Camera {
-  constructor(contents) {
-    const [xs, ys] = [[], []];
-    const depots = contents.runs.flatMap((run) => run.chargers.flatMap((charger) => charger.depot ?? []));
-    for (const places of [
-      contents.positions,
-      depots,
-      ...contents.runs.flatMap((run) => [run.fixedSinks, run.targets]),
-    ]) {
-      for (const [index, value] of places.entries()) (index % 2 ? ys : xs).push(value);
-    }
-    const ends = (values) => [
-      values.reduce((a, b) => Math.min(a, b)),
-      values.reduce((a, b) => Math.max(a, b)),
-    ];
-    [this.across, this.up] = [ends(xs), ends(ys)];
-    this.fit();
-  }
-
-  fit() {
-    [this.x, this.y, this.zoom] = [(this.across[0] + this.across[1]) / 2, (this.up[0] + this.up[1]) / 2, 1];
-  }
-
-  /** The pixels for a meter on this canvas. */
-  scale(canvas) {
-    const [wide, tall] = [this.across, this.up].map(([low, high]) => Math.max(high - low, 1));
-    return this.zoom * Math.min((canvas.clientWidth - 36) / wide, (canvas.clientHeight - 36) / tall);
-  }
-
-  /** The place in meters of a canvas's pixel. */
-  place(canvas, left, top) {
-    const scale = this.scale(canvas);
-    return [
-      this.x + (left - canvas.clientWidth / 2) / scale,
-      this.y - (top - canvas.clientHeight / 2) / scale,
-    ];
-  }
-
-  /** Zooms by a factor, and keeps the place `around` where it is. */
-  zoomBy(factor, around = [this.x, this.y]) {
-    const zoom = Math.min(Math.max(this.zoom * factor, 0.5), 1000);
-    this.x = around[0] + ((this.x - around[0]) * this.zoom) / zoom;
-    this.y = around[1] + ((this.y - around[1]) * this.zoom) / zoom;
-    this.zoom = zoom;
-  }
-
-  moveBy(canvas, right, down) {
-    this.x -= right / this.scale(canvas);
-    this.y += down / this.scale(canvas);
-  }
-}
 
 /** Draws a run at a time, and returns how many nodes are alive. */
 export function drawField(canvas, run, time, camera, selection, clusterColors) {
@@ -142,82 +85,6 @@ export function thingAt(run, time, [x, y], reach, selection) {
   }
   return nearest;
 }
-
-function paint(context, fill, stroke, lineWidth = 1) {
-  if (fill) Object.assign(context, { fillStyle: fill }).fill();
-  if (stroke) Object.assign(context, { strokeStyle: stroke, lineWidth }).stroke();
-  context.beginPath();
-}
-
-function circle(context, x, y, radius) {
-  context.moveTo(x + radius, y);
-  context.arc(x, y, radius, 0, TURN);
-}
-
-function line(context, from, to) {
-  context.moveTo(...from);
-  context.lineTo(...to);
-}
-
-/** A regular polygon with a corner at the top, or with `inner` a star. */
-function polygon(context, x, y, radius, corners, inner) {
-  const points = inner ? 2 * corners : corners;
-  for (let point = 0; point < points; point++) {
-    const [length, angle] = [inner && point % 2 ? inner : radius, (point * TURN) / points];
-    context[point ? "lineTo" : "moveTo"](x + length * Math.sin(angle), y - length * Math.cos(angle));
-  }
-  context.closePath();
-}
-
-function cross(context, x, y, size) {
-  line(context, [x - size, y - size], [x + size, y + size]);
-  line(context, [x - size, y + size], [x + size, y - size]);
-}
-
-// The symbols that the field and the legend share.
-const SYMBOLS = {
-  "Dead node": (context, x, y, size = 4) => {
-    cross(context, x, y, size);
-    paint(context, null, INK, 2);
-  },
-  Sink: (context, x, y) => {
-    polygon(context, x, y, 8, 3);
-    paint(context, INK, "white");
-  },
-  Depot: (context, x, y) => {
-    context.rect(x - 9, y - 9, 18, 18);
-    paint(context, null, INK);
-  },
-  Charger: (context, x, y, number = "") => {
-    polygon(context, x, y, 10, 6);
-    paint(context, null, "white", 6);
-    polygon(context, x, y, 10, 6);
-    paint(context, null, CHARGER_COLOR, 3);
-    Object.assign(context, { fillStyle: CHARGER_COLOR }).fillText(number, x + 12, y + 16);
-  },
-  Stop: (context, x, y, size = 8) => {
-    polygon(context, x, y, size, 4);
-    paint(context, null, INK, 1.2);
-  },
-  Beam: (context, x, y) => {
-    circle(context, x, y, 9);
-    paint(context, `${CHARGE_COLOR}30`, CHARGE_COLOR);
-  },
-  Head: (context, x, y, size = 9) => {
-    polygon(context, x, y, size, 5, size * 0.5);
-    paint(context, "#f0c419", "#7a5c00");
-  },
-  Buffer: (context, x, y, size = 6) => {
-    context.rect(x - size, y - size, 2 * size, 2 * size);
-    paint(context, "#b39ddb99");
-  },
-  Target: (context, x, y, covered = true) => {
-    line(context, [x - 5, y], [x + 5, y]);
-    line(context, [x, y - 5], [x, y + 5]);
-    paint(context, null, covered ? INK : "#e41a1c", covered ? 1 : 3);
-  },
-  "Unheard target": (context, x, y) => SYMBOLS.Target(context, x, y, false),
-};
 
 function drawRanges({ context, run, time, scale, at }) {
   const stops = run.current("stops", time)?.positions ?? [];
@@ -359,34 +226,4 @@ function drawRuler(context, scale, height) {
   paint(context, null, INK, 2);
   Object.assign(context, { font: "12px system-ui, sans-serif", fillStyle: INK });
   context.fillText(quantity(meters, "m"), 12 + meters * scale, height - 3);
-}
-
-/** Draws the scale of energy, and the symbols that these runs have in the layers that are on. */
-export function drawLegend(canvas, runs) {
-  const isOn = (name) => LAYERS.some((layer) => layer.name === name && layer.on && runs.some(layer.has));
-  const hasChargers = runs.some((run) => run.chargers.length);
-  const shown = { "Dead node": true, Sink: true, Depot: hasChargers, Charger: hasChargers };
-  for (const name of ["Stop", "Beam", "Head", "Buffer", "Target"]) shown[name] = isOn(`${name}s`);
-  shown["Unheard target"] = shown.Target;
-  let [x, y] = [215, 12];
-  const places = Object.keys(SYMBOLS)
-    .filter((name) => shown[name])
-    .map((name) => {
-      const width = 42 + 6.5 * name.length;
-      [x, y] = x + width > canvas.clientWidth ? [width, y + 26] : [x + width, y];
-      return [name, x - width + 12, y];
-    });
-  canvas.style.height = `${y + 14}px`;
-  const { context } = freshContext(canvas);
-  for (const [shade, fillStyle] of ENERGY_COLORS.entries()) {
-    Object.assign(context, { fillStyle }).fillRect(78 + 4 * shade, 6, 4.5, 12);
-  }
-  const texts = [
-    ["Node: empty", 0, 12],
-    ["full", 180, 12],
-    ...places.map(([name, left, top]) => [name, left + 15, top]),
-  ];
-  for (const [name, left, top] of places) SYMBOLS[name](context, left, top);
-  for (const [text, left, top] of texts)
-    Object.assign(context, { fillStyle: INK }).fillText(text, left, top + 4);
 }

@@ -1,10 +1,12 @@
 // The page: a panel for each run, and the buttons, pointer and keys that steer them.
 
+import { Camera } from "./camera.js";
 import { Clock } from "./clock.js";
 import { showDetails } from "./details.js";
-import { Camera, drawField, drawLegend, LAYERS, thingAt } from "./field.js";
+import { drawField, LAYERS, thingAt } from "./field.js";
 import { clockTime, element } from "./format.js";
 import { readContents } from "./run.js";
+import { drawLegend } from "./symbols.js";
 
 const CLICK_PIXELS = 14; // how near a click must be to a node
 const DRAG_PIXELS = 4; // a pointer that moves less has clicked
@@ -14,6 +16,7 @@ const contents = await readContents(byId("contents").textContent);
 const camera = new Camera(contents);
 const clock = new Clock(contents, draw);
 const deaths = contents.runs.flatMap((run) => run.deaths).sort((a, b) => a.time - b.time);
+const layers = LAYERS.filter(({ has }) => contents.runs.some(has));
 const panels = contents.runs.map(addPanel);
 let selection = {};
 
@@ -31,7 +34,10 @@ function addPanel(run) {
       : `Lifetime: ${when(run.lifetime)}. `,
   );
   if (run.firstDead !== null) {
-    const onclick = () => showDeath({ time: run.firstDeath, node: run.firstDead });
+    const onclick = () => {
+      showDeath({ time: run.firstDeath, node: run.firstDead });
+      details.querySelector(".story").scrollIntoView({ block: "nearest" });
+    };
     outcome.append(
       element("button", { type: "button", onclick }, `Node ${run.ids[run.firstDead]} dies first`),
     );
@@ -48,6 +54,15 @@ function draw() {
     status.textContent = `${alive} of ${run.count} nodes are alive.${ended}`;
     update(clock.time);
   }
+}
+
+function showLegend() {
+  const names = layers.filter(({ on }) => on).map(({ name }) => name);
+  drawLegend(
+    byId("legend"),
+    names,
+    contents.runs.some((run) => run.chargers.length),
+  );
 }
 
 /** Selects a node as {node}, a charger as {charger}, or nothing as {}. */
@@ -113,11 +128,11 @@ function followPointer(canvas, run) {
   });
 }
 
-for (const layer of LAYERS.filter(({ has }) => contents.runs.some(has))) {
+for (const layer of layers) {
   const box = element("input", { type: "checkbox", checked: layer.on });
   box.addEventListener("change", () => {
     layer.on = box.checked;
-    drawLegend(byId("legend"), contents.runs);
+    showLegend();
     draw();
   });
   byId("layers").append(element("label", {}, box, layer.name));
@@ -178,10 +193,10 @@ byId("find").addEventListener("input", ({ target }) => {
   if (node >= 0) select({ node });
 });
 window.addEventListener("resize", () => {
-  drawLegend(byId("legend"), contents.runs);
+  showLegend();
   draw();
 });
 
 byId("loading").remove();
-drawLegend(byId("legend"), contents.runs);
+showLegend();
 select({});
