@@ -6,13 +6,13 @@ PHYSICS := $(addprefix tests/,models network simulation strategies pins)
 # Libraries are compiled on first use. Without that cache, each process that a test starts compiles them again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-thorough test-lowest lint pins benchmark study pictures
+.PHONY: run test test-thorough test-lowest test-page lint pins benchmark study pictures
 
 run: .venv/.run
 	$(BIN)/wrsn run scenarios/fcm_vs_kmeans.yaml
 
 test: .venv/.test
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m 'not thorough'
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m 'not thorough and not browser'
 
 test-thorough: .venv/.test
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m thorough
@@ -24,6 +24,11 @@ test-lowest: .venv/.lowest
 	mkdir $(LOWEST)/starter
 	cd $(LOWEST)/starter && ../bin/wrsn new scenario.yaml && ../bin/wrsn run scenario.yaml --out results
 	test -s $(LOWEST)/starter/results/report.html
+
+# The explorer's script and style. It needs `chromium` and `npx` on the PATH.
+test-page: .venv/.browser
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
+	$(BIN)/pytest -q -m browser tests/report/explorer
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
@@ -40,7 +45,7 @@ benchmark: .venv/.test
 study: .venv/.test
 	$(BIN)/python -m study
 
-pictures: .venv/.test
+pictures: .venv/.browser
 	$(BIN)/python docs/pictures.py
 
 $(BIN)/python:
@@ -52,6 +57,10 @@ $(BIN)/python:
 
 .venv/.test: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.[test]'
+	touch $@
+
+.venv/.browser: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[test,browser]'
 	touch $@
 
 .venv/.lint: pyproject.toml | $(BIN)/python

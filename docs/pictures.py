@@ -4,6 +4,7 @@ Runs are kept in results/pictures, so a second call only draws. Delete it when a
 """
 
 import io
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -173,10 +174,28 @@ def draw_tuning() -> bytes:
     return (wrsn.tune(scenario, STORES / "tuning").folder / "figures/tuning-edf.png").read_bytes()
 
 
+def draw_explorer() -> bytes:
+    from playwright.sync_api import sync_playwright
+
+    fcm, kmeans = (wrsn.simulate(shipped("fcm_vs_kmeans"), name) for name in ("fcm", "kmeans"))
+    written = fcm.explore(STORES / "explore.html", beside=kmeans)
+    with sync_playwright() as playwright:
+        quiet = [
+            f"--disable-{what}" for what in ("background-networking", "component-update", "sync", "quic")
+        ]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page = browser.new_page(viewport={"width": 1200, "height": 660}, device_scale_factor=SHRINK)
+        page.goto(written.path.as_uri())
+        page.locator(".outcome button").last.click()
+        page.evaluate("scrollTo(0, 0)")
+        return page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": 1200, "height": 992})
+
+
 DRAWINGS: dict[str, Callable[[], bytes]] = {
     **{name: partial(picture.draw, name) for name, picture in PICTURES.items()},
     **{name: partial(draw_clustering, name) for name in CLUSTERINGS},
     "tuning": draw_tuning,
+    "explorer": draw_explorer,
 }
 
 

@@ -1,6 +1,7 @@
 """Every pair of features runs together and keeps the laws, or is refused by name before any run."""
 
 import itertools
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from tests.strategies.test_conformance import HOT_SPOTS, PLUGINS, check
 from tests.worlds import CONTACT, FRIIS, POLICY, small
 from wrsn import InputError
 from wrsn.network import deploy
+from wrsn.report.explorer.contents import contents_of
+from wrsn.report.explorer.window import Window
 from wrsn.simulation import Engine, simulate
 from wrsn.strategies import resolve
 
@@ -126,15 +129,22 @@ def assert_routes_end(next_hop):
 
 
 def watched_run(scenario, seed):
-    """A run in which the routes are followed at every decision."""
+    """A run in which the routes are followed at every decision, and whose history has every energy."""
     strategy = resolve(scenario, "paired", PLUGINS)
-    engine = Engine(deploy(scenario, seed), strategy)
+    engine = Engine(deploy(scenario, seed), strategy, trace=True)
     deciding = strategy.scheduler(engine.views[0]) if engine.views else None
+    seen = {}
     for view in engine.decisions():
+        seen[view.now] = np.array(view.energy)
         assert_routes_end(view.next_hop)
         assert np.isfinite(view.time_to_live[view.drain > 0]).all() or strategy.collection
         engine.act(deciding.decide(view))
-    return engine.result()
+    run = engine.result()
+    seen[HORIZON] = run.nodes.final_j
+    assert run.energy_at(list(seen)) == pytest.approx(np.array(list(seen.values())), abs=1e-6)
+    assert run.energy_at(run.timeline.time_s).mean(axis=1) == pytest.approx(run.timeline.mean_j, rel=1e-5)
+    assert not re.search(rb"\b(nan|inf)\b", contents_of([run], Window(0, HORIZON, "")).split(b"\n")[0])
+    return run
 
 
 def assert_laws(names, seed):

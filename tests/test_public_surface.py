@@ -104,7 +104,7 @@ FEATURES = "charge drain time_to_live urgency distance beam_urgency claimed char
 
 ATTRIBUTES = {
     "scenario": "with_changes",
-    "run": "summary nodes visits legs timeline decisions graph clusterings",
+    "run": "summary nodes visits legs timeline decisions graph clusterings energy_at explore",
     "results": """runs comparison metrics sustain verdict notes failures compare comparable about verdict_on
         notes_on detail clustering name scenario horizon strategies baseline compared seeds swept points
         folder versions""",
@@ -148,7 +148,7 @@ RUN_TABLES = {
     "legs": "charger start_s end_s from_x_m from_y_m to_x_m to_y_m",
     "timeline": "time_s alive mean_j least_j covered_share",
     "decisions": """time_s charger x_m y_m charger_j asked did ended_s ended_by travel_m transmitted_j
-        refilled_j""",
+        refilled_j in_words""",
 }
 
 COMMANDS = {
@@ -159,7 +159,8 @@ COMMANDS = {
     "report": """--figure --format --strategy --label --color --math --language --style --width --seed --at
         --metric --x --errors --unit --xlabel --ylabel --xlim --ylim --xscale --yscale --xticks --out""",
     "replay": "--strategy --seed --at --label --language --style --fps --out",
-    "trace": "--strategy --seed --first --last --out --plugin --set",
+    "explore": "--strategy --seed --out --from --to --plugin --set",
+    "trace": "--strategy --seed --node --first --last --out --plugin --set",
     "train": "--out --generations --population --networks --seed --strategy --set --plugin",
     "cluster": """--columns --names --skip-rows --sheet --encoding --decimal --id --weights --scale --method
         --clusters -c --most --fuzzifier --restarts --seed --similarity --level --out --format --style""",

@@ -6,7 +6,7 @@ import numpy as np
 
 from wrsn.scenario import from_mapping
 from wrsn.simulation import simulate
-from wrsn.strategies import Registry, Wait, resolve
+from wrsn.strategies import Charge, Move, Registry, Wait, resolve
 
 CONTACT = {"model": "contact", "received": 5}
 FRIIS = {"model": "friis", "alpha": 900, "beta": 15, "range": 25}
@@ -99,6 +99,16 @@ def play(scenario, strategy="none", seed=0, **keys):
     if keys:
         scenario = scenario.with_changes({"strategies": {strategy: keys}})
     return simulate(scenario, resolve(scenario, strategy, registry), seed)
+
+
+def traced(scenario, script):
+    return simulate(scenario, resolve(scenario, "mine", Registry({"mine": script})), 0, trace=True)
+
+
+def far_and_near(folder, changes=None):
+    """A traced run. The charger drives 100 s to `far`, fills it in 25 s, and waits. `near` dies at 500 s."""
+    nodes = {"id": ["far", "near"], "x": [100, 0], "y": [0, 50], "drain": [1, 2]}
+    return traced(by_hand(folder, nodes, changes), Script([Move((100, 0)), Charge(0)]))
 
 
 class Script:

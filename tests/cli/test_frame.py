@@ -19,6 +19,7 @@ def test_help_lists_the_commands_without_importing_the_simulator():
         "tune",
         "report",
         "replay",
+        "explore",
         "trace",
         "train",
         "sustain",

@@ -37,24 +37,36 @@ def trace(tmp_path, monkeypatch, capsys):
 def test_it_lists_the_decisions_of_the_first_seed(trace):
     lines = trace()
     assert lines[:4] == [
-        "time (s) charger took (s) did ended by asked",
-        "0.0 0 600.0 wait request Wait(until=Until(request=True, handover=True))",
-        "600.0 0 100.0 move arrival Move(to=(100, 0), node=0)",
-        "700.0 0 10.0 charge low_battery Charge(node=0, until=Until(above={0: 1000}))",
+        "Time Charger Took What it was asked, and what ended that",
+        "0.0000 min 0 10 min Wait until a node asks or another charger leaves a node."
+        " A node asked for charge.",
+        "10.0000 min 0 100 s Drive to (100.0, 0.0) m for node far. It arrived.",
+        "11.6667 min 0 10 s Charge node far until it is full. It had only enough energy left to get home.",
     ]
-    assert lines[4].startswith("710.0 0 100.0 refill forced_refill Charge(")
-    assert lines[-1] == "edf, seed 4: 5 decisions. The network outlived the horizon of 900.0 s."
+    assert lines[4].endswith("It could not have got home, so it went to refill instead.")
+    assert lines[-1] == "edf, seed 4: 5 decisions. The network outlived the horizon of 15 min."
 
 
 def test_the_first_and_the_last(trace):
     starts = [line.split()[0] for line in trace("--first", "1", "--last", "2")]
-    assert starts == ["time", "0.0", "...", "710.0", "810.0", "edf,"]
+    assert starts == ["Time", "0.0000", "...", "11.8333", "13.5000", "edf,"]
 
 
 def test_a_run_without_a_charger_has_only_its_end(trace):
     assert trace("--strategy", "none", "--set", "horizon=1 h") == [
-        "none, seed 4: 0 decisions. The lifetime ended at 1000.0 s. Node far (row 0) died first."
+        "none, seed 4: 0 decisions. The lifetime ended at 16.667 min."
+        " Node far died first: `--node far` tells why."
     ]
+
+
+def test_the_story_of_a_node(trace):
+    assert trace("--node", "far")[:4] == [
+        "Charged at For Sent Before After",
+        "11.6667 min 10 s 50 J 300 J 340 J",
+        "",
+        "Node far lived to the end of the run at 15 min, with 150 J left.",
+    ]
+    assert "no node has the id 'fra'" in trace("--node", "fra", status=2)[0]
 
 
 def test_a_warning_is_a_plain_message(trace):
@@ -64,5 +76,5 @@ def test_a_warning_is_a_plain_message(trace):
 
 def test_as_csv_but_never_over_a_users_file(trace):
     trace("--out", "trace.csv")
-    assert Path("trace.csv").read_text().splitlines()[3].endswith("charge,710.0,low_battery,0.0,50.0,0.0")
+    assert Path("trace.csv").read_text().splitlines()[3].count("charge,710.0,low_battery,0.0,50.0,0.0,") == 1
     assert "would overwrite this input" in trace("--out", "nodes.csv", status=2)[0]

@@ -4,10 +4,10 @@
 import numpy as np
 import pytest
 
-from tests.worlds import Script, by_hand, play, small
+from tests.worlds import Script, by_hand, play, small, traced
 from wrsn.errors import InputError, RunError
 from wrsn.simulation import simulate
-from wrsn.strategies import Charge, Move, Refill, Registry, Until, Wait, resolve
+from wrsn.strategies import Charge, Move, Refill, Until, Wait, resolve
 
 ONE = {"x": [100], "y": [0], "drain": [1]}
 TWO = {"x": [100, 0], "y": [0, 50], "drain": [1, 2]}
@@ -27,10 +27,6 @@ class Listening(Script):
 
     def finish(self, view):
         self.heard.append((view.now, view.ended_by))
-
-
-def traced(scenario, script):
-    return simulate(scenario, resolve(scenario, "mine", Registry({"mine": script})), 0, trace=True)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +82,7 @@ def test_a_fleet_is_traced_in_the_order_of_its_decisions(tmp_path):
 def test_a_trace_tells_when_a_move_became_a_refill(tmp_path):
     actions = [Move(np.array([100.0, 0]), np.int64(0)), Charge(0, Until(time=104.5)), Move((0, 100))]
     decisions = traced(by_hand(tmp_path, ONE, {"chargers.capacity": 250}), Script(actions)).decisions
-    assert decisions.to_numpy().tolist() == [
+    assert decisions.drop(columns="in_words").to_numpy().tolist() == [
         [0, 0, 0, 0, 250, "Move(to=(100, 0), node=0)", "move", 100, "arrival", 100, 0, 0],
         [100, 0, 100, 0, 150, "Charge(node=0, until=Until(time=104.5))", "charge", 104.5, "time", 0, 22.5, 0],
         [104.5, 0, 100, 0, 127.5, "Move(to=(0, 100))", "refill", 204.5, "forced_refill", 100, 0, 222.5],

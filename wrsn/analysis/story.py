@@ -64,8 +64,9 @@ class Stories:
         return found
 
     def of(self, node: int) -> list[str]:
-        """The node's story, in a few sentences."""
-        return [*self._fate(node), *self._spending(node), *self._supply(node), *self._at_death(node)]
+        """The node's story, in a few short paragraphs."""
+        parts = self._fate, self._spending, self._supply, self._at_death
+        return [paragraph for part in parts if (paragraph := " ".join(part(node)))]
 
     def _when(self, seconds: float) -> str:
         return self._clock.text(seconds, 4)
@@ -158,7 +159,7 @@ class Stories:
             seconds = (np.minimum(chargers.values["until"], died) - chargers.times).clip(min=0)
             shares = np.bincount(chargers.values["activity"].astype(int), seconds) / seconds.sum()
             parts = [
-                f"{number(100 * share, 3)} % {activity}"
+                f"{100 * share:.1f} % {activity}"
                 for activity, share in zip(ACTIVITIES, shares, strict=False)
                 if share >= 0.0005
             ]

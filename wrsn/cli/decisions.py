@@ -1,5 +1,6 @@
 """What `wrsn trace` prints: the chargers' decisions, or the story of one node."""
 
+import textwrap
 from collections.abc import Iterator
 
 import pandas as pd
@@ -56,7 +57,8 @@ def print_story(run: Run, node: int, chargings: pd.DataFrame) -> None:
                 _CHARGING.format(_time(clock, row.start_s), _text(row.end_s - row.start_s, "s"), *energies)
             )
         )
-    print(printable("\n" * bool(len(chargings)) + "\n".join(Stories(run).of(node))))
+    for paragraph in Stories(run).of(node):
+        print(printable(f"\n{textwrap.fill(paragraph, 100)}"))
 
 
 def print_end(run: Run) -> None:

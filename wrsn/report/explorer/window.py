@@ -61,7 +61,7 @@ def window_of(runs: Sequence[Run], start: float | str | None, end: float | str |
         low, high = np.interp([first, first + MOST_ENTRIES], totals, times).tolist()
     if low == 0 and high == whole:
         return Window(low, high, "")
-    notice = "The run is too large for one page. " * is_cut
+    notice = "The run is too large for one page. " if is_cut else ""
     notice += f"This page holds the time from {clock.text(low, 4)} to {clock.text(high, 4)} exactly."
     return Window(
         low,

@@ -5,6 +5,7 @@ import { lastUpTo } from "./run.js";
 
 // The simulated seconds that can pass in one real second.
 const SPEEDS = [1, 10, 60, 600, 3600, 6 * 3600, 86400, 5 * 86400, 30 * 86400];
+const ROUNDS = [1, 5, 20, 100, 500, 2000];
 const USUAL_PLAYING_SECONDS = 90;
 
 export class Clock {
@@ -17,8 +18,13 @@ export class Clock {
     Object.assign(this, { play, slider, speed });
     Object.assign(slider, { min: contents.start, max: contents.end, value: contents.start });
     const span = contents.end - contents.start;
-    const speeds = SPEEDS.filter((seconds, index) => !index || seconds <= span);
-    speed.append(...speeds.map((value) => element("option", { value }, quantity(value, "s"))));
+    const { name, size } = contents.clock;
+    const all = name === "rounds" ? ROUNDS.map((rounds) => rounds * size) : SPEEDS;
+    const speeds = all.filter((seconds, index) => !index || seconds <= span);
+    const label = (value) => (name === "rounds" ? clockTime(value, contents.clock, 0) : quantity(value, "s"));
+    speed.append(
+      ...speeds.map((value) => element("option", { value }, label(value).replace(/^1 rounds/, "1 round"))),
+    );
     speed.value = speeds.find((seconds) => span / seconds <= USUAL_PLAYING_SECONDS) ?? speeds.at(-1);
     play.addEventListener("click", () => this.setPlaying(!this.isPlaying));
     slider.addEventListener("input", () => this.goTo(slider.valueAsNumber));

@@ -26,13 +26,9 @@ function showNode(box, run, node, contents, goTo) {
   const hint = `Its energy. ${chargings.length ? "In the green times it was charged. " : ""}Click to go to a time.`;
   box.replaceChildren(
     element("h3", {}, `Node ${run.ids[node]}`),
-    element(
-      "ul",
-      { className: "story" },
-      ...run.stories[node].map((sentence) => element("li", {}, sentence)),
-    ),
     chart,
     element("p", { className: "hint" }, hint),
+    element("ul", { className: "story" }, ...run.stories[node].map((part) => element("li", {}, part))),
     now,
     table,
   );
@@ -85,7 +81,7 @@ function nodeNow(run, node, time, clock) {
 
 /** Draws a node's energy over time. The result's `markTime` moves the line that marks the present. */
 function drawChart(canvas, run, node, chargings, { start, end, clock }) {
-  const { context, width, height } = freshContext(canvas);
+  const { context, width, height } = freshContext(canvas, { willReadFrequently: true });
   const [wide, tall] = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom];
   const left = (time) => MARGIN.left + ((time - start) / (end - start || 1)) * wide;
   const top = (joules) => MARGIN.top + (1 - joules / run.capacity[node]) * tall;

@@ -16,7 +16,7 @@ export function quantity(value, unit, digits = 3) {
 }
 
 /** A time of the run in the unit of its clock, such as "3.2041 d". */
-export function clockTime(seconds, clock, decimals = 4) {
+export function clockTime(seconds, clock, decimals = clock.name === "rounds" ? 2 : 4) {
   return `${(seconds / clock.size).toFixed(decimals)} ${clock.name}`;
 }
 
@@ -34,10 +34,10 @@ export function element(tag, properties, ...children) {
 }
 
 /** A canvas's context, cleared and sharp on this screen, with the canvas's size in CSS pixels. */
-export function freshContext(canvas) {
+export function freshContext(canvas, options) {
   const [width, height, ratio] = [canvas.clientWidth, canvas.clientHeight, window.devicePixelRatio];
   [canvas.width, canvas.height] = [Math.round(width * ratio), Math.round(height * ratio)];
-  const context = canvas.getContext("2d");
+  const context = canvas.getContext("2d", options);
   context.scale(ratio, ratio);
   context.font = "12px system-ui, sans-serif";
   return { context, width, height };

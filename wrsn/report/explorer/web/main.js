@@ -9,6 +9,7 @@ import { readContents } from "./run.js";
 import { drawLegend } from "./symbols.js";
 
 const CLICK_PIXELS = 14; // how near a click must be to a node
+const LEAST_PIXELS = 100; // a narrower field, as in a notebook's hidden frame, is not drawn
 const DRAG_PIXELS = 4; // a pointer that moves less has clicked
 
 const byId = (id) => document.getElementById(id);
@@ -48,6 +49,7 @@ function addPanel(run) {
 }
 
 function draw() {
+  if (panels[0].canvas.clientWidth < LEAST_PIXELS) return;
   for (const { run, canvas, status, update } of panels) {
     const alive = drawField(canvas, run, clock.time, camera, selection, contents.clusterColors);
     const ended = clock.time > run.end ? ` This run ended at ${clockTime(run.end, contents.clock)}.` : "";
