@@ -245,7 +245,9 @@ def tune_and_write(search: Search, listener: Listener, report: bool) -> Tuning:
     folder.check(f"{name}.{suffix}" for name in figures for suffix in ("pdf", "png", "csv"))
     with search.run(listener) as found:
         files = found.files() | (tuning_files(found) if report else {})
-        folder.write(files, remove=[file.name for file in folder.recorded()])
+        table = found.folder / TRIALS_TABLE
+        is_same = table.is_file() and table.read_bytes() == files[TRIALS_TABLE]  # so its figures still hold
+        folder.write(files, remove=[] if is_same else [file.name for file in folder.recorded()])
     return found
 
 

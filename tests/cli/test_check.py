@@ -140,14 +140,15 @@ def test_routing_is_not_blamed_where_relaying_would_cut_a_node_off(check):
     assert "Routing limits" not in text
 
 
-def test_it_says_how_long_filling_and_driving_take(tmp_path, capsys):
-    # 900 J at 5 W take 180 s, and 20 m at 1 m/s take 20 s.
+@pytest.mark.parametrize(("capacity", "share"), [("unlimited", 10), (940, 25)])
+def test_it_says_how_long_filling_and_driving_take(tmp_path, capsys, capacity, share):
+    # 900 J at 5 W take 180 s, and 20 m at 1 m/s take 20 s. With 940 J, each node needs a trip of 40 s more.
     (tmp_path / "n.csv").write_text("x,y\n-20,0\n20,0\n")
     (tmp_path / "s.yaml").write_text(
         "network: {nodes: {file: n.csv}, battery: {capacity: 1000, floor: 100}}\n"
         "chargers: {speed: 1, transfer: {model: contact, received: 5}}\nstrategies: [edf]\n"
     )
     with pytest.raises(SystemExit):
-        main(["check", str(tmp_path / "s.yaml")])
+        main(["check", str(tmp_path / "s.yaml"), "--set", f"chargers.capacity={capacity}"])
     printed = " ".join(capsys.readouterr().out.split())
-    assert "takes 3 min, and a typical drive 20 s" in printed and "10 % of its time driving" in printed
+    assert "takes 3 min, and a typical drive 20 s" in printed and f"{share} % of its time driving" in printed

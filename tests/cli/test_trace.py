@@ -40,10 +40,11 @@ def test_it_lists_the_decisions_of_the_first_seed(trace):
         "Time Charger Took What it was asked, and what ended that",
         "0.0000 min 0 10 min Wait until a node asks or another charger leaves a node."
         " A node asked for charge.",
-        "10.0000 min 0 100 s Drive to (100.0, 0.0) m for node far. It arrived.",
-        "11.6667 min 0 10 s Charge node far until it is full. It had only enough energy left to get home.",
+        "10.0000 min 0 100 s Drive to (100.0, 0.0) m for node far. The charger arrived.",
+        "11.6667 min 0 10 s Charge node far until it is full."
+        " The charger had only enough energy left to get home.",
     ]
-    assert lines[4].endswith("It could not have got home, so it went to refill instead.")
+    assert lines[4].endswith("The charger had too little energy, and went to refill instead.")
     assert lines[-1] == "edf, seed 4: 5 decisions. The network outlived the horizon of 15 min."
 
 
@@ -61,10 +62,10 @@ def test_a_run_without_a_charger_has_only_its_end(trace):
 
 def test_the_story_of_a_node(trace):
     assert trace("--node", "far")[:4] == [
-        "Charged at For Sent Before After",
+        "Charged at For Offered Before After",
         "11.6667 min 10 s 50 J 300 J 340 J",
         "",
-        "Node far lived to the end of the run at 15 min, with 150 J left.",
+        "Node far lived to the end at 15 min, with 150 J of usable energy.",
     ]
     assert "no node has the id 'fra'" in trace("--node", "fra", status=2)[0]
 

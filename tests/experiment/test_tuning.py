@@ -69,6 +69,44 @@ def test_it_finds_the_known_best_of_the_sobol_points(knob, tune):
     assert found.trials.runoff_mean.notna().sum() == 6 and found.trials.chosen.sum() == 1
 
 
+def test_a_strategy_that_keeps_its_defaults_does_not_inherit_tuned_ones(knob, tune):
+    Path("knob.py").write_text(KNOB.replace("(knob - 3)", '(knob - (6 if label == "y" else 3))'))
+    strategies = {"parent": {"from": "knob"}, "child": {"from": "parent", "parameters": {"label": "y"}}}
+    found = tune(knob | {"strategies": strategies}, plugins=["knob.py"])
+    assert found.gains.trial.tolist()[1] == 0 < found.gains.trial[0]
+    assert wrsn.simulate(found.scenario, "child", plugins=["knob.py"]).summary["lifetime_s"] == pytest.approx(
+        1800
+    )
+
+
+def test_defaults_outside_a_given_range_are_not_chosen(knob, tune):
+    found = tune(knob | {"tune": {"parameters.knob": [6.5, 7.4]}}, plugins=["knob.py"])
+    assert 6.5 <= found.keys["knob"]["parameters"]["knob"] <= 7.4
+    assert "outside the range of parameters.knob" in found.notes[-1]
+
+
+def test_a_cost_is_not_lowered_by_letting_nodes_die(knob, tune):
+    # The node outlives the horizon only with the knob within 2 of 3. The further from 3, the less is lost.
+    knob |= {"metrics": ["lost_j"], "run_until": "horizon", "horizon": 1640}
+    knob |= {"strategies": {"knob": {"parameters": {"knob": 3.0}}}, "tune": {"parameters.knob": [0, 7]}}
+    knob["chargers"]["power"] = 10
+    found = tune(knob, trials=12, plugins=["knob.py"])
+    gaps = abs(found.trials["parameters.knob"] - 3)
+    assert gaps[found.trials.chosen].item() == gaps[gaps < 2].max() < gaps.max()
+
+
+def test_every_trial_fits_every_sweep_point(tiny, tune):
+    found = tune(tiny(strategies=["edf"], sweep={"strategy_defaults.threshold": ["20 %", "90 %"]}))
+    assert (found.trials.charge_to > 0.9).all()
+
+
+def test_figures_stay_while_the_trials_are_the_same(tiny, tune):
+    figure = Path("tuning/figures/tuning-edf.pdf")
+    for trials, report, exists in ((2, True, True), (2, False, True), (3, False, False)):
+        tune(tiny(strategies=["edf"]), trials=trials, report=report)
+        assert figure.exists() == exists
+
+
 def test_lower_is_better_for_some_metrics(knob, tune):
     found = tune(
         knob | {"metrics": ["downtime_s"], "run_until": "horizon", "horizon": 3000}, plugins=["knob.py"]
@@ -81,7 +119,7 @@ def test_lower_is_better_for_some_metrics(knob, tune):
 def test_a_trial_that_fails_is_not_chosen_and_defaults_that_fail_are_an_error(knob, tune):
     with pytest.warns(UserWarning, match="too much"):
         found = tune(knob | {"tune": {"parameters.knob": [8.0, 2.0, 7.0]}}, plugins=["knob.py"])
-        assert found.keys["knob"]["parameters"] == {"knob": 2.0} and "failed" in found.notes[0]
+        assert found.keys["knob"]["parameters"] == {"knob": 2.0} and "failed" in found.notes[-1]
         with pytest.raises(RunError, match="with its defaults it failed"):
             tune(knob | {"strategies": {"knob": {"parameters": {"knob": 8}}}}, plugins=["knob.py"])
 
@@ -177,10 +215,12 @@ def test_tuned_yaml_runs_anywhere_and_its_methods_stay_true(tiny, tune, run, tmp
         )
     text = methods(results, "a")
     assert "mine and more for lifetime. Each had 6 trials on 2 networks" in text and "differ from" not in text
-    assert "run-off on 8 further networks. None of these networks" in text
+    assert "run-off on 8 further networks. These networks have the layouts that we report on" in text
+    with pytest.raises(InputError, match="tuned already"):
+        tune("elsewhere/tuned.yaml", "again")
     edited = wrsn.load("elsewhere/tuned.yaml", {"strategies.more.fuzzifier": 1.23, "strategies.edf": {}})
     assert (
-        "For more, some keys or settings here differ from those of the tuning. We did not tune EDF"
+        "For more, some parameters or settings here differ from those of the tuning. We did not tune EDF"
         in methods(run(edited), "b")
     )
 

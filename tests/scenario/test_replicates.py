@@ -27,7 +27,7 @@ def test_each_seed_is_its_own_file_with_its_own_sink_depot_and_bound(keys, tmp_p
         expected = wrsn.run(alone, tmp_path / "alone", jobs=1, report=False).runs
         assert results.runs.query("seed == @seed").reset_index(drop=True).equals(expected)
     methods = (tmp_path / "out/tables/methods.md").read_text("utf-8")
-    assert "a.csv, b.csv and c.csv" in methods and "Each seed used another of the node files" in methods
+    assert "a.csv, b.csv and c.csv" in methods and "Each seed used a different node file" in methods
     assert "depends on the file" in (tmp_path / "out/tables/parameters.md").read_text("utf-8")
     assert results.scenario["network"]["nodes"]["file"] == ["a.csv", "b.csv", "c.csv"]
     assert wrsn.run(tmp_path / "out/resolved.yaml", tmp_path / "again", jobs=1, report=False).runs.equals(

@@ -49,7 +49,8 @@ class Stories:
         seconds = np.maximum(np.minimum(ends, self._lived[rows]) - batteries.times, 0)
         self._used = np.bincount(rows, batteries.values["drain"] * seconds)
         self._drain = self._used / np.maximum(self._lived, 1e-300)
-        self._ranks = len(self._died) + 1 - np.searchsorted(np.sort(self._drain), self._drain, side="right")
+        at_most = np.searchsorted(np.sort(self._drain), self._drain * (1 + 1e-9), side="right")
+        self._hungrier = len(self._died) - at_most  # for each node, how many others use more power
 
     def chargings(self, node: int) -> list[Charging]:
         """All the times of the run in which the node was in a transmitting charger's range."""
@@ -74,24 +75,27 @@ class Stories:
     def _fate(self, node: int) -> Iterator[str]:
         name, died = f"Node {self._network.ids[node]}", self._died[node]
         if np.isnan(died):
-            left = _text(self._run.arrays["nodes"]["final_j"][node], "J")
-            yield f"{name} lived to the end of the run at {self._when(self._history.end)}, with {left} left."
+            left = _text(self._run.arrays["nodes"]["final_j"][node] - self._network.floor, "J")
+            yield f"{name} lived to the end at {self._when(self._history.end)}, with {left} of usable energy."
             return
-        first = ", and was the first to die" if died == self._run.summary["first_death_s"] else ""
+        first = ""
+        if died == self._run.summary["first_death_s"]:
+            others = int((self._died == died).sum()) - 1
+            first = f", together with {counted(others, 'other')}" if others else ", and was the first to die"
         yield f"{name} died at {self._when(died)}{first}."
         alive = self._history.tracks["nodes"].row(node)[1]["alive"]
         if revivals := int((alive[1:] & ~alive[:-1]).sum()):
             yield f"It was later revived {counted(revivals, 'time')}. What follows is about its first life."
 
     def _spending(self, node: int) -> Iterator[str]:
-        network, rank = self._network, int(self._ranks[node])
+        network, hungrier = self._network, int(self._hungrier[node])
         yield (
-            f"It began with {_text(network.initial[node] - network.floor, 'J')} above its floor, and used"
+            f"It began with {_text(network.initial[node] - network.floor, 'J')} of usable energy, and used"
             f" {_text(self._used[node], 'J')}."
         )
-        if self._used[node] and len(self._ranks) > 1:
-            others = "No node drained more" if rank == 1 else f"{counted(rank - 1, 'node')} drained more"
-            yield f"Its mean drain was {_text(self._drain[node], 'W')}. {others}."
+        if self._used[node] and len(self._hungrier) > 1:
+            others = counted(hungrier, "other node") if hungrier else "no other node"
+            yield f"That is {_text(self._drain[node], 'W')} on average, and {others} used more power."
         if relayed := self._relayed[node]:
             yield f"At the start it relayed the data of {counted(relayed, 'other node')}."
         if network.harvest and self._lived[node]:
@@ -104,24 +108,24 @@ class Stories:
             yield "This strategy has no charger."
             return
         if not (own := [one for one in self.chargings(node) if one.start < lived]):
-            yield "No charger ever transmitted within range of it."
+            yield "No charger ever sent it power."
         else:
             times, line = self._history.tracks["batteries"].row(node)
             seconds = np.diff(np.append(times, lived).clip(max=lived)) * (line["received"] > 0)
             joules, span = float(seconds @ line["received"]), float(seconds.sum())
             yield (
                 f"It was charged {counted(len(own), 'time')}, for {number(100 * span / lived, 2)} % of its"
-                f" life, and was sent {_text(joules, 'J')}."
+                " life."
             )
-            yield f"Spread over its life, that is {_text(joules / lived, 'W')}."
-            peak = max(kind.transfer_model().peak for kind in self._network.scenario.fleet.kinds)
-            if joules / span < 0.99 * peak:
+            yield f"Chargers sent it {_text(joules, 'J')}, which is {_text(joules / lived, 'W')} on average."
+            peak, *other_peaks = {kind.transfer_model().peak for kind in self._network.scenario.fleet.kinds}
+            if not other_peaks and joules / span < 0.99 * peak:
                 yield (
-                    f"While it was charged it got {_text(joules / span, 'W')} on average. Right beside a"
+                    f"While it was charged it got {_text(joules / span, 'W')}. Right beside a"
                     f" charger it would get {_text(peak, 'W')}."
                 )
             if own[-1].end < lived and not np.isnan(self._died[node]):
-                yield f"No charger transmitted within range of it after {self._when(own[-1].end)}."
+                yield f"No charger sent it power after {self._when(own[-1].end)}."
         if self._parks and (share := self._unreached[node] / max(lived, 1e-300)) >= 0.005:
             yield f"For {number(100 * share, 2)} % of its life, no stop was within charging range of it."
 
@@ -131,8 +135,10 @@ class Stories:
         times, line = self._history.tracks["batteries"].row(node)
         last = int(np.searchsorted(times, died)) - 1
         drain, received = line["drain"][last], line["received"][last]
-        text = f"When it died, it drained {_text(drain, 'W')}"
+        text = f"When it died, it was using {_text(drain, 'W')}"
         yield f"{text}, and a charger gave it only {_text(received, 'W')}." if received else f"{text}."
+        if "buffers" in self._history.tracks and drain > 2 * self._drain[node]:
+            yield "Buffered data is sent in short uploads, which take much power."
         if self._parks and (stops := [one for one in self._history.stops if one.time < died]):
             meters = float(np.hypot(*(stops[-1].positions - self._network.positions[node]).T).min())
             reach = f", beyond the charging range of {self._range:g} m" * (meters > self._range * (1 + 1e-9))
@@ -152,18 +158,20 @@ class Stories:
         left = (self._history.energy_at(np.array([died]))[0] - network.floor) / (
             network.capacity - network.floor
         )
-        low = int((left < _LOW).sum()) - 1
-        others = counted(low, "other node") if low else "No other node"
-        sentences = [f"{others} then had less than {100 * _LOW:g} % left."]
-        if chargers := self._history.tracks.get("chargers"):
+        low = int(((left < _LOW) & (self._died != died)).sum())
+        others = counted(low, "living node") if low else "no living node"
+        sentences = [f"At that time, {others} had less than {100 * _LOW:g} % left."]
+        moves = np.array([not kind.stands for kind in network.scenario.fleet.each])
+        if (chargers := self._history.tracks.get("chargers")) and moves.any():
             seconds = (np.minimum(chargers.values["until"], died) - chargers.times).clip(min=0)
+            seconds *= np.repeat(moves, np.diff(chargers.starts))
             shares = np.bincount(chargers.values["activity"].astype(int), seconds) / seconds.sum()
             parts = [
                 f"{100 * share:.1f} % {activity}"
                 for activity, share in zip(ACTIVITIES, shares, strict=False)
                 if share >= 0.0005
             ]
-            whose = "charger's" if len(chargers.starts) == 2 else "chargers'"
+            whose = ("" if moves.all() else "moving ") + ("charger's" if moves.sum() == 1 else "chargers'")
             sentences.append(f"Until then, the {whose} time was {listed(parts)}.")
         return sentences
 
@@ -184,8 +192,11 @@ class Stories:
 
     @cached_property
     def _parks(self) -> bool:
-        """Whether the chargers charge from the stops, and do not go to the nodes themselves."""
-        return bool(self._history.stops) and self._run._options.get("service") != "members"
+        """Whether all chargers charge from the stops with one range, and do not go to the nodes."""
+        kinds = self._network.scenario.fleet.kinds
+        is_alike = len({(kind.stands, kind.is_placed, kind.transfer_model().range) for kind in kinds}) == 1
+        uses_stops = bool(self._history.stops) and is_alike and (kinds[0].is_placed or not kinds[0].stands)
+        return uses_stops and self._run._options.get("service") != "members"
 
     @cached_property
     def _unreached(self) -> Floats:

@@ -1,5 +1,6 @@
 """What `wrsn trace` prints: the chargers' decisions, or the story of one node."""
 
+import shlex
 import textwrap
 from collections.abc import Iterator
 
@@ -48,7 +49,7 @@ def print_decisions(run: Run, decisions: pd.DataFrame) -> None:
 
 def print_story(run: Run, node: int, chargings: pd.DataFrame) -> None:
     if len(chargings):
-        print(_CHARGING.format("Charged at", "For", "Sent", "Before", "After"))
+        print(_CHARGING.format("Charged at", "For", "Offered", "Before", "After"))
     clock = clock_of(run)
     for row in _with_gaps_marked(chargings):
         energies = (_text(joules, "J") for joules in (row.sent_j, row.before_j, row.after_j))
@@ -69,7 +70,7 @@ def print_end(run: Run) -> None:
     else:
         text += f" The lifetime ended at {clock.text(summary['lifetime_s'], 5)}."
     if (node := summary["first_dead_node"]) is not None:
-        text += f" Node {node} died first: `--node {node}` tells why."
+        text += f" Node {node} died first: `--node {shlex.quote(node)}` tells why."
     print(printable(text))
 
 

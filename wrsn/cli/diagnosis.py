@@ -200,13 +200,18 @@ def _pace(network: Network) -> Iterator[str]:
         filling = usable / min(peak, kind.power or peak)
         meters = network.scenario.travel_of(kind).lengths(network.positions.mean(axis=0), network.positions)
         drive = float(meters.mean()) / kind.speed
-        share = drive / (drive + filling)
-        advice = "So the speed and the order of visits matter here."
+        spare = kind.capacity - 2 * float(meters.mean()) * kind.move_cost
+        refills = filling * ((kind.power or peak) + kind.hover) / max(spare, 1e-9)  # for each battery
+        share = 1 - filling / (filling + drive * (1 + 2 * refills))
+        advice = ""
         if share < _LITTLE_DRIVING:
-            advice = "So the speed will hardly matter: sweep the traffic or the received power instead."
+            advice = " So the speed will hardly matter for charging. Sweep the traffic or the received power."
+        elif share > 10 * _LITTLE_DRIVING:
+            advice = " So the speed and the order of visits matter here."
         yield (
             f"Filling an empty battery takes {_span(filling)}, and a typical drive {_span(drive)}. A charger"
-            f" that fills one battery after another spends {100 * share:.2g} % of its time driving. {advice}"
+            f" that fills one battery after another spends {100 * share:.2g} % of its time driving, with its"
+            f" trips to the depot.{advice}"
         )
 
 

@@ -90,7 +90,7 @@ def _print_ranking(results: Results, column: str, labels: Mapping[str, str]) -> 
         # A strategy that the sweep does not touch would give every point the same rank.
         moving = table.merit.loc[:, table.means.nunique() > 1]
         order = moving.max(axis=1).sort_values(ascending=False, kind="stable").index
-    print_prose([f"{table.title(locale)}{', from the best sweep point down' * table.ranks}."])
+    print_prose([f"{table.title(locale)}.{' The rows are sorted by their best value.' * table.ranks}"])
     header = [*map(key_name, results.swept), *(labels.get(name, name) for name in cells.columns)]
     rows = [
         [*(value_text(manifest, *pair) for pair in results.points[row].values.items()), *cells.loc[row]]
@@ -105,7 +105,7 @@ def _print_ranking(results: Results, column: str, labels: Mapping[str, str]) -> 
     if table.ranks and any(key.startswith("strateg") for key in results.swept):
         print_prose(
             [
-                "Note: The best of many settings has also been lucky on these seeds. To choose keys for a"
+                "Note: The best of many settings may owe part of its lead to chance. To choose keys for a"
                 " paper, use `wrsn tune`, which has seeds of its own and treats all strategies alike."
             ]
         )

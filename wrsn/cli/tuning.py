@@ -80,8 +80,8 @@ def _print_outcome(found: Tuning) -> None:
     notes = list(found.notes)
     if found.gains["kind"].notna().any():
         notes.append(
-            "The run-off also chose these keys, so its gains are a little high. Report the results of"
-            f" {TUNED}, whose networks tuning has not seen."
+            "These gains may be too high, because the same runs chose the keys. Report the results of"
+            f" {TUNED}, which has other seeds."
         )
     print_prose(f"Note: {note}" for note in notes)
 

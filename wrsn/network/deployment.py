@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -227,7 +228,8 @@ def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[
             return positions, links
 
     if draws == 1:
-        raise _disconnected(scenario, positions, sinks, links, "the network is disconnected")
+        whose = f" of {Path(network.nodes.file).name}" if network.nodes.file else ""
+        raise _disconnected(scenario, positions, sinks, links, f"the network{whose} is disconnected")
     reach, needed = network.radio.range, rounded_up(connecting_range(positions, sinks, links))
     cause = f"none of {draws} layouts drawn for seed {seed} is connected at a range of {reach:g} m"
     remedy = f"Raise the range (the last layout needs {needed} m), add nodes, shrink the field{_OR_ALLOW}"

@@ -92,7 +92,7 @@ def test_a_censored_lifetime_keeps_one_limit_and_gets_the_sign_test():
 def test_the_verdict_gives_the_leader_its_margin_and_who_is_close():
     samples = point(a=BASE, b=BASE - 30 + NOISE, c=BASE - 29.9 - NOISE)
     assert said(samples) == (
-        f"On dead nodes, b has 30 against 60 for a (50 % lower)."
+        f"On dead nodes, b has the best mean: 30 against 60 for a (50 % lower)."
         f" It is not significantly better than c {TEST}."
     )
     assert said(samples, column="requests_served") == (
@@ -119,8 +119,8 @@ def test_the_verdict_claims_no_more_than_the_seeds_show(values, words):
 def test_the_verdict_of_a_sweep_counts_its_points():
     clear, unsure = point(a=BASE, b=BASE - 30 + NOISE), point(a=BASE, b=BASE - 6 + 20 * NOISE)
     assert said(clear, unsure) == (
-        "On dead nodes, b has the best mean at 1 of the 2 sweep points. At 1 point, no strategy is clearly"
-        " best. b has 30 against 60 for a at a point."
+        "On dead nodes, b has the best mean at 1 of the 2 sweep points. At 1 point, the best is not clearly"
+        " ahead of any other. b is ahead at a point, where it has 30 against 60 for a."
     )
     mixed = said(clear, clear, point(a=BASE, b=BASE + 9), point(a=BASE, b=BASE))
     assert mixed.startswith("On dead nodes, b has the best mean at 2 of the 4 sweep points and a at 1. At 1 ")

@@ -85,9 +85,24 @@ def test_strategies_that_outlive_the_horizon_are_never_called_a_tie():
 def test_a_sweep_counts_the_points_and_gives_the_largest_and_the_smallest_lead():
     double, triple = (point(a=BASE, b=BASE * gain * [1, 1.05, 1 / 1.05, 1]) for gain in (2, 3))
     assert verdict([double, triple, point(a=BASE, b=BASE)]) == (
-        "b has the longest mean lifetime at 2 of the 3 sweep points. At 1 point, no strategy is clearly best."
-        " b lives 3.00 times as long as a at point 1, and 2.00 times as long as a at point 0."
+        "b has the longest mean lifetime at 2 of the 3 sweep points. At 1 point, the best is not clearly"
+        " ahead of any other. b is furthest ahead of a at point 1, where it lives 3.00 times as long as a."
+        " Its smallest clear lead is at point 0, where it lives 2.00 times as long as a."
     )
+
+
+def test_a_tie_is_no_win_for_the_strategy_that_is_listed_first():
+    tie = point(none=BASE, a=BASE * 2, b=BASE * 2)
+    said = verdict([tie, tie, point(none=BASE, a=BASE * 2, b=BASE * 3)])
+    assert said.startswith("b has the longest mean lifetime, alone or in a tie, at all 3 sweep points.")
+    assert said.endswith("It ties on every seed with a at 2 of its 3 points.")
+
+
+def test_having_no_charger_is_not_the_best_way_to_save_driving():
+    samples = point(none=BASE * 0, a=BASE, b=BASE * 2)
+    for sample in samples:
+        sample.columns["ended_s"] = np.full(len(BASE), 100)
+    assert "a does best" in Verdict("travel_m", BUILT_IN_METRICS["travel_m"]).of([samples])
 
 
 @pytest.mark.parametrize("evidence", [{"none": BASE}, {"uncharged": BASE}])

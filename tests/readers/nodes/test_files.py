@@ -96,7 +96,7 @@ def test_the_reading_says_what_became_of_each_column(read):
         "id: 'ID'",
         "x: 'x', in m (no unit is stated)",
         "y: 'Y (km)', in km",
-        "ignored: 'name', 'x_error'",
+        "ignored: 'name', 'x_error' (unless a strategy's features or a plug-in use them)",
     )
 
 

@@ -114,7 +114,7 @@ def test_a_click_on_a_node_and_on_a_charger(show, page, tmp_path):
     assert page.locator("td").all_inner_texts() == ["1.6667 min", "25 s", "125 J", "900 J to 1 kJ"]
     click_at(page, 40, 0)
     assert page.inner_text(".now") == "At 0.6667 min it is driving at (40.0, 0.0) m."
-    assert page.inner_text(".present td:last-child") == "Drive to (100.0, 0.0) m. It arrived."
+    assert page.inner_text(".present td:last-child") == "Drive to (100.0, 0.0) m. The charger arrived."
 
 
 def test_the_field_zooms_and_pans(show, page, tmp_path):
@@ -186,6 +186,16 @@ def test_a_window_says_so_and_is_exact(show, page, tmp_path):
     assert joules_shown(page) == [940]
     go_to(page, 1000)
     assert joules_shown(page) == [825]
+    assert page.locator("td").all_inner_texts() == ["≤ 1.8333 min", "≥ 15 s", "≥ 75 J", "940 J to 1 kJ"]
+    page.click(".outcome button")
+    assert time_of(page) == 300 and "outside this page" in page.inner_text(".outcome")
+
+
+def test_next_death_visits_each_of_the_nodes_that_die_together(show, page, tmp_path):
+    show(traced(by_hand(tmp_path, {"x": [9, 20], "y": [0, 0], "drain": [1, 1]}), Script([])))
+    for node in "010":
+        page.keyboard.press("d")
+        assert page.input_value("#find") == node
 
 
 def test_names_stay_text(show, page, tmp_path):

@@ -47,7 +47,7 @@ def test_times_outside_the_run_are_refused(tmp_path, start, end):
 
 
 def test_a_run_that_is_too_large_is_cut_to_the_time_before_its_first_death(monkeypatch):
-    run = wrsn.simulate(small({"network.traffic.scale": 2}), "fcm", trace=True)
+    run = wrsn.simulate(small({"network.traffic.scale": 4}), "fcm", trace=True)
     assert window.window_of([run], None, None) == (0, 6000, "")
     monkeypatch.setattr(window, "MOST_ENTRIES", 200)
     start, end, notice = window.window_of([run], None, None)

@@ -152,9 +152,9 @@ def explore(
     ] = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The page.")] = Path("explore.html"),
     start: Annotated[
-        str | None, typer.Option("--from", metavar="TIME", help="Hold the run from such as '3 d' on.")
+        str | None, typer.Option("--from", metavar="TIME", help="The first time to show, such as '3 d'.")
     ] = None,
-    end: Annotated[str | None, typer.Option("--to", metavar="TIME", help="Hold it up to this time.")] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="TIME", help="The last time to show.")] = None,
     changes: Changes = None,
     plugins: PluginFiles = None,
 ) -> None:

@@ -16,10 +16,12 @@ if TYPE_CHECKING:
 HARDLY_BETTER = 1.1  # times the lifetime with no charger
 FEW_SERVED = 0.5  # of the requests: below this, a mean wait leaves out more of them than it covers
 WAITS = ("mean_wait_s", "mean_wait_to_end_s")
-_OF_SURVIVAL = (
+OF_SURVIVAL = (
     LIFETIME, "dead_nodes", "alive_share", "never_died_share", "deaths", "downtime_s", "half_dead_s",
     "last_death_s",
 )  # fmt: skip
+# What chargers spend. Having no charger is not the best way to save it.
+CHARGERS_COSTS = ("travel_m", "depot_trips", "travel_j", "hover_j", "overflow_j", "lost_j")
 
 
 def caveats(column: str, info: MetricInfo, runs: "pd.DataFrame", swept: list[str]) -> list[str]:
@@ -33,7 +35,7 @@ def caveats(column: str, info: MetricInfo, runs: "pd.DataFrame", swept: list[str
         found.append(_few_served(column, runs, swept))
     if column == "deaths":
         found.append(_revivals(runs))
-    if column in _OF_SURVIVAL:
+    if column in OF_SURVIVAL:
         found.append(_cut_off(column, runs))
     return [note for note in found if note]
 

@@ -15,7 +15,7 @@ from wrsn.simulation.recording.catalog import DATA_COST, MetricInfo
 
 _SAMPLED = (
     "first_death_s", "uncharged_s", "reach_share", "bound_share", "ended_s", "requests", "requests_served",
-    *DATA_COST,
+    "deaths", *DATA_COST,
 )  # fmt: skip
 # These times can be infinite, and a mean of the finite ones alone would be too early.
 _MAY_NEVER_COME = ("uncharged_s", "bound_s")

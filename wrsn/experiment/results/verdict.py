@@ -5,7 +5,7 @@ docs/statistics.md gives the rules.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import isnan
@@ -16,7 +16,7 @@ import numpy as np
 from wrsn.analysis.statistics import contrast, holm, paired_ratio
 from wrsn.common.scales import PERCENT, number, scale_of
 from wrsn.common.wording import counted, in_sentence, listed
-from wrsn.experiment.results.caveats import FEW_SERVED, WAITS
+from wrsn.experiment.results.caveats import CHARGERS_COSTS, FEW_SERVED, WAITS
 from wrsn.experiment.results.sample import Sample, baseline_of
 from wrsn.experiment.storage.manifest import SweepPoint, shared_round
 from wrsn.simulation.recording.catalog import LIFETIME, MetricInfo
@@ -65,7 +65,7 @@ class Verdict:
 
     def of(self, points: list[list[Sample]]) -> str:
         """The answer in a few sentences, from the samples of every sweep point."""
-        valued = [self._best_first(samples) for samples in points if any(each.seeds for each in samples)]
+        valued = self._best_first([rivals for samples in points if (rivals := self._rivals(samples))])
         if not valued:
             return "No run has finished." if self._is_lifetime else f"No run has a value for {self._subject}."
         if all(len(samples) == 1 for samples in valued):
@@ -87,13 +87,27 @@ class Verdict:
 
     # Who is ahead
 
-    def _best_first(self, samples: list[Sample]) -> list[Sample]:
+    def _rivals(self, samples: list[Sample]) -> list[Sample]:
+        valued = [sample for sample in samples if sample.seeds]
+        charging = [sample for sample in valued if sample.entry.charges]
+        return charging if charging and self._column in CHARGERS_COSTS else valued
+
+    def _best_first(self, points: list[list[Sample]]) -> list[list[Sample]]:
+        """Each point's samples from the best on.
+
+        In a tie, the one that is best at more points comes first.
+        """
+
         def badness(sample: Sample) -> float:
             if self._is_lifetime:
                 return -float(np.log(np.maximum(sample.values, 1e-9)).mean().round(9))
             return float(sample.values.mean()) * (1 if self._info.better == "lower" else -1)
 
-        return sorted((sample for sample in samples if sample.seeds), key=badness)
+        wins = Counter[str]()
+        for samples in points:
+            least = min(map(badness, samples))
+            wins.update(sample.entry.name for sample in samples if badness(sample) == least)
+        return [sorted(each, key=lambda one: (badness(one), -wins[one.entry.name])) for each in points]
 
     def _obstacle(self, samples: list[Sample]) -> str:
         """Why the means of one sweep point do not show who does best, or "" if they do."""
@@ -169,7 +183,7 @@ class Verdict:
         else:
             rivals = [rival] if any(level.values()) else [rival, ranking.behind[0]]
             leads = ", and ".join(dict.fromkeys(self._lead(best, other, in_full=True) for other in rivals))
-            verb = "lives" if self._is_lifetime else "has"
+            verb = "lives" if self._is_lifetime else "has the best mean:"
             sentences.append(
                 f"{self._subject_of(name)} {verb if any(level.values()) else f'{self._wins}:'} {leads}"
             )
@@ -181,28 +195,43 @@ class Verdict:
             return [f"{self._no_winner} at any of the {total} sweep points"]
         (leader, count), *others = Counter(self._name(each.best) for each in decided).most_common()
         points = f"{count} of the {total}" if count < total else "both" if total == 2 else f"all {total}"
+        led = [each for each in decided if self._name(each.best) == leader]
         best = "has the longest mean lifetime" if self._is_lifetime else "has the best mean"
+        best += ", alone or in a tie," if any(each.level["tie"] for each in led) else ""
         places = [f"{self._subject_of(leader)} {best} at {points} sweep points"]
         places += [f"{name} at {times}" for name, times in others]
         sentences = [listed(places)]
         if undecided := len(rankings) - len(decided):
-            sentences.append(f"At {counted(undecided, 'point')}, no strategy is clearly best")
+            sentences.append(f"At {counted(undecided, 'point')}, the best is not clearly ahead of any other")
 
-        led = [each for each in decided if self._name(each.best) == leader]
         rival = Counter(self._name(each.rival) for each in led if each.rival).most_common(1)[0][0]
         pairs = [(each.best, one) for each in led for one in each.behind if self._name(one) == rival]
         pairs.sort(key=lambda pair: -self._size_of_lead(*pair))
-        ends = [f"{self._lead(*pair)} at {self._where(pair[0].point)}" for pair in (pairs[0], pairs[-1])]
         verb = "lives" if self._is_lifetime else "has"
+        largest, smallest = (
+            f"at {self._where(pair[0].point)}, where it {verb} {self._lead(*pair)}"
+            for pair in (pairs[0], pairs[-1])
+        )
         subject = re.sub("^the ", "The ", self._subject_of(leader))
-        sentences.append(f"{subject} {verb} {', and '.join(dict.fromkeys(ends))}")
+        if len(pairs) == 1:
+            sentences.append(f"{subject} is ahead {largest}")
+        else:
+            sentences += [
+                f"{subject} is furthest ahead of {rival} {largest}",
+                f"Its smallest clear lead is {smallest}",
+            ]
 
         level = dict[str, str]()
         for why in led[0].level:
-            times = Counter(self._name(one) for each in led for one in each.level[why])
-            at = [f"{name} at {count} of those {counted(len(led), 'point')}" for name, count in times.items()]
-            at = [f"{name} there" for name in times] if len(led) == 1 else at
-            level |= {why: (", nor than " if why == "unsure" else ", and ").join(at)} if at else {}
+            names = defaultdict[int, list[str]](list)
+            for name, times in Counter(self._name(one) for each in led for one in each.level[why]).items():
+                names[times].append(name)
+            word, points = "or" if why == "unsure" else "and", counted(len(led), "point")
+            at = [f"{listed(names[times], word)} at {times}" for times in sorted(names, reverse=True)]
+            if at and len(led) == 1:
+                level[why] = f"{listed(names[1], word)} there"
+            elif at:
+                level[why] = f", {word} ".join([f"{at[0]} of its {points}", *at[1:]])
         return sentences + self._level(level)
 
     def _level(self, names: Mapping[str, str]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from wrsn.common.language import Locale
 from wrsn.common.scales import Scale, at_least
+from wrsn.experiment.results.caveats import CHARGERS_COSTS
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.results.tables import aligned_numbers
 from wrsn.simulation.recording.catalog import LIFETIME, MetricInfo
@@ -24,6 +25,7 @@ class WideTable:
     censored: "pd.DataFrame"  # whether a mean is only a lower limit
     is_geometric: bool
     ranks: bool  # whether a better mean is a better strategy
+    unranked: list[str]  # the strategies with no charger, where the metric is what chargers spend
 
     @classmethod
     def of(cls, column: str, info: MetricInfo, points: list[list[Sample]], ends_differ: bool) -> Self:
@@ -38,12 +40,14 @@ class WideTable:
 
         means = pd.DataFrame([{one.entry.name: mean(one) for one in point} for point in points])
         censored = pd.DataFrame([{one.entry.name: one.censored.any() for one in point} for point in points])
-        return cls(info, means, censored, geometric, info.better is not None and not ends_differ)
+        unranked = [one.entry.name for one in points[0] if column in CHARGERS_COSTS and not one.entry.charges]
+        return cls(info, means, censored, geometric, info.better is not None and not ends_differ, unranked)
 
     @property
     def merit(self) -> "pd.DataFrame":
-        """The means, with their signs turned where lower is better."""
-        return -self.means if self.info.better == "lower" else self.means
+        """The means, with their signs turned where lower is better. Those that are not ranked are NaN."""
+        means = self.means.assign(**dict.fromkeys(self.unranked, np.nan))
+        return -means if self.info.better == "lower" else means
 
     def scale(self, locale: Locale) -> Scale:
         return locale.scale(self.means.stack().dropna(), self.info.unit)

@@ -55,6 +55,18 @@ class Tuned:
         """Whether most runs ended before the event, so that the trials cannot be ranked."""
         return bool(np.concatenate([trial.search.censored for trial in self.trials]).mean() > 0.5)
 
+    @property
+    def defaults_outside(self) -> list[str]:
+        """The keys whose defaults lie outside a range that the scenario gives."""
+
+        def holds(key: str, span: Range) -> bool:
+            default, *tried = (value_of(trial.strategy, key) for trial in self.trials)
+            if span.choices:
+                return default in (*tried, *span.choices)
+            return isinstance(default, int | float) and span.low <= default <= span.high
+
+        return [key for key, span in self.ranges.items() if span.is_given and not holds(key, span)]
+
 
 @dataclass(frozen=True)
 class Tuning:
@@ -107,9 +119,11 @@ def conclude(
     result = scenario.with_changes({"name": f"{scenario.name}-tuned", "strategies": strategies})
     (point,) = make_plan(result.with_changes({"sweep": {}, "report": {}}), plugins).manifest.points
     ranked = [entry for entry in point.entries if entry.name in tuned and not tuned[entry.name].is_censored]
-    seen = _has_no_other_networks(scenario)
+    same_layouts, seen = _what_seeds_share(scenario)
     digests = {entry.name: setting_digest(point, entry) for entry in ranked}
     record = budget.model_dump() | {"on_reported_networks": seen, "strategies": digests}
+    record["on_reported_layouts"] = same_layouts
+    record["censored"] = [name for name, own in tuned.items() if own.is_censored]
     return Tuning(
         campaign.folder,
         result.with_changes({"tuned": record}),
@@ -119,19 +133,20 @@ def conclude(
         {name: own.ranges for name, own in tuned.items()},
         _trials_table(metric, tuned),
         pd.DataFrame([_gain(metric, name, own, seen) for name, own in tuned.items()]),
-        list(_notes(campaign, tuned, budget, seen)),
+        list(_notes(campaign, tuned, TuningRecord(**record))),
     )
 
 
-def _has_no_other_networks(scenario: Scenario) -> bool:
-    """Whether tuning meets the very networks that the scenario reports on, whatever the seed."""
-    drawn = []
+def _what_seeds_share(scenario: Scenario) -> tuple[bool, bool]:
+    """Whether tuning meets the layouts that the scenario reports on, and whether the very networks."""
+    layouts, drawn = [], []
     for seed in (SEED_LIMIT, SEED_LIMIT + len(scenario.replicates)):
         network = deploy(scenario, seed)
         harvest = network.harvest.factors if network.harvest else np.empty(0)
-        parts = network.positions.ravel(), network.initial, network.capacity, network.drain, harvest
-        drawn.append(np.concatenate(parts))
-    return np.array_equal(drawn[0], drawn[1]) and scenario.network.traffic.hot_spots is None
+        layouts.append(network.positions)
+        drawn.append(np.concatenate([network.initial, network.capacity, network.drain, harvest]))
+    same_layouts, is_steady = np.array_equal(*layouts), scenario.network.traffic.hot_spots is None
+    return same_layouts, same_layouts and is_steady and np.array_equal(*drawn)
 
 
 def _mean(metric: str, sample: Sample | None) -> float:
@@ -185,22 +200,29 @@ def _gain(metric: str, name: str, tuned: Tuned, seen: bool) -> dict[str, Any]:
     return row | {column: gain, "low": low, "high": high, "kind": kind or None, "note": note or None}
 
 
-def _notes(campaign: Campaign, tuned: Mapping[str, Tuned], budget: TuningRecord, seen: bool) -> Iterator[str]:
+def _notes(campaign: Campaign, tuned: Mapping[str, Tuned], budget: TuningRecord) -> Iterator[str]:
     scenario = campaign.plan.scenario
-    if censored := [name for name, own in tuned.items() if own.is_censored]:
+    if budget.censored:
         yield (
-            f"Most runs of {listed(censored)} reached the horizon first, so the trials cannot be ranked and"
-            " the defaults stay. Lengthen the horizon or raise the traffic, and tune again."
+            f"Most runs of {listed(budget.censored)} reached the horizon first, so the trials cannot be"
+            " ranked and the defaults stay. Lengthen the horizon or raise the traffic, and tune again."
         )
-    if seen:
+    if budget.on_reported_networks:
         yield (
             "Other seeds give no other networks here, so the keys were tuned on the very networks that the"
             " scenario reports on. No gain is claimed. To test the keys, run them on other node files."
         )
+    elif budget.on_reported_layouts:
+        yield (
+            "All seeds give the same layout here, and differ only in values such as the initial energy. So"
+            " the keys may suit only these positions. To test the keys, run them on other layouts."
+        )
     for name, own in tuned.items():
+        if (outside := own.defaults_outside) and own.chosen.number:
+            yield f"The defaults of {name} are outside the range of {listed(outside)}, so they cannot win."
         if failed := sum(len(trial.search.seeds) < budget.networks for trial in own.trials):
             yield f"{counted(failed, 'trial')} of {name} failed or had no value, and could not be chosen."
     if untuned := [one.name for one in campaign.plan.strategies[0] if one.charges and one.name not in tuned]:
-        yield f"There was no key to tune for {listed(untuned)}. Name some under `tune` to treat all alike."
+        yield f"There was no key to tune for {listed(untuned)}. To treat all alike, list keys under `tune`."
     if scenario.sweep:
         yield "The keys were tuned for the scenario as it is written, and not for each sweep point."

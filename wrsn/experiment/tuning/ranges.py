@@ -1,7 +1,7 @@
 """Which keys of a strategy are tuned, in which ranges, and the values that its trials give them."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,6 +35,7 @@ class Range:
     unit: str = ""
     above: str | None = None  # a key that this one must exceed
     choices: tuple[Any, ...] = ()
+    is_given: bool = False  # by the scenario's `tune`, so that no value outside it may be chosen
 
     def at(self, share: float) -> Any:
         """The value at this share of the range, from 0 to 1, as a scenario would give it."""
@@ -123,7 +124,7 @@ def _given_range(scenario: Scenario, key: str, usual: Range | None, default: Any
         limits = values
     are_limits = len(limits) == 2 and all(type(one) in (int, float) and math.isfinite(one) for one in limits)
     if "choices" in form or not (are_limits or "range" in form):
-        return Range(choices=tuple(values))
+        return Range(choices=tuple(values), is_given=True)
     if not are_limits or limits[0] >= limits[1]:
         raise refusal("these are not two limits", "Give two numbers, the lower one first.")
     low, high = limits
@@ -131,7 +132,7 @@ def _given_range(scenario: Scenario, key: str, usual: Range | None, default: Any
     if scale not in ("log", "linear") or (scale == "log" and low <= 0):
         raise refusal(f"the scale cannot be {scale!r}", "Use linear, or log with limits above 0.")
     whole = type(low) is type(high) is int and not isinstance(default, float)
-    return Range(low, high, scale == "log", whole, UNITS[top], usual.above if usual else None)
+    return Range(low, high, scale == "log", whole, UNITS[top], usual.above if usual else None, is_given=True)
 
 
 def value_of(strategy: Strategy, key: str) -> Any:
@@ -158,17 +159,34 @@ def with_values(strategy: Strategy, values: Mapping[str, Any]) -> dict[str, Any]
     return keys
 
 
+def _defaults(strategy: Strategy, ranges: Mapping[str, Range]) -> dict[str, Any]:
+    """The tuned keys as they are without tuning.
+
+    A plug-in's own defaults are written out, since it could otherwise inherit another strategy's tuned ones.
+    """
+    written = strategy.written()
+    keys = {top: written.get(top, {}) for top in (key.partition(".")[0] for key in ranges)}
+    for key in ranges:
+        top, _, name = key.partition(".")
+        if top == "parameters" and isinstance(value := value_of(strategy, key), int | float | str | None):
+            keys[top][name] = value
+        elif UNITS[top] == "s" and isinstance(seconds := keys[top], float) and seconds % 3600 == 0:
+            keys[top] = f"{seconds / 3600:.0f} h"
+    return keys
+
+
 def trials_of(
-    scenario: Scenario, strategy: Strategy, ranges: Mapping[str, Range], count: int, registry: Registry
+    settings: Sequence[tuple[Scenario, Strategy]], ranges: Mapping[str, Range], count: int, registry: Registry
 ) -> list[dict[str, Any]]:
     """The tuned keys of each trial: first the defaults, and then the points of a Sobol sequence.
 
-    A point that the strategy refuses is passed over. A larger `count` only adds trials at the end.
+    `settings` has the strategy in the scenario as it is written, and then at each sweep point. Values that it
+    refuses in any of them are passed over. A larger `count` only adds trials at the end.
     """
     from scipy.stats import qmc
 
-    written, tops = strategy.written(), dict.fromkeys(key.partition(".")[0] for key in ranges)
-    trials, refusal = [{top: written[top] for top in tops}], None
+    scenario, strategy = settings[0]
+    written, trials, refusal = strategy.written(), [_defaults(strategy, ranges)], None
     points = qmc.Sobol(len(ranges), seed=0).random_base2(math.ceil(math.log2(count * _DRAWS_FOR_A_TRIAL)))
     for point in points.tolist():
         if len(trials) == count:
@@ -181,7 +199,9 @@ def trials_of(
             values[key] = span.at(share)
         keys = with_values(strategy, values)
         try:
-            resolve(scenario.model_copy(update={"strategies": {"trial": written | keys}}), "trial", registry)
+            for setting, own in settings:
+                strategies = {"trial": own.written() | keys}
+                resolve(setting.model_copy(update={"strategies": strategies}), "trial", registry)
         except InputError as error:
             refusal = error.problems[0]
         else:

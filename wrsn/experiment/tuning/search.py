@@ -2,7 +2,7 @@
 
 1. Trials. Its defaults and the points of a Sobol sequence are each run on the same few networks.
 2. A run-off. The best few and the defaults are run on four times as many other networks, since the best of
-   many trials on few networks has also been lucky.
+   many trials on few networks may owe its lead to chance.
 3. The best in the run-off is chosen. In a tie, the defaults stay.
 
 The networks come from seeds that no scenario can list. Runs go through a campaign's own workers and store.
@@ -23,14 +23,16 @@ from wrsn.experiment.outputs import claim
 from wrsn.experiment.planning.missing_work import MissingWork
 from wrsn.experiment.planning.plan import Plan, make_plan
 from wrsn.experiment.plugins.discovery import Plugins
+from wrsn.experiment.results.caveats import OF_SURVIVAL
 from wrsn.experiment.results.runs_table import RunsTable
 from wrsn.experiment.results.sample import Sample
 from wrsn.experiment.storage.store import Store, open_store
 from wrsn.experiment.tuning.outcome import Trial, Tuned, Tuning, conclude
 from wrsn.experiment.tuning.ranges import ranges_of_all, trials_of
+from wrsn.scenario import Scenario
 from wrsn.scenario.sections.tuning import TuningRecord
-from wrsn.simulation.recording.catalog import BOUND_METRICS, LIFETIME
-from wrsn.strategies import resolve_all
+from wrsn.simulation.recording.catalog import BOUND_METRICS, BUILT_IN_METRICS, LIFETIME
+from wrsn.strategies import Strategy, resolve_all
 
 TRIALS, NETWORKS = 40, 6
 _MOST_RUNS = 100_000
@@ -58,6 +60,9 @@ class Search:
         self._metric = scenario.metrics[0]
         self._info = campaign.plan.manifest.metrics[self._metric]
         self._refuse_unfit_metric()
+        if scenario.tuned:
+            remedy = "Tune the first scenario again, with more --trials. Only the new trials are run."
+            raise InputError(scenario.problem("tuned", "these strategies are tuned already", remedy))
         self.budget = TuningRecord(
             metric=self._metric,
             trials=trials,
@@ -75,7 +80,7 @@ class Search:
             )
             raise InputError(scenario.problem("strategies", "no strategy has a key to tune", remedy))
         self._keys = {
-            name: trials_of(scenario, self._strategies[name], own, trials, plugins.registry)
+            name: trials_of(self._settings(name), own, trials, plugins.registry)
             for name, own in self.ranges.items()
         }
         self._first = self._plan({name: list(range(trials)) for name in self._keys}, _FIRST_SEED, networks)
@@ -89,6 +94,15 @@ class Search:
             tuned = self._trials(store, listener)
             self._run_off(tuned, store, listener)
             yield conclude(self.campaign, self._plugins, self.budget, tuned)
+
+    def _settings(self, name: str) -> list[tuple[Scenario, Strategy]]:
+        """A strategy in the scenario as it is written, and then at each sweep point that changes its keys."""
+        plan, settings = self.campaign.plan, [(self._scenario, self._strategies[name])]
+        for scenario, strategies in zip(plan.scenarios, plan.strategies, strict=True):
+            own = next(one for one in strategies if one.name == name)
+            if all(own.options != other.options for _, other in settings):
+                settings.append((scenario, own))
+        return settings
 
     def _trials(self, store: Store, listener: Listener) -> dict[str, Tuned]:
         samples, strategies = self._samples(self._first, store, listener), iter(self._first.strategies[0])
@@ -114,7 +128,10 @@ class Search:
         for name, trials in finalists.items():
             for trial in trials:
                 trial.runoff = next(samples)
-            scores = [self._score(trial.runoff, self.budget.runoff_networks) for trial in trials]
+            networks, usual = self.budget.runoff_networks, trials[0].runoff
+            scores = [self._score(trial.runoff, networks, usual) for trial in trials]
+            if tuned[name].defaults_outside:
+                scores[0] = math.nan
             tuned[name].chosen = trials[int(np.nan_to_num(scores, nan=-math.inf).argmax())]
 
     def _finalists(self, tuned: Tuned) -> list[Trial]:
@@ -122,15 +139,23 @@ class Search:
         default, *others = tuned.trials
         distinct = {trial.search.entry.key: trial for trial in reversed(others)}
         distinct.pop(default.search.entry.key, None)
-        scores = {
-            trial.number: self._score(trial.search, self.budget.networks) for trial in distinct.values()
-        }
+        networks = self.budget.networks
+        scores = {one.number: self._score(one.search, networks, default.search) for one in distinct.values()}
         best = sorted((-score, number) for number, score in scores.items() if not math.isnan(score))
         return [default, *(tuned.trials[number] for _, number in best[:FINALISTS])]
 
-    def _score(self, sample: Sample | None, networks: int) -> float:
-        """Higher is better. It is NaN if a run failed or has no value."""
+    def _score(self, sample: Sample | None, networks: int, usual: Sample | None = None) -> float:
+        """Higher is better. It is NaN if a run failed or has no value.
+
+        A cost or a wait falls when nodes are left to die. So for such metrics it is also NaN where more nodes
+        die than in the `usual` runs.
+        """
         if sample is None or len(sample.seeds) < networks:
+            return math.nan
+        is_guarded = self._metric in BUILT_IN_METRICS and not (
+            self._metric in OF_SURVIVAL or self._info.event
+        )
+        if is_guarded and usual and sample.columns["deaths"].mean() > usual.columns["deaths"].mean():
             return math.nan
         if self._metric == LIFETIME:
             return round(float(np.log(np.maximum(sample.values, 1e-9)).mean()), 9)

@@ -176,7 +176,7 @@ def _reading(
     if "id" not in found:
         yield "id: the rows, counted from 0"
     if unread:
-        yield f"ignored: {', '.join(map(shown, unread))}"
+        yield f"ignored: {', '.join(map(shown, unread))} (unless a strategy's features or a plug-in use them)"
     if projection is not None:
         center = f"latitude {projection.latitude}, longitude {projection.longitude}"
         yield f"Positions are meters east and north of {center}."

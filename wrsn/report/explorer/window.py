@@ -35,7 +35,7 @@ def window_of(runs: Sequence[Run], start: float | str | None, end: float | str |
     clock = clock_of(runs[0], whole)
     try:
         low, high = (
-            usual if given is None else to_si(given, "duration", None, network.round)
+            usual if given is None else to_si(str(given), "duration", None, network.round)
             for given, usual in ((start, 0.0), (end, whole))
         )
     except ValueError as error:
@@ -62,7 +62,7 @@ def window_of(runs: Sequence[Run], start: float | str | None, end: float | str |
     if low == 0 and high == whole:
         return Window(low, high, "")
     notice = "The run is too large for one page. " if is_cut else ""
-    notice += f"This page holds the time from {clock.text(low, 4)} to {clock.text(high, 4)} exactly."
+    notice += f"This page shows the time from {clock.text(low, 4)} to {clock.text(high, 4)}."
     return Window(
         low,
         high,

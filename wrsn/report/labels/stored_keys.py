@@ -74,5 +74,7 @@ def _world(results: Results, point: SweepPoint) -> dict[str, Any]:
         key = f"network.{part}"
         if _lookup(world, f"{key}.table"):
             named = swept.get(f"{key}.file") or _lookup(swept.get(key), "file")
-            world["network"][part]["file"] = file_name(named or _lookup(results.scenario, f"{key}.file"))
+            if isinstance(named := named or _lookup(results.scenario, f"{key}.file"), list):  # replicates
+                named = [named[seed] for seed in results.seeds]
+            world["network"][part]["file"] = file_name(named)
     return world

@@ -127,7 +127,7 @@ _MARKERS: tuple[Marker, ...] = (*"os^Dv", *"PX*<>pd", _HOURGLASS, _BOW_TIE, _FOU
 def bound_style(name: str, quantity: str = "lifetime", locale: Locale = ENGLISH) -> StrategyStyle:
     """The style of a proven limit, by its name in the results. For the chargers it is a lower one."""
     side = "Lower" if quantity == "chargers" else "Upper"
-    label = ", ".join(map(locale.say, f"{side} {name}".split(", ")))
+    label = ", ".join(map(locale.say, f"{side} {name}".replace("_", "-").split(", ")))
     return StrategyStyle(label, "#444444", _SIX_POINTS, _DASHED)
 
 

@@ -67,11 +67,11 @@ class PaperTable:
         if locale.language == "zh":
             lines.append(r"% For the Chinese, also \usepackage{ctex} and xelatex.")
         caption = rf"\caption{{{latex_text(self.caption, formulas)}}}\label{{{label}}}"
-        continued = locale.say("{table}, continued.", table=rf"{locale.say('Table')}~\ref{{{label}}}")
+        continued = rf"\addtocounter{{table}}{{-1}}\caption{{{locale.say('Continued.')}}}"
         for index, page in enumerate(pages):
             lines += [
                 rf"\begin{{{kind}}}",
-                rf"\caption{{{continued}}}" if index else caption,
+                continued if index else caption,
                 r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
                 rf"\begin{{tabular}}{{@{{}}{self._columns(widths)}@{{}}}}",
                 r"\toprule",

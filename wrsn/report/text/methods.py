@@ -317,7 +317,7 @@ def comparison_sentences(
         design += ", and for a given seed all strategies met the same network"
     sentences.append(design)
     if isinstance(results.scenario["network"]["nodes"].get("file"), list):
-        sentences.append("Each seed used another of the node files")
+        sentences.append("Each seed used a different node file")
     if not compared or seeds == 1:
         return sentences
     baseline = styles[shown.baseline].label

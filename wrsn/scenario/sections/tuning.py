@@ -36,4 +36,6 @@ class TuningRecord(Section):
     finalists: Count
     runoff_networks: Count
     on_reported_networks: StrictBool = False
+    on_reported_layouts: StrictBool = False
+    censored: list[Text] = Field(default=[], description="The strategies whose trials could not be ranked")
     strategies: dict[Text, Text] = Field(description="A digest of each one's keys and setting, when tuned")

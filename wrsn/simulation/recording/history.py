@@ -178,5 +178,8 @@ class Recorder:
         begin = vehicle.since, ACTIVITIES.index(vehicle.activity), vehicle.heading, *vehicle.position
         if entries and entries[-1][: len(begin)] == begin:  # the same activity goes on
             entries.pop()
-        joules = vehicle.capacity - vehicle.used, later.capacity - later.used
+        is_swap = (
+            vehicle.activity == "refilling" and vehicle.refill_time is not None
+        )  # it gains all at its end
+        joules = [one.capacity - one.used for one in (vehicle, vehicle if is_swap else later)]
         entries.append((*begin, joules[0], until, *later.position, joules[1]))

@@ -95,11 +95,15 @@ class Run:
         Returns:
             (k, n) joules, with a column for each row of `nodes`. For one number, (n,).
         """
-        history, seconds = traced(self, "energy_at"), np.asarray(times, dtype=float)
-        if seconds.ndim > 1 or not ((seconds >= 0) & (seconds <= history.end)).all():
+        history, seconds = traced(self, "energy_at"), np.asarray(times)
+        if (
+            seconds.ndim > 1
+            or seconds.dtype.kind not in "iuf"
+            or not ((seconds >= 0) & (seconds <= history.end)).all()
+        ):
             remedy = f"Give a list of seconds from 0 to {history.end!r}, when the run ended."
             raise InputError(Problem("times", "these are not times of the run", remedy))
-        return history.energy_at(seconds.ravel()).reshape(*seconds.shape, -1)
+        return history.energy_at(seconds.ravel()).reshape(*seconds.shape, len(history.capacity))
 
     def explore(
         self,
@@ -121,6 +125,8 @@ class Run:
         """
         from wrsn.report.explorer.page import write_page
 
+        if not isinstance(beside, Run | None):
+            raise InputError(Problem("beside", "this is not a run", "Give what `wrsn.simulate` returns."))
         return write_page([self, *filter(None, [beside])], out, start, end)
 
     @cached_property

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wrsn.models.vehicle import Vehicle
 from wrsn.network import Network
-from wrsn.simulation.recording.words import ENDINGS, asked_in_words
+from wrsn.simulation.recording.words import in_words
 from wrsn.strategies import Action, Until
 from wrsn.strategies.actions import Ending
 
@@ -64,7 +64,6 @@ class Trace:
         if charger not in self._under_way:
             return
         number, asked, action, before = self._under_way.pop(charger)
-        words = asked_in_words(action, self._network, before.since)  # the charger has checked it by now
         self._ended[number] = Decision(
             time_s=before.since,
             charger=charger,
@@ -78,7 +77,7 @@ class Trace:
             travel_m=vehicle.distance - before.distance,
             transmitted_j=vehicle.transmitted - before.transmitted,
             refilled_j=vehicle.refilled - before.refilled,
-            in_words=f"{words} {ENDINGS[str(ended_by)]}".strip(),
+            in_words=in_words(action, str(ended_by), self._network, before.since),
         )
 
     def columns(self) -> dict[str, NDArray[Any]]:

@@ -9,10 +9,10 @@ from wrsn.network import Network
 from wrsn.strategies import Action, Charge, Move, Refill, Until, Wait
 from wrsn.strategies.actions import BeginTour, Upload
 
-ENDINGS = {
-    "arrival": "It arrived.",
+_ENDINGS = {
+    "arrival": "The charger arrived.",
     "full": "The node became full.",
-    "refill": "Its own battery became full.",
+    "refill": "The charger's battery became full.",
     "at_once": "",
     "time": "The time was up.",
     "above": "A node rose to its level.",
@@ -21,9 +21,9 @@ ENDINGS = {
     "traffic_change": "The traffic or the routes changed.",
     "request": "A node asked for charge.",
     "handover": "Another charger left a node.",
-    "node_death": "Its node died.",
-    "low_battery": "It had only enough energy left to get home.",
-    "forced_refill": "It could not have got home, so it went to refill instead.",
+    "node_death": "The node died.",
+    "low_battery": "The charger had only enough energy left to get home.",
+    "forced_refill": "The charger had too little energy, and went to refill instead.",
     "lifetime": "The network's life ended.",
     "horizon": "The run reached its horizon.",
 }
@@ -35,8 +35,16 @@ _EVENTS = {
 }
 
 
-def asked_in_words(action: Action, network: Network, now: float) -> str:
-    """One sentence, such as "Charge node 14 until it is full or 2 h have passed."."""
+def in_words(action: Action, ended_by: str, network: Network, now: float) -> str:
+    """Two sentences, such as "Charge node 14 until it is full or 2 h have passed. The time was up."."""
+    node, until = getattr(action, "node", None), getattr(action, "until", None)
+    levels = (until and until.above) or {}
+    if ended_by == "above" and list(levels) == [node] and levels[node] >= network.capacity[node]:
+        ended_by = "full"
+    return f"{_asked(action, network, now)} {_ENDINGS[ended_by]}".strip()
+
+
+def _asked(action: Action, network: Network, now: float) -> str:
     node = getattr(action, "node", None)
     named = "" if node is None else f"node {network.ids[node]}"
     match action:
@@ -49,7 +57,8 @@ def asked_in_words(action: Action, network: Network, now: float) -> str:
             text = f"Drive to ({x:z.1f}, {y:z.1f}) m{named and f' for {named}'}"
         case Charge():
             text = f"Charge {named or 'the nodes in range'}"
-            if action.heading is not None:
+            kinds = network.scenario.fleet.kinds
+            if action.heading is not None and any(kind.transfer_model().is_directional for kind in kinds):
                 text += f" with the beam at {math.degrees(action.heading) % 360:.0f}°"
             if named and action.until is None:
                 text += " until it is full"
@@ -59,16 +68,25 @@ def asked_in_words(action: Action, network: Network, now: float) -> str:
             text = "Wait"
     if not (ends := list(_conditions(action.until, network, node, now)) if action.until else []):
         return f"{text}."
-    return f"{text} {'until' if isinstance(action, Charge | Wait) else 'unless'} {listed(ends, 'or')}."
+    if not isinstance(action, Charge | Wait):
+        return f"{text}, but stop early if {listed(ends, 'or')}."
+    return (
+        f"{text} until one of these: {'; '.join(ends)}."
+        if len(ends) > 2
+        else f"{text} until {' or '.join(ends)}."
+    )
 
 
 def _conditions(until: Until, network: Network, named: int | None, now: float) -> Iterator[str]:
     yield from _levels(until.above, "rises", network, named)
     yield from _levels(until.below, "falls", network, named)
     if until.time < math.inf:
-        seconds = max(until.time - now, 0)
+        seconds = round(max(until.time - now, 0), 6)
         yield f"{scale_of(seconds, 's').text(seconds)} have passed"
-    yield from (words for name, words in _EVENTS.items() if getattr(until, name))
+    revives = network.scenario.network.battery.revive_at is not None
+    for name, words in _EVENTS.items():
+        if getattr(until, name):
+            yield f"{words} or is revived" if name == "death" and revives else words
 
 
 def _levels(

@@ -1,11 +1,12 @@
 """From a strategy as the scenario writes it to a validated `Strategy`."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from wrsn.common.model import Code, Conflict, Model, Plugin, too_many_events
+from wrsn.common.wording import listed
 from wrsn.errors import InputError, Problem, suggest
 from wrsn.scenario import Scenario
 from wrsn.strategies.config.conflicts import (
@@ -145,7 +146,12 @@ class _Resolution:
         return Strategy(
             self._name,
             {key: values[key] for key in typed},
-            (*(self._problem(*doubt) for doubt in doubts), *ignored, *idle),
+            (
+                *(self._problem(*doubt) for doubt in doubts),
+                *self._not_inherited(preset, typed),
+                *ignored,
+                *idle,
+            ),
             ignored,
             tuple(idle),
             {"from": preset, **typed} if preset else typed,
@@ -160,6 +166,16 @@ class _Resolution:
             {name: registry.features[name] for name in features if name in registry.features},
             "".join(table.digest_of_unread() for table in tables) if reads_columns else "",
         )
+
+    def _not_inherited(self, preset: str | None, used: Collection[str]) -> Iterator[Problem]:
+        """A warning where `from` names a preset to which the scenario gives keys that this strategy lacks."""
+        scenario, name = self._scenario, self._name
+        own = {*written_keys(scenario, name, self._registry), "from"}
+        keys = [key for key in scenario.strategies.get(preset or "", {}) if key in used and key not in own]
+        if keys and self._lineage == [name]:
+            cause = f"'{name}' starts from the preset, and so does not get {listed(keys)} from your {preset}"
+            remedy = f"Give '{name}' a value of its own, or move the key to strategy_defaults."
+            yield scenario.problem(("strategies", name, "from"), cause, remedy)
 
     def _preset(self) -> str | None:
         """The preset that it starts from, directly or by way of the scenario's other strategies."""

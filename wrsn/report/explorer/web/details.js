@@ -18,6 +18,8 @@ export function showDetails(box, run, selection, contents, goTo) {
   return () => {};
 }
 
+const under = (run, { runs }) => (runs.length > 1 ? ` under ${run.label}` : "");
+
 function showNode(box, run, node, contents, goTo) {
   const chargings = run.chargings(node);
   const now = element("p", { className: "now" });
@@ -25,7 +27,7 @@ function showNode(box, run, node, contents, goTo) {
   const table = element("table", {});
   const hint = `Its energy. ${chargings.length ? "In the green times it was charged. " : ""}Click to go to a time.`;
   box.replaceChildren(
-    element("h3", {}, `Node ${run.ids[node]}`),
+    element("h3", {}, `Node ${run.ids[node]}${under(run, contents)}`),
     chart,
     element("p", { className: "hint" }, hint),
     element("ul", { className: "story" }, ...run.stories[node].map((part) => element("li", {}, part))),
@@ -40,8 +42,13 @@ function showNode(box, run, node, contents, goTo) {
   const cells = (row) => {
     const { start, end, joules } = chargings[row];
     const [before, after] = [start, end].map((time) => quantity(run.energy(node, time), "J"));
-    const texts = [quantity(end - start, "s"), quantity(joules, "J"), `${before} to ${after}`];
-    return [clockTime(start, contents.clock), ...texts];
+    const [isCutBefore, isCutAfter] = [start === run.from && start > 0, end === run.to && end < run.end];
+    const sizes = [quantity(end - start, "s"), quantity(joules, "J")];
+    return [
+      `${isCutBefore ? "≤ " : ""}${clockTime(start, contents.clock)}`,
+      ...sizes.map((text) => (isCutBefore || isCutAfter ? `≥ ${text}` : text)),
+      `${before} to ${after}`,
+    ];
   };
   let drawn;
   return (time) => {
@@ -49,7 +56,7 @@ function showNode(box, run, node, contents, goTo) {
     if (drawn?.width !== chart.clientWidth) drawn = drawChart(chart, run, node, chargings, contents);
     drawn.markTime(time);
     const row = lastUpTo(starts, time);
-    const header = ["Charged at", "For", "Sent", "Energy"];
+    const header = ["Charged at", "For", "Offered", "Energy"];
     fillTable(table, header, cells, row, [0, chargings.length], time < chargings[row]?.end);
   };
 }
@@ -59,10 +66,10 @@ function nodeNow(run, node, time, clock) {
   const value = (track, name) => run.value(track, name, node, time);
   const energy = element("b", { className: "energy" }, quantity(run.energy(node, time), "J", 6));
   const sentences = [
-    value("nodes", "alive") ? `It drains ${quantity(value("batteries", "drain"), "W")}.` : "It is dead.",
+    value("nodes", "alive") ? `It uses ${quantity(value("batteries", "drain"), "W")}.` : "It is dead.",
   ];
   if (value("batteries", "received"))
-    sentences.push(`It is sent ${quantity(value("batteries", "received"), "W")}.`);
+    sentences.push(`Chargers send it ${quantity(value("batteries", "received"), "W")}.`);
   if (value("nodes", "asking")) sentences.push("It is asking for charge.");
   if (value("nodes", "head")) sentences.push("It is a cluster head.");
   if (value("nodes", "alive") && value("routes", "next_hop") < 0)
@@ -126,13 +133,14 @@ function drawChart(canvas, run, node, chargings, { start, end, clock }) {
   return { width, markTime };
 }
 
-function showCharger(box, run, number, { clock }) {
+function showCharger(box, run, number, contents) {
+  const { clock } = contents;
   const [now, table, track] = [
     element("p", { className: "now" }),
     element("table", {}),
     run.tracks.decisions,
   ];
-  box.replaceChildren(element("h3", {}, `Charger ${number}`), now, table);
+  box.replaceChildren(element("h3", {}, `Charger ${number}${under(run, contents)}`), now, table);
   const cells = (entry) => {
     const took = quantity(track.until[entry] - track.times[entry], "s");
     return [clockTime(track.times[entry], clock), took, run.texts[track.text[entry]]];

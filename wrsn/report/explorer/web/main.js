@@ -16,7 +16,7 @@ const byId = (id) => document.getElementById(id);
 const contents = await readContents(byId("contents").textContent);
 const camera = new Camera(contents);
 const clock = new Clock(contents, draw);
-const deaths = contents.runs.flatMap((run) => run.deaths).sort((a, b) => a.time - b.time);
+const deaths = contents.runs.flatMap((run) => run.deaths).sort((a, b) => a.time - b.time || a.node - b.node);
 const layers = LAYERS.filter(({ has }) => contents.runs.some(has));
 const panels = contents.runs.map(addPanel);
 let selection = {};
@@ -35,12 +35,14 @@ function addPanel(run) {
       : `Lifetime: ${when(run.lifetime)}. `,
   );
   if (run.firstDead !== null) {
+    const isHeld = contents.start <= run.firstDeath && run.firstDeath <= contents.end;
     const onclick = () => {
-      showDeath({ time: run.firstDeath, node: run.firstDead });
+      showDeath({ time: isHeld ? run.firstDeath : clock.time, node: run.firstDead });
       details.querySelector(".story").scrollIntoView({ block: "nearest" });
     };
     outcome.append(
       element("button", { type: "button", onclick }, `Node ${run.ids[run.firstDead]} dies first`),
+      isHeld ? "" : ` at ${when(run.firstDeath)}, which is outside this page.`,
     );
   }
   followPointer(canvas, run);
@@ -70,6 +72,9 @@ function showLegend() {
 /** Selects a node as {node}, a charger as {charger}, or nothing as {}. */
 function select(thing) {
   selection = thing;
+  if (document.activeElement !== byId("find")) {
+    Object.assign(byId("find"), { value: contents.ids[thing.node] ?? "", ariaInvalid: false });
+  }
   for (const panel of panels) {
     panel.update = showDetails(panel.details, panel.run, selection, contents, (time) => clock.goTo(time));
   }
@@ -82,7 +87,8 @@ function showDeath({ time, node }) {
 }
 
 function nextDeath() {
-  const death = deaths.find(({ time }) => time > clock.time) ?? deaths[0];
+  const shown = deaths.findLastIndex(({ time, node }) => time === clock.time && node === selection.node);
+  const death = (shown < 0 ? deaths.find(({ time }) => time > clock.time) : deaths[shown + 1]) ?? deaths[0];
   if (death) showDeath(death);
 }
 
@@ -125,6 +131,7 @@ function followPointer(canvas, run) {
   });
   canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey && !event.metaKey) return; // the page scrolls. A pinch on a touchpad comes with Ctrl
     event.preventDefault();
     moveCamera(() => camera.zoomBy(event.deltaY < 0 ? 1.15 : 1 / 1.15, placeOf(event)));
   });
@@ -192,7 +199,10 @@ document.addEventListener(
 byId("find").addEventListener("input", ({ target }) => {
   const node = contents.ids.indexOf(target.value.trim());
   target.ariaInvalid = node < 0 && target.value !== "";
-  if (node >= 0) select({ node });
+  select(node < 0 ? {} : { node });
+});
+byId("find").addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" || key === "Escape") target.blur();
 });
 window.addEventListener("resize", () => {
   showLegend();
