@@ -5,6 +5,7 @@ import sys
 
 for name in (
     "engine",
+    "planning",
     "routing",
     "heads",
     "learning",

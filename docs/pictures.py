@@ -120,6 +120,13 @@ PICTURES = {
     ),
     "sparse": Picture(shipped("sparse"), report.lifetime, 3),
     "planner": Picture(shipped("planner"), report.lifetime, 3),
+    "overload": Picture(
+        shipped("overload"),
+        report.alive,
+        3,
+        ["none", "inma", "triage"],
+        changes={"sweep": {}, "horizon": "24 h"},
+    ),
     "fleet": Picture(
         shipped("fleet"),
         report.maps,

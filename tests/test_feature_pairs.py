@@ -60,6 +60,7 @@ FEATURES = {
     "beam": Feature("transfer", charger={"transfer": {**FRIIS, "angle": "80 deg"}}),
     "contact": Feature("transfer", charger={"transfer": CONTACT}),
     "drone": Feature("hover", charger={"hover": 2, "refill": "30 s"}),
+    "one battery": Feature("hover", charger={"refill": "never"}),
     "like sections": Feature("fleet", sections=({}, {})),
     "territories": Feature("fleet", {"fleet": "territory"}, sections=({}, {})),
     "unlike sections": Feature("fleet", sections=({}, {"speed": 5, "depot": [0, 0]}, {})),
@@ -86,6 +87,9 @@ FEATURES = {
     "planner": scheduler(**{"from": "planner", "search_moves": 200}),
     "q-charging": scheduler(**{"from": "q-charging"}),
     "learned": scheduler(**{"from": "learned", "policy": POLICY}),
+    "triage": scheduler(**{"from": "triage", "deadline": HORIZON}),
+    "careful inma": scheduler(**{"from": "inma", "refill_first": True, "skip_doomed": True}),
+    "periodic stops": scheduler(scheduler="periodic-tsp"),
     "tour": scheduler(scheduler="tour", tour_every=250),
     "own scheduler": scheduler(**{"from": "emptiest-first"}),
 }
@@ -94,10 +98,23 @@ PAIRS = [pair for pair in itertools.combinations(FEATURES, 2) if len({FEATURES[n
 # Each feature here is refused beside those that it lists. Every other pair must run.
 NO_TOUR = {name for name, one in FEATURES.items() if one.group == "scheduler"} - {"urgent", "tour"}
 REFUSED = {
-    "aggregating relays": ("buffered collection",),
+    "leach heads": ("fixed drains",),
+    "richest heads": ("fixed drains",),
+    "aggregating relays": ("buffered collection", "fixed drains"),
     "live collection": ("no charger",),
-    "buffered collection": ("unlike sections", *NO_TOUR),
-    "territories": ("no charger", "periodic", "planner", "learned", "own scheduler"),
+    "buffered collection": ("unlike sections", "one battery", *NO_TOUR),
+    "beam": ("periodic stops",),
+    "contact": ("periodic stops",),
+    "one battery": ("planner", "tour"),
+    "territories": (
+        "no charger",
+        "periodic",
+        "periodic stops",
+        "planner",
+        "triage",
+        "learned",
+        "own scheduler",
+    ),
     "unlike sections": ("planned", "tour"),
 }
 

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 import wrsn
 
 # Each exported name with its parameters. Those after a * are given by keyword only.
-OWN_CODE = "plugins schedulers methods routers heads transfers metrics features"
+OWN_CODE = "plugins schedulers methods routers heads transfers metrics features level_rules"
 CAMPAIGN = f"jobs executor report {OWN_CODE}"
 ITERATION = "seed restarts tolerance max_iterations"
 PAIRS = "lifetimes censored base_lifetimes base_censored"
@@ -31,6 +31,8 @@ EXPORTS = {
         "sustain": f"scenario out * find {CAMPAIGN}",
         "tune": f"scenario out * trials networks {CAMPAIGN}",
         "Tuning": None,
+        "Mamdani": "inputs output rules",
+        "tour": "places travel",
         "open_results": "folder",
         "Move": "to node until",
         "Charge": "node until heading",
@@ -111,7 +113,8 @@ ATTRIBUTES = {
     "sweep point": "values",
     "metric": "title unit better",
     "plot": "figure axes data caption save",
-    "view": """now positions energy capacity drain traffic time_to_live alive chargeable harvest next_hop
+    "view": """horizon thresholds evaluate
+        now positions energy capacity drain traffic time_to_live alive chargeable harvest next_hop
         neighbors sinks targets coverage covered floor requests charger chargers position charger_energy
         ended_by others claimed depot speed move_cost hover charger_capacity charger_power refill_power
         peak_power charging_range serves_one refill_time kind fleet is_directional beam_angle best_heading

@@ -60,3 +60,13 @@ def test_adding_a_strategy_changes_no_others_rows(tmp_path):
 
     few, more = rows(["kmeans", "fcm"]), rows(["hcm", "fcm", "edf", "kmeans"])
     assert len(few) == 5 and set(few) < set(more)
+
+
+def test_the_schedulers_from_papers_run_and_save_nodes():
+    scenario = wrsn.load(ROOT / "examples/papers.yaml")
+    plugins = [ROOT / "examples/genetic_tour.py", ROOT / "examples/fuzzy_priority.py"]
+    none, *others = (
+        wrsn.simulate(scenario, name, plugins=plugins).summary["dead_nodes"]
+        for name in ("none", "genetic-tour", "fuzzy-priority")
+    )
+    assert max(others) < 0.75 * none

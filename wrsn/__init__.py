@@ -12,11 +12,14 @@ if TYPE_CHECKING:
     from wrsn.simulation import Run
     from wrsn.simulation.recording.plugin_metrics import Metric
     from wrsn.strategies import Charge, Itinerary, Move, Refill, Until, View, Visit, Wait
+    from wrsn.strategies.mamdani import Mamdani
+    from wrsn.strategies.schedulers.tours import tour
 
 __all__ = [
     "Charge",
     "InputError",
     "Itinerary",
+    "Mamdani",
     "Metric",
     "Move",
     "Refill",
@@ -34,6 +37,7 @@ __all__ = [
     "run",
     "simulate",
     "sustain",
+    "tour",
     "tune",
 ]
 
@@ -47,6 +51,8 @@ _HOMES = {
     "simulation": ("Run",),
     "simulation.recording.plugin_metrics": ("Metric",),
     "strategies": ("Charge", "Itinerary", "Move", "Refill", "Until", "View", "Visit", "Wait"),
+    "strategies.mamdani": ("Mamdani",),
+    "strategies.schedulers.tours": ("tour",),
 }
 
 

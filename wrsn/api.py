@@ -51,6 +51,7 @@ def simulate(
     metrics: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
+    level_rules: Mapping[str, Code] | None = None,
     trace: bool = False,
 ) -> simulation.Run:
     """Simulates one strategy on one network, in this process. It writes no files and ignores a sweep.
@@ -60,8 +61,8 @@ def simulate(
         strategy: the name of a preset or of one of the scenario's strategies. It may also be a scheduler's
             class or factory, or a scheduler itself, which keeps whatever the run leaves in it.
         seed: decides the network; by default the scenario's first.
-        plugins, schedulers, methods, routers, heads, metrics, transfers, features: your own code, as for
-            `run`.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules: your own
+            code, as for `run`.
         trace: whether to keep every decision and every clustering.
 
     Returns:
@@ -80,7 +81,9 @@ def simulate(
         schedulers = {**(schedulers or {}), strategy: factory}
     scenario = as_scenario(scenario)
     seed = scenario.seeds[0] if seed is None else whole_number(seed, "seed", least=0)
-    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features)
+    loaded = load_plugins(
+        plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules
+    )
     scenario = scenario.with_transfers(loaded.registry.transfers)
     resolved = resolve(scenario, strategy, loaded.registry)
     warn_of(resolved.warnings, stacklevel=2)
@@ -102,6 +105,7 @@ def run(
     metrics: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
+    level_rules: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does the runs that `out` does not hold yet, and writes the tables and the report.
@@ -111,8 +115,8 @@ def run(
         out: the folder for results; by default results/NAME.
         jobs: processes to use; by default one for each core. With 1, runs happen in this process.
         executor: any `concurrent.futures.Executor` to use instead. It is not shut down.
-        plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS, HEADS, METRICS, TRANSFERS or
-            FEATURES.
+        plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS, HEADS, METRICS, TRANSFERS,
+            FEATURES or LEVEL_RULES.
         schedulers: your own schedulers' classes or factories, by the names that the scenario uses.
         methods: your own clustering methods, likewise.
         routers: your own routing rules, likewise.
@@ -120,6 +124,7 @@ def run(
         metrics: your own functions of a `Run`, by the names of the columns that they add to runs.csv.
         transfers: your own transfer models, by the names that the scenario uses.
         features: your own features to cluster by, likewise. Each is a function of the nodes.
+        level_rules: your own functions for `ask_level` and `safe_level`, likewise.
         report: whether to write figures/, tables/ and report.html.
 
     Returns:
@@ -138,7 +143,7 @@ def run(
     """
     plan = make_plan(
         as_scenario(scenario),
-        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features),
+        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules),
     )
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
@@ -158,6 +163,7 @@ def sustain(
     metrics: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
+    level_rules: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does what `run` does, and also finds the most traffic or the fewest chargers that outlive the horizon.
@@ -165,8 +171,8 @@ def sustain(
     Args:
         scenario, out, jobs, executor, report: as for `run`.
         find: "traffic" for a factor on the scenario's traffic, or "chargers" for their number.
-        plugins, schedulers, methods, routers, heads, metrics, transfers, features: your own code, as for
-            `run`.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules: your own
+            code, as for `run`.
 
     Returns:
         The results. Their `sustain` table has the answer for each strategy.
@@ -181,7 +187,7 @@ def sustain(
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
     plan = make_plan(
         as_scenario(scenario),
-        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features),
+        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules),
     )
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
@@ -203,6 +209,7 @@ def tune(
     metrics: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
+    level_rules: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Tuning:
     """Searches the best keys of every strategy with the same budget, for the scenario's first metric.
@@ -212,8 +219,8 @@ def tune(
         out: the folder for tuned.yaml and the trials; by default results/NAME-tuning.
         trials: how many sets of keys each strategy tries, its defaults included.
         networks: how many networks each trial runs on. The run-off has four times as many.
-        plugins, schedulers, methods, routers, heads, metrics, transfers, features: your own code, as for
-            `run`.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules: your own
+            code, as for `run`.
         report: whether to draw the figure of each strategy's trials.
 
     Returns:
@@ -226,7 +233,9 @@ def tune(
         >>> list(found.keys["edf"])
         ['threshold', 'charge_to']
     """
-    loaded = load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features)
+    loaded = load_plugins(
+        plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules
+    )
     plan = make_plan(as_scenario(scenario), loaded)
     campaign = Campaign(plan, _folder(out, f"{plan.manifest.name}-tuning"), *_workers(jobs, executor))
     return tune_and_write(Search(campaign, loaded, trials, networks), Listener(), report)

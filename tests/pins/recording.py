@@ -46,6 +46,7 @@ _SMALL = {
         "network.harvest.sunset": "2 h",
         "horizon": "3 h",
     },
+    "overload": {"network.drain.lognormal.mean": 3, "horizon": "2 h", "sweep": {}},
     "planner": {"network.field": [500, 500], "horizon": "2 h"},
     "sparse": {"network.field": [500, 500], "horizon": "12 h"},
 }

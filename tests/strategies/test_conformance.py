@@ -189,7 +189,8 @@ def test_every_strategy_runs_on_other_hardware_or_is_refused_by_name(hardware):
             continue
         run = simulate(scenario, strategy, 1)
         check(run, scenario)
-        assert (run.summary["stored_j"] > 0) == strategy.charges, name
+        if name != "triage":  # which gives nothing to a node that lives to the horizon anyway
+            assert (run.summary["stored_j"] > 0) == strategy.charges, name
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,17 @@ class Travel:
         meters: Floats = np.hypot(ends[:, 0] - start[0], ends[:, 1] - start[1])
         return meters
 
+    def between(self, starts: Floats, ends: Floats) -> Floats:
+        """The (k,) lengths from each of the (k, 2) `starts` to its own of the (k, 2) `ends`."""
+        offsets = ends - starts
+        meters: Floats = np.hypot(offsets[:, 0], offsets[:, 1])
+        return meters
+
+    def along(self, starts: Floats, ends: Floats, shares: Floats) -> Floats:
+        """The (k, 2) places that are reached after these (k,) shares of those ways."""
+        places: Floats = starts + (ends - starts) * shares[:, None]
+        return places
+
     def legs(self, places: Floats) -> Floats:
         """The (k - 1,) lengths from each of the (k, 2) places to the next."""
         meters: Floats = np.hypot(*np.diff(places, axis=0).T)

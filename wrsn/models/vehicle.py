@@ -15,7 +15,7 @@ from wrsn.common.units import is_of_kind
 from wrsn.models.beams import Beam
 from wrsn.models.travel import Travel
 
-_INSTANT = "instant"
+_INSTANT, _NEVER = "instant", "never"
 _POWER = Measured("power", positive=True, infinite=_INSTANT)
 _TIME = Measured("duration", positive=True)
 
@@ -27,19 +27,26 @@ class FixedTime:
     seconds: float
 
 
+NO_REFILL = FixedTime(math.inf)
+
+
 def _read(value: Any, info: ValidationInfo) -> float | FixedTime:
+    if value == _NEVER:
+        return NO_REFILL
     if is_of_kind(value, "duration"):
         return FixedTime(_TIME.read(value, info))
     try:
         return _POWER.read(value, info)
     except ValueError as error:
-        raise ValueError(f"{error} A time, such as 30 min, will do too.") from None
+        raise ValueError(f"{error} A time, such as 30 min, will do too, and so will never.") from None
 
 
 def _written(refill: float | FixedTime) -> float | str:
     """A refill as resolved.yaml has it. A bare number is watts, so a time keeps its unit."""
     if not isinstance(refill, FixedTime):
         return _INSTANT if refill == math.inf else refill
+    if refill == NO_REFILL:
+        return _NEVER
     for unit, size in (("h", 3600), ("min", 60)):
         if refill.seconds % size == 0:
             return f"{refill.seconds / size:.0f} {unit}"
@@ -51,7 +58,7 @@ RefillKey = Annotated[
     _POWER,  # for its unit: the validator that follows takes its place
     PlainValidator(_read),
     PlainSerializer(_written),
-    WithJsonSchema({"type": ["number", "string"], "examples": ["3 W", "30 min", _INSTANT]}),
+    WithJsonSchema({"type": ["number", "string"], "examples": ["3 W", "30 min", _INSTANT, _NEVER]}),
 ]
 
 
@@ -61,6 +68,10 @@ Activity = Literal["driving", "charging", "waiting", "refilling"]
 _WORKING_SHARE = 0.001
 # Spare energy below this share of the battery is rounding error.
 CRUMB = 1e-9
+# A drive is not worth it if the charger would arrive with less than this share of what a full one would.
+NEXT_TO_NOTHING = 0.02
+# Less than this is not left of a stay: it is the clock's rounding, and not worth driving back for.
+LEAST_SECONDS = 1e-6
 
 
 class VehicleKeys(Protocol):
@@ -190,11 +201,14 @@ class Vehicle:
     def refill(self) -> None:
         """Begins a refill.
 
-        One of fixed time gives nothing until it is over, and loses no time if it is resumed at once.
+        One of fixed time gives nothing until it is over, and loses no time if it is resumed at once. Where
+        there are no refills, the charger waits for good.
         """
-        self.activity = "refilling"
+        self.activity = "refilling" if self.refill_power else "waiting"
         broke_off, was_to_end = self._unfinished
-        if self.refill_time is None or not self.used:
+        if not self.used:
+            self.ends = self.since
+        elif self.refill_time is None:
             self.ends = self.since + self.used / self.refill_power
         elif broke_off == self.since:
             self.ends = was_to_end

@@ -4,13 +4,14 @@ from collections.abc import Set
 
 import numpy as np
 
+from wrsn.common.arrays import Floats
 from wrsn.network.state import NetworkState
 
 
 class Requests:
     """The nodes that ask for charge.
 
-    A node asks when it falls to `threshold` of its capacity, and keeps asking until it is above that.
+    A node asks when it falls to its threshold, and keeps asking until it is above that.
 
     A request is served, and its wait ends, when a charger starts to charge that node by name. Failing that,
     it is served from the start of the visit that lifts it over the threshold as a neighbor. One that its own
@@ -19,15 +20,19 @@ class Requests:
     So a live node's alarm is at its threshold, and at the floor while it is asking.
     """
 
-    def __init__(self, state: NetworkState, threshold: float | None) -> None:
+    def __init__(self, state: NetworkState) -> None:
         self._state, self._batteries = state, state.batteries
-        self._level = np.maximum(state.network.capacity * (threshold or 0.0), state.network.floor)
-        self._batteries.set_alarm(slice(None), self._level)
+        self.levels = np.full(len(state.alive), state.network.floor)  # joules; at the floor, none asks
         self.open: dict[int, float] = {}  # node -> when it asked, oldest first
         self._unserved: set[int] = set()
         self.made = self.served = 0
         self.waited = 0.0
         self._just_served: list[tuple[int, float]] = []  # node and when it asked, until a visit takes them
+
+    def set_levels(self, joules: Floats) -> None:
+        """Sets the thresholds, before the run begins."""
+        self.levels[:] = np.maximum(joules, self._batteries.floor)
+        self._batteries.set_alarm(slice(None), self.levels)
 
     def ask(self, node: int) -> None:
         self.open[node] = self._state.now
@@ -59,7 +64,7 @@ class Requests:
         return [
             node
             for node in sorted(self.open.keys() & charged)
-            if self._state.alive.item(node) and self._batteries.is_above(node, self._level.item(node))
+            if self._state.alive.item(node) and self._batteries.is_above(node, self.levels.item(node))
         ]
 
     def is_unserved(self, node: int) -> bool:
@@ -68,7 +73,7 @@ class Requests:
     def close(self, node: int) -> None:
         del self.open[node]
         self._unserved.discard(node)
-        self._batteries.set_alarm(node, self._level.item(node))
+        self._batteries.set_alarm(node, self.levels.item(node))
 
     def on_death(self, node: int) -> None:
         if self._state.revive_at is None:

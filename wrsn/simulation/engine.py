@@ -60,7 +60,7 @@ class Engine:
             self._stops = strategy.stop_keeper(state, rng, self._clusterings)
             places = strategy.standing_places(state, self._stops)
             strategy.elect_heads(state, self._stops, self._clusterings)
-        self._requests = Requests(state, strategy.threshold)
+        self._requests = Requests(state)
         self._log = Log(state, self._requests)
 
         self._chargers: list[Charger] = []
@@ -72,6 +72,9 @@ class Engine:
                 )
         vehicles = [charger.vehicle for charger in self._chargers]
         self.views = make_views(state, self._requests, self._chargers, self._stops, rng)
+        if strategy.asks:
+            with self.naming_failures():
+                self._requests.set_levels(strategy.ask_levels(self.views[0]))
         self._frames = Frames(state, vehicles, self._stops, wanted=frames)
         self._trace = Trace(network) if trace else None
         self._recorder = Recorder(state, self._requests, vehicles, self._stops) if trace else None

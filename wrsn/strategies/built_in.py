@@ -17,12 +17,13 @@ from wrsn.strategies.schedulers.on_demand import (
     MixedPriority,
     NearestNext,
 )
-from wrsn.strategies.schedulers.periodic import PeriodicTour
+from wrsn.strategies.schedulers.periodic import PeriodicStops, PeriodicTour
 from wrsn.strategies.schedulers.planned import Planned
 from wrsn.strategies.schedulers.priced import PricedStops
 from wrsn.strategies.schedulers.q_charging import QCharging
 from wrsn.strategies.schedulers.standing import Standing, StandingAtCenters
 from wrsn.strategies.stops import Placement
+from wrsn.strategies.triage.scheduler import Triage
 from wrsn.strategies.urgent import Urgent
 
 PLACEMENTS: dict[str, type[Placement]] = by_name(
@@ -41,7 +42,9 @@ SCHEDULERS: dict[str, type[Scheduler]] = by_name(
     FewestLost,
     MixedPriority,
     PeriodicTour,
+    PeriodicStops,
     Planner,
+    Triage,
     QCharging,
     Learned,
     Standing,

@@ -8,10 +8,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field
 
 from wrsn.common.arrays import Floats, Point
-from wrsn.common.model import Conflict, KeysInResults
+from wrsn.common.model import Code, Conflict, KeysInResults
 from wrsn.common.quantities import Section, Share, Tunable
+from wrsn.models.vehicle import NEXT_TO_NOTHING
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Move, Refill, Until, Wait
+from wrsn.strategies.levels import LEVEL_KEYS
 from wrsn.strategies.stops import Placement, StrategyModel
 from wrsn.strategies.view import View
 
@@ -33,6 +35,9 @@ class Scheduler(StrategyModel, ABC):
     supports_mixed_fleet: ClassVar[bool] = False
     # Whether it copes with a beam that reaches only some of the nodes in range. The beam is aimed for it.
     supports_beams: ClassVar[bool] = False
+    needs_refills: ClassVar[bool] = False  # whether it cannot do with `refill: never`
+    needs_range: ClassVar[bool] = False  # whether it cannot do with chargers that serve one node at a time
+    own_levels: Mapping[str, Code] = {}  # the user's functions, by the keys that name them
 
     def __init__(self, keys: Any, view: View) -> None:
         """`view` is that of the first charger that it decides for, at the start of the run."""
@@ -57,11 +62,14 @@ class Scheduler(StrategyModel, ABC):
         `fleet` says whether there are several chargers.
         """
         own = super().used_keys(given)
+        own -= {usual if given[key] else key for key, usual in LEVEL_KEYS.items() if key in own}
         return own | placement.used_keys(given) if placement else own
 
     @classmethod
     def describe(cls, keys: KeysInResults, placement: PlacementClass = None) -> str:
         text = super().describe(keys)
+        if level := keys.value("ask_level"):
+            text += f", and nodes ask at the levels that the function {level} gives"
         return text.replace("{stops}", placement.describe(keys)) if placement else text
 
 
@@ -78,22 +86,22 @@ class NoCharger(Scheduler):
 
 
 class RequestKeys(Section):
-    """The key of every scheduler whose nodes ask for charge."""
+    """The keys of every scheduler whose nodes ask for charge."""
 
     threshold: Annotated[Share, Tunable(0.1, 0.95)] = Field(
         default=0.4, title="Battery level at which a node asks"
     )
+    ask_level: str | None = Field(default=None, description="A plug-in that gives each node's threshold")
 
     def threshold_conflicts(self, scenario: Scenario) -> Iterator[Conflict]:
         battery, table = scenario.network.battery, scenario.network.nodes.table
         capacity = battery.capacity if table is None or table.capacity is None else table.capacity.min()
-        if self.threshold * capacity <= battery.floor < capacity:  # a higher floor has its own message
+        # A floor above the capacity has its own message.
+        if not self.ask_level and self.threshold * capacity <= battery.floor < capacity:
             cause = f"at {100 * self.threshold:g} % a node is already dead, so it would never ask"
             yield Conflict("threshold", cause, f"Raise it above {100 * battery.floor / capacity:g} %.")
 
 
-# A drive is not worth it if the charger would arrive with less than this share of what a full one would.
-NEXT_TO_NOTHING = 0.02
 # An idle charger with less than this share of its battery uses the time for a slow refill.
 RUNNING_LOW = 0.5
 
@@ -110,14 +118,15 @@ def draw_of(view: View) -> float:
 def set_out(view: View, place: Point, node: int | None, until: Until | None = None) -> Action:
     """Drive to `place`, or first to the depot if the charger would arrive with next to nothing."""
     if_full = view.charger_capacity - 2 * view.travel.length(view.depot, place) * view.move_cost
-    if if_full >= 0 and view.spare_at(place) < NEXT_TO_NOTHING * if_full:  # no refill helps beyond a trip
+    least = NEXT_TO_NOTHING * if_full if view.refill_power else 0
+    if if_full >= 0 and view.spare_at(place) < least:  # no refill helps beyond a trip
         return Refill()
     return Move(place, node, until)
 
 
 def idle(view: View, until: Until) -> Action:
     """Wait here. But a drone waits on the ground at the depot, and a slow refill is best done while idle."""
-    if view.refill_power < math.inf and view.charger_energy < RUNNING_LOW * view.charger_capacity:
+    if 0 < view.refill_power < math.inf and view.charger_energy < RUNNING_LOW * view.charger_capacity:
         return Refill(until)
     if view.hover and not is_home_and_full(view):
         return Refill(until)

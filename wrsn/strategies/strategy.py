@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from wrsn.common.arrays import Point
+from wrsn.common.arrays import Floats, Point
 from wrsn.common.model import Code, Model
 from wrsn.common.random_streams import Purpose, stream
 from wrsn.common.wording import counted
@@ -22,6 +22,7 @@ from wrsn.network.state import NetworkState
 from wrsn.strategies.actions import Action
 from wrsn.strategies.heads.elections import ChargersClusters, Elections, OwnClusters
 from wrsn.strategies.heads.rules import HeadRule
+from wrsn.strategies.levels import level_by
 from wrsn.strategies.methods.clustered import Clustered, ClusteringLog
 from wrsn.strategies.scheduler import Scheduler
 from wrsn.strategies.schedulers.aiming import aimed
@@ -62,6 +63,7 @@ class Strategy:
     _heads: Part[HeadRule] | None = field(repr=False)
     _heads_placement: Part[Placement] | None = field(repr=False)  # where the chargers' makes no clusters
     _transfers: tuple[Code, ...] = field(repr=False)  # the user's own that the scenario's chargers have
+    _levels: Mapping[str, Code] = field(repr=False)  # the user's own, by the keys that name them
     _features: Mapping[str, Code] = field(repr=False)  # the user's own that it clusters on
     columns_digest: str = field(repr=False)  # of the node file's further columns, if it may read them
 
@@ -78,7 +80,7 @@ class Strategy:
         """The user's own callables that it runs."""
         parts = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
         codes = (part.code for part in parts if part and part.code is not None)
-        return *codes, *self._transfers, *self._features.values()
+        return *codes, *self._transfers, *self._levels.values(), *self._features.values()
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -101,9 +103,15 @@ class Strategy:
         return self._scheduler.model.visits_nodes
 
     @property
-    def threshold(self) -> float | None:
-        """The share of capacity at which a node asks for charge, if nodes ask."""
-        return self.options.get("threshold")
+    def asks(self) -> bool:
+        """Whether nodes ask for charge."""
+        return "threshold" in self.options or "ask_level" in self.options
+
+    def ask_levels(self, view: View) -> Floats:
+        """The (n,) joules at which the nodes ask, given the view at the start of a run."""
+        if code := self._levels.get("ask_level"):
+            return level_by("ask_level", code, view)
+        return np.asarray(view.capacity * self.options["threshold"])
 
     @property
     def collection(self) -> type[Collection] | None:
@@ -177,8 +185,13 @@ class Strategy:
     def scheduler(self, view: View) -> "Scheduler | Dispatcher":
         is_plain = all(one.kind == 0 and one.speed and not one.is_directional for one in view.fleet)
         if is_plain or self._scheduler.code is not None:
-            return self._scheduler.build(view)
-        return Dispatcher(self._scheduler.build, view)
+            return self._scheduler_for(view)
+        return Dispatcher(self._scheduler_for, view)
+
+    def _scheduler_for(self, view: View) -> Scheduler:
+        scheduler = self._scheduler.build(view)
+        scheduler.own_levels = self._levels
+        return scheduler
 
 
 class Dispatcher:

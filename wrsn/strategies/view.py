@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from wrsn.common.arrays import INCLUSIVE, Floats, Indices, Mask, Point, read_only
@@ -17,6 +18,7 @@ from wrsn.network.collection import Buffered
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 from wrsn.strategies.actions import Ending
+from wrsn.strategies.evaluation import Outcomes, evaluate
 from wrsn.strategies.stops import StopKeeper, Stops, shortest_stay
 
 
@@ -86,6 +88,7 @@ class View:
         charger_capacity: the joules in its full battery.
         charger_power: the watts that it draws while transmitting, or None if the scenario does not say.
         refill_power: the watts at which the depot fills it. With a `refill_time`, the capacity over that.
+            It is 0 under `refill: never`.
         refill_time: the seconds that every refill takes, or None if that depends on what is missing.
         peak_power: the watts that a node receives at the charger's own position.
         charging_range: how far it charges, in meters.
@@ -103,6 +106,8 @@ class View:
         traffic: (n,), each node's own and relayed data in bit/s.
         alive: (n,), booleans.
         chargeable: (n,), whether a node is alive or can be revived.
+        thresholds: (n,), the joules at which each node asks for charge.
+        horizon: the seconds after which the run ends at the latest.
         requests: the time in seconds at which each waiting node asked for charge, by its row, oldest first.
         rng: a NumPy generator, seeded for this run.
         collection: the nodes' buffers, for the built-in `tour`. A plug-in always finds None.
@@ -137,6 +142,8 @@ class View:
     traffic: Floats = field(repr=False)
     alive: Mask = field(repr=False)
     chargeable: Mask = field(repr=False)
+    thresholds: Floats = field(repr=False)
+    horizon: float
     requests: Mapping[int, float] = field(repr=False)
     rng: np.random.Generator = field(repr=False)
     collection: CollectionView | None = field(repr=False)
@@ -259,6 +266,22 @@ class View:
         received = self.chargeable @ gains
         return csr_array(gains * (self.charger_power / np.maximum(received, self.charger_power)))
 
+    def evaluate(self, orders: ArrayLike, stays: ArrayLike, headings: ArrayLike | None = None) -> Outcomes:
+        """Works out what would happen if this charger followed each of several plans. It changes nothing.
+
+        A plan is an `Itinerary` with a `Visit(node, seconds=stay)` for each step, from where the charger is.
+        The drains stay as `drain` has them now, no other charger works, and no node is revived.
+
+        Args:
+            orders: (plans, steps) rows of nodes. A -1 is passed over, as a dead node is.
+            stays: (plans, steps) seconds of charging, or one number for all.
+            headings: (plans, steps) radians. Only a charger with a beam needs them.
+
+        Returns:
+            `arrival_s` (plans, steps), `energy` (plans, n), and `end_s`, `dead` and `travel_m` (plans,).
+        """
+        return evaluate(self, orders, stays, headings)
+
     def best_heading(self, node: int | None = None) -> float:
         """The heading at which the beam does the most good from here, among those that reach `node`.
 
@@ -333,6 +356,8 @@ def make_views(
             traffic=read_only(state.traffic),
             alive=read_only(state.alive),
             chargeable=read_only(state.chargeable),
+            thresholds=read_only(requests.levels),
+            horizon=network.scenario.horizon,
             requests=MappingProxyType(requests.open),
             rng=rng,
             collection=CollectionView(state, state.buffered, index) if state.buffered else None,

@@ -26,6 +26,8 @@ def test_an_unused_default_is_no_part_of_validation_or_identity():
         "scheduler": "edf",
         "threshold": 0.4,
         "charge_to": 1,
+        "refill_first": False,
+        "skip_doomed": False,
     }
     assert options({"from": "kmeans"}, fuzzifier=3, feature_weights=1, threshold="9 %") == options(
         {"from": "kmeans"}

@@ -61,7 +61,7 @@ class Chargers:
 
     def refilling(self, charging: float, driving: float) -> float:
         """The seconds of refilling that this much work takes. Below 0, the first batteries cover it."""
-        if math.isinf(self.battery):
+        if math.isinf(self.battery) or not self.refill:  # with no refills, the bound is that of instant ones
             return 0.0
         drawn = self.charging_draw * charging + self.driving_draw * driving
         return (drawn - self.count * self.battery) / self.refill

@@ -15,6 +15,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from wrsn.analysis.bound import Terms, upper_bound
+from wrsn.analysis.dead_bound import dead_bound
 from wrsn.errors import InputError, RunError
 from wrsn.experiment.execution.search import SEARCHES
 from wrsn.experiment.plugins.outside_state import files_read, seeded_globals
@@ -99,8 +100,10 @@ def _compute(
             run = with_metrics(run, metrics)
         return {"summary": dict(run.summary)}, pack(run.arrays) if task.keeps_arrays else None
     if address.kind == "bound":
-        bound = upper_bound(scenario, deploy(scenario, address.seed), subject)
-        return {"seconds": bound.seconds, "reason": bound.reason}, None
+        network = deploy(scenario, address.seed)
+        bound = upper_bound(scenario, network, subject)
+        dead = {"dead": dead_bound(network, subject)} if scenario.run_until == "horizon" else {}
+        return {"seconds": bound.seconds, "reason": bound.reason, **dead}, None
     return SEARCHES[address.kind](scenario, subject, address.seed), None
 
 

@@ -20,7 +20,7 @@ from wrsn.simulation.recording.plugin_metrics import Measure, Metric, checked_me
 from wrsn.strategies import Registry
 
 Code = Callable[..., Any]
-_TABLES = ("schedulers", "methods", "routers", "metrics", "heads", "transfers", "features")
+_TABLES = ("schedulers", "methods", "routers", "metrics", "heads", "transfers", "features", "level_rules")
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,13 @@ def load_plugins(
     heads: Mapping[str, Code] | None = None,
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
+    level_rules: Mapping[str, Code] | None = None,
 ) -> Plugins:
     """Gathers the entry points, the files and the mappings. The last two take precedence over the first."""
     paths = [files] if isinstance(files, str | PathLike) else files or []
     given = [found for path in dict.fromkeys(map(Path, paths)) for found in _from_file(path)]
     for table, entries in zip(
-        _TABLES, (schedulers, methods, routers, metrics, heads, transfers, features), strict=True
+        _TABLES, (schedulers, methods, routers, metrics, heads, transfers, features, level_rules), strict=True
     ):
         given += _from_mapping(table, entries or {}, f"{table}=")
 
@@ -96,6 +97,12 @@ def _from_file(path: Path) -> list[_Found]:
     except (Exception, SystemExit) as error:
         cause = f"the plug-in does not load: {type(error).__name__}: {getattr(error, 'msg', error)}"
         raise InputError(Problem(_place_of(error, path), cause, "Fix the file.")) from error
+    # FEATURES is also a natural name for a file's own list of names or numbers.
+    own = namespace.get("FEATURES", {})
+    if isinstance(own, list | tuple | Mapping) and not any(
+        map(callable, own.values() if isinstance(own, Mapping) else own)
+    ):
+        namespace["FEATURES"] = {}
     found = [
         item
         for table in _TABLES

@@ -128,6 +128,26 @@ def _revivals(runs: "pd.DataFrame") -> str:
     )
 
 
+def dead_bound_notes(runs: "pd.DataFrame", swept: list[str]) -> list[str]:
+    """What `dead_bound` shows, or why it is empty."""
+    if "dead_bound" not in runs:
+        return []
+    if runs["dead_bound"].isna().any():
+        return [
+            "dead_bound is empty in some runs. Its proof needs drains that no death changes, which are given"
+            " drains or direct routes, and no revival."
+        ]
+    least = runs.groupby([*swept, "seed"], sort=False, dropna=False)["dead_bound"].min()
+    means = least.groupby(swept, sort=False, dropna=False).mean() if swept else [least.mean()]
+    numbers = " to ".join(
+        dict.fromkeys(f"{mean:.1f}".removesuffix(".0") for mean in (min(means), max(means)))
+    )
+    where = ", depending on the sweep point" if min(means) < max(means) else ""
+    return [
+        f"No schedule can have fewer dead nodes at the horizon than {numbers} on average{where} (dead_bound)."
+    ]
+
+
 def idle_charger_notes(points: list[list[Sample]]) -> list[str]:
     """A warning for each strategy whose chargers hardly lengthen the network's life."""
     found: dict[str, list[Sample]] = {}

@@ -14,7 +14,7 @@ from wrsn.common import notebook
 from wrsn.common.language import Locale
 from wrsn.common.wording import counted
 from wrsn.errors import InputError, Problem, suggest
-from wrsn.experiment.results.caveats import caveats, ends_differ, idle_charger_notes
+from wrsn.experiment.results.caveats import caveats, dead_bound_notes, ends_differ, idle_charger_notes
 from wrsn.experiment.results.comparison import compare, compare_on
 from wrsn.experiment.results.data_cost import data_cost_note, dropped_data_note, has_data_cost
 from wrsn.experiment.results.key_words import point_text
@@ -253,6 +253,8 @@ class Results:
             and all(len(set(sample.values)) == 1 and not sample.censored.any() for sample in samples)
         ):
             notes.append("Every seed gives the same lifetimes, so there are no intervals or tests.")
+        if "dead_nodes" in self.compared:
+            notes += dead_bound_notes(self.runs, list(self.swept))
         notes += [
             f"No upper bound for {counted(count, 'network')}: {reason.rstrip('.')}."
             for reason, count in reading.no_bound.items()

@@ -81,15 +81,15 @@ class RunsTable:
                     # Strategies that differ only in name share their stored runs.
                     row = point.values | values["summary"] | {"strategy": entry.name}
                     if self._manifest.bound:
-                        row = _with_bound(row, bounds.get(seed), point)
+                        row = _with_bound(row, bounds.get(seed, {}), point)
                     yield row
 
-    def _bounds(self, store: Store, key: str) -> dict[int, float | None]:
-        bounds: dict[int, float | None] = {}
+    def _bounds(self, store: Store, key: str) -> dict[int, dict[str, Any]]:
+        bounds: dict[int, dict[str, Any]] = {}
         if not self._manifest.bound:
             return bounds
         for seed, values, _ in store.values("bound", key, self._manifest.seeds):
-            bounds[seed] = values["seconds"]
+            bounds[seed] = values
             if values["seconds"] is None:
                 self.no_bound[values["reason"]] += 1
         return bounds
@@ -108,11 +108,11 @@ class RunsTable:
         return pd.concat(parts, ignore_index=True).infer_objects()
 
 
-def _with_bound(row: dict[str, Any], bound: float | None, point: SweepPoint) -> dict[str, Any]:
-    columns = list(row.items())
+def _with_bound(row: dict[str, Any], stored: dict[str, Any], point: SweepPoint) -> dict[str, Any]:
+    columns, bound = list(row.items()), stored.get("seconds")
     place = list(row).index(_BOUND_FOLLOWS) + 1
     columns[place:place] = [("bound_s", bound), ("bound_share", _share(row, bound, point))]
-    return dict(columns)
+    return dict(columns) | ({"dead_bound": stored["dead"]} if "dead" in stored else {})
 
 
 def _share(row: dict[str, Any], bound: float | None, point: SweepPoint) -> float:

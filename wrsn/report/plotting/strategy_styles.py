@@ -25,6 +25,7 @@ _SHIELD = ((0, -1), (0.85, -0.15), (0.85, 0.9), (-0.85, 0.9), (-0.85, -0.15), (0
 _SLANT = ((-1, -0.7), (0.35, -0.7), (1, 0.7), (-0.35, 0.7), (-1, -0.7))
 _CUP = ((-1, 0.8), (1, 0.8), (0.45, -0.8), (-0.45, -0.8), (-1, 0.8))
 _FLAG = ((-0.9, -1), (-0.9, 1), (1, 1), (0.3, 0), (1, -1), (-0.9, -1))
+_FUNNEL = ((-1, 0.9), (1, 0.9), (0.25, 0), (0.25, -1), (-0.25, -1), (-0.25, 0), (-1, 0.9))
 _RAMP = ((-0.9, -0.7), (0.9, -0.7), (0.9, 1), (-0.9, -0.7))
 _THREE_POINTS, _FOUR_POINTS, _SIX_POINTS, _SEVEN_POINTS = (3, 1, 0), (4, 1, 0), (6, 1, 0), (7, 1, 0)
 # Thin shapes are enlarged and the square is reduced, so that all carry about the same ink.
@@ -108,6 +109,7 @@ _PRESETS = {
     "mts": StrategyStyle("MTS", "#117733", "h", _DOTTED),
     "periodic-tsp": StrategyStyle("Periodic TSP", "#6699CC", _BRICK, _DASHED),
     "planner": StrategyStyle("Planner", "#CC3311", _SHIELD),
+    "triage": StrategyStyle("Triage (told the end)", "#006D77", _FUNNEL, _MIXED),
     "leach": StrategyStyle("LEACH", "#C51B7D", _RAMP, _DASHED),
     "sep": StrategyStyle("SEP", "#BF812D", _SLANT, _MIXED),
     "leach-c": StrategyStyle("LEACH-C", "#1B9E77", _HOUSE, _LONG),

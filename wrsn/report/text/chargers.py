@@ -62,6 +62,7 @@ def _travel(s: StoredKeys, with_depot: bool) -> list[str]:
     if (capacity := s.text("capacity", "J")) != "unlimited":
         how = listed(map(_refill, s.values("refill")), "or")
         store = f"carries {capacity}, keeps enough to return to the depot and refills there {how}"
+        store = store.replace("and refills there never", "and is never refilled")
     start = f" from a depot at {s.text('depot', 'm')}" if with_depot else ""
     return [f"{_subject(s)} moves at {s.text('speed', 'm/s')}{start} and spends {costs}", f"It {store}"]
 
@@ -69,6 +70,8 @@ def _travel(s: StoredKeys, with_depot: bool) -> list[str]:
 def _refill(value: float | str) -> str:
     if value in ("instant", "unlimited", math.inf):
         return "instantly"
+    if value == "never":
+        return "never"
     return f"in {value}" if isinstance(value, str) else f"at {spelled(value, 'W')}"
 
 

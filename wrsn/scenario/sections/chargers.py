@@ -17,7 +17,7 @@ from wrsn.models.transfer import (
     Transfer,
     transfer_called,
 )
-from wrsn.models.vehicle import RefillKey
+from wrsn.models.vehicle import NO_REFILL, RefillKey
 from wrsn.scenario.sections.places import Place
 
 _DEFAULT_TRANSFER = "friis"
@@ -85,6 +85,11 @@ class ChargersSection(Section):
     def is_placed(self) -> bool:
         """Whether it stands where a strategy's method puts it, having no depot."""
         return self.stands and "depot" not in self.model_fields_set
+
+    @property
+    def has_one_battery(self) -> bool:
+        """Whether it can run out of energy for good."""
+        return self.refill == NO_REFILL and self.capacity < math.inf and not self.stands
 
     @property
     def has_known_losses(self) -> bool:

@@ -85,6 +85,7 @@ BUILT_IN_METRICS = {
 BOUND_METRICS = {
     "bound_s": MetricInfo("Upper bound", "s"),
     "bound_share": MetricInfo("Share of the bound", "%", "higher"),
+    "dead_bound": MetricInfo("Lower bound on dead nodes"),  # it also needs `run_until: horizon`
 }
 
 

@@ -32,7 +32,7 @@ def summarize(
     vehicles = [vehicle.as_of(state.now) for vehicle in vehicles]
     ledger = balance(state, vehicles)
     residual = (state.batteries.energy - network.floor) * state.alive
-    asks = strategy.threshold is not None
+    asks = strategy.asks
     knows_losses = not vehicles or all(kind.has_known_losses for kind in network.scenario.fleet.kinds)
     fleet_time = state.now * len(vehicles)
     rest = max(fleet_time - math.fsum(vehicle.busy for vehicle in vehicles), 0.0)

@@ -13,6 +13,7 @@ from wrsn.strategies.fcm import FEATURES, POSITION, FeatureKeys
 from wrsn.strategies.heads.rules import HeadRule
 from wrsn.strategies.schedulers.collecting import Tour
 from wrsn.strategies.schedulers.members import Members
+from wrsn.strategies.schedulers.periodic import PeriodicStops, PeriodicTour
 from wrsn.strategies.schedulers.plugin import KeyedFactory, PluginScheduler
 from wrsn.strategies.schedulers.standing import Standing, StandingAtCenters
 from wrsn.strategies.urgent import Urgent
@@ -20,10 +21,15 @@ from wrsn.strategies.urgent import Urgent
 NO_COLLECTION = "none"
 
 
-def implied_scheduler(given: Mapping[str, Any], chosen: Mapping[str, Any]) -> dict[str, str]:
-    """The scheduler that buffered collection needs, unless the keys `chosen` for this strategy name one."""
+def implied_scheduler(given: Mapping[str, Any], chosen: Mapping[str, Any], clusters: bool) -> dict[str, str]:
+    """The scheduler that buffered collection needs, unless the keys `chosen` for this strategy name one.
+
+    And where the strategy's preset makes `clusters`, the periodic tour goes to their stops.
+    """
     if given["collect"] == Buffered.name and "scheduler" not in chosen:
         return {"scheduler": Tour.name}
+    if clusters and given["scheduler"] == PeriodicTour.name:
+        return {"scheduler": PeriodicStops.name}
     return {}
 
 
@@ -125,6 +131,12 @@ def hardware_conflicts(
     if not scheduler.supports_beams and any(kind.transfer_model().is_directional for kind in fleet.moving):
         cause = f"{who} counts on charging in all directions, and the beam has an `angle`"
         yield Conflict(key, cause, "Leave the angle out, or use a strategy such as fcm or edf.")
+    if scheduler.needs_refills and any(kind.has_one_battery for kind in fleet.moving):
+        cause = f"{who} plans with refills, and the chargers have `refill: never`"
+        yield Conflict(key, cause, "Allow refills, or use a strategy such as fcm or edf.")
+    if scheduler.needs_range and any(kind.transfer_model().serves_one for kind in fleet.moving):
+        cause = f"{who} counts on charging all the nodes around a stop, and the chargers serve one at a time"
+        yield Conflict(key, cause, "Use the preset periodic-tsp, which goes to the nodes.")
     has_standing = fleet.moving_count < fleet.count
     if has_standing and given["collect"] == Buffered.name:
         cause = f"'{name}' has every charger tour for buffered data, and one with `speed: 0` cannot"

@@ -33,6 +33,7 @@ class Registry:
     heads: Mapping[str, Code] = field(default_factory=dict)
     transfers: Mapping[str, Code] = field(default_factory=dict)
     features: Mapping[str, Code] = field(default_factory=dict)
+    level_rules: Mapping[str, Code] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         problems = []
@@ -44,6 +45,7 @@ class Registry:
             (self.heads, {NO_HEADS, *HEAD_RULES}),
             (self.transfers, TRANSFER_MODELS),
             (self.features, {POSITION, "x", "y", *FEATURES}),
+            (self.level_rules, ()),
         ):
             for name, code in plugins.items():
                 place = f"plug-in {name!r}"

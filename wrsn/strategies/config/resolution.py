@@ -24,6 +24,7 @@ from wrsn.strategies.config.key_use import CHOICES, KeyUse
 from wrsn.strategies.config.keys import Choices, StrategyKeys
 from wrsn.strategies.config.registry import NO_HEADS, Registry
 from wrsn.strategies.fcm import FEATURE_WEIGHT, FEATURES, POSITION, FeatureKeys
+from wrsn.strategies.levels import LEVEL_KEYS
 from wrsn.strategies.presets import PRESETS, implied_method
 from wrsn.strategies.stops import StrategyModel
 from wrsn.strategies.strategy import Part, Strategy
@@ -87,7 +88,7 @@ class _Resolution:
         defaults = {**CHOICES, **scenario.strategy_defaults}
         given = {**defaults, **registry.keys_of_scheduler({**defaults, **chosen}["scheduler"]), **chosen}
         _refuse(self._other_than_its_name(preset, given))
-        given |= implied_scheduler(given, chosen)
+        given |= implied_scheduler(given, chosen, "method" in registry.presets.get(preset or "", {}))
         if given["heads"] == NO_HEADS:
             given["heads"] = None
         _refuse(self._unknown_names(given))
@@ -163,6 +164,7 @@ class _Resolution:
             tuple(
                 registry.transfers[kind.transfer.model] for kind in scenario.fleet.kinds if kind.has_plugin
             ),
+            {key: registry.level_rules[values[key]] for key in LEVEL_KEYS if key in values},
             {name: registry.features[name] for name in features if name in registry.features},
             "".join(table.digest_of_unread() for table in tables) if reads_columns else "",
         )
@@ -266,6 +268,12 @@ class _Resolution:
             yield self._unknown_name("method", method, placements)
         if given["routing"] not in [None, *self._registry.routing_models]:
             yield self._unknown_name("routing", given["routing"], self._registry.routing_models)
+        for key in LEVEL_KEYS:
+            if given.get(key) not in [None, *self._registry.level_rules]:
+                cause = f"no plug-in has a function called {given[key]!r} in its LEVEL_RULES"
+                yield self._problem(
+                    key, cause, suggest(str(given[key]), self._registry.level_rules) + _PLUGIN_HINT
+                )
         if given["heads"] not in [None, *self._registry.head_models]:
             cause = f"no rule for heads is called {given['heads']!r}"
             yield self._problem(

@@ -35,7 +35,7 @@ class Planner(Scheduler):
         " renewed by simulated annealing, with {search_moves} moves for each plan"
     )
     fixed_drains = True
-    visits_nodes = True
+    visits_nodes = needs_refills = True
     supports_mixed_fleet = True
     supports_beams = True
 

@@ -13,11 +13,11 @@ from wrsn.common.arrays import Floats, Indices, Mask, Point, seconds_to_use
 from wrsn.common.model import Conflict
 from wrsn.common.quantities import Duration
 from wrsn.models.travel import Travel
-from wrsn.models.vehicle import CRUMB, Vehicle
+from wrsn.models.vehicle import CRUMB, NEXT_TO_NOTHING, Vehicle
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, BeginTour, Charge, Refill, Until, Upload, Wait
 from wrsn.strategies.fleet import FleetKeys, FleetScheduler
-from wrsn.strategies.scheduler import NEXT_TO_NOTHING, RUNNING_LOW, idle, place_of, set_out
+from wrsn.strategies.scheduler import RUNNING_LOW, idle, place_of, set_out
 from wrsn.strategies.schedulers.tours import short_path, shortest_tour
 from wrsn.strategies.stops import LEAST_DOSE
 from wrsn.strategies.view import View
@@ -174,6 +174,7 @@ class Tour(FleetScheduler):
     )
     fixed_drains = True
     stops = "needed"
+    needs_refills = True
     always_divides = True
     balances_drain = False  # a tour's work is its driving and its uploads
     supports_beams = True

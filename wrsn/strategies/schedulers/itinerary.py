@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from wrsn.common.arrays import Floats, Point
 from wrsn.errors import RunError
+from wrsn.models.vehicle import LEAST_SECONDS
 from wrsn.strategies.actions import Action, Charge, Move, Refill, Until, Wait
 from wrsn.strategies.scheduler import idle, set_out
 from wrsn.strategies.view import View
@@ -66,10 +67,6 @@ class Rest:
 
 
 Step = Visit | Move | Wait | Refill | Rest
-
-
-# Less than this is not left of a stay: it is the clock's rounding, and not worth driving back for.
-LEAST_SECONDS = 1e-6
 
 
 class Itinerary:
@@ -220,7 +217,7 @@ def _seconds_to_give(view: View, visit: Visit) -> float:
 
 def refill_seconds(view: View, meters: Floats) -> Floats:
     """From leaving each place, so many meters from the depot, until the charger is back there and full."""
-    if view.charger_capacity == math.inf:
+    if view.charger_capacity == math.inf or not view.refill_power:
         return np.zeros(len(meters))
     return 2 * meters / view.speed + view.charger_capacity / view.refill_power
 

@@ -50,8 +50,8 @@ class Members(EarliestDeadline):
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
-        self._threshold = view.capacity * keys.threshold
-        self._low = view.capacity * max(keys.join_below, keys.threshold)
+        self._threshold = view.thresholds
+        self._low = np.maximum(view.capacity * keys.join_below, view.thresholds)
         self._topped_up = self._targets - TOPPED_UP * (self._targets - self._threshold)
         self._trips: list[list[int]] = [[] for _ in range(view.chargers)]
 

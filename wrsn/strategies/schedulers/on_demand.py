@@ -1,22 +1,25 @@
 """The literature's schemes that visit nodes as they ask for charge: FCFS, EDF, NJNP, INMA and MTS."""
 
+import itertools
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Annotated, ClassVar
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from wrsn.common.arrays import Floats, seconds_to_use
-from wrsn.common.model import Conflict
+from wrsn.common.model import Conflict, KeysInResults
 from wrsn.common.quantities import Share, Tunable
+from wrsn.errors import RunError
+from wrsn.models.vehicle import CRUMB
 from wrsn.scenario import Scenario
-from wrsn.strategies.actions import Action, Charge, Until
+from wrsn.strategies.actions import Action, Charge, Refill, Until
 from wrsn.strategies.fleet import FleetKeys, FleetScheduler
-from wrsn.strategies.scheduler import RequestKeys, idle, set_out
+from wrsn.strategies.scheduler import PlacementClass, RequestKeys, draw_of, idle, set_out
+from wrsn.strategies.schedulers.itinerary import watts_drawn
 from wrsn.strategies.view import View
 
-_NEWS = Until(request=True, handover=True)
 # `charge_to` must be this far above the threshold, or a node would ask again at once.
 _LEAST_CHARGE = 0.001
 
@@ -33,10 +36,17 @@ class OnDemand(FleetScheduler):
         charge_to: Annotated[Share, Tunable(0.1, 1, above="threshold")] = Field(
             default=1.0, title="Level that a node is charged to"
         )
+        refill_first: StrictBool = Field(default=False, description="Refill before a job that does not fit")
+        skip_doomed: StrictBool = Field(default=False, description="Pass over nodes that would die first")
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
         self._targets = view.capacity * keys.charge_to
+        if len(late := np.flatnonzero(self._targets < view.thresholds + _LEAST_CHARGE / 2 * view.capacity)):
+            cause = f"the node in row {late[0]} would still be asking when it is charged to `charge_to`"
+            raise RunError(f"{cause}. Keep its ask_level below {self._targets[late[0]]:g} J.")
+        # A node that was passed over goes on asking after its death, if it can be revived.
+        self._news = Until(request=True, handover=True, death=keys.skip_doomed)
         own, shared = self.territories(view)
         within_trip = view.within_trip(view.positions)
         self._own, self._shared = own & within_trip, shared & within_trip
@@ -52,7 +62,9 @@ class OnDemand(FleetScheduler):
         if node is None or view.position != self._places[node] or not view.chargeable.item(node):
             node = self._choose(view)
             if node is None:
-                return idle(view, _NEWS)
+                return idle(view, self._news)
+            if self.keys.refill_first and self._does_not_fit(view, node):
+                return Refill()
             if view.position != self._places[node]:
                 self._planned[view.charger] = node
                 return set_out(view, self._places[node], node, self.redirected_by)
@@ -74,9 +86,29 @@ class OnDemand(FleetScheduler):
         for served in (self._own, self._shared):
             is_served, claimed = served[view.charger].item, set(taken)
             asking = [node for node in view.requests if is_served(node) and node not in claimed]
+            if asking and self.keys.skip_doomed:
+                in_time = view.time_to_live[asking] > distances(view, asking) / view.speed
+                asking = list(itertools.compress(asking, in_time | ~view.alive[asking]))
+            if not view.refill_power:
+                asking = [
+                    node
+                    for node in asking
+                    if view.spare_at(self._places[node]) > CRUMB * view.charger_capacity
+                ]
             if asking:
                 return asking
         return []
+
+    def _does_not_fit(self, view: View, node: int) -> bool:
+        """Whether the charger would run low in this job, and a refill would help."""
+        if not view.refill_power or view.charger_energy >= view.charger_capacity:
+            return False
+        drive = distances(view, [node]) / view.speed
+        seconds = (self._service_ends(view, [node], drive) - drive).item()
+        draw = (
+            draw_of(view) if view.serves_one else watts_drawn(view, view.gains(view.positions[[node]])).item()
+        )
+        return view.spare_at(self._places[node]) < draw * seconds
 
     def _service_ends(self, view: View, nodes: list[int], arrival: Floats) -> Floats:
         """Seconds from now until each node is charged, if the charger is there in `arrival` seconds."""
@@ -85,9 +117,20 @@ class OnDemand(FleetScheduler):
         return np.asarray(arrival + seconds_to_use(missing, view.peak_power - drain))
 
     @classmethod
+    def describe(cls, keys: KeysInResults, placement: PlacementClass = None) -> str:
+        text = super().describe(keys, placement)
+        if keys.value("skip_doomed"):
+            text += ", passing over nodes that would die before the charger came"
+        return (
+            f"{text}, and refill before a job that they could not finish"
+            if keys.value("refill_first")
+            else text
+        )
+
+    @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
         yield from keys.threshold_conflicts(scenario)
-        if keys.charge_to < keys.threshold + _LEAST_CHARGE:
+        if not keys.ask_level and keys.charge_to < keys.threshold + _LEAST_CHARGE:
             cause = f"a node charged to {100 * keys.charge_to:g} % would still be asking"
             remedy = f"Keep charge_to above the threshold of {100 * keys.threshold:g} %."
             yield Conflict("charge_to" if keys.charge_to < 1 else "threshold", cause, remedy)

@@ -16,7 +16,7 @@ from wrsn.strategies.fleet import FleetKeys, FleetScheduler
 from wrsn.strategies.scheduler import is_home_and_full
 from wrsn.strategies.schedulers.aiming import beams_from
 from wrsn.strategies.schedulers.itinerary import Itinerary, Visit, refill_seconds, refill_stretch, watts_drawn
-from wrsn.strategies.schedulers.tours import shortest_tour
+from wrsn.strategies.schedulers.tours import short_path, shortest_tour
 from wrsn.strategies.stops import shortest_stay
 from wrsn.strategies.view import View
 
@@ -29,9 +29,18 @@ NO_CYCLE = (
 )
 
 
+class Route(NamedTuple):
+    """The k `places` of a lap in their order, and the m `nodes` that it serves."""
+
+    places: Floats
+    nodes: Indices
+    own: Indices  # (m,), the place that is meant for each node
+    gains: csr_array  # (m, k), the watts that each node receives from a stay at each place
+
+
 @dataclass
 class _Round:
-    """One charger's tour, and how far it has got in this cycle."""
+    """The nodes of one charger, and how far it has got in this cycle."""
 
     tour: Indices
     itinerary: Itinerary = field(default_factory=Itinerary)
@@ -66,8 +75,7 @@ class PeriodicTour(FleetScheduler):
         self._rounds = []
         for own in self.territories(view)[0]:
             nodes = np.flatnonzero(own & view.within_trip(view.positions))
-            order = shortest_tour(view.travel, np.vstack([view.depot, view.positions[nodes]]))
-            self._rounds.append(_Round(nodes[order[1:] - 1]))
+            self._rounds.append(_Round(self._in_order(view, nodes)))
 
     def decide(self, view: View) -> Action:
         mine = self._rounds[view.charger]
@@ -83,23 +91,22 @@ class PeriodicTour(FleetScheduler):
         return mine.itinerary.next_action(view) or rest
 
     def _plan_cycle(self, view: View, mine: _Round) -> None:
-        nodes = mine.tour[view.chargeable[mine.tour]]
-        drain, alive = view.drain[nodes], view.alive[nodes]
+        route = self._route(view, mine)
+        drain, alive = view.drain[route.nodes], view.alive[route.nodes]
         unchanged, mine.drain = np.array_equal(mine.drain, view.drain), view.drain.copy()
         if not drain.any() and alive.all():
-            mine.next_cycle = math.inf
+            mine.next_cycle = view.stops.expires if view.has_stops else math.inf
             return
-        gains = self._gains(view, nodes)
-        if not unchanged or mine.shares is None or len(mine.shares) != len(nodes):
-            mine.shares = drain / view.peak_power if view.serves_one else least_time(gains, drain)
-        laps = Laps(view, nodes, gains)
+        if not unchanged or mine.shares is None or len(mine.shares) != len(route.places):
+            mine.shares = drain / view.peak_power if view.serves_one else least_time(route.gains, drain)
+        laps = Laps(view, route)
         lap = laps.with_shares(mine.shares)
         if lap.cycle == math.inf and lap.busy <= 1:  # no node limits it, as when all await revival
             lap = lap._replace(cycle=lap.driving)
         elif not lap.fits:
             warnings.warn(NO_CYCLE, stacklevel=1)
             lap = laps.for_longest_life(min(lap.busy, 1))
-            self._set_out(view, mine, nodes, lap.shares * max(lap.cycle, self._shortest / lap.busy))
+            self._set_out(view, mine, route, lap.shares * max(lap.cycle, self._shortest / lap.busy))
             mine.next_cycle = view.now + self._shortest  # there is no time to rest
             return
         cycle = max(lap.cycle, self._shortest)  # or time would stand still
@@ -111,21 +118,78 @@ class PeriodicTour(FleetScheduler):
                 mine.next_cycle = min(mine.next_cycle, view.now + spare)
                 return
 
-        self._set_out(view, mine, nodes, lap.shares * cycle)
+        self._set_out(view, mine, route, lap.shares * cycle)
         mine.next_cycle = view.now + cycle
 
-    def _set_out(self, view: View, mine: _Round, nodes: Indices, seconds: Floats) -> None:
-        """Begins the visit to a node. A dead node that can be revived gets a full battery."""
-        seconds = np.where(view.alive[nodes], seconds, (view.capacity - view.energy)[nodes] / view.peak_power)
-        stays = zip(nodes.tolist(), seconds.tolist(), strict=True)
-        mine.itinerary.replace(
-            Visit(node, seconds=stay, heading=self._headings.item(node)) for node, stay in stays if stay > 0
-        )
+    def _set_out(self, view: View, mine: _Round, route: Route, seconds: Floats) -> None:
+        """Begins a lap. A dead node that can be revived gets a full battery."""
+        if len(dead := np.flatnonzero(~view.alive[route.nodes])):
+            missing, own = (view.capacity - view.energy)[route.nodes[dead]], route.own[dead]
+            seconds[own] = 0
+            np.maximum.at(seconds, own, missing / self._watts_at_own(view, route)[dead])
+        stays = enumerate(seconds.tolist())
+        mine.itinerary.replace(self._visit(route, row, stay) for row, stay in stays if stay > 0)
 
-    def _gains(self, view: View, nodes: Indices) -> csr_array:
-        if view.serves_one:
-            return one_at_a_time(len(nodes), view.peak_power)
-        return view.gains(view.positions[nodes], self._headings[nodes])[nodes]
+    # Where it goes. `PeriodicStops` differs in these.
+
+    def _in_order(self, view: View, nodes: Indices) -> Indices:
+        return nodes[shortest_tour(view.travel, np.vstack([view.depot, view.positions[nodes]]))[1:] - 1]
+
+    def _route(self, view: View, mine: _Round) -> Route:
+        nodes = mine.tour[view.chargeable[mine.tour]]
+        places = view.positions[nodes]
+        if view.serves_one or not len(nodes):
+            gains = one_at_a_time(len(nodes), view.peak_power)
+        else:
+            gains = view.gains(places, self._headings[nodes])[nodes]
+        return Route(places, nodes, np.arange(len(nodes)), gains)
+
+    def _watts_at_own(self, view: View, route: Route) -> Floats:
+        return np.full(len(route.nodes), view.peak_power)
+
+    def _visit(self, route: Route, row: int, seconds: float) -> Visit:
+        node = route.nodes.item(row)
+        return Visit(node, seconds=seconds, heading=self._headings.item(node))
+
+
+class PeriodicStops(PeriodicTour):
+    """The periodic tour through a method's stops, as they are at the start of each cycle.
+
+    Nodes that no stop reaches are left out.
+    """
+
+    name = "periodic-stops"
+    sentence = "park at {stops} and " + PeriodicTour.sentence.replace(
+        "the nodes that", "the stops of nodes that"
+    )
+    stops = "needed"
+    needs_range = True
+    visits_nodes = supports_beams = False
+
+    def _in_order(self, view: View, nodes: Indices) -> Indices:
+        return nodes
+
+    def _route(self, view: View, mine: _Round) -> Route:
+        stops, mine.shares = view.stops, None  # the stops may have moved
+        is_served = stops.reachable & view.within_trip(stops.positions)[stops.nearest]
+        nodes = mine.tour[is_served[mine.tour]]
+        used, own = np.unique(stops.nearest[nodes], return_inverse=True)
+        order = (
+            short_path(view.travel, np.vstack([view.depot, stops.positions[used]]), np.array(view.depot))[1:]
+            - 1
+        )
+        # Of its two directions, the one that comes to the neediest node sooner.
+        if len(nodes) and order.tolist().index(own[view.time_to_live[nodes].argmin()]) >= len(order) / 2:
+            order = order[::-1]
+        places = stops.positions[used[order]]
+        gains = view.gains(places)[nodes] if len(nodes) else csr_array((0, 0))
+        return Route(places, nodes, np.argsort(order)[own], gains)
+
+    def _watts_at_own(self, view: View, route: Route) -> Floats:
+        return np.asarray(route.gains[np.arange(len(route.nodes)), route.own])
+
+    def _visit(self, route: Route, row: int, seconds: float) -> Visit:
+        return Visit(place=route.places[row], seconds=seconds)
 
 
 def _has_time_to_refill(view: View, next_cycle: float) -> bool:
@@ -177,20 +241,18 @@ class Lap(NamedTuple):
 
 
 class Laps:
-    """The laps that a charger could drive now, from its depot through `nodes` in their order.
+    """The laps that a charger could drive now, from its depot along a route."""
 
-    `gains` is (nodes, nodes): the watts that each receives from a stay at each.
-    """
-
-    def __init__(self, view: View, nodes: Indices, gains: csr_array) -> None:
-        self._view, self._nodes, self._gains = view, nodes, gains
+    def __init__(self, view: View, route: Route) -> None:
+        self._view, (self._places, nodes, self._own, gains) = view, route
+        self._nodes, self._gains = nodes, gains
         self._drain, self._alive, self._life = view.drain[nodes], view.alive[nodes], view.time_to_live[nodes]
-        meters = view.travel.lengths(view.depot, view.positions[nodes])
+        meters = view.travel.lengths(view.depot, self._places)
         # A node that dies even if the charger drives straight to it has no say in a lap.
-        self._savable = self._alive & (self._life > meters / view.speed)
+        self._savable = self._alive & (self._life > meters[self._own] / view.speed)
         # A refill is allowed the time that it would take from the farthest node.
-        self._farthest = np.full(len(nodes), meters.max())
-        self._detour = refill_seconds(view, self._farthest)
+        self._farthest = np.full(len(meters), meters.max())
+        self._detour = refill_seconds(view, self._farthest).item(0)
         self._stretch = refill_stretch(view, self._farthest, gains)
 
     def with_shares(self, shares: Floats) -> Lap:
@@ -209,10 +271,10 @@ class Laps:
         )
         in_time[slack <= 0] = 0
         # Nor may a full battery run out between two turns.
-        lasts = seconds_to_use(view.capacity[self._nodes] - view.floor, self._drain * (1 - shares))
+        lasts = seconds_to_use(view.capacity[self._nodes] - view.floor, self._drain * (1 - shares[self._own]))
         served = self._savable & (self._drain > 0) & (self._gains @ shares > 0)
         cycle = MARGIN * float(np.minimum(in_time, lasts).min(where=served, initial=math.inf))
-        if view.charger_capacity < math.inf:
+        if view.charger_capacity < math.inf and view.refill_power:
             driving *= 1 + view.speed * view.move_cost / view.refill_power
         return Lap(shares, driving, float(shares @ self._stretch), cycle)
 
@@ -256,9 +318,10 @@ class Laps:
         return np.asarray((self._gains * shares).argmax(axis=1)).ravel()
 
     def _driven(self, shares: Floats) -> tuple[Floats, float]:
-        """The seconds of driving up to each node that is visited, and those of the whole lap."""
-        view, visited = self._view, (shares > 0) | ~self._alive
-        path = np.vstack([view.depot, view.positions[self._nodes[visited]], view.depot])
+        """The seconds of driving up to each place that is visited, and those of the whole lap."""
+        view, visited = self._view, shares > 0
+        visited[self._own[~self._alive]] = True
+        path = np.vstack([view.depot, self._places[visited], view.depot])
         seconds = np.cumsum(view.travel.legs(path)) / view.speed
         driven = np.zeros(len(shares))
         driven[visited] = seconds[:-1]

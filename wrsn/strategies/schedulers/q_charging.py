@@ -8,11 +8,12 @@ from pydantic import Field
 from scipy.sparse import csr_array
 
 from wrsn.common.arrays import NEGLIGIBLE, Floats, Indices, seconds_to_use
-from wrsn.common.model import Conflict
+from wrsn.common.model import Conflict, KeysInResults
 from wrsn.common.quantities import Share, Tunable
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Until
-from wrsn.strategies.scheduler import RequestKeys, Scheduler, idle, place_of
+from wrsn.strategies.levels import level_by
+from wrsn.strategies.scheduler import PlacementClass, RequestKeys, Scheduler, idle, place_of
 from wrsn.strategies.schedulers.itinerary import Itinerary, Visit
 from wrsn.strategies.stops import shortest_stay
 from wrsn.strategies.view import View
@@ -44,10 +45,12 @@ class QCharging(Scheduler):
         safety_margin: Annotated[Share, Tunable(0.02, 0.8)] = Field(
             default=0.3, title="Safe level above the threshold"
         )
+        safe_level: str | None = Field(default=None, description="A plug-in that gives the safe level")
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
-        self._safe = view.capacity * min(keys.threshold + keys.safety_margin, 1.0)
+        asks_at = view.thresholds / view.capacity if keys.ask_level else keys.threshold
+        self._safe = view.capacity * np.minimum(asks_at + keys.safety_margin, 1.0)
         self._shortest = shortest_stay(view.capacity - view.floor, view.peak_power)
         self._itineraries = [Itinerary() for _ in range(view.chargers)]
         self._last_stop: dict[int, int] = {}
@@ -69,6 +72,8 @@ class QCharging(Scheduler):
         if not view.requests:
             return idle(view, _NEWS)
         self._prepare(view)
+        if code := self.own_levels.get("safe_level"):
+            self._safe = level_by("safe_level", code, view)
         asking, power = np.array(list(view.requests)), self._power(view)
         free = self._within_trip.copy()
         free[[stop for stop in self._taken.values() if stop < len(free)]] = False
@@ -176,6 +181,11 @@ class QCharging(Scheduler):
         weighted = np.divide(power @ through.mean(axis=0), received, out=0 * received, where=received > 0)
         terms = (power @ need, monitored, weighted)
         return np.asarray(sum(term / (term.sum() or 1.0) for term in terms))
+
+    @classmethod
+    def describe(cls, keys: KeysInResults, placement: PlacementClass = None) -> str:
+        text, level = super().describe(keys, placement), keys.value("safe_level")
+        return f"{text}, with the safe level that the function {level} gives" if level else text
 
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:

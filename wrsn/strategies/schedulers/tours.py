@@ -5,8 +5,10 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wrsn.common.arrays import Floats, Indices
+from wrsn.errors import InputError, Problem
 from wrsn.models.travel import Travel
 
 # PyVRP repeats exactly only under an iteration limit, and needs a full matrix of distances.
@@ -19,6 +21,27 @@ def has_pyvrp() -> bool:
     Some platforms have no build of it, and there tours come from 2-opt alone.
     """
     return find_spec("pyvrp") is not None
+
+
+def tour(places: ArrayLike, travel: Travel | None = None) -> Indices:
+    """Finds a short closed tour. It is the one that `periodic-tsp` drives, and always the same.
+
+    Args:
+        places: (k, 2), in meters. The tour starts at the first, such as the depot.
+        travel: a view's `travel`. By default drives are straight lines.
+
+    Returns:
+        The (k,) rows of `places` in the order of the tour, starting with 0.
+
+    Examples:
+        >>> import wrsn
+        >>> wrsn.tour([(0, 0), (9, 9), (9, 0), (0, 9)]).tolist()
+        [0, 2, 1, 3]
+    """
+    points = np.asarray(places, dtype=float)
+    if points.shape[1:] != (2,) or not len(points) or not np.isfinite(points).all():
+        raise InputError(Problem("places", "these are not places", "Give a (k, 2) array of finite meters."))
+    return shortest_tour(travel or Travel(), points)
 
 
 def shortest_tour(travel: Travel, places: Floats) -> Indices:
