@@ -109,7 +109,7 @@ REFUSED = {
     "territories": (
         "no charger",
         "periodic",
-        "periodic stops",
+        "q-charging",
         "planner",
         "triage",
         "learned",

@@ -152,3 +152,16 @@ def test_it_says_how_long_filling_and_driving_take(tmp_path, capsys, capacity, s
         main(["check", str(tmp_path / "s.yaml"), "--set", f"chargers.capacity={capacity}"])
     printed = " ".join(capsys.readouterr().out.split())
     assert "takes 3 min, and a typical drive 20 s" in printed and f"{share} % of its time driving" in printed
+
+
+def test_one_battery_is_set_against_what_the_nodes_need(tmp_path, capsys):
+    # Each node uses 3000 J in the run, and has 900 J.
+    (tmp_path / "n.csv").write_text("x,y,drain\n-20,0,1\n20,0,1\n")
+    (tmp_path / "s.yaml").write_text(
+        "horizon: 3000\nnetwork: {nodes: {file: n.csv}, battery: {capacity: 1000, floor: 100}}\n"
+        "chargers: {capacity: 500, refill: never, transfer: contact}\nstrategies: [edf]\n"
+    )
+    with pytest.raises(SystemExit):
+        main(["check", str(tmp_path / "s.yaml")])
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "has 500 J for the whole run" in printed and "need 4.2 kJ" in printed and "trips" not in printed

@@ -100,6 +100,12 @@ def test_every_trial_fits_every_sweep_point(tiny, tune):
     assert (found.trials.charge_to > 0.9).all()
 
 
+def test_a_strategy_with_its_own_ask_level_is_tuned_without_a_threshold(tiny, tune):
+    rules = {"half": lambda view: view.capacity / 2}
+    found = tune(tiny(strategies={"edf": {"ask_level": "half"}}), trials=2, networks=1, level_rules=rules)
+    assert list(found.ranges["edf"]) == ["charge_to"]
+
+
 def test_figures_stay_while_the_trials_are_the_same(tiny, tune):
     figure = Path("tuning/figures/tuning-edf.pdf")
     for trials, report, exists in ((2, True, True), (2, False, True), (3, False, False)):

@@ -160,7 +160,8 @@ def test_conformance(name, world):
     check(run, scenario)
     # A center reaches a node by contact or resonance only by luck. Any other stop is at a node.
     at_centers = "features" in strategy.options and strategy.options.get("stop") == "center"
-    if not (at_centers and "chargers.transfer" in WORLDS[world]):
+    saves_none = (name, world) == ("triage", "collapse")  # no node can be brought to the horizon
+    if not (saves_none or (at_centers and "chargers.transfer" in WORLDS[world])):
         assert (run.summary["visits"] > 0) == strategy.charges
 
     # Reading the whole view at each decision is slow, so each strategy is watched in every third world.

@@ -50,7 +50,8 @@ def test_a_fleet_gives_the_same_run_however_it_is_written(name):
 @pytest.mark.thorough
 def test_the_horizon_does_not_change_the_past(name):
     def past(horizon):
-        scenario = small(BUSY | {"horizon": horizon})
+        # Triage plans for the horizon, unless it has a deadline of its own.
+        scenario = small(BUSY | {"horizon": horizon, "strategy_defaults.deadline": 700})
         run = simulate(scenario, resolve(scenario, name, PLUGINS), 2)
         deaths = run.nodes.died_s.dropna()
         return run.visits.query("left_s < 700").to_numpy().tolist(), deaths[deaths < 700].to_dict()

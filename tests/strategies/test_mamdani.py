@@ -59,7 +59,7 @@ def test_it_agrees_with_scikit_fuzzy(seed):
         (lambda: Mamdani({"x": TWO, "y": TWO}, TWO, {"low": "high"}), "each of x and y"),
         (lambda: Mamdani({"x": TWO}, TWO, {"low": "high"})(y=0), "Give x"),
         (lambda: Mamdani({"x": TWO}, TWO, {"low": "high"})(x=[0, 1]), "no rule holds for x = 1"),
-        (lambda: Mamdani({"x": TWO}, TWO, {"low": "high"})(x=np.nan), "no rule holds for x = nan"),
+        (lambda: Mamdani({"x": TWO}, TWO, {"low": "high"})(x=np.nan), "no NaN"),
     ],
 )
 def test_bad_input_is_refused(make, words):

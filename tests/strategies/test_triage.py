@@ -48,10 +48,19 @@ def test_there_is_no_bound_where_a_death_can_change_a_drain():
 
 
 def test_triage_saves_the_cheapest_and_gives_them_no_more_than_they_need(tmp_path):
-    with pytest.warns(UserWarning, match="10 % longer with no charging, 2 more nodes would die"):
+    with pytest.warns(UserWarning, match="2 more nodes would die if it went on for 10 % longer"):
         run = play(by_hand(tmp_path, FOUR, END), "triage")
     assert run.nodes.died_s.notna().tolist() == [False, False, False, True]
     assert run.nodes.final_j.tolist() == pytest.approx([500, 0.1, 0.1, 0], abs=1e-6)
+
+
+@pytest.mark.parametrize("effort", [0, 30, 60_000])
+def test_under_a_light_load_it_saves_all_with_few_visits_however_little_it_may_search(monkeypatch, effort):
+    # 12 nodes use 0.1 W × 200,000 s each, which is 21 batteries.
+    monkeypatch.setattr("wrsn.strategies.triage.scheduler.EFFORT", effort)
+    changes = {"network.drain": 0.1, "horizon": 200_000, "chargers.transfer": CONTACT}
+    summary = play(small(changes), "triage").summary
+    assert summary["dead_nodes"] == 0 and summary["visits"] < 12 * 21 * 4
 
 
 def test_after_its_deadline_triage_plans_for_the_horizon(tmp_path):

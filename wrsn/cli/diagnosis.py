@@ -10,6 +10,7 @@ from wrsn.analysis.bound import Terms, changing_drains, parked_bound, terms_of, 
 from wrsn.analysis.diagnostics import MAX_SEARCHED_LINKS, Diagnosis, diagnose, out_of_reach
 from wrsn.cli.terminal import console, printable, time_unit
 from wrsn.common.quantities import as_percent
+from wrsn.common.scales import scale_of
 from wrsn.common.wording import counted, listed, name_some
 from wrsn.errors import InputError
 from wrsn.experiment.planning.plan import Plan
@@ -195,24 +196,35 @@ def _pace(network: Network) -> Iterator[str]:
     """How long a charge and a drive take, which tells whether the speed is worth a sweep."""
     usable = float((network.capacity - network.floor).mean())
     for kind in network.scenario.fleet.moving:
-        if not (peak := kind.transfer_model().peak):
-            continue
-        filling = usable / min(peak, kind.power or peak)
-        meters = network.scenario.travel_of(kind).lengths(network.positions.mean(axis=0), network.positions)
-        drive = float(meters.mean()) / kind.speed
-        spare = kind.capacity - 2 * float(meters.mean()) * kind.move_cost
-        refills = filling * ((kind.power or peak) + kind.hover) / max(spare, 1e-9)  # for each battery
-        share = 1 - filling / (filling + drive * (1 + 2 * refills))
-        advice = ""
-        if share < _LITTLE_DRIVING:
-            advice = " So the speed will hardly matter for charging. Sweep the traffic or the received power."
-        elif share > 10 * _LITTLE_DRIVING:
-            advice = " So the speed and the order of visits matter here."
-        yield (
-            f"Filling an empty battery takes {_span(filling)}, and a typical drive {_span(drive)}. A charger"
-            f" that fills one battery after another spends {100 * share:.2g} % of its time driving, with its"
-            f" trips to the depot.{advice}"
-        )
+        if kind.has_one_battery:
+            horizon = network.scenario.horizon
+            need = float((network.drain * horizon - network.initial + network.floor).clip(min=0).sum())
+            has, needs = (scale_of(joules, "J").text(joules) for joules in (kind.capacity, need))
+            yield (
+                f"A charger that is never refilled has {has} for the whole run. At their first drains, with"
+                f" no harvest, the nodes need {needs} to reach the horizon."
+            )
+        elif peak := kind.transfer_model().peak:
+            yield _pace_of(network, kind, peak, usable)
+
+
+def _pace_of(network: Network, kind: ChargersSection, peak: float, usable: float) -> str:
+    filling = usable / min(peak, kind.power or peak)
+    meters = network.scenario.travel_of(kind).lengths(network.positions.mean(axis=0), network.positions)
+    drive = float(meters.mean()) / kind.speed
+    spare = kind.capacity - 2 * float(meters.mean()) * kind.move_cost
+    refills = filling * ((kind.power or peak) + kind.hover) / max(spare, 1e-9)  # for each battery
+    share = 1 - filling / (filling + drive * (1 + 2 * refills))
+    advice = ""
+    if share < _LITTLE_DRIVING:
+        advice = " So the speed will hardly matter for charging. Sweep the traffic or the received power."
+    elif share > 10 * _LITTLE_DRIVING:
+        advice = " So the speed and the order of visits matter here."
+    return (
+        f"Filling an empty battery takes {_span(filling)}, and a typical drive {_span(drive)}. A charger"
+        f" that fills one battery after another spends {100 * share:.2g} % of its time driving, with its"
+        f" trips to the depot.{advice}"
+    )
 
 
 def _kind(kind: ChargersSection) -> str:

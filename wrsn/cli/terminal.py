@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
@@ -37,7 +38,8 @@ def plain_warnings() -> Iterator[None]:
     usual = warnings.showwarning
 
     def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
-        if category in (InputWarning, MissingFontWarning):
+        is_from_a_run = category is UserWarning and Path(__file__).parents[1] in Path(where[0]).parents
+        if is_from_a_run or category in (InputWarning, MissingFontWarning):
             print(printable(f"Warning: {message}"), file=sys.stderr)
         else:
             usual(message, category, *where, **more)

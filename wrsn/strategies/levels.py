@@ -8,6 +8,8 @@ from wrsn.errors import RunError
 from wrsn.strategies.view import View
 
 LEVEL_KEYS = {"ask_level": "threshold", "safe_level": "safety_margin"}  # and the keys that they replace
+# `charge_to` must be this far above a threshold, or the node would ask again at once.
+LEAST_CHARGE = 0.001
 
 
 def level_by(key: str, code: Code, view: View) -> Floats:

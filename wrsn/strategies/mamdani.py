@@ -24,7 +24,8 @@ class Mamdani:
 
     Args:
         inputs: the terms of each input, by name. A term is a trapezoid (a, b, c, d) that rises from a to b
-            and falls from c to d, or a triangle (a, b, d). A value beyond all terms counts as their end.
+            and falls from c to d, or a triangle (a, b, d). A value outside all terms is moved to the nearest
+            corner, so give the outer terms a flat end, as in (0, 0, 1).
         output: the terms of the output.
         rules: the output's term for a term of each input, in the order of `inputs`. None stands for any term.
 
@@ -68,12 +69,22 @@ class Mamdani:
             raise InputError(
                 Problem("the values", "these are not the inputs", f"Give {listed(self._inputs)}.")
             )
-        arrays = np.broadcast_arrays(*(np.asarray(values[name], dtype=float) for name in self._inputs))
+        try:
+            arrays = np.broadcast_arrays(
+                *(np.asarray_chkfinite(np.clip(values[name], -1e300, 1e300), float) for name in self._inputs)
+            )
+        except (TypeError, ValueError):
+            remedy = "Give numbers with no NaN, in arrays of one shape."
+            raise InputError(Problem("the values", "they cannot be used", remedy)) from None
         flat = {name: array.ravel() for name, array in zip(self._inputs, arrays, strict=True)}
         heights = self._heights(flat)
         if len(silent := np.flatnonzero(~(heights.max(axis=1) > 0))):
             where = listed(f"{name} = {column[silent[0]]:g}" for name, column in flat.items())
-            raise InputError(Problem("rules", f"no rule holds for {where}", "Add a rule, or widen a term."))
+            raise InputError(
+                Problem(
+                    "rules", f"no rule holds for {where}", "Add a rule, or give the outer terms a flat end."
+                )
+            )
         return self._centroids(heights).reshape(arrays[0].shape)
 
     def _heights(self, values: Mapping[str, Floats]) -> Floats:

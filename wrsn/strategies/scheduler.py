@@ -69,7 +69,7 @@ class Scheduler(StrategyModel, ABC):
     def describe(cls, keys: KeysInResults, placement: PlacementClass = None) -> str:
         text = super().describe(keys)
         if level := keys.value("ask_level"):
-            text += f", and nodes ask at the levels that the function {level} gives"
+            text += f" (nodes ask at the levels that the function {level} gives)"
         return text.replace("{stops}", placement.describe(keys)) if placement else text
 
 

@@ -22,7 +22,7 @@ from wrsn.network.state import NetworkState
 from wrsn.strategies.actions import Action
 from wrsn.strategies.heads.elections import ChargersClusters, Elections, OwnClusters
 from wrsn.strategies.heads.rules import HeadRule
-from wrsn.strategies.levels import level_by
+from wrsn.strategies.levels import LEAST_CHARGE, level_by
 from wrsn.strategies.methods.clustered import Clustered, ClusteringLog
 from wrsn.strategies.scheduler import Scheduler
 from wrsn.strategies.schedulers.aiming import aimed
@@ -110,7 +110,8 @@ class Strategy:
     def ask_levels(self, view: View) -> Floats:
         """The (n,) joules at which the nodes ask, given the view at the start of a run."""
         if code := self._levels.get("ask_level"):
-            return level_by("ask_level", code, view)
+            highest = (self.options.get("charge_to", 1) - LEAST_CHARGE) * view.capacity
+            return np.asarray(np.minimum(level_by("ask_level", code, view), highest))
         return np.asarray(view.capacity * self.options["threshold"])
 
     @property

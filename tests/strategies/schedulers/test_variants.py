@@ -68,6 +68,12 @@ def test_each_node_asks_at_its_own_level(tmp_path):
     assert stays(run)[:2, :2].tolist() == [[1, 410], [0, 920]] and run.summary["requests"] == 2
 
 
+def test_a_level_is_kept_below_what_a_node_is_charged_to(tmp_path):
+    # Node 1 falls to 29.9 % at 350.5 s.
+    run = with_level(tmp_path, {"from": "edf", "ask_level": "own", "charge_to": "30 %"}, lambda view: 5000)
+    assert stays(run)[0, :2].tolist() == pytest.approx([1, 360.5])
+
+
 def test_q_charging_asks_for_its_safe_level_at_each_choice(tmp_path):
     # Node 1 asks at 300 s, so the level is 600 J. It has 380 J on arrival, and gains 3 W.
     run = with_level(tmp_path, {"from": "q-charging", "safe_level": "own"}, lambda view: 2 * view.now)
@@ -81,7 +87,6 @@ def test_q_charging_asks_for_its_safe_level_at_each_choice(tmp_path):
         ({"ask_level": "own", "threshold": "50 %"}, len, InputError, "threshold has no effect"),
         ({"ask_level": "own"}, lambda view: [1, 2, 3], RunError, "one number, or 2"),
         ({"ask_level": "own"}, lambda view: 0, RunError, "no level above the floor"),
-        ({"ask_level": "own", "charge_to": "30 %"}, lambda view: 350, RunError, "still be asking"),
     ],
 )
 def test_bad_levels_are_refused(tmp_path, keys, function, error, words):

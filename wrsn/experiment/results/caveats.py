@@ -135,7 +135,7 @@ def dead_bound_notes(runs: "pd.DataFrame", swept: list[str]) -> list[str]:
     if runs["dead_bound"].isna().any():
         return [
             "dead_bound is empty in some runs. Its proof needs drains that no death changes, which are given"
-            " drains or direct routes, and no revival."
+            " drains or direct routes. It also needs steady traffic, no revival, no heads and no collection."
         ]
     least = runs.groupby([*swept, "seed"], sort=False, dropna=False)["dead_bound"].min()
     means = least.groupby(swept, sort=False, dropna=False).mean() if swept else [least.mean()]

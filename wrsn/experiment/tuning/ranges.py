@@ -94,7 +94,8 @@ def _ranges(scenario: Scenario, strategy: Strategy, registry: Registry) -> Itera
         top, _, name = key.partition(".")
         own, usual = _DECLARED.get(top), None
         if own:
-            usual = Range(own.low, own.high, own.log, unit=UNITS[top], above=own.above)
+            above = own.above if own.above in strategy.options else None
+            usual = Range(own.low, own.high, own.log, unit=UNITS[top], above=above)
         is_written = top in written and (not isinstance(written[top], dict) or name in written[top])
         if named := next((each for each in (key, top) if each in tune), None):
             if tune[named] != FIXED:

@@ -11,17 +11,14 @@ from pydantic import Field, StrictBool
 from wrsn.common.arrays import Floats, seconds_to_use
 from wrsn.common.model import Conflict, KeysInResults
 from wrsn.common.quantities import Share, Tunable
-from wrsn.errors import RunError
 from wrsn.models.vehicle import CRUMB
 from wrsn.scenario import Scenario
 from wrsn.strategies.actions import Action, Charge, Refill, Until
 from wrsn.strategies.fleet import FleetKeys, FleetScheduler
+from wrsn.strategies.levels import LEAST_CHARGE
 from wrsn.strategies.scheduler import PlacementClass, RequestKeys, draw_of, idle, set_out
 from wrsn.strategies.schedulers.itinerary import watts_drawn
 from wrsn.strategies.view import View
-
-# `charge_to` must be this far above the threshold, or a node would ask again at once.
-_LEAST_CHARGE = 0.001
 
 
 class OnDemand(FleetScheduler):
@@ -42,9 +39,6 @@ class OnDemand(FleetScheduler):
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
         self._targets = view.capacity * keys.charge_to
-        if len(late := np.flatnonzero(self._targets < view.thresholds + _LEAST_CHARGE / 2 * view.capacity)):
-            cause = f"the node in row {late[0]} would still be asking when it is charged to `charge_to`"
-            raise RunError(f"{cause}. Keep its ask_level below {self._targets[late[0]]:g} J.")
         # A node that was passed over goes on asking after its death, if it can be revived.
         self._news = Until(request=True, handover=True, death=keys.skip_doomed)
         own, shared = self.territories(view)
@@ -130,7 +124,7 @@ class OnDemand(FleetScheduler):
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: Keys) -> Iterator[Conflict]:
         yield from keys.threshold_conflicts(scenario)
-        if not keys.ask_level and keys.charge_to < keys.threshold + _LEAST_CHARGE:
+        if not keys.ask_level and keys.charge_to < keys.threshold + LEAST_CHARGE:
             cause = f"a node charged to {100 * keys.charge_to:g} % would still be asking"
             remedy = f"Keep charge_to above the threshold of {100 * keys.threshold:g} %."
             yield Conflict("charge_to" if keys.charge_to < 1 else "threshold", cause, remedy)

@@ -12,6 +12,8 @@ from wrsn.strategies.view import View
 MARGIN = 1e-4
 # A visit brings at least this share of a usable battery, unless the node needs less.
 LEAST_DOSE = 0.02
+# Chargers with time to spare let a node make room for up to this share, and so drive less.
+MOST_ROOM = 0.5
 
 
 class Tactic(NamedTuple):
@@ -38,12 +40,16 @@ class Ward:
         self.drain = self.planned_drain = np.maximum(view.drain, 1e-200)
         self.room = view.capacity - view.floor
         self.margin = MARGIN * self.room
-        self._dose = LEAST_DOSE * self.room
+        self._dose = self._room_wanted = LEAST_DOSE * self.room
         self._kinds = {one.kind: _Reach(one) for one in view.fleet}
         strongest = max(view.fleet, key=lambda one: one.peak_power)
         self._strongest = self._kinds[strongest.kind]
         meters = view.travel.lengths(view.positions.mean(axis=0), view.positions)
         self.drive = float(meters.mean()) / strongest.speed  # a typical one, in seconds
+
+    def expect_load(self, load: float) -> None:
+        """Takes note of the share of the chargers' time that it would take to save all nodes."""
+        self._room_wanted = max(MOST_ROOM * (1 - load), LEAST_DOSE) * self.room
 
     def reach_of(self, charger: View) -> "_Reach":
         return self._kinds[charger.kind]
@@ -92,8 +98,9 @@ class Ward:
         needs, drain = needs[nodes], self.drain[nodes]
         room = self.room[nodes] - usable[nodes] + drain * drives
         least = np.minimum(needs, self._dose[nodes])
-        if not (has_room := room >= 0.999 * least).any():
-            return Choice(None, float(((least - room) / drain).min()))
+        room_wanted = np.minimum(needs, self._room_wanted[nodes])
+        if not (has_room := room >= 0.999 * room_wanted).any():
+            return Choice(None, float(((room_wanted - room) / drain).min()))
         ranks = np.where(has_room, lives + tactic.nearness * drives, math.inf)
         row = int(ranks.argmin())
         others = np.sort(np.delete(lives, row))

@@ -11,6 +11,7 @@ from pydantic import Field
 from wrsn.common.arrays import Mask
 from wrsn.common.model import KeysInResults
 from wrsn.common.quantities import Measured, Section
+from wrsn.common.wording import counted
 from wrsn.strategies.actions import Action, Until
 from wrsn.strategies.scheduler import PlacementClass, Scheduler, idle
 from wrsn.strategies.schedulers.itinerary import Itinerary, Visit
@@ -29,7 +30,7 @@ class _Plan:
     """What all chargers share."""
 
     is_saved: Mask
-    effort: int = EFFORT
+    effort: int
     expires: float = 0
     ward: Ward | None = None
     tactic: Tactic | None = None
@@ -53,7 +54,7 @@ class Triage(Scheduler):
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
-        self._plan = _Plan(np.zeros(len(view.alive), bool))
+        self._plan = _Plan(np.zeros(len(view.alive), bool), EFFORT)
         self._itineraries = [Itinerary() for _ in range(view.chargers)]
 
     def work_with(self, first: Self) -> None:
@@ -95,9 +96,10 @@ class Triage(Scheduler):
     def finish(self, view: View) -> None:
         soon = int((view.alive & (view.time_to_live < AFTERWARD * view.now)).sum())
         if soon and view.now >= view.horizon:
+            more = counted(soon, "more node")
             text = (
-                "Triage is told when the dead are counted, and leaves its survivors nearly empty. If this run"
-                f" went on for {100 * AFTERWARD:g} % longer with no charging, {soon} more nodes would die."
+                "Triage is told when the dead are counted, and leaves its survivors nearly empty. In one run,"
+                f" {more} would die if it went on for {100 * AFTERWARD:g} % longer with no charging."
             )
             if self.keys.deadline == math.inf:
                 text += " To see what happens with charging, set its `deadline`, and a later horizon."
@@ -108,7 +110,7 @@ class Triage(Scheduler):
         text = super().describe(keys, placement)
         if keys.value("deadline") in (None, math.inf, "horizon"):
             return text
-        return f"{text} (at {keys.text('deadline', 's')}; after that they plan for the horizon)"
+        return f"{text} (at {keys.text('deadline', 's')} if the run lasts so long, and else at the horizon)"
 
 
 def _drains_have_changed(ward: Ward, view: View) -> bool:

@@ -83,14 +83,18 @@ class Search:
         order, seconds = ward.cheapest_first(view.now, self._usable)
         self.order = order[np.argsort(~was_saved[order], kind="stable")]
         supply = USABLE_TIME * len(ward.fleet) * (ward.deadline - view.now)
+        ward.expect_load(seconds.max(initial=0) / supply)
         self._guess, self._kept = int(np.searchsorted(seconds, supply)), int(was_saved[order].sum())
         self._results: dict[Tactic, _Result] = {}
 
     def best(self, before: Tactic | None) -> Tactic:
-        """Finds the best number of saved nodes in one style, and then tries the other styles from there."""
+        """Finds the best number of saved nodes in one style, and then tries the other styles from there.
+
+        The guess is played first, so it stands if there is too little effort for even one play.
+        """
         best = (before or Tactic(0, *STYLES[0]))._replace(saved=self._guess)
         with suppress(_OutOfEffort):
-            best = self._best_of(best._replace(saved=self._kept), best)
+            best = self._best_of(best, best._replace(saved=self._kept))
             step = max(best.saved // 8, 1)
             while step:
                 found = self._best_of(*(best._replace(saved=best.saved + one) for one in (0, -step, step)))
