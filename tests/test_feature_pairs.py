@@ -2,13 +2,15 @@
 
 import itertools
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
-from tests.strategies.test_conformance import HOT_SPOTS, PLUGINS, check
-from tests.worlds import CONTACT, FRIIS, POLICY, small
+from tests.strategies.test_conformance import HOT_SPOTS, check
+from tests.strategies.test_conformance import PLUGINS as EXAMPLES
+from tests.worlds import CONTACT, FRIIS, POLICY, Thrifty, small
 from wrsn import InputError
 from wrsn.network import deploy
 from wrsn.report.explorer.contents import contents_of
@@ -16,6 +18,7 @@ from wrsn.report.explorer.window import Window
 from wrsn.simulation import Engine, simulate
 from wrsn.strategies import resolve
 
+PLUGINS = replace(EXAMPLES, schedulers={**EXAMPLES.schedulers, "thrifty": Thrifty})
 HORIZON = 900
 # Batteries are low, so that in most pairs some nodes die, and the charger has to refill.
 WORLD = {
@@ -91,6 +94,7 @@ FEATURES = {
     "careful inma": scheduler(**{"from": "inma", "refill_first": True, "skip_doomed": True}),
     "periodic stops": scheduler(scheduler="periodic-tsp"),
     "tour": scheduler(scheduler="tour", tour_every=250),
+    "chosen power": scheduler(**{"from": "thrifty"}),
     "own scheduler": scheduler(**{"from": "emptiest-first"}),
 }
 PAIRS = [pair for pair in itertools.combinations(FEATURES, 2) if len({FEATURES[n].group for n in pair}) == 2]
@@ -113,6 +117,7 @@ REFUSED = {
         "planner",
         "triage",
         "learned",
+        "chosen power",
         "own scheduler",
     ),
     "unlike sections": ("planned", "tour"),

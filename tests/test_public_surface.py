@@ -35,9 +35,9 @@ EXPORTS = {
         "tour": "places travel",
         "open_results": "folder",
         "Move": "to node until",
-        "Charge": "node until heading",
+        "Charge": "node until heading power",
         "Itinerary": "steps",
-        "Visit": "node * place seconds joules level until heading",
+        "Visit": "node * place seconds joules level until heading power",
         "Metric": "measure * title unit better total",
         "Wait": "until",
         "Refill": "until",
@@ -106,14 +106,14 @@ FEATURES = "charge drain time_to_live urgency distance beam_urgency claimed char
 
 ATTRIBUTES = {
     "scenario": "with_changes",
-    "run": "summary nodes visits legs timeline decisions graph clusterings energy_at explore",
+    "run": "summary nodes visits legs timeline decisions graph clusterings energy_at explore column",
     "results": """runs comparison metrics sustain verdict notes failures compare comparable about verdict_on
         notes_on detail clustering name scenario horizon strategies baseline compared seeds swept points
         folder versions""",
     "sweep point": "values",
     "metric": "title unit better",
     "plot": "figure axes data caption save",
-    "view": """horizon thresholds evaluate
+    "view": """horizon thresholds evaluate column
         now positions energy capacity drain traffic time_to_live alive chargeable harvest next_hop
         neighbors sinks targets coverage covered floor requests charger chargers position charger_energy
         ended_by others claimed depot speed move_cost hover charger_capacity charger_power refill_power

@@ -1,12 +1,13 @@
 """Small scenarios for tests."""
 
 import copy
+from collections import defaultdict
 
 import numpy as np
 
 from wrsn.scenario import from_mapping
 from wrsn.simulation import simulate
-from wrsn.strategies import Charge, Move, Registry, Wait, resolve
+from wrsn.strategies import Charge, Itinerary, Move, Registry, Until, Visit, Wait, resolve
 
 CONTACT = {"model": "contact", "received": 5}
 FRIIS = {"model": "friis", "alpha": 900, "beta": 15, "range": 25}
@@ -109,6 +110,23 @@ def far_and_near(folder, changes=None):
     """A traced run. The charger drives 100 s to `far`, fills it in 25 s, and waits. `near` dies at 500 s."""
     nodes = {"id": ["far", "near"], "x": [100, 0], "y": [0, 50], "drain": [1, 2]}
     return traced(by_hand(folder, nodes, changes), Script([Move((100, 0)), Charge(0)]))
+
+
+class Thrifty:
+    """A scheduler that serves the neediest node for 60 s, at a power that it draws at random."""
+
+    def __init__(self):
+        self._itineraries = defaultdict(Itinerary)
+
+    def decide(self, view):
+        itinerary = self._itineraries[view.charger]
+        if action := itinerary.resume(view):
+            return action
+        nodes = np.flatnonzero(view.alive & view.within_trip(view.positions))
+        if not len(nodes):
+            return Wait(Until(death=True))
+        node, power = nodes[view.time_to_live[nodes].argmin()], view.rng.choice([0.3, 0.6, 1])
+        return itinerary.begin(view, Visit(node, seconds=60, power=power))
 
 
 class Script:

@@ -146,7 +146,8 @@ class Naive:
             ]
         if power is not None and sum(watts) > power:
             watts = [w * power / sum(watts) for w in watts]
-        return watts, sum(watts) if power is None else power
+        share = getattr(visit, "power_share", 1)
+        return [share * w for w in watts], share * (sum(watts) if power is None else power)
 
     def charge(self, visit, seconds):
         key = visit.Index, *self.alive

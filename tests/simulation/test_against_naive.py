@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.simulation.naive import Naive, drive
-from tests.worlds import CONTACT, FRIIS, RESONANT, changed, play, write_table
+from tests.worlds import CONTACT, FRIIS, RESONANT, Thrifty, changed, play, write_table
 from wrsn import simulate
 from wrsn.network import deploy
 from wrsn.network.sources import Traffic
@@ -130,6 +130,14 @@ def test_replaying_the_visits_gives_the_same_energies_and_deaths(tmp_path, case)
         deaths += run.nodes.died_s.count()
         survivors += NODES - run.summary["dead_nodes"]
     assert deaths and survivors
+
+
+@pytest.mark.parametrize("changes", [{}, {"chargers.power": 4}])
+def test_a_charger_that_chooses_its_power(tmp_path, changes):
+    world = random_world(tmp_path, 0, {**changes, "network.radio.idle": 0.4})
+    run = play(from_mapping(world[0]), Thrifty)
+    check_against_naive(run, 0, *world)
+    assert run.nodes.died_s.count() and run.visits.power_share.nunique() > 2
 
 
 def test_a_plug_in_transfer_model_is_cut_off_aimed_and_capped_as_a_built_in_one(tmp_path):

@@ -72,6 +72,13 @@ class Beam(NamedTuple):
     draw: float
     capacities: dict[int, float]  # of those nodes
     heading: float | None = None  # if it is directional
+    share: float = 1.0  # of full power
+
+    def at_share(self, share: float) -> "Beam":
+        """This beam of full power, turned down."""
+        return self._replace(
+            watts=self.watts * share, received=self.received * share, draw=self.draw * share, share=share
+        )
 
 
 class Beams:

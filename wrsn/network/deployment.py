@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wrsn.common.arrays import Floats, Indices, Mask, seconds_to_use
+from wrsn.common.arrays import Floats, Indices, Mask, read_only, seconds_to_use
 from wrsn.common.limits import MAX_LINKS
 from wrsn.common.random_streams import Purpose, stream
 from wrsn.common.wording import name_some
-from wrsn.errors import InputError
+from wrsn.errors import InputError, RunError
 from wrsn.models.harvest.profile import lifetimes
 from wrsn.models.routing.links import (
     LinkGraph,
@@ -58,12 +58,21 @@ class Network:
 
     _graphs: dict[tuple[bool, bool], LinkGraph] = field(default_factory=dict, repr=False)
 
+    def column(self, name: str) -> Floats:
+        """The (n,) numbers in a column of the node file, for a plug-in."""
+        table = self.scenario.network.nodes.table
+        if table is None:
+            raise RunError(f"there is no column {name!r}, since the nodes do not come from a file")
+        return read_only(table.column(name))
+
     def router(self, rule: RoutingRule | None = None, relays_aggregate: bool = False) -> Router:
         """A new router for one run, under the scenario's rule unless another is given."""
         rule = rule or self.scenario.network.routing_rule()
         rng = stream(self.seed, Purpose.ROUTING)
         aggregation = self.scenario.network.aggregation if relays_aggregate else None
-        return Router(rule, self.link_graph(type(rule)), self.positions, self.sinks, rng, aggregation)
+        return Router(
+            rule, self.link_graph(type(rule)), self.positions, self.sinks, rng, self.column, aggregation
+        )
 
     def link_graph(self, rule: type[RoutingRule]) -> LinkGraph:
         radio = self.scenario.network.radio

@@ -78,6 +78,11 @@ class Scenario(Sections):
         basis = self._document.load_basis
         return self if basis is None else validate(Scenario, basis)
 
+    def digest_of_further_columns(self) -> str:
+        """A digest of the node files' columns that only a feature or a plug-in reads, or "" with none."""
+        tables = filter(None, (one.network.nodes.table for one in self.replicates))
+        return "".join(table.digest_of_unread() for table in tables)
+
     def with_transfers(self, transfers: Mapping[str, Code]) -> "Scenario":
         """A copy that has the code of the user's transfer models that it names, as do all changes to it."""
         self.check_loaded()

@@ -123,6 +123,8 @@ class Charger:
         node, until = self._claim(action.node), action.until
         heading = self._heading(node, action.heading) if self._is_directional else None
         beam = self._beams.at(self.vehicle.position, node, heading)
+        if action.power is not None:
+            beam = beam.at_share(_checked_power(action.power))
         self._fills_node = until is None
         if node is not None:
             self._check_in_beam(node, beam)
@@ -244,7 +246,9 @@ class Charger:
             if beam.capacities.keys().isdisjoint(dying):
                 self.vehicle.transmit(beam, node)
             else:
-                self._transmit(self._beams.at(self.vehicle.position, node, beam.heading), node)
+                self._transmit(
+                    self._beams.at(self.vehicle.position, node, beam.heading).at_share(beam.share), node
+                )
 
     def ending(self, news: int) -> Ending | None:
         """What ends the present action, now that it is due or something has happened.
@@ -281,6 +285,13 @@ def _checked_heading(heading: float) -> float:
     if not (isinstance(heading, Real) and math.isfinite(heading)):
         raise RunError(f"impossible action: the heading is {heading!r}. Give radians from the x axis.")
     return math.remainder(heading, math.tau)
+
+
+def _checked_power(share: float) -> float:
+    if not (isinstance(share, Real) and 0 < share <= 1):
+        remedy = "Give a share of full power, above 0 and up to 1. For none, return a Wait."
+        raise RunError(f"impossible action: the power is {share!r}. {remedy}")
+    return float(share)
 
 
 def _checked_place(action: Move) -> Point:

@@ -55,11 +55,13 @@ class Charge:
         until: what ends the stay.
         heading: where a directional beam points, in radians from the x axis. By default it points at `node`,
             or else where it last did.
+        power: the share of full power, above 0 and up to 1. It scales what is drawn and what is received.
     """
 
     node: int | None = None
     until: Until | None = None
     heading: float | None = None
+    power: float | None = None
 
 
 @dataclass(slots=True)

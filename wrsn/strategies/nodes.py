@@ -7,7 +7,6 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from wrsn.common.arrays import INCLUSIVE, Floats, Indices, Mask, read_only, seconds_to_use
-from wrsn.errors import RunError
 from wrsn.network.state import NetworkState
 
 # Usable energy counts as at least this share of a full battery's, which keeps urgency finite at the floor.
@@ -106,10 +105,7 @@ class Nodes:
 
     def column(self, name: str) -> Floats:
         """The numbers in a column of the node file."""
-        table = self._network.scenario.network.nodes.table
-        if table is None:
-            raise RunError(f"there is no column {name!r}, since the nodes do not come from a file")
-        return self._of(table.column(name))
+        return self._of(self._network.column(name))
 
     def neediest_first(self) -> Indices:
         """The order of the nodes from the least time to live on. Of two equals, the emptier comes first."""

@@ -239,6 +239,10 @@ class View:
         in_range[node] = False
         return np.flatnonzero(in_range)
 
+    def column(self, name: str) -> Floats:
+        """The (n,) numbers in a column of the node file."""
+        return self._state.network.column(name)
+
     def spare_at(self, place: Point) -> float:
         """Joules that this charger could spend after driving to `place`, and still get home."""
         return self._vehicle.spare_at(place)

@@ -17,7 +17,7 @@ MERGE = {"network.aggregation": {"output": "max"}}
 def elections(name, initial, rounds=1, positions=None, clusters_of=None, **keys):
     rule, rng = HEAD_RULES[name](HEAD_RULES[name].Keys(**keys)), np.random.default_rng(0)
     initial, alive = np.array(initial, float), np.ones(len(initial), bool)
-    rest = positions, None, alive, alive, initial, initial, clusters_of
+    rest = positions, None, alive, alive, initial, initial, None, clusters_of
     return [rule.elect(ElectionView(0, index, rng, rng.random(len(alive)), *rest)) for index in range(rounds)]
 
 

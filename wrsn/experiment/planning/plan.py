@@ -173,7 +173,8 @@ def _points(
                 fleet_key = _digest(point_key, identity(fleet.alone), identity(fleet))
             entry = Entry(strategy.name, key, strategy.charges, strategy.options, fleet_key, *bound)
             if measured:  # a metric needs the whole run, of which the store keeps only a part
-                entry = replace(entry, key=_digest(key, measured), traffic_key=key)
+                columns = filter(None, [scenario.digest_of_further_columns()])
+                entry = replace(entry, key=_digest(key, measured, *columns), traffic_key=key)
             entries.append(entry)
         baseline = scenario.baseline or first.name
         idle = sorted(idle_keys_of_all(scenario, resolved))

@@ -1,6 +1,7 @@
 """The routes of one run, and when they are built again."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -21,11 +22,13 @@ class Router:
         positions: Floats,
         sinks: Floats,
         rng: np.random.Generator,
+        column: Callable[[str], Floats],
         aggregation: Aggregation | None = None,
     ) -> None:
         """With an `aggregation`, every relay shrinks what it gathers."""
         self._rule, self._graph, self._rng, self._aggregation = rule, graph, rng, aggregation
         self._positions, self._sinks = read_only(positions), read_only(sinks)
+        self._column = column
         self._anchor: Anchor | None = None
         self.next_change = 0.0
 
@@ -63,6 +66,7 @@ class Router:
             usable=read_only(usable),
             rate=read_only(rate),
             anchor=self._anchor,
+            column=self._column,
             sender=graph.sender,
             receiver=graph.receiver,
             length=graph.length,

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -34,6 +35,7 @@ class RoutingView:
     usable: Floats  # joules above the floor
     rate: Floats  # the bit/s that the node itself produces
     anchor: Anchor | None  # of the prices, if the strategy sets one
+    column: Callable[[str], Floats]  # of the node file, by its name
 
     # A row per link in range, sorted by sender
     sender: Indices

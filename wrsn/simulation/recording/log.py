@@ -26,6 +26,7 @@ class Visit:
     left: float
     node: int | None  # the first that it served by name
     heading: float | None  # of a directional beam
+    power: float  # the share of full power
     served: int = 0  # requests
 
 
@@ -115,7 +116,13 @@ class Log:
             visit = self._continued(charger, vehicle)
             if visit is None:
                 visit = Visit(
-                    charger, vehicle.position, vehicle.since, now, vehicle.node, vehicle.beam.heading
+                    charger,
+                    vehicle.position,
+                    vehicle.since,
+                    now,
+                    vehicle.node,
+                    vehicle.beam.heading,
+                    vehicle.beam.share,
                 )
                 self._last_visit[charger] = visit
                 self.visits.append(visit)
@@ -153,7 +160,8 @@ class Log:
     def _continued(self, charger: int, vehicle: Vehicle) -> Visit | None:
         """The earlier visit that this charging continues, if any.
 
-        Unbroken charging at one place is one visit, unless a contact changes node or a beam turns.
+        Unbroken charging at one place is one visit, unless a contact changes node, a beam turns or the
+        power changes.
 
         A stop that is placed again can move by a rounding error, and that is no break.
         """
@@ -164,6 +172,6 @@ class Log:
             return None
         if self._serves_one[charger] and last.node != vehicle.node:
             return None
-        if last.heading not in (None, vehicle.heading):
+        if last.heading not in (None, vehicle.heading) or (vehicle.beam and vehicle.beam.share != last.power):
             return None
         return last

@@ -86,6 +86,10 @@ class Run:
         traced(self, "decisions")
         return self._frame("decisions")
 
+    def column(self, name: str) -> Floats:
+        """The (n,) numbers in a column of the node file, in the order of `nodes`."""
+        return self._network.column(name)
+
     def energy_at(self, times: ArrayLike) -> Floats:
         """Gives the exact energy of every node at any times. It needs `trace=True`.
 
@@ -156,6 +160,8 @@ def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Fr
     visits = _table(rows, "charger", "x_m", "y_m", "arrived_s", "left_s", "node")
     if _has_beams(network):
         visits["heading_rad"] = np.array([visit.heading for visit in log.visits], dtype=float)
+    if any(visit.power < 1 for visit in log.visits):
+        visits["power_share"] = np.array([visit.power for visit in log.visits])
     order = np.lexsort([visits["charger"], visits["arrived_s"]])
     return {
         "nodes": _nodes(state, stops, log),

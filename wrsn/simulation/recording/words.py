@@ -60,6 +60,8 @@ def _asked(action: Action, network: Network, now: float) -> str:
             kinds = network.scenario.fleet.kinds
             if action.heading is not None and any(kind.transfer_model().is_directional for kind in kinds):
                 text += f" with the beam at {math.degrees(action.heading) % 360:.0f}°"
+            if action.power not in (None, 1):
+                text += f" at {100 * (action.power or 1):.3g} % power"
             if named and action.until is None:
                 text += " until it is full"
         case Refill():

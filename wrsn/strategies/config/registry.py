@@ -12,7 +12,7 @@ from wrsn.models.routing.rules import ROUTING_RULES, RoutingRule
 from wrsn.models.transfer import TRANSFER_MODELS, Transfer, transfer_called
 from wrsn.strategies.built_in import HEAD_RULES, PLACEMENTS, SCHEDULERS
 from wrsn.strategies.fcm import FEATURES, POSITION
-from wrsn.strategies.heads.rules import HeadRule, PluginHeads
+from wrsn.strategies.heads.rules import HeadRule, PluginHeads, PluginHeadsOfClusters
 from wrsn.strategies.methods.plugin import PluginMethod
 from wrsn.strategies.presets import PRESETS
 from wrsn.strategies.scheduler import Scheduler
@@ -78,7 +78,10 @@ class Registry:
 
     @property
     def head_models(self) -> dict[str, type[HeadRule]]:
-        return HEAD_RULES | dict.fromkeys(self.heads, PluginHeads)
+        return HEAD_RULES | {
+            name: PluginHeadsOfClusters if getattr(code, "needs_clusters", False) is True else PluginHeads
+            for name, code in self.heads.items()
+        }
 
     @property
     def transfer_models(self) -> dict[str, type[Transfer]]:
@@ -142,5 +145,7 @@ def heads_in_results(options: Mapping[str, Any]) -> tuple[type[HeadRule] | None,
     """The rule for heads of a stored strategy, and the placement that makes its clusters."""
     if "heads" not in options:
         return None, None
-    rule = HEAD_RULES.get(options["heads"], PluginHeads)
+    rule = HEAD_RULES.get(
+        options["heads"], PluginHeadsOfClusters if "recluster_every" in options else PluginHeads
+    )
     return rule, PLACEMENTS.get(options["method"], PluginMethod) if rule.needs_clusters else None

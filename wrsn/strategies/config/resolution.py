@@ -138,9 +138,8 @@ class _Resolution:
         if isinstance(values.get("feature_weights"), dict):  # a weight that is not used is no part of a run
             values["feature_weights"] = {k: v for k, v in values["feature_weights"].items() if k in features}
             typed["feature_weights"] = values["feature_weights"]
-        tables = filter(None, (one.network.nodes.table for one in scenario.replicates))
-        is_own = bool(method and codes[method])
-        reads_columns = is_own or any(name not in (POSITION, *FEATURES) for name in features)
+        has_code = any(codes.values()) or any(key in values for key in LEVEL_KEYS)
+        reads_columns = has_code or any(name not in (POSITION, *FEATURES) for name in features)
         if "policy" in typed:  # what its file holds, so that the strategy as written stands alone
             typed["policy"] = values["policy"]
         ignored = tuple(self._problem(*conflict) for conflict in self._keys.ignored(given))
@@ -166,7 +165,7 @@ class _Resolution:
             ),
             {key: registry.level_rules[values[key]] for key in LEVEL_KEYS if key in values},
             {name: registry.features[name] for name in features if name in registry.features},
-            "".join(table.digest_of_unread() for table in tables) if reads_columns else "",
+            scenario.digest_of_further_columns() if reads_columns else "",
         )
 
     def _not_inherited(self, preset: str | None, used: Collection[str]) -> Iterator[Problem]:

@@ -101,6 +101,7 @@ class Elections:
                 connected=read_only(state.alive & state.routes.routed),
                 usable=read_only(state.batteries.energy - network.floor),
                 initial=self._initial,
+                column=network.column,
                 clusters=self._clusters.current() if self._clusters else None,
             )
             self._elected = self._rule.elect(view)

@@ -1,7 +1,7 @@
 """The rules that elect cluster heads: what a rule may know, the built-in ones, and a user's own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 from scipy.spatial.distance import cdist
 
-from wrsn.common.arrays import Floats, Indices, Mask
+from wrsn.common.arrays import Floats, Indices, Mask, read_only
 from wrsn.common.model import Code, Conflict, KeysInResults, Plugin, PluginKeys, describe_parameters
 from wrsn.common.quantities import Count, Duration, Section
 from wrsn.errors import RunError
@@ -22,6 +22,7 @@ from wrsn.strategies.stops import StrategyModel
 # Each election works out a table of nodes by heads.
 MOST_PAIRS = 20_000_000
 
+_ASK_FOR_CLUSTERS = "Set `needs_clusters = True` in your class, and give the strategy a method."
 _JOINS = {
     "nearest": "the nearest head",
     "nearest_or_sink": "the nearest head, or to a sink if that is nearer",
@@ -49,7 +50,29 @@ class ElectionView:
     connected: Mask  # alive, and with a way to a sink. No other node can serve as head
     usable: Floats  # joules above the floor
     initial: Floats  # those that it began with
+    column: Callable[[str], Floats]  # of the node file, by its name
     clusters: Clusters | None  # for a rule that needs them
+
+    @property
+    def memberships(self) -> Floats:
+        """(n, c), and 0 for a node that was not clustered."""
+        return read_only(self._needed_clusters.memberships)
+
+    @property
+    def cluster(self) -> Indices:
+        """The cluster in which each node has its largest membership, or -1."""
+        return np.where(self.memberships.any(axis=1), self.memberships.argmax(axis=1), -1)
+
+    @property
+    def in_range(self) -> Mask:
+        """(n, c): whether a charger that parks at the cluster's stop would reach the node."""
+        return read_only(self._needed_clusters.in_range)
+
+    @property
+    def _needed_clusters(self) -> Clusters:
+        if self.clusters is None:
+            raise RunError(f"this rule is not given the clusters. {_ASK_FOR_CLUSTERS}")
+        return self.clusters
 
 
 class Elected(NamedTuple):
@@ -81,7 +104,8 @@ class HeadRule(StrategyModel, ABC):
     def conflicts(cls, keys: Keys) -> Iterator[Conflict]:
         if keys.join in ("cluster", "split") and not cls.needs_clusters:
             cause = f"`join: {keys.join}` needs a head for each cluster of a method"
-            yield Conflict("join", cause, "Use `heads: richest`, or join nearest or nearest_or_sink.")
+            remedy = "Use `heads: richest`, or join nearest or nearest_or_sink."
+            yield Conflict("join", cause, _ASK_FOR_CLUSTERS if issubclass(cls, Plugin) else remedy)
 
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:
@@ -204,7 +228,33 @@ def _medoids(costs: Floats, count: int) -> list[int]:
     return chosen
 
 
-class Richest(HeadRule):
+class HeadOfEachCluster(HeadRule):
+    """A rule that elects a head for each cluster of the strategy's method."""
+
+    needs_clusters = True
+
+    class Keys(HeadRule.Keys):
+        min_membership: MinMembership = 0.3
+
+    def with_wishes(self, view: ElectionView, heads: Indices, clusters: Indices) -> Elected:
+        """The heads of these clusters, with the shares of data that the nodes send them under `join`."""
+        if self.keys.join not in ("cluster", "split"):
+            return Elected(heads)
+        memberships = view.memberships
+        counts = view.cluster[:, None] == np.arange(memberships.shape[1])
+        if self.keys.join == "split":
+            counts |= memberships >= self.keys.min_membership
+        wishes = (memberships * counts)[:, clusters].T
+        totals = wishes.sum(axis=0)
+        return Elected(heads, wishes / np.where(totals > 0, totals, 1))
+
+    @classmethod
+    def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
+        used = super().used_keys(given)
+        return used if given["join"] == "split" else used - {"min_membership"}
+
+
+class Richest(HeadOfEachCluster):
     """In each cluster, the member with the most energy.
 
     Where a charger parks at its stop, the richest that it reaches.
@@ -212,35 +262,13 @@ class Richest(HeadRule):
 
     name = "richest"
     sentence = "the members with the most energy, one in each cluster"
-    needs_clusters = True
-
-    class Keys(HeadRule.Keys):
-        min_membership: MinMembership = 0.3
-
-    keys: Keys
 
     def elect(self, view: ElectionView) -> Elected:
-        assert view.clusters is not None
-        memberships, nodes = view.clusters.memberships, np.arange(len(view.alive))
-        labels = memberships.argmax(axis=1)
-        ranked = np.lexsort([-view.usable, ~view.clusters.in_range[nodes, labels]])
+        labels = view.memberships.argmax(axis=1)
+        ranked = np.lexsort([-view.usable, ~view.in_range[np.arange(len(labels)), labels]])
         ranked = ranked[view.connected[ranked]]
         clusters, firsts = np.unique(labels[ranked], return_index=True)
-        if self.keys.join not in ("cluster", "split"):
-            return Elected(ranked[firsts])
-
-        counts = np.zeros(memberships.shape, bool)
-        counts[nodes, labels] = True
-        if self.keys.join == "split":
-            counts |= memberships >= self.keys.min_membership
-        wishes = (memberships * counts)[:, clusters].T
-        totals = wishes.sum(axis=0)
-        return Elected(ranked[firsts], wishes / np.where(totals > 0, totals, 1))
-
-    @classmethod
-    def used_keys(cls, given: Mapping[str, Any]) -> set[str]:
-        used = super().used_keys(given)
-        return used if given["join"] == "split" else used - {"min_membership"}
+        return self.with_wishes(view, ranked[firsts], clusters)
 
 
 class PluginHeads(HeadRule, Plugin):
@@ -273,3 +301,20 @@ class PluginHeads(HeadRule, Plugin):
     @classmethod
     def describe_heads(cls, keys: KeysInResults) -> str:
         return f"chosen by the rule {keys.value('heads')}{describe_parameters(keys)}"
+
+
+class PluginHeadsOfClusters(HeadOfEachCluster, PluginHeads):
+    """A user's rule whose class has `needs_clusters = True`. A head serves the cluster that it belongs to."""
+
+    class Keys(PluginKeys, HeadOfEachCluster.Keys):
+        pass
+
+    def elect(self, view: ElectionView) -> Elected:
+        heads = super().elect(view).heads
+        clusters = view.memberships[heads].argmax(axis=1)
+        if self.keys.join in ("cluster", "split") and len(twice := np.flatnonzero(np.bincount(clusters) > 1)):
+            cause = (
+                f"elect() chose several heads in cluster {twice[0]}, and `join: {self.keys.join}` needs one"
+            )
+            raise RunError(f"{cause}. Choose one at most for each value of view.cluster.")
+        return self.with_wishes(view, heads, clusters)

@@ -30,6 +30,7 @@ class Visit:
         level: the joules in the node's battery that end the visit. More than its capacity means full.
         until: what else ends the stay.
         heading: where a directional beam points, as for a `Charge`.
+        power: the share of full power, likewise.
     """
 
     node: int | None = None
@@ -40,6 +41,7 @@ class Visit:
     level: float | None = None
     until: Until | None = None
     heading: float | None = None
+    power: float | None = None
 
     def __post_init__(self) -> None:
         if not (self.seconds >= 0 and self.joules >= 0):
@@ -160,14 +162,14 @@ class Itinerary:
         seconds = min(visit.seconds, _seconds_to_give(view, visit))
         if node is not None and level is not None and seconds == math.inf and not view.alive.item(node):
             # First revive it, for which its level may be too low.
-            return Charge(node, Until(death=True), visit.heading)
+            return Charge(node, Until(death=True), visit.heading, visit.power)
 
         self._is_doing, self._stay_ends = True, view.now + seconds
         until = Until() if visit.until is None else replace(visit.until)
         until.time = min(until.time, self._stay_ends)
         if node is not None and level is not None:
             until.above = {**(until.above or {}), node: level}
-        return Charge(node, until, visit.heading)
+        return Charge(node, until, visit.heading, visit.power)
 
     def _left_of(self, view: View, step: Step) -> Step | None:
         """What is still to do of a step whose own action has just ended."""
@@ -212,6 +214,7 @@ def _seconds_to_give(view: View, visit: Visit) -> float:
     if visit.joules == math.inf:
         return math.inf
     watts = float(view.gains(np.array([view.position]), np.array([visit.heading]))[visit.node, 0])
+    watts *= visit.power or 1
     return visit.joules / watts if watts else math.inf  # the engine refuses a node that is out of range
 
 
