@@ -120,6 +120,9 @@ PICTURES = {
     ),
     "sparse": Picture(shipped("sparse"), report.lifetime, 3),
     "planner": Picture(shipped("planner"), report.lifetime, 3),
+    "sleep": Picture(
+        shipped("sleep"), report.maps, 1, ["none", "sleep"], labels={"none": "All awake", "sleep": "Cover"}
+    ),
     "overload": Picture(
         shipped("overload"),
         report.alive,

@@ -49,6 +49,7 @@ def routing(rule, **keys):
     return Feature("routing", {"routing": rule, **keys})
 
 
+TARGETS = {"network.targets": {"count": 6, "sensing_range": 12}}
 SHRINK = {"network.aggregation": {"output": "30 %"}}
 SUN = {"peak": 2, "sunrise": 100, "sunset": 700, "steps": 3, "factor": {"uniform": [0, 1]}}
 FEATURES = {
@@ -68,7 +69,10 @@ FEATURES = {
     "territories": Feature("fleet", {"fleet": "territory"}, sections=({}, {})),
     "unlike sections": Feature("fleet", sections=({}, {"speed": 5, "depot": [0, 0]}, {})),
     "revival": Feature("revival", world={"network.battery.revive_at": "12 %"}),
-    "targets": Feature("targets", world={"network.targets": {"count": 6, "sensing_range": 12}}),
+    "targets": Feature("targets", world=TARGETS),
+    "sleep": Feature(
+        "targets", {"awake": "cover", "awake_every": 70}, {**TARGETS, "network.radio.sleep": 0.01}
+    ),
     "steps": Feature("traffic", world={"network.traffic.steps": [{"at": 40, "factor": 3}]}),
     "hot spots": Feature("traffic", world={"network.traffic.hot_spots": {**HOT_SPOTS, "every": 150}}),
     "fixed drains": Feature("drain", world={"network.drain": {"uniform": [0.1, 0.9]}}),
@@ -105,8 +109,8 @@ REFUSED = {
     "leach heads": ("fixed drains",),
     "richest heads": ("fixed drains",),
     "aggregating relays": ("buffered collection", "fixed drains"),
-    "live collection": ("no charger",),
-    "buffered collection": ("unlike sections", "one battery", *NO_TOUR),
+    "live collection": ("no charger", "sleep"),
+    "buffered collection": ("unlike sections", "one battery", "sleep", *NO_TOUR),
     "beam": ("periodic stops",),
     "contact": ("periodic stops",),
     "one battery": ("planner", "tour"),

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 import wrsn
 
 # Each exported name with its parameters. Those after a * are given by keyword only.
-OWN_CODE = "plugins schedulers methods routers heads transfers metrics features level_rules"
+OWN_CODE = "plugins schedulers methods routers heads transfers metrics features level_rules sleep"
 CAMPAIGN = f"jobs executor report {OWN_CODE}"
 ITERATION = "seed restarts tolerance max_iterations"
 PAIRS = "lifetimes censored base_lifetimes base_censored"
@@ -113,7 +113,7 @@ ATTRIBUTES = {
     "sweep point": "values",
     "metric": "title unit better",
     "plot": "figure axes data caption save",
-    "view": """horizon thresholds evaluate column
+    "view": """horizon thresholds evaluate column awake
         now positions energy capacity drain traffic time_to_live alive chargeable harvest next_hop
         neighbors sinks targets coverage covered floor requests charger chargers position charger_energy
         ended_by others claimed depot speed move_cost hover charger_capacity charger_power refill_power

@@ -52,6 +52,7 @@ def simulate(
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
     level_rules: Mapping[str, Code] | None = None,
+    sleep: Mapping[str, Code] | None = None,
     trace: bool = False,
 ) -> simulation.Run:
     """Simulates one strategy on one network, in this process. It writes no files and ignores a sweep.
@@ -61,8 +62,8 @@ def simulate(
         strategy: the name of a preset or of one of the scenario's strategies. It may also be a scheduler's
             class or factory, or a scheduler itself, which keeps whatever the run leaves in it.
         seed: decides the network; by default the scenario's first.
-        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules: your own
-            code, as for `run`.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules, sleep: your
+            own code, as for `run`.
         trace: whether to keep every decision and every clustering.
 
     Returns:
@@ -82,7 +83,7 @@ def simulate(
     scenario = as_scenario(scenario)
     seed = scenario.seeds[0] if seed is None else whole_number(seed, "seed", least=0)
     loaded = load_plugins(
-        plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules
+        plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules, sleep
     )
     scenario = scenario.with_transfers(loaded.registry.transfers)
     resolved = resolve(scenario, strategy, loaded.registry)
@@ -106,6 +107,7 @@ def run(
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
     level_rules: Mapping[str, Code] | None = None,
+    sleep: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does the runs that `out` does not hold yet, and writes the tables and the report.
@@ -116,7 +118,7 @@ def run(
         jobs: processes to use; by default one for each core. With 1, runs happen in this process.
         executor: any `concurrent.futures.Executor` to use instead. It is not shut down.
         plugins: Python files that declare SCHEDULERS, METHODS, ROUTERS, HEADS, METRICS, TRANSFERS,
-            FEATURES or LEVEL_RULES.
+            FEATURES, LEVEL_RULES or SLEEP.
         schedulers: your own schedulers' classes or factories, by the names that the scenario uses.
         methods: your own clustering methods, likewise.
         routers: your own routing rules, likewise.
@@ -125,6 +127,7 @@ def run(
         transfers: your own transfer models, by the names that the scenario uses.
         features: your own features to cluster by, likewise. Each is a function of the nodes.
         level_rules: your own functions for `ask_level` and `safe_level`, likewise.
+        sleep: your own rules for who is awake, likewise.
         report: whether to write figures/, tables/ and report.html.
 
     Returns:
@@ -143,7 +146,9 @@ def run(
     """
     plan = make_plan(
         as_scenario(scenario),
-        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules),
+        load_plugins(
+            plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules, sleep
+        ),
     )
     return _finish(Campaign(plan, _folder(out, plan.manifest.name), *_workers(jobs, executor)), report)
 
@@ -164,6 +169,7 @@ def sustain(
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
     level_rules: Mapping[str, Code] | None = None,
+    sleep: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Results:
     """Does what `run` does, and also finds the most traffic or the fewest chargers that outlive the horizon.
@@ -171,8 +177,8 @@ def sustain(
     Args:
         scenario, out, jobs, executor, report: as for `run`.
         find: "traffic" for a factor on the scenario's traffic, or "chargers" for their number.
-        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules: your own
-            code, as for `run`.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules, sleep: your
+            own code, as for `run`.
 
     Returns:
         The results. Their `sustain` table has the answer for each strategy.
@@ -187,7 +193,9 @@ def sustain(
         raise InputError(Problem("find", f"'{find}' cannot be searched", suggest(str(find), QUANTITIES)))
     plan = make_plan(
         as_scenario(scenario),
-        load_plugins(plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules),
+        load_plugins(
+            plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules, sleep
+        ),
     )
     folder = _folder(out, plan.manifest.name)
     return _finish(Campaign(plan, folder, *_workers(jobs, executor), search=find), report)
@@ -210,6 +218,7 @@ def tune(
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
     level_rules: Mapping[str, Code] | None = None,
+    sleep: Mapping[str, Code] | None = None,
     report: bool = True,
 ) -> Tuning:
     """Searches the best keys of every strategy with the same budget, for the scenario's first metric.
@@ -219,8 +228,8 @@ def tune(
         out: the folder for tuned.yaml and the trials; by default results/NAME-tuning.
         trials: how many sets of keys each strategy tries, its defaults included.
         networks: how many networks each trial runs on. The run-off has four times as many.
-        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules: your own
-            code, as for `run`.
+        plugins, schedulers, methods, routers, heads, metrics, transfers, features, level_rules, sleep: your
+            own code, as for `run`.
         report: whether to draw the figure of each strategy's trials.
 
     Returns:
@@ -234,7 +243,7 @@ def tune(
         ['threshold', 'charge_to']
     """
     loaded = load_plugins(
-        plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules
+        plugins, schedulers, methods, routers, metrics, heads, transfers, features, level_rules, sleep
     )
     plan = make_plan(as_scenario(scenario), loaded)
     campaign = Campaign(plan, _folder(out, f"{plan.manifest.name}-tuning"), *_workers(jobs, executor))

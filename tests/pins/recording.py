@@ -23,6 +23,7 @@ _NOT_PINNED = ("strategy", "seed", "ledger_error_j")  # the last is nothing but 
 # A quarter of each network, with more traffic, for just long enough that some nodes die. Short runs also
 # give rounding no time to grow into another decision.
 _EVERY_SCENARIO = {"network.nodes.count": 25, "strategy_defaults.clusters": 4, "run_until": "horizon"}
+_SLEEP = {"strategy_defaults.awake": "cover", "strategy_defaults.awake_every": "1 h"}
 _SMALL = {
     "collector": {"network.field": [100, 100], "network.traffic.scale": 8, "horizon": "3 h"},
     "directional": {"network.field": [50, 50], "network.battery.capacity": 150, "horizon": "4 h"},
@@ -47,6 +48,7 @@ _SMALL = {
         "horizon": "3 h",
     },
     "overload": {"network.drain.lognormal.mean": 3, "horizon": "2 h", "sweep": {}},
+    "sleep": {"network.field": [75, 75], "network.battery.capacity": 1300, "horizon": "12 h"} | _SLEEP,
     "planner": {"network.field": [500, 500], "horizon": "2 h"},
     "sparse": {"network.field": [500, 500], "horizon": "12 h"},
 }

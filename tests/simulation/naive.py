@@ -39,6 +39,7 @@ class Naive:
         self.places, self.energy = places, list(energy)
         self.rates_at, self.sensors_of = rates_at, sensors_of
         self.alive = [True] * len(places)
+        self.asleep_at, self.asleep = None, set()  # a function of the time gives the nodes that sleep
         self.died = [math.nan] * len(places)
         self.beams = {}  # by the visit and who is alive
         self.transmitted = self.downtime = self.delivered = self.offered = 0
@@ -93,6 +94,7 @@ class Naive:
     def route(self):
         """Bellman-Ford. Gives node -> (place of the next hop, the next node or None for a sink)."""
         rule, live = self.network["routing"], [node for node, up in enumerate(self.alive) if up]
+        live = [node for node in live if node not in self.asleep]
         reach = math.inf if rule == "direct" else self.radio["range"]
         best, hops = {}, {}
         for _ in live:
@@ -111,6 +113,8 @@ class Naive:
         if "drain" in self.network:
             return [self.network["drain"] if up else 0 for up in self.alive]
         drain = [self.radio["idle"] if up else 0 for up in self.alive]
+        for node in self.asleep:
+            drain[node] = self.radio["sleep"] * self.alive[node]
         for rate, sensors in zip(rates, self.sensors_of, strict=True):
             for node in sensors:
                 flow = rate
@@ -177,6 +181,9 @@ class Naive:
         for count in range(steps):
             start, end = count * step, (count + 1) * step
             rates = self.rates_at(start + step / 2)
+            if self.asleep_at and self.asleep != self.asleep_at(start + step / 2):
+                self.asleep, known = self.asleep_at(start + step / 2), None
+                hops = self.route()
             if every and start >= due:
                 hops = self.route()
                 due += self.routes_last(every, self.drains(hops, rates))

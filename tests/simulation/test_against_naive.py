@@ -106,8 +106,9 @@ def rates_over_time(data, rates, seed):
     return lambda time: values[bisect.bisect(times, time) - 1]
 
 
-def check_against_naive(run, seed, data, places, energy, rates, sensors):
+def check_against_naive(run, seed, data, places, energy, rates, sensors, asleep_at=None):
     naive = Naive(data, places, energy, rates_over_time(data, rates, seed), sensors)
+    naive.asleep_at = asleep_at
     naive.run(list(run.visits.itertuples()), int(HORIZON / STEP), STEP)
 
     # Each death is up to a step late, and that delay is handed on to the nodes that take over its load.
@@ -138,6 +139,19 @@ def test_a_charger_that_chooses_its_power(tmp_path, changes):
     run = play(from_mapping(world[0]), Thrifty)
     check_against_naive(run, 0, *world)
     assert run.nodes.died_s.count() and run.visits.power_share.nunique() > 2
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_nodes_that_sleep_in_turns(tmp_path, seed):
+    class InTurns:
+        def choose(self, view):
+            return np.arange(NODES) % 3 != view.now // 200 % 3
+
+    changes = {"network.radio.idle": 0.4, "network.radio.sleep": 0.1, "strategy_defaults.awake_every": 200}
+    world = random_world(tmp_path, seed, changes | {"strategy_defaults.awake": "turns"}, with_targets=True)
+    run = simulate(from_mapping(world[0]), "fcm", seed, sleep={"turns": InTurns})
+    check_against_naive(run, seed, *world, lambda time: set(range(int(time // 200 % 3), NODES, 3)))
+    assert run.nodes.died_s.count()
 
 
 def test_a_plug_in_transfer_model_is_cut_off_aimed_and_capped_as_a_built_in_one(tmp_path):

@@ -157,6 +157,8 @@ def _obstacle(scenario: Scenario, strategy: Strategy | None) -> str | None:
         return "the bound needs data to flow to fixed sinks, and these chargers collect it"
     if strategy and strategy.aggregates:
         return "the bound does not hold for cluster heads, or for relays that shrink data"
+    if strategy and strategy.sleeps:
+        return "the bound needs every node to be awake"
     if not _has_steady_traffic(scenario):
         return "the bound needs fixed drains, and this traffic changes over time"
     for kind in scenario.fleet.kinds:

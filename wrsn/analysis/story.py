@@ -96,6 +96,10 @@ class Stories:
         if self._used[node] and len(self._hungrier) > 1:
             others = counted(hungrier, "other node") if hungrier else "no other node"
             yield f"That is {_text(self._drain[node], 'W')} on average, and {others} used more power."
+        if (sleep := self._history.tracks.get("sleep")) and (lived := self._lived[node]):
+            times, state = sleep.row(node)
+            share = np.diff(np.append(times, lived).clip(max=lived)) @ state["asleep"] / lived
+            yield f"It slept for {100 * share:.0f} % of its life."
         if relayed := self._relayed[node]:
             yield f"At the start it relayed the data of {counted(relayed, 'other node')}."
         if network.harvest and self._lived[node]:

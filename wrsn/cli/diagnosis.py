@@ -21,6 +21,7 @@ from wrsn.network import Network, deploy
 from wrsn.network.collection.buffered import Buffered
 from wrsn.network.harvest import Harvest
 from wrsn.scenario.sections.chargers import ChargersSection
+from wrsn.simulation.engine import naming_failures
 from wrsn.strategies import Strategy
 
 _POWERS = (("W", 1), ("mW", 1e-3), ("µW", 1e-6))
@@ -62,6 +63,8 @@ def print_diagnosis(plan: Plan) -> None:
     if aggregating := [strategy.name for strategy in plan.strategies[0] if strategy.aggregates]:
         caveat = "The drains and bounds above are without cluster heads or aggregation."
         _section("Aggregation", [f"{caveat} They do not hold for {listed(aggregating)}."])
+    if sleeping := [strategy for strategy in plan.strategies[0] if strategy.sleeps]:
+        _section("Sleep", _sleep(network, sleeping))
     _section("Work", _work(plan))
     if plan.warnings:
         _section("Warnings", map(str, plan.warnings))
@@ -190,6 +193,18 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         )
     if diagnosis.demand and len(network.ids) <= _MOST_NODES_FOR_BOUND:
         yield from _limits(network)
+
+
+def _sleep(network: Network, strategies: list[Strategy]) -> Iterator[str]:
+    yield "The drains and bounds above are with every node awake."
+    for strategy in strategies:
+        with naming_failures(strategy.name, network.seed, lambda: 0.0):
+            state = strategy.network_state(network)
+        awake, total = int(state.working.sum()), _watts(float(state.batteries.drain.sum()))
+        yield (
+            f"Under {strategy.name}, {awake} of {len(network.ids)} nodes are awake at the start, and the"
+            f" network uses {total}."
+        )
 
 
 def _pace(network: Network) -> Iterator[str]:

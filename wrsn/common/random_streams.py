@@ -19,6 +19,7 @@ class Purpose(IntEnum):
     ELECTIONS = 8
     HEADS = 9
     HEAD_CLUSTERS = 10
+    SLEEP = 11
     HARVEST = 20
     DRAIN = 21
     STANDING_CHARGERS = 30

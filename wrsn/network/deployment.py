@@ -147,7 +147,7 @@ class Network:
         fixed = None if table is None else table.drain
         if fixed is None and keys.drain is not None:
             fixed = keys.drain.draw(stream(self.seed, Purpose.DRAIN), len(self.ids))
-        return Hardware(keys.radio.idle, keys.radio.receive, fixed)
+        return Hardware(keys.radio.idle, keys.radio.receive, fixed, keys.radio.sleep)
 
     @cached_property
     def harvest(self) -> Harvest | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wrsn.common.arrays import Floats
+from wrsn.common.arrays import Floats, Mask
 from wrsn.models.routing.routes import Routes
 
 
@@ -14,6 +14,7 @@ class Hardware(NamedTuple):
     idle: float  # W
     receive: float  # J/bit
     fixed: Floats | None  # each node's W, where a file or the scenario gives them in place of the radio's
+    sleep: float  # W, in place of all else
 
 
 class Load(NamedTuple):
@@ -23,13 +24,21 @@ class Load(NamedTuple):
     drain: Floats  # W, while it is alive
 
 
-def node_load(routes: Routes, rates: Floats, hardware: Hardware, uploads: Floats | None = None) -> Load:
+def node_load(
+    routes: Routes,
+    rates: Floats,
+    hardware: Hardware,
+    uploads: Floats | None = None,
+    asleep: Mask | None = None,
+) -> Load:
     """Each node's traffic and drain while it makes `rates` bit/s.
 
     Where data waits in buffers, `uploads` are the bit/s that leave each buffer now.
     """
     traffic, radio = routes.load(rates, hardware.receive, uploads)
     drain = hardware.idle + radio if hardware.fixed is None else hardware.fixed
+    if asleep is not None:
+        drain = np.where(asleep, hardware.sleep, drain)
     return Load(traffic, drain)  # add here what every node pays, whether or not its drain is fixed
 
 

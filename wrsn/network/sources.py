@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from wrsn.common.arrays import INCLUSIVE, Floats, Indices, Mask
@@ -34,6 +35,11 @@ class Sources:
     def own_rates(self, rates: Floats, nodes: int) -> Floats:
         """The bit/s that each node produces while the sources run at `rates`."""
         return np.bincount(self.reporter, rates[self.reported], nodes).astype(float)
+
+    def coverage(self, nodes: int) -> csr_array:
+        """Which nodes are placed to sense each source, as a sparse (sources, nodes) array."""
+        pairs = self.reported, self.reporter
+        return csr_array((np.ones(len(self.reported), bool), pairs), shape=(len(self.rates), nodes))
 
     def heard(self, routed: Mask) -> Mask:
         """Which sources reach a sink, given the nodes that do."""

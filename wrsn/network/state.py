@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from wrsn.common.arrays import NEGLIGIBLE, Floats, Indices, Point
+from wrsn.common.arrays import NEGLIGIBLE, Floats, Indices, Mask, Point
 from wrsn.models.beams import Beams
 from wrsn.models.routing.router import Router
 from wrsn.models.routing.routes import Routes
@@ -34,8 +34,17 @@ class Heads(Protocol):
         """Each node's mean drain over recent rounds, given the present one."""
 
 
+class Sleep(Protocol):
+    """A strategy's rule for who is awake. A node that sleeps neither senses nor relays."""
+
+    next_change: float
+
+    def asleep(self) -> Mask:
+        """The live nodes that sleep from now on."""
+
+
 class NetworkState:
-    """The nodes during one run. Harvest, collection and heads are parts that it holds, in any combination.
+    """The nodes during one run. Harvest, collection, heads and sleep are parts that it holds.
 
     Only this class writes its attributes. It changes arrays in place, so a view of one stays current.
     """
@@ -79,6 +88,8 @@ class NetworkState:
         self._traffic = Traffic(scenario, network.sources, network.seed)
         self._harvest = HarvestClock(network.harvest) if network.harvest else None
         self._heads: Heads | None = None
+        self._sleep: Sleep | None = None
+        self.asleep: Mask | None = None  # if the strategy has a rule for that
         self.collection: Collection | None = None
         self.buffered: Buffered | None = None  # the collection, if data waits for it
 
@@ -96,6 +107,13 @@ class NetworkState:
             self._update_drains()
         self._schedule_next_change(routes_too=not self.buffered)
 
+    def use_sleep(self, sleep: Sleep) -> None:
+        """Let the first nodes go to sleep."""
+        self._sleep = sleep
+        self.apply_changes()
+        self.initial_routes, self.initial_drain = self.routes, self.batteries.drain.copy()
+        self.first_death_uncharged = None
+
     def use_heads(self, heads: Heads) -> None:
         """Hold the first election. Its clusters are made from the drains that there are without heads."""
         self._heads = heads
@@ -110,6 +128,17 @@ class NetworkState:
     def rates(self) -> Floats:
         """The bit/s of each source."""
         return self._traffic.rates
+
+    @property
+    def working(self) -> Mask:
+        """The nodes that are alive and awake."""
+        return self.alive if self.asleep is None else self.alive & ~self.asleep
+
+    def connected(self) -> Mask:
+        """The live nodes whose data has a way to a sink. Where nodes sleep, those that would if all woke."""
+        if self.asleep is None:
+            return self.alive & self.routes.routed
+        return self.network.link_graph(type(self.router.rule)).connected(self.alive)
 
     def head_of(self) -> Indices | None:
         """Each node's head now, which for a head is itself, or NO_HEAD. None if the strategy elects none."""
@@ -176,6 +205,8 @@ class NetworkState:
             self._offer_harvest()
             for beams in self.beams:
                 beams.forget()
+        if self._sleep:
+            self.asleep = self._sleep.asleep()
         self._reroute()
         if self.buffered:
             self.buffered.on_deaths(dying, self.now)
@@ -183,27 +214,32 @@ class NetworkState:
 
     def apply_changes(self) -> bool:
         """Make the changes that were set for now, and say whether the rates or the routes differ."""
-        rates, next_hop = self.rates, self.routes.next_hop
+        rates, next_hop, working = self.rates, self.routes.next_hop, self.working
         # Where data is buffered, routes that are due wait for the next tour.
         routes_are_due = self.router.next_change <= self.now and not self.buffered
         if self.buffered:
             self.buffered.end_uploads(self.now)
         if self._traffic.next_change <= self.now:
             self._traffic.advance_to(self.now)
-        if routes_are_due:
+        if self._sleep and self._sleep.next_change <= self.now:
+            self.asleep = self._sleep.asleep()
+        woke_or_slept = self._sleep is not None and not np.array_equal(working, self.working)
+        if routes_are_due or woke_or_slept:
             self._reroute()
         if self._heads and self._heads.next_change <= self.now:
             self._heads.hold()
             self.routes = self._heads.routes(self._to_sinks)
         self._update_drains()
         self._schedule_next_change(routes_too=routes_are_due)
-        return not (np.array_equal(rates, self.rates) and np.array_equal(next_hop, self.routes.next_hop))
+        return woke_or_slept or not (
+            np.array_equal(rates, self.rates) and np.array_equal(next_hop, self.routes.next_hop)
+        )
 
     def _schedule_next_change(self, routes_too: bool = False) -> None:
-        """Set `next_change`: when the clock next changes rates, routes, heads, uploads or the harvest."""
+        """Set `next_change`: when the clock next changes rates, routes, heads, sleep, uploads or harvest."""
         if routes_too:
             self.router.schedule_next_change(self._least_time_to_live())
-        parts = self._traffic, self.buffered or self.router, self._heads, self._harvest
+        parts = self._traffic, self.buffered or self.router, self._heads, self._sleep, self._harvest
         self.next_change = min(part.next_change for part in parts if part)
 
     def _offer_harvest(self) -> None:
@@ -245,17 +281,18 @@ class NetworkState:
     # Routes and drains
 
     def _own_rates(self) -> Floats:
-        return self.network.sources.own_rates(self.rates, len(self.alive))
+        own = self.network.sources.own_rates(self.rates, len(self.alive))
+        return own if self.asleep is None else own * ~self.asleep
 
     def _reroute(self) -> None:
         router = self.buffered or self.router
         usable = self.batteries.energy - self.network.floor
-        self._to_sinks = router.route(self.now, self.alive, usable, self._own_rates())
+        self._to_sinks = router.route(self.now, self.working, usable, self._own_rates())
         self.routes = self._heads.routes(self._to_sinks) if self._heads else self._to_sinks
 
     def _update_drains(self) -> None:
         own = self._own_rates()
-        self.traffic[:], drain = node_load(self.routes, own, self.network.hardware)
+        self.traffic[:], drain = node_load(self.routes, own, self.network.hardware, asleep=self.asleep)
         drain = drain * self.alive
         if self.buffered:  # then `drain` is only the mean, since batteries pay in bursts
             self.buffered.fill_from(self.routes, own, self.alive, self.now)

@@ -235,6 +235,8 @@ class Engine:
             self._log.close_span()
             if state.apply_changes():
                 news |= TRAFFIC_CHANGE
+                if not state.covered:  # a user's rule for sleep can leave a target unheard
+                    self._log.note_deaths([])
         return news
 
     def _close_met_requests(self) -> None:

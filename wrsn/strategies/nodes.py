@@ -1,4 +1,4 @@
-"""The nodes that are being clustered, as a feature or a clustering method sees them."""
+"""The nodes as a feature or a clustering method sees them, and those that a user's rule names."""
 
 import math
 from functools import cached_property
@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from wrsn.common.arrays import INCLUSIVE, Floats, Indices, Mask, read_only, seconds_to_use
+from wrsn.errors import RunError
 from wrsn.network.state import NetworkState
 
 # Usable energy counts as at least this share of a full battery's, which keeps urgency finite at the floor.
@@ -113,3 +114,16 @@ class Nodes:
 
     def _of(self, values: Floats) -> Floats:
         return read_only(values[self.rows])
+
+
+def rows_of(answer: object, count: int, method: str) -> Indices:
+    """The nodes that a user's `method` has named, as rows or with True or False for each."""
+    rows = np.asarray(sorted(answer) if isinstance(answer, set) else answer)
+    if rows.dtype == bool and rows.shape == (count,):
+        return np.flatnonzero(rows)
+    if rows.ndim != 1 or (
+        len(rows) and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= count)
+    ):
+        remedy = f"Give rows from 0 to {count - 1}, or True or False for each of the {count} nodes."
+        raise RunError(f"{method} gave {answer!r:.60}. {remedy}")
+    return np.unique(rows).astype(np.intp)

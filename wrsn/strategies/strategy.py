@@ -27,6 +27,7 @@ from wrsn.strategies.methods.clustered import Clustered, ClusteringLog
 from wrsn.strategies.scheduler import Scheduler
 from wrsn.strategies.schedulers.aiming import aimed
 from wrsn.strategies.schedulers.standing import Standing
+from wrsn.strategies.sleep import SleepRule, Watch
 from wrsn.strategies.stops import Placement, StopKeeper
 from wrsn.strategies.view import View, views_among, views_by_likeness
 
@@ -62,6 +63,7 @@ class Strategy:
     routing: Part[RoutingRule] | None = field(repr=False)  # unless it is the scenario's own
     _heads: Part[HeadRule] | None = field(repr=False)
     _heads_placement: Part[Placement] | None = field(repr=False)  # where the chargers' makes no clusters
+    _sleep: Part[SleepRule] | None = field(repr=False)
     _transfers: tuple[Code, ...] = field(repr=False)  # the user's own that the scenario's chargers have
     _levels: Mapping[str, Code] = field(repr=False)  # the user's own, by the keys that name them
     _features: Mapping[str, Code] = field(repr=False)  # the user's own that it clusters on
@@ -78,14 +80,20 @@ class Strategy:
     @property
     def code(self) -> tuple[Code, ...]:
         """The user's own callables that it runs."""
-        parts = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
+        parts = [*self.charging_parts, self.routing, self._heads, self._heads_placement, self._sleep]
         codes = (part.code for part in parts if part and part.code is not None)
         return *codes, *self._transfers, *self._levels.values(), *self._features.values()
 
     @property
     def parameters(self) -> dict[str, Any]:
         """The keywords that its plug-ins take, with the values that they get."""
-        parts: list[Any] = [*self.charging_parts, self.routing, self._heads, self._heads_placement]
+        parts: list[Any] = [
+            *self.charging_parts,
+            self.routing,
+            self._heads,
+            self._heads_placement,
+            self._sleep,
+        ]
         defaults = [part.model.defaults_of(part.code) for part in parts if part and part.code is not None]
         return {**ChainMap(*defaults), **self._typed.get("parameters", {})}
 
@@ -93,6 +101,11 @@ class Strategy:
     def aggregates(self) -> bool:
         """Whether data goes through heads, or through relays that shrink it."""
         return self._heads is not None or self.options.get("aggregate") == "relays"
+
+    @property
+    def sleeps(self) -> bool:
+        """Whether it has a rule that lets nodes sleep."""
+        return self._sleep is not None
 
     @property
     def charges(self) -> bool:
@@ -124,7 +137,10 @@ class Strategy:
         return self.collection.problem_with(network, self._heads is not None) if self.collection else None
 
     def network_state(self, network: Network) -> NetworkState:
-        return NetworkState(network, self.router(network), self.collection, self.charges)
+        state = NetworkState(network, self.router(network), self.collection, self.charges)
+        if self._sleep:
+            state.use_sleep(Watch(self._sleep.build(), state))
+        return state
 
     def router(self, network: Network) -> Router:
         rule = self.routing.build() if self.routing else None

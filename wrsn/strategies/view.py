@@ -188,6 +188,11 @@ class View:
         return self._state.time_to_live()
 
     @property
+    def awake(self) -> Mask:
+        """Which nodes are alive and do not sleep."""
+        return read_only(self._state.working)
+
+    @property
     def next_hop(self) -> Indices:
         """Where each node sends its data now: a node's row, n + k for sink k, or -1 for nowhere."""
         return read_only(self._state.routes.next_hop)
@@ -195,9 +200,7 @@ class View:
     @property
     def coverage(self) -> csr_array:
         """Which nodes, live or not, are placed to sense each target, as a sparse (t, n) array."""
-        sources = self._state.network.sources
-        pairs = sources.reported, sources.reporter
-        return csr_array((np.ones(len(pairs[0]), bool), pairs), shape=(len(self.targets), len(self.alive)))
+        return self._state.network.sources.coverage(len(self.alive))
 
     @property
     def covered(self) -> Mask:

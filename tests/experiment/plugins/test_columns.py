@@ -22,7 +22,13 @@ class Heads:
         return [int(view.column("mark")[0] > 5)]
 
 
+class Sleep:
+    def choose(self, view):
+        return view.column("mark") > 5
+
+
 CASES = {
+    "sleep": ({"from": "none", "awake": "own"}, Sleep, "consumed_j"),
     "schedulers": ({"scheduler": "own"}, Scheduler, "travel_m"),
     "routers": ({"from": "none", "routing": "own"}, Router, "consumed_j"),
     "heads": ({"from": "none", "heads": "own"}, Heads, "consumed_j"),

@@ -141,6 +141,7 @@ COLLECTING = {
     ("strategy", "changes", "layers"),
     [
         ("none", {}, "Routes"),
+        ("none", {**COLLECTING, "strategies": {"none": {"awake": "cover"}}}, "Routes Targets Sleepers"),
         ("leach", {"network.round": 500}, "Routes Heads"),
         ("fcm", COLLECTING, "Ranges Beams Routes Clusters Buffers Targets Trails Stops"),
         ("edf", {"chargers.transfer": {**FRIIS, "angle": "60 deg"}}, "Beams Routes Trails"),

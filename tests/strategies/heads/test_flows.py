@@ -87,7 +87,7 @@ def test_a_head_among_such_relays_merges_once(tmp_path):
 
 @pytest.mark.parametrize(
     ("answer", "message"),
-    [([7], "chose 7, which is no live node"), ([0.5], "Give the heads' rows"), (None, "gave None")],
+    [([7], "Give rows from 0 to 3"), ([0.5], "Give rows from 0 to 3"), (None, "gave None")],
 )
 def test_a_plug_in_with_a_bad_answer(tmp_path, answer, message):
     rule = type("Rule", (), {"elect": lambda self, view: answer})

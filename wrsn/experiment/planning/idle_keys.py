@@ -25,6 +25,7 @@ _READ_BY_FEATURES = {"degree": _RANGE, "sink_distance": "network.sink"}
 # What a key needs in order to have an effect. The first entry that holds the key speaks for it.
 _NEEDS = {
     (f"{_RADIO}.retries",): "network.radio.loss",
+    (f"{_RADIO}.sleep",): "a strategy with `awake: cover`, or with your own rule",
     (f"{_RADIO}.upload", "network.buffer"): "a strategy with `collect: buffered`",
     ("network.aggregation",): "a strategy with `heads` or `aggregate: relays`",
     ("network.battery.revive_at",): "runs that go on after the first death, and a charger or a harvest",
@@ -100,6 +101,8 @@ def _of_unused_features(scenario: Scenario, strategy: Strategy) -> Iterator[str]
         yield f"{_RADIO}.retries"
     if strategy.collection is not Buffered:
         yield from (f"{_RADIO}.upload", "network.buffer")
+    if not strategy.sleeps:
+        yield f"{_RADIO}.sleep"
     if not strategy.aggregates:
         yield "network.aggregation"
     if _ends_at_first_death(scenario) or not (strategy.charges or network.harvest):
@@ -131,7 +134,7 @@ def _of_links(scenario: Scenario, strategy: Strategy) -> Iterator[str]:
 def _under_fixed_drains(scenario: Scenario, strategy: Strategy) -> Iterator[str]:
     network, rule = scenario.network, _rule(scenario, strategy)
     yield f"{_RADIO}.idle"
-    if strategy.code:
+    if strategy.code or strategy.sleeps:
         return
     if not _routes_matter(scenario, strategy):
         if _ends_at_first_death(scenario) and not network.allow_disconnected:  # so all data arrives

@@ -20,7 +20,17 @@ from wrsn.simulation.recording.plugin_metrics import Measure, Metric, checked_me
 from wrsn.strategies import Registry
 
 Code = Callable[..., Any]
-_TABLES = ("schedulers", "methods", "routers", "metrics", "heads", "transfers", "features", "level_rules")
+_TABLES = (
+    "schedulers",
+    "methods",
+    "routers",
+    "metrics",
+    "heads",
+    "transfers",
+    "features",
+    "level_rules",
+    "sleep",
+)
 
 
 @dataclass(frozen=True)
@@ -60,12 +70,15 @@ def load_plugins(
     transfers: Mapping[str, Code] | None = None,
     features: Mapping[str, Code] | None = None,
     level_rules: Mapping[str, Code] | None = None,
+    sleep: Mapping[str, Code] | None = None,
 ) -> Plugins:
     """Gathers the entry points, the files and the mappings. The last two take precedence over the first."""
     paths = [files] if isinstance(files, str | PathLike) else files or []
     given = [found for path in dict.fromkeys(map(Path, paths)) for found in _from_file(path)]
     for table, entries in zip(
-        _TABLES, (schedulers, methods, routers, metrics, heads, transfers, features, level_rules), strict=True
+        _TABLES,
+        (schedulers, methods, routers, metrics, heads, transfers, features, level_rules, sleep),
+        strict=True,
     ):
         given += _from_mapping(table, entries or {}, f"{table}=")
 
@@ -97,12 +110,9 @@ def _from_file(path: Path) -> list[_Found]:
     except (Exception, SystemExit) as error:
         cause = f"the plug-in does not load: {type(error).__name__}: {getattr(error, 'msg', error)}"
         raise InputError(Problem(_place_of(error, path), cause, "Fix the file.")) from error
-    # FEATURES is also a natural name for a file's own list of names or numbers.
-    own = namespace.get("FEATURES", {})
-    if isinstance(own, list | tuple | Mapping) and not any(
-        map(callable, own.values() if isinstance(own, Mapping) else own)
-    ):
-        namespace["FEATURES"] = {}
+    for name in ("FEATURES", "SLEEP"):  # these are also natural names for a file's own constants
+        if not _holds_code(namespace.get(name)):
+            namespace[name] = {}
     found = [
         item
         for table in _TABLES
@@ -126,6 +136,17 @@ def _place_of(error: BaseException, plugin: Path) -> str:
         if (file := Path(name)).is_relative_to(folder) and not is_installed(file):
             return f"{plugin.parent / file.relative_to(folder)}:{line}"
     return str(plugin)
+
+
+def _holds_code(value: object) -> bool:
+    items = (
+        value.values()
+        if isinstance(value, Mapping)
+        else value
+        if isinstance(value, list | tuple)
+        else [value]
+    )
+    return any(map(callable, items))
 
 
 def _from_mapping(table: str, entries: object, place: str, source: str = "") -> list[_Found]:

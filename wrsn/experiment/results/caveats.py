@@ -135,7 +135,8 @@ def dead_bound_notes(runs: "pd.DataFrame", swept: list[str]) -> list[str]:
     if runs["dead_bound"].isna().any():
         return [
             "dead_bound is empty in some runs. Its proof needs drains that no death changes, which are given"
-            " drains or direct routes. It also needs steady traffic, no revival, no heads and no collection."
+            " drains or direct routes. It also needs steady traffic, and no revival, heads, sleep or"
+            " collection."
         ]
     least = runs.groupby([*swept, "seed"], sort=False, dropna=False)["dead_bound"].min()
     means = least.groupby(swept, sort=False, dropna=False).mean() if swept else [least.mean()]
@@ -182,7 +183,7 @@ def _gain(sample: Sample, samples: list[Sample]) -> float:
 
 def _routing(sample: Sample) -> list[object]:
     """The keys that decide a strategy's routes. All are None if it keeps to the scenario's routing."""
-    keys = ("routing", "reroute_every", "heads", "join", "aggregate")
+    keys = ("routing", "reroute_every", "heads", "join", "aggregate", "awake", "awake_every")
     return [sample.entry.options.get(key) for key in keys]
 
 

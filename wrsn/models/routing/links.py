@@ -144,6 +144,13 @@ class LinkGraph:
         """The links of these nodes, in order."""
         return _ranges(self._firsts, senders)
 
+    def connected(self, alive: Mask) -> Mask:
+        """Which nodes have a path of live nodes to a sink."""
+        is_up = np.append(alive, np.ones(self.vertices - self.nodes, bool))
+        kept = is_up[self.sender] & is_up[self.receiver]
+        links = Links(self.sender[kept], self.receiver[kept], self.length[kept])
+        return reaches_a_sink(links, self.nodes, self.vertices - self.nodes)
+
     def routes_over(self, chosen: Indices) -> Routes:
         """The routes that these links make, of which each node sends over one at most."""
         next_hop, send_cost = np.full(self.nodes, NO_ROUTE, np.intp), np.zeros(self.nodes)

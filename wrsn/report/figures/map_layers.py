@@ -27,6 +27,7 @@ STANDING: dict[str, Any] = {
     "ls": "none",
 }
 BEAM: dict[str, Any] = {"facecolor": "#009E73", "edgecolor": "none", "alpha": 0.18}
+ASLEEP: dict[str, Any] = {"marker": "o", "mfc": "white", "mew": 0, "ls": "none"}  # drawn on top of the node
 _ARC_POINTS = 73  # five degrees apart on a whole circle, which looks round
 
 

@@ -32,9 +32,9 @@ from wrsn.scenario.sections.report import LAYERS
 from wrsn.simulation import Run
 
 FIRST_LEGS = 10  # more would hide the network
-USUAL_LAYERS = ("routes", "stops", "heads", "first_death")
+USUAL_LAYERS = ("routes", "stops", "heads", "sleep", "first_death")
 # The rows and the columns of a map's data that only one layer shows.
-_ROWS = {"stops": "stop", "heads": "head", "path": "leg", "beams": "beam"}
+_ROWS = {"stops": "stop", "heads": "head", "sleep": "sleeper", "path": "leg", "beams": "beam"}
 _COLUMNS = {
     "clusters": "membership",
     "harvest": "harvest_factor",
@@ -62,8 +62,8 @@ def maps(
         results: a campaign's results, or a single run.
         ax: an Axes for each strategy. On a single Axes it shows the last one.
         seed: the network to show; by default the typical one.
-        layers: any of routes, clusters, stops, ranges, heads, path, beams, harvest, loss, buffers and
-            first_death, or all. By default routes, stops, heads and first_death.
+        layers: any of routes, clusters, stops, ranges, heads, path, beams, harvest, loss, buffers, sleep
+            and first_death, or all. By default routes, stops, heads, sleep and first_death.
         **options: the options of every figure, such as `labels` and `width`.
 
     Returns:
@@ -133,6 +133,7 @@ def _reading(data: pd.DataFrame, on: Set[str]) -> str:
         ),
         "A diamond stands for a cluster of the first clustering.": "stop" in kinds,
         "A star is a head of the first round.": "head" in kinds,
+        "A node with a white center sleeps at the start.": "sleeper" in kinds,
         "A square's area is the most that a node's buffer held during the run.": "fullest_bit" in data,
         f"The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer.": "leg" in kinds,
         "It can lead to stops of later clusterings.": {"leg", "stop"} <= kinds,
@@ -168,9 +169,11 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         heads = np.flatnonzero(nodes["head"] == np.arange(len(site.nodes)))
         own["cluster"] = np.where(nodes["head"] < 0, -1, np.searchsorted(heads, nodes["head"]))
         own["membership"] = np.full(len(site.nodes), np.nan)
+    asleep = detail["frames"]["asleep"][0] if "asleep" in detail["frames"] else np.empty(0, int)
     parts = [
         rows("node", site.nodes, hops, **own, first_dead=nodes["id"] == first_dead),
         rows("head", site.nodes[heads], id=nodes["id"][heads], cluster=np.arange(len(heads))),
+        rows("sleeper", site.nodes[asleep], id=nodes["id"][asleep]),
         rows("sink", site.sinks),
         rows("target", site.targets),
         rows("depot", site.depots),
@@ -200,6 +203,9 @@ def _draw(
 
     membership = nodes["membership"].fillna(1).to_numpy() if "clusters" in on else np.ones(len(nodes))
     entries = draw_nodes(axes, site.nodes, size * (1 if "clusters" in on else 0.75), colors, membership)
+    if len(sleepers := features[features["feature"] == "sleeper"]):
+        axes.plot(sleepers.x_m, sleepers.y_m, ms=0.55 * size, zorder=5, rasterized=heavy, **map_layers.ASLEEP)
+        entries["Node, asleep"] = Line2D([], [], ms=3.5, **map_layers.ASLEEP | {"mec": "0.35", "mew": 0.8})
     if "routes" in on:
         route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
         axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))

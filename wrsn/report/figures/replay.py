@@ -23,7 +23,7 @@ from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.figures.map_layers import BEAM, BufferMarks, Hardware, add_beams, most_buffered
+from wrsn.report.figures.map_layers import ASLEEP, BEAM, BufferMarks, Hardware, add_beams, most_buffered
 from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.style import style_files
@@ -194,6 +194,7 @@ class Panel:
         self.nodes = axes.scatter(
             [], [], size**2, [], cmap="RdYlBu", vmin=0, vmax=100, ec="0.2", lw=size / 16
         )
+        (self.sleepers,) = axes.plot([], [], ms=0.6 * size, **ASLEEP)
         (self.dead,) = axes.plot([], [], ms=size + 1, **_DEAD)
         (self.chargers,) = axes.plot([], [], **_CHARGER)
         self.status = axes.annotate("", (0.5, 1), (0, 4), "axes fraction", "offset points", ha="center")
@@ -207,6 +208,8 @@ class Panel:
             self.entries.append((Line2D([], [], ms=5, **_STOP), "Cluster center"))
         if "head" in detail["frames"]:
             self.entries.append((Line2D([], [], ms=7, **_HEAD), "Cluster head"))
+        if "asleep" in detail["frames"]:
+            self.entries.append((Line2D([], [], ms=5, **ASLEEP | {"mec": "0.35", "mew": 1}), "Node, asleep"))
         self.buffers = None
         if "buffers" in detail:
             self.buffers = BufferMarks(axes, site.nodes, size, fullest)
@@ -235,6 +238,8 @@ class Panel:
             head_of, nodes = frames["head"][frame], self._site.nodes
             self.heads.set_data(*nodes[head_of == np.arange(len(nodes))].T)
             self.to_heads.set_segments(list(np.stack([nodes, nodes[head_of]], axis=1)[head_of >= 0]))
+        if "asleep" in frames:
+            self.sleepers.set_data(*self._site.nodes[frames["asleep"][frame]].T)
         if self.buffers:
             self.buffers.show(frames["buffered_bit"][frame])
 
@@ -253,6 +258,7 @@ class Panel:
             self.to_heads,
             self.heads,
             self.nodes,
+            self.sleepers,
             *self._landmarks,
             self.chargers,
             self.dead,

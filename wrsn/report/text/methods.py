@@ -107,6 +107,7 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
         *_drains(s),
         *surroundings.harvest(s),
         _aggregation(s, shown),
+        _sleep(s, shown),
         *surroundings.loss(s),
     ]
 
@@ -174,6 +175,12 @@ def _advanced(s: StoredKeys) -> str:
         return ""
     share, factor = (s.text(f"network.battery.advanced.{key}", unset="none") for key in ("share", "factor"))
     return f"A random {share} of the nodes have {factor} times that capacity and energy"
+
+
+def _sleep(s: StoredKeys, shown: Selection) -> str:
+    if not _any_strategy_has(shown, "awake"):
+        return ""
+    return f"A node that sleeps neither senses nor relays, and uses {s.text('network.radio.sleep', 'W')}"
 
 
 def _aggregation(s: StoredKeys, shown: Selection) -> str:

@@ -8,7 +8,12 @@ from wrsn.experiment import Results
 from wrsn.network.collection import COLLECTIONS
 from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.strategies import StrategyKeys
-from wrsn.strategies.config.registry import heads_in_results, models_in_results, rule_in_results
+from wrsn.strategies.config.registry import (
+    heads_in_results,
+    models_in_results,
+    rule_in_results,
+    sleep_in_results,
+)
 from wrsn.strategies.methods.clustered import Clustered
 
 # Numbers that a paragraph can give once for all strategies: their names and units.
@@ -33,8 +38,8 @@ def service(options: StoredKeys, omit: Collection[str] = ()) -> str:
 
 
 def routing(options: StoredKeys, omit: Collection[str] = ()) -> str:
-    """How data flows, or "" for a strategy that keeps to the scenario's routing."""
-    if not any(map(options.has, ("routing", "heads", "aggregate"))):
+    """How data flows, or "" for a strategy that keeps to the scenario's routing with all nodes awake."""
+    if not any(map(options.has, ("routing", "heads", "aggregate", "awake"))):
         return ""
     return options.either(lambda group: _data_path(group, omit), *options.names())
 
@@ -79,6 +84,8 @@ def _data_path(options: StoredKeys, omit: Collection[str]) -> str:
             text += f", and on the way to a head and on to a sink {_routing(options, omit)}"
     if options.value("aggregate") == "relays":
         text += ", and every relay on the way to a sink aggregates"
+    if sleep := sleep_in_results(options.variants[0]):
+        text += f", and {sleep.describe(options)}"
     return text
 
 

@@ -177,6 +177,7 @@ class Radio(Section):
         default=0.0013e-12, title="Multipath amplifier"
     )
     idle: Annotated[float, Measured("power")] = Field(default=0.2e-3, title="Idle power")
+    sleep: Annotated[float, Measured("power")] = Field(default=0.0, title="Sleep power")
     loss: Loss | None = Field(default=None, title="Loss of an attempt")
     retries: Retries | None = Field(default=None, title="Retries", description="Unlimited by default")
     upload: Annotated[float, Measured("rate", positive=True)] | None = Field(

@@ -11,7 +11,7 @@ from wrsn.common.quantities import Count, Number, Section, Text, one_of
 
 LAYERS = (
     "routes", "clusters", "stops", "ranges", "heads", "path", "beams", "harvest", "loss", "buffers",
-    "first_death",
+    "sleep", "first_death",
 )  # fmt: skip
 STYLE_SUFFIX = ".mplstyle"
 # matplotlib evaluates a cycler as Python, and a stored scenario must never bring code with it.

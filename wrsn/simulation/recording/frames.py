@@ -26,11 +26,7 @@ class Frame(NamedTuple):
     stops: tuple[float, Floats] | None  # when they were placed, and where
     head_of: Indices | None
     buffered: Floats | None  # bits
-
-
-def count_connected(state: NetworkState) -> int:
-    """The live nodes whose data has a way to a sink, by radio or on a charger."""
-    return int((state.alive & state.routes.routed).sum())
+    asleep: Mask | None
 
 
 class Frames:
@@ -73,7 +69,7 @@ class Frames:
                 time,
                 state.batteries.after(time - state.now),
                 state.alive.copy(),
-                count_connected(state),
+                int(state.connected().sum()),
                 state.covered_share,
                 [vehicle.position_at(time) for vehicle in self._vehicles],
                 [vehicle.beam is not None for vehicle in self._vehicles],
@@ -81,5 +77,6 @@ class Frames:
                 (stops.placed, stops.positions) if stops else None,
                 state.head_of(),
                 state.buffered.buffers.held(time).size if state.buffered else None,
+                state.asleep,
             )
         )

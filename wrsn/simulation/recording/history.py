@@ -63,6 +63,7 @@ class History:
 
     - batteries: each node's `energy`, and the watts of its `fall`, its `drain` and what it has `received`;
     - nodes: whether each is `alive`, `asking` for charge and a cluster `head`;
+    - sleep: whether each node is `asleep`;
     - routes: each node's `next_hop`, where n + k is place k of `sinks`;
     - buffers: the `bits` in each, and the `rate` at which it fills;
     - targets: whether each is `covered`;
@@ -143,6 +144,8 @@ class Recorder:
         self._note("batteries", watts, {"energy": batteries.energy})
         is_head = state.routes.head_of == np.arange(count)
         self._note("nodes", {"alive": state.alive, "asking": asking, "head": is_head})
+        if state.asleep is not None:
+            self._note("sleep", {"asleep": state.asleep})
         self._note("routes", {"next_hop": state.routes.next_hop})
         if state.network.scenario.network.targets:
             self._note("targets", {"covered": state.network.sources.heard(state.routes.routed)})

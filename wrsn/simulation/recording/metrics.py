@@ -11,7 +11,6 @@ import numpy as np
 from wrsn.models.vehicle import Vehicle
 from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
-from wrsn.simulation.recording.frames import count_connected
 from wrsn.simulation.recording.ledgers import balance, data_metrics, lost_share
 from wrsn.simulation.recording.log import Log
 from wrsn.strategies import Strategy
@@ -80,7 +79,7 @@ def summarize(
         "harvested_j": ledger.harvested,
         "harvest_spilled_j": ledger.spilled,
         "data_lost_share": lost_share(state, totals),
-        "connected_share": count_connected(state) / count,
+        "connected_share": int(state.connected().sum()) / count,
     }
 
 

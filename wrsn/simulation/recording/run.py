@@ -250,6 +250,8 @@ def _over_time(network: Network, frames: Frames, log: Log) -> dict[str, Columns]
         pictures["heading_rad"] = np.array([frame.headings for frame in frames.taken])
     if frames.taken[0].head_of is not None:
         pictures["head"] = np.array([frame.head_of for frame in frames.taken], dtype=np.int32)
+    if frames.taken[0].asleep is not None:
+        pictures["asleep"] = np.array([frame.asleep for frame in frames.taken])
     if frames.taken[0].buffered is not None:
         pictures["buffered_bit"] = np.array([frame.buffered for frame in frames.taken], dtype=np.float32)
     return {"timeline": timeline, "frames": pictures}

@@ -16,6 +16,7 @@ from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.periodic import PeriodicStops, PeriodicTour
 from wrsn.strategies.schedulers.plugin import KeyedFactory, PluginScheduler
 from wrsn.strategies.schedulers.standing import Standing, StandingAtCenters
+from wrsn.strategies.sleep import ALL_AWAKE
 from wrsn.strategies.urgent import Urgent
 
 NO_COLLECTION = "none"
@@ -38,6 +39,9 @@ def collection_conflicts(given: Mapping[str, Any]) -> Iterator[Conflict]:
 
     A node that is never visited sends nothing and lives longest, so only a tour may collect buffers.
     """
+    if given["collect"] != NO_COLLECTION and given["awake"] != ALL_AWAKE:
+        cause = "who must be awake depends on the sinks, and chargers that collect data are sinks that move"
+        yield Conflict("awake", cause, "Set `awake: all`, or `collect: none`.")
     if given["collect"] != Buffered.name:
         return
     if given["scheduler"] != Tour.name:

@@ -33,7 +33,8 @@ class KeyUse:
         """The keys, with the defaults of the models that they pick and of the network's routing."""
         network = self._scenario.network
         defaults = dict(defaults_as_typed(self.rule(given).Keys))
-        for model in (*self._registry.choose(given), *self._registry.choose_heads(given)):
+        sleep = self._registry.sleep_models.get(given["awake"])
+        for model in (*self._registry.choose(given), *self._registry.choose_heads(given), sleep):
             if model:
                 defaults |= {**defaults_as_typed(model.Keys), **model.defaults_in(self._scenario)}
         for key in network.model_fields_set & defaults.keys():
@@ -62,6 +63,8 @@ class KeyUse:
             used.add("service")
         if scheduler.charges and given["collect"] != NO_COLLECTION:
             used.add("collect")
+        if sleep := self._registry.sleep_models.get(given["awake"]):
+            used |= {"awake", *sleep.used_keys(given)}
         return used | head_keys(self.complete(given), self._registry)
 
     def idle(self, given: Mapping[str, Any]) -> Iterator[Conflict]:
@@ -104,7 +107,7 @@ class KeyUse:
     def _used_or_overruling(self, given: Mapping[str, Any]) -> set[str]:
         """The keys that have an effect with any number of chargers, or that switch a default off."""
         used = self.used(given, fleet=True) | {"heads", "aggregate"}
-        return used | {key for key in ("collect", "scheduler") if given[key] == CHOICES[key]}
+        return used | {key for key in ("awake", "collect", "scheduler") if given[key] == CHOICES[key]}
 
     def _why_ignored(self, key: str, given: Mapping[str, Any]) -> Conflict | None:
         """What the key lacks in order to have an effect. None if nothing would give it one."""

@@ -17,6 +17,7 @@ from wrsn.strategies.config.registry import NO_HEADS
 from wrsn.strategies.presets import PRESETS
 from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler
+from wrsn.strategies.sleep import ALL_AWAKE, SLEEP_RULES
 
 
 class Choices(Model):
@@ -30,6 +31,7 @@ class Choices(Model):
         routing: str | None = Field(default=None, description="By default the network's")
         collect: one_of([NO_COLLECTION, *COLLECTIONS]) = NO_COLLECTION  # type: ignore[valid-type]
         heads: str | None = Field(default=None, description="The rule that elects cluster heads")
+        awake: str = Field(default=ALL_AWAKE, description="The rule for who is awake")
         aggregate: Literal["heads", "relays"] = "heads"
 
 
@@ -44,6 +46,7 @@ StrategyKeys = all_keys(
         PluginScheduler,
         *ROUTING_RULES.values(),
         *HEAD_RULES.values(),
+        *SLEEP_RULES.values(),
     ],
 )
 
@@ -77,6 +80,7 @@ def scenario_schema() -> dict[str, Any]:
         ("scheduler", SCHEDULERS),
         ("routing", ROUTING_RULES),
         ("heads", [NO_HEADS, *HEAD_RULES]),
+        ("awake", [ALL_AWAKE, *SLEEP_RULES]),
     ):
         keys[key] = {"type": "string", "examples": list(names)}
     by_name = {"type": "object", "additionalProperties": {"anyOf": [options, {"type": "null"}]}}

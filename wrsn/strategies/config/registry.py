@@ -18,6 +18,7 @@ from wrsn.strategies.presets import PRESETS
 from wrsn.strategies.scheduler import Scheduler
 from wrsn.strategies.schedulers.members import Members
 from wrsn.strategies.schedulers.plugin import PluginScheduler, keys_of
+from wrsn.strategies.sleep import ALL_AWAKE, SLEEP_RULES, PluginSleep, SleepRule
 from wrsn.strategies.stops import Placement
 
 NO_HEADS = "none"
@@ -34,6 +35,7 @@ class Registry:
     transfers: Mapping[str, Code] = field(default_factory=dict)
     features: Mapping[str, Code] = field(default_factory=dict)
     level_rules: Mapping[str, Code] = field(default_factory=dict)
+    sleep: Mapping[str, Code] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         problems = []
@@ -46,6 +48,7 @@ class Registry:
             (self.transfers, TRANSFER_MODELS),
             (self.features, {POSITION, "x", "y", *FEATURES}),
             (self.level_rules, ()),
+            (self.sleep, {ALL_AWAKE, *SLEEP_RULES}),
         ):
             for name, code in plugins.items():
                 place = f"plug-in {name!r}"
@@ -82,6 +85,10 @@ class Registry:
             name: PluginHeadsOfClusters if getattr(code, "needs_clusters", False) is True else PluginHeads
             for name, code in self.heads.items()
         }
+
+    @property
+    def sleep_models(self) -> dict[str, type[SleepRule]]:
+        return SLEEP_RULES | dict.fromkeys(self.sleep, PluginSleep)
 
     @property
     def transfer_models(self) -> dict[str, type[Transfer]]:
@@ -149,3 +156,8 @@ def heads_in_results(options: Mapping[str, Any]) -> tuple[type[HeadRule] | None,
         options["heads"], PluginHeadsOfClusters if "recluster_every" in options else PluginHeads
     )
     return rule, PLACEMENTS.get(options["method"], PluginMethod) if rule.needs_clusters else None
+
+
+def sleep_in_results(options: Mapping[str, Any]) -> type[SleepRule] | None:
+    """The rule for who is awake of a stored strategy."""
+    return SLEEP_RULES.get(options["awake"], PluginSleep) if "awake" in options else None

@@ -26,6 +26,7 @@ from wrsn.strategies.config.registry import NO_HEADS, Registry
 from wrsn.strategies.fcm import FEATURE_WEIGHT, FEATURES, POSITION, FeatureKeys
 from wrsn.strategies.levels import LEVEL_KEYS
 from wrsn.strategies.presets import PRESETS, implied_method
+from wrsn.strategies.sleep import ALL_AWAKE
 from wrsn.strategies.stops import StrategyModel
 from wrsn.strategies.strategy import Part, Strategy
 
@@ -118,6 +119,8 @@ class _Resolution:
             codes[method] = registry.methods.get(given["method"])
         if heads:
             codes[heads] = registry.heads.get(given["heads"])
+        if sleep := registry.sleep_models.get(given["awake"]):
+            codes[sleep] = registry.sleep.get(given["awake"])
         rule = self._keys.rule(given)
         codes[rule] = registry.routers.get(complete["routing"])
         typed |= self._by_name(typed, codes)
@@ -160,6 +163,7 @@ class _Resolution:
             routing,
             with_own_parameters(parts[heads]) if heads else None,
             with_own_parameters(parts[heads_placement]) if heads_placement else None,
+            with_own_parameters(parts[sleep]) if sleep else None,
             tuple(
                 registry.transfers[kind.transfer.model] for kind in scenario.fleet.kinds if kind.has_plugin
             ),
@@ -267,6 +271,9 @@ class _Resolution:
             yield self._unknown_name("method", method, placements)
         if given["routing"] not in [None, *self._registry.routing_models]:
             yield self._unknown_name("routing", given["routing"], self._registry.routing_models)
+        if given["awake"] not in (known := [ALL_AWAKE, *self._registry.sleep_models]):
+            cause = f"no rule for who is awake is called {given['awake']!r}"
+            yield self._problem("awake", cause, suggest(str(given["awake"]), known) + _PLUGIN_HINT)
         for key in LEVEL_KEYS:
             if given.get(key) not in [None, *self._registry.level_rules]:
                 cause = f"no plug-in has a function called {given[key]!r} in its LEVEL_RULES"

@@ -117,7 +117,7 @@ class Elections:
         if not len(heads):
             return to_sinks
         network = state.network
-        trees = state.router.trees_to(heads, state.alive, network.scenario.network.radio.range)
+        trees = state.router.trees_to(heads, state.working, network.scenario.network.radio.range)
         shares = joined(self._rule.keys.join, heads, trees, network.positions, state.router.sinks, wishes)
         return by_way_of(heads, shares, trees, to_sinks, self._aggregation)
 

@@ -17,6 +17,7 @@ from wrsn.models.routing.aggregation import Join
 from wrsn.scenario import Scenario
 from wrsn.strategies.cluster_count import default_clusters, too_many_clusters
 from wrsn.strategies.fcm import MinMembership
+from wrsn.strategies.nodes import rows_of
 from wrsn.strategies.stops import StrategyModel
 
 # Each election works out a table of nodes by heads.
@@ -284,19 +285,11 @@ class PluginHeads(HeadRule, Plugin):
             raise RunError("a rule for heads needs the method elect(view). Give it one.")
 
     def elect(self, view: ElectionView) -> Elected:
-        answer, count = self._theirs.elect(view), len(view.alive)
-        heads = np.asarray(sorted(answer) if isinstance(answer, set) else answer)
-        if heads.dtype == bool and heads.shape == (count,):
-            heads = np.flatnonzero(heads)
-        if heads.ndim != 1 or (len(heads) and heads.dtype.kind not in "iu"):
-            raise RunError(
-                f"elect() gave {answer!r:.60}. Give the heads' rows, or True or False for each of the"
-                f" {count} nodes."
-            )
+        heads = rows_of(self._theirs.elect(view), len(view.alive), "elect()")
         for node in heads.tolist():
-            if not (0 <= node < count and view.alive[node]):
+            if not view.alive[node]:
                 raise RunError(f"elect() chose {node}, which is no live node. Choose where view.alive holds.")
-        return Elected(np.unique(heads).astype(np.intp))
+        return Elected(heads)
 
     @classmethod
     def describe_heads(cls, keys: KeysInResults) -> str:

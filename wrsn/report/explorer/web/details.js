@@ -72,7 +72,8 @@ function nodeNow(run, node, time, clock) {
     sentences.push(`Chargers send it ${quantity(value("batteries", "received"), "W")}.`);
   if (value("nodes", "asking")) sentences.push("It is asking for charge.");
   if (value("nodes", "head")) sentences.push("It is a cluster head.");
-  if (value("nodes", "alive") && value("routes", "next_hop") < 0)
+  if (run.tracks.sleep && value("sleep", "asleep")) sentences.push("It is asleep.");
+  else if (value("nodes", "alive") && value("routes", "next_hop") < 0)
     sentences.push("It has no route to a sink.");
   if (run.tracks.buffers) sentences.push(`Its buffer holds ${quantity(run.buffered(node, time), "bit")}.`);
   const clustering = run.current("clusterings", time);

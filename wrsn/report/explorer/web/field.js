@@ -28,6 +28,7 @@ export const LAYERS = [
   { name: "Targets", on: true, has: (run) => run.tracks.targets, draw: drawTargets },
   { name: "Trails", on: true, has: (run) => run.tracks.chargers?.activity.includes(1), draw: drawTrails },
   { name: "Heads", on: true, has: (run) => run.tracks.nodes.head.includes(1), draw: drawHeads },
+  { name: "Sleepers", on: true, has: (run) => run.tracks.sleep, draw: drawSleepers, isOnNodes: true },
   { name: "Stops", on: true, has: (run) => run.stops.length, draw: drawStops },
 ];
 
@@ -45,13 +46,9 @@ export function drawField(canvas, run, time, camera, selection, clusterColors) {
   const chargers = run.chargers.map((_, number) => run.charger(number, time));
   const scene = { context, run, time, scale, pixel, at, nodes, radius, chargers, clusterColors, selection };
 
-  for (const layer of LAYERS) {
-    if (!layer.on || !layer.has(run)) continue;
-    context.save();
-    layer.draw(scene);
-    context.restore();
-  }
+  drawLayers(scene, false);
   const alive = drawNodes(scene);
+  drawLayers(scene, true);
   for (let sink = 0; sink < run.fixedSinks.length / 2; sink++)
     SYMBOLS.Sink(context, ...at(run.fixedSinks, sink));
   for (const { depot } of run.chargers) if (depot) SYMBOLS.Depot(context, ...pixel(...depot));
@@ -84,6 +81,22 @@ export function thingAt(run, time, [x, y], reach, selection) {
     if (distance < least) [nearest, least] = [thing, distance];
   }
   return nearest;
+}
+
+function drawLayers(scene, areOnNodes) {
+  for (const { on, has, draw, isOnNodes = false } of LAYERS) {
+    if (!on || isOnNodes !== areOnNodes || !has(scene.run)) continue;
+    scene.context.save();
+    draw(scene);
+    scene.context.restore();
+  }
+}
+
+function drawSleepers({ context, run, time, nodes, radius }) {
+  for (const [node, place] of nodes.entries()) {
+    if (run.value("sleep", "asleep", node, time)) circle(context, ...place, 0.55 * radius);
+  }
+  paint(context, "white");
 }
 
 function drawRanges({ context, run, time, scale, at }) {

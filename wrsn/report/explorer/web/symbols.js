@@ -57,6 +57,10 @@ export const SYMBOLS = {
     cross(context, x, y, size);
     paint(context, null, INK, 2);
   },
+  Sleeper: (context, x, y) => {
+    circle(context, x, y, 4.5);
+    paint(context, "white", ENERGY_COLORS.at(-1), 2.5);
+  },
   Sink: (context, x, y) => {
     polygon(context, x, y, 8, 3);
     paint(context, INK, "white");
@@ -99,7 +103,8 @@ export const SYMBOLS = {
 /** Draws the scale of energy, and the symbols of these `layers`. */
 export function drawLegend(canvas, layers, hasChargers) {
   const shown = { "Dead node": true, Sink: true, Depot: hasChargers, Charger: hasChargers };
-  for (const name of ["Stop", "Beam", "Head", "Buffer", "Target"]) shown[name] = layers.includes(`${name}s`);
+  for (const name of ["Stop", "Beam", "Head", "Buffer", "Target", "Sleeper"])
+    shown[name] = layers.includes(`${name}s`);
   shown["Unheard target"] = shown.Target;
   let [x, y] = [225, 12];
   const places = Object.keys(SYMBOLS)
