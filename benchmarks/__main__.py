@@ -6,6 +6,7 @@ import sys
 for name in (
     "engine",
     "planning",
+    "obstacles",
     "routing",
     "heads",
     "learning",

@@ -123,6 +123,7 @@ PICTURES = {
     "sleep": Picture(
         shipped("sleep"), report.maps, 1, ["none", "sleep"], labels={"none": "All awake", "sleep": "Cover"}
     ),
+    "obstacles": Picture(shipped("obstacles"), report.maps, 1, ["fcm", "edf"], {"layers": ["path"]}),
     "overload": Picture(
         shipped("overload"),
         report.alive,

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from tests.models.test_obstacles import assert_no_leg_crosses
 from tests.strategies.test_conformance import HOT_SPOTS, check
 from tests.strategies.test_conformance import PLUGINS as EXAMPLES
-from tests.worlds import CONTACT, FRIIS, POLICY, Thrifty, small
+from tests.worlds import CONTACT, FRIIS, POLICY, WALLS, Thrifty, small
 from wrsn import InputError
 from wrsn.network import deploy
 from wrsn.report.explorer.contents import contents_of
@@ -68,6 +69,7 @@ FEATURES = {
     "like sections": Feature("fleet", sections=({}, {})),
     "territories": Feature("fleet", {"fleet": "territory"}, sections=({}, {})),
     "unlike sections": Feature("fleet", sections=({}, {"speed": 5, "depot": [0, 0]}, {})),
+    "obstacles": Feature("obstacles", world={"network.obstacles": WALLS}),
     "revival": Feature("revival", world={"network.battery.revive_at": "12 %"}),
     "targets": Feature("targets", world=TARGETS),
     "sleep": Feature(
@@ -180,6 +182,8 @@ def assert_laws(names, seed):
     check(run, scenario)
     assert_routes_end(run.nodes.next_hop.to_numpy())
     assert summary["ended_s"] == HORIZON
+    if "obstacles" in names and "drone" not in names:
+        assert_no_leg_crosses(run, WALLS)
 
     # Coverage is lost if, and only if, some data went unheard.
     lost = summary["coverage_lost_s"]

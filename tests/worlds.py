@@ -12,6 +12,12 @@ from wrsn.strategies import Charge, Itinerary, Move, Registry, Until, Visit, Wai
 CONTACT = {"model": "contact", "received": 5}
 FRIIS = {"model": "friis", "alpha": 900, "beta": 15, "range": 25}
 RESONANT = {"model": "resonant", "power": 5, "least": 1}
+# For the field of `small`: a wall, an L around the sink, and a triangle.
+WALLS = [
+    [[8, 10], [14, 10], [14, 50], [8, 50]],
+    [[22, 20], [42, 20], [42, 42], [36, 42], [36, 26], [22, 26]],
+    [[20, 40], [32, 52], [18, 56]],
+]
 # For the `learned` preset, which has no policy of its own.
 POLICY = {"weights": {"urgency": 1, "beam_urgency": 0.3, "distance": -0.1}, "stay": "6 %"}
 

@@ -48,7 +48,8 @@ _SMALL = {
         "horizon": "3 h",
     },
     "overload": {"network.drain.lognormal.mean": 3, "horizon": "2 h", "sweep": {}},
-    "sleep": {"network.field": [75, 75], "network.battery.capacity": 1300, "horizon": "12 h"} | _SLEEP,
+    "sleep": {"network.field": [75, 75], "network.battery.capacity": 1500, "horizon": "12 h"} | _SLEEP,
+    "obstacles": {"network.radio.range": 400, "horizon": "8 h"},
     "planner": {"network.field": [500, 500], "horizon": "2 h"},
     "sparse": {"network.field": [500, 500], "horizon": "12 h"},
 }

@@ -68,6 +68,10 @@ CASES = {
         {"network.traffic.hot_spots": {"every": 400, "duration": 300, "radius": 15, "factor": 4}},
     ),
     "targets": ("edf", {}),
+    "obstacles": (
+        "fcm",
+        {"network.obstacles": [[[-9, 0.2], [9, -0.4], [9, -0.3], [-9, 0.3]]], "chargers.depot": [0, -3]},
+    ),
     "beams, unlike and standing": ("kmeans", {"chargers": MIXED, "network.radio.idle": 1.4}),
 }
 

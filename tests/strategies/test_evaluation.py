@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.worlds import CONTACT, FRIIS, RESONANT, by_hand, play, small
+from tests.worlds import CONTACT, FRIIS, RESONANT, WALLS, by_hand, play, small
 from wrsn import Charge, Itinerary, RunError, Visit, Wait
 
 
@@ -88,6 +88,7 @@ class Follower:
 def test_it_agrees_with_the_engine(charger, seed):
     rng = np.random.default_rng(seed)
     world = {"network.drain": {"lognormal": {"mean": 0.9, "sigma": 1.5}}, "horizon": 1e5}
+    world["network.obstacles"] = WALLS if seed % 2 else None
     scenario = small({**world, "chargers": {"speed": 1, "capacity": 900, "move_cost": 2, **charger}})
     stays = rng.uniform(0, 50 if charger.get("refill") != "never" else 8, (5, 20)) * (
         rng.random((5, 20)) < 0.9

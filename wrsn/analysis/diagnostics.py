@@ -77,13 +77,14 @@ def _supply(network: Network, kind: ChargersSection) -> float:
         places = np.array([kind.depot])
     elif transfer.serves_one:
         return transfer.peak
-    best = max(_delivered(positions - place, transfer) for place in places)
+    best = max(_delivered(positions, place, transfer) for place in places)
     return best if kind.power is None else min(best, kind.power)
 
 
-def _delivered(offsets: Floats, transfer: Transfer) -> float:
-    """The watts that a charger gives to nodes at these offsets from it, with a beam at its best heading."""
-    watts = transfer.power(np.hypot(*offsets.T))
+def _delivered(positions: Floats, place: Floats, transfer: Transfer) -> float:
+    """The watts that a charger at `place` gives to these nodes, with a beam at its best heading."""
+    offsets = positions - place
+    watts = transfer.power(np.hypot(*offsets.T), place, positions)
     if transfer.serves_one:
         return float(watts.max())
     if transfer.is_directional:
@@ -101,5 +102,7 @@ def out_of_reach(network: Network) -> Indices:
             return np.empty(0, np.intp)
         trip = 0.0 if kind.stands else kind.capacity / kind.move_cost / 2
         meters = network.scenario.travel_of(kind).lengths(kind.depot, network.positions)
+        if kind.stands or kind.transfer_model().range:  # power passes through obstacles
+            meters = np.hypot(*(network.positions - kind.depot).T)
         reached |= meters <= trip + kind.transfer_model().reach
     return np.flatnonzero(~reached)

@@ -17,6 +17,7 @@ from wrsn.experiment.planning.plan import Plan
 from wrsn.experiment.storage.manifest import label
 from wrsn.models.routing.loss import LossyHops
 from wrsn.models.routing.rules import MinEnergy
+from wrsn.models.travel import Travel
 from wrsn.network import Network, deploy
 from wrsn.network.collection.buffered import Buffered
 from wrsn.network.harvest import Harvest
@@ -54,6 +55,8 @@ def print_diagnosis(plan: Plan) -> None:
     _section(f"Network of seed {seed}{point}", _topology(network, diagnosis))
     if lossy := network.routes.lossy:
         _section("Loss", _loss(network, lossy))
+    if scenario.network.obstacles:
+        _section("Obstacles", _obstacles(network))
     _section("Energy", _energy(network, diagnosis))
     if network.harvest:
         _section("Harvest", _harvest(network, network.harvest))
@@ -193,6 +196,16 @@ def _charging(network: Network, diagnosis: Diagnosis) -> Iterator[str]:
         )
     if diagnosis.demand and len(network.ids) <= _MOST_NODES_FOR_BOUND:
         yield from _limits(network)
+
+
+def _obstacles(network: Network) -> Iterator[str]:
+    scenario, places = network.scenario, network.positions[:1000]
+    yield f"The field has {counted(len(scenario.network.obstacles or ()), 'obstacle')}."
+    if all(kind.hover for kind in scenario.fleet.moving):
+        yield "No charger drives, so none has to go around them."
+    elif straight := Travel().legs(places).sum():
+        longer = scenario.network.ground.legs(places).sum() / straight - 1
+        yield f"They make a drive between two nodes {100 * longer:.0f} % longer on average."
 
 
 def _sleep(network: Network, strategies: list[Strategy]) -> Iterator[str]:

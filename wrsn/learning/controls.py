@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wrsn.common.arrays import Indices, Mask, Point
+from wrsn.common.arrays import Indices, Mask
 from wrsn.errors import InputError, Problem, RunError
 from wrsn.learning.options import LearningOptions, read_options
 from wrsn.strategies import Action, View
@@ -100,7 +100,7 @@ class Controls:
     def _continuous_order(self, view: View, answer: Any) -> Step:
         x, y, stretch = _checked_triple(answer)
         spot = self._corner + self._extent * (np.array([x, y]) + 1) / 2
-        place: Point = spot.item(0), spot.item(1)
+        place = place_of(view.travel.outside(spot[None]), 0)
         node = None
         if view.serves_one:  # no policy could hit a node exactly
             node = int(np.where(view.chargeable, np.hypot(*(view.positions - spot).T), np.inf).argmin())

@@ -89,7 +89,7 @@ class Beams:
     ) -> None:
         """`power` is what the charger draws, if that is set. `chargeable` follows the run."""
         self.transfer, self._chargeable = transfer, chargeable
-        self._power, self._capacity = power, capacity
+        self._power, self._capacity, self._positions = power, capacity, positions
         self._x, self._y = np.ascontiguousarray(positions.T)
         self._known: dict[tuple[Point, int | None, float | None], Beam] = {}
 
@@ -117,7 +117,7 @@ class Beams:
             nodes = nodes[in_sector(dx, dy, heading, self.transfer.angle)]
         if self.transfer.serves_one:
             nodes = nodes[:1] if node is None else nodes[nodes == node]
-        watts = self.transfer.power(np.sqrt(squared[nodes]))
+        watts = self.transfer.power(np.sqrt(squared[nodes]), place, self._positions[nodes])
         received = math.fsum(watts.tolist())
         draw = received if self._power is None else self._power
         if received > draw:

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import AfterValidator, Field, PrivateAttr
@@ -87,14 +87,18 @@ class Transfer(Model, ABC):
         """Watts received at the charger's own position."""
         return float(self.within_range(np.zeros(1))[0])
 
-    def power(self, distance: Floats) -> Floats:
-        """Watts received at each distance, before any scaling to the charger's own power."""
+    def power(self, distance: Floats, charger_at: Any = None, node_at: Any = None) -> Floats:
+        """Watts received at each distance, before any scaling to the charger's own power.
+
+        The positions are (2,) or (k, 2). Only a user's model can depend on them.
+        """
         return np.asarray(self.within_range(distance) * (distance <= self.reach))
 
     def gains(self, nodes: Floats, stops: Floats) -> csr_array:
         """Watts that each node would receive from each stop, (nodes, stops), if it were served."""
         pairs = KDTree(nodes).sparse_distance_matrix(KDTree(stops), self.reach, output_type="ndarray")
-        return csr_array((self.power(pairs["v"]), (pairs["i"], pairs["j"])), shape=(len(nodes), len(stops)))
+        watts = self.power(pairs["v"], np.asarray(stops)[pairs["j"]], nodes[pairs["i"]])
+        return csr_array((watts, (pairs["i"], pairs["j"])), shape=(len(nodes), len(stops)))
 
     @classmethod
     def who_receives(cls, keys: KeysInResults) -> str:
@@ -214,8 +218,11 @@ _TRIED, _FARTHEST_TRIED = 200, 1000.0
 _ROUNDING = 1e-9
 
 
+_POSITIONS = ("charger_at", "node_at")
+
+
 class PluginTransfer(Transfer, Plugin):
-    """A user's transfer model: (distance, **parameters) -> watts."""
+    """A user's transfer model: (distance, **parameters) -> watts. It may also ask for both positions."""
 
     name = "plug-in"
     fixed_arguments = 1
@@ -244,13 +251,32 @@ class PluginTransfer(Transfer, Plugin):
     def range(self) -> float:
         return self.keys.range
 
-    def within_range(self, distance: Floats) -> Floats:
+    @classmethod
+    def takes(cls, code: Code) -> dict[str, bool] | None:
+        taken = super().takes(code)
+        return taken and {name: needed for name, needed in taken.items() if name not in _POSITIONS}
+
+    @cached_property
+    def _wanted(self) -> set[str]:
+        """The positions that the user's function asks for."""
+        assert self.keys.code is not None
+        return (super().takes(self.keys.code) or {}).keys() & set(_POSITIONS)
+
+    def power(self, distance: Floats, charger_at: Any = None, node_at: Any = None) -> Floats:
+        return np.asarray(self.within_range(distance, charger_at, node_at) * (distance <= self.reach))
+
+    def within_range(self, distance: Floats, charger_at: Any = None, node_at: Any = None) -> Floats:
         """Calls the user's function. It gets no distance beyond its range, and never an empty array."""
         assert self.keys.code is not None
         if not distance.size:
             return np.zeros(distance.shape)
         meters = np.minimum(distance, self.range)
-        watts = np.asarray(self.keys.code(meters, **self._parameters), dtype=float)
+        positions = {
+            name: np.broadcast_to(0.0 if at is None else at, (*distance.shape, 2))
+            for name, at in zip(_POSITIONS, (charger_at, node_at), strict=True)
+            if name in self._wanted
+        }
+        watts = np.asarray(self.keys.code(meters, **positions, **self._parameters), dtype=float)
         if watts.shape != distance.shape or not (np.isfinite(watts) & (watts >= 0)).all():
             raise RunError(
                 f"the transfer model {self.keys.model} must give finite watts of 0 or more for each distance"

@@ -7,12 +7,20 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from wrsn.common.arrays import Floats, Indices, Point
+from wrsn.common.arrays import Floats, Indices, Mask, Point
 
 
 @dataclass(frozen=True)  # equal ones share the tours that have been found
 class Travel:
     """The shortest ways between places, which on an open field are straight lines. Lengths are in meters."""
+
+    def is_inside(self, places: Floats) -> Mask:
+        """Which of the (k, 2) places are inside an obstacle."""
+        return np.zeros(len(places), bool)
+
+    def outside(self, places: Floats) -> Floats:
+        """The (k, 2) places, with those inside an obstacle moved to its nearest edge."""
+        return places
 
     def path(self, start: Point, end: Point) -> list[Point]:
         """The corners of the way, from `start` to `end`. It is straight between two corners."""

@@ -10,7 +10,7 @@ import numpy as np
 from wrsn.common.arrays import Floats, Indices, Mask, read_only, seconds_to_use
 from wrsn.common.limits import MAX_LINKS
 from wrsn.common.random_streams import Purpose, stream
-from wrsn.common.wording import name_some
+from wrsn.common.wording import listed, name_some
 from wrsn.errors import InputError, RunError
 from wrsn.models.harvest.profile import lifetimes
 from wrsn.models.routing.links import (
@@ -183,6 +183,8 @@ def deploy(scenario: Scenario, seed: int) -> Network:
     sinks = np.array(scenario.network.sinks, dtype=float)
     positions, links = _connected_positions(scenario, sinks, seed)
     count = len(positions)
+    if scenario.network.obstacles:
+        _refuse_what_cannot_be_reached(scenario, positions, sinks)
 
     capacity = np.full(count, battery.capacity) if table is None or table.capacity is None else table.capacity
     if table is None or table.energy is None:
@@ -196,6 +198,23 @@ def deploy(scenario: Scenario, seed: int) -> Network:
     sources = place_sources(scenario, positions, seed)
     drawn = Network(scenario, seed, ids, positions, sinks, links, sources, capacity, battery.floor, initial)
     return _with_scaled_rates(drawn)
+
+
+def _refuse_what_cannot_be_reached(scenario: Scenario, positions: Floats, sinks: Floats) -> None:
+    if not (depots := [kind.depot for kind in scenario.fleet.moving if not kind.hover]):
+        return
+    ground = scenario.network.ground
+    inside = [
+        f"the {name} at ({x:g}, {y:g}) m"
+        for name, places in (("sink", sinks), ("depot", np.array(depots)))
+        for x, y in places[ground.is_inside(places)]
+    ]
+    if len(rows := np.flatnonzero(ground.is_inside(positions))):
+        inside.append(name_some("node", _ids(scenario), rows))
+    if inside:
+        cause = f"obstacles cover or enclose {listed(inside)}, so no charger can drive there"
+        remedy = "Move them apart, or make the chargers drones with `hover`."
+        raise InputError(scenario.problem("network.obstacles", cause, remedy))
 
 
 def _with_scaled_rates(drawn: Network) -> Network:
@@ -237,7 +256,7 @@ def _connected_positions(scenario: Scenario, sinks: Floats, seed: int) -> tuple[
             return positions, links
 
     if draws == 1:
-        whose = f" of {Path(network.nodes.file).name}" if network.nodes.file else ""
+        whose = f" of {Path(str(network.nodes.file)).name}" if network.nodes.file else ""
         raise _disconnected(scenario, positions, sinks, links, f"the network{whose} is disconnected")
     reach, needed = network.radio.range, rounded_up(connecting_range(positions, sinks, links))
     cause = f"none of {draws} layouts drawn for seed {seed} is connected at a range of {reach:g} m"

@@ -5,11 +5,26 @@ import math
 import numpy as np
 
 from wrsn.common.arrays import Floats
+from wrsn.errors import InputError
 from wrsn.scenario import Scenario
+
+_MOST_DRAWS = 1000
 
 
 def draw_layout(scenario: Scenario, rng: np.random.Generator) -> Floats:
-    """Positions in meters, (count, 2)."""
+    """Positions in meters, (count, 2). Nodes that fall inside an obstacle are drawn again."""
+    ground, positions = scenario.network.ground, _drawn(scenario, rng)
+    if scenario.network.nodes.layout == "grid":
+        return ground.outside(positions)
+    for _ in range(_MOST_DRAWS):
+        if not (inside := ground.is_inside(positions)).any():
+            return positions
+        positions[inside] = _drawn(scenario, rng)[inside]
+    cause = "the obstacles leave next to no room for the nodes"
+    raise InputError(scenario.problem("network.obstacles", cause, "Make them smaller, or the field larger."))
+
+
+def _drawn(scenario: Scenario, rng: np.random.Generator) -> Floats:
     nodes, field = scenario.network.nodes, np.array(scenario.network.field)
     match nodes.layout:
         case "clustered":

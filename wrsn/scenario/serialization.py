@@ -70,6 +70,8 @@ def resolved(scenario: Sections, source: Document) -> dict[str, Any]:
             section = _section(data, at)
             meters = [[f"{x!r} m", f"{y!r} m"] for x, y in as_places(section[key])]
             section[key] = source.get((*at, key)) or (meters if len(meters) > 1 else meters[0])
+        if scenario.network.obstacles:
+            data["network"]["obstacles"] = source.get("network.obstacles")
 
     # What follows a swept key, as the depot follows the sink, must stay as typed to go on following it.
     # So must what follows the files of replicates.

@@ -5,6 +5,7 @@ from collections.abc import Generator
 from numbers import Real
 from typing import Any
 
+import numpy as np
 import simpy
 
 from wrsn.common.arrays import Point
@@ -54,6 +55,7 @@ class Charger:
         self.number, self.kind, self.vehicle = number, kind, vehicle
         self._beams = state.beams[kind]
         self._is_directional = self._beams.transfer.is_directional
+        self._meets_obstacles = bool(vehicle.speed and state.network.scenario.network.obstacles)
         self._env, self._state, self._requests, self._log = env, state, requests, log
         self.question = env.event()  # its value is the next action
         self.interests = NO_NEWS  # the kinds of news that end the present action
@@ -107,6 +109,9 @@ class Charger:
                 f"impossible action: charger {self.number} stands, and cannot move to {place}."
                 " Where view.speed is 0, return a Charge or a Wait."
             )
+        if self._meets_obstacles and vehicle.travel.is_inside(np.array([place])).item():
+            remedy = "Move such places to its edge with view.travel.outside."
+            raise RunError(f"impossible action: {place} is inside an obstacle. {remedy}")
         if place == vehicle.depot or vehicle.spare_at(place) >= 0:
             self.did = "move"
             vehicle.drive(place, node)

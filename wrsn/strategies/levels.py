@@ -21,4 +21,4 @@ def level_by(key: str, code: Code, view: View) -> Floats:
     if (joules <= view.floor).all():
         cause = f"the function of {key} gave no level above the floor of {view.floor:g} J"
         raise RunError(f"{cause}. Give joules, such as 0.4 * view.capacity.")
-    return np.minimum(joules, view.capacity)
+    return np.asarray(np.minimum(joules, view.capacity))

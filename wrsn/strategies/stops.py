@@ -166,8 +166,8 @@ class StopKeeper:
         stops, state = self.latest, self._state
         assert stops is not None
         if transfer not in self._by_transfer or self._by_transfer[transfer][0] is not stops:
-            distance = np.hypot(*(state.network.positions - stops.positions[stops.nearest]).T)
-            power = transfer.power(distance) * state.chargeable
+            places, nodes = stops.positions[stops.nearest], state.network.positions
+            power = transfer.power(np.hypot(*(nodes - places).T), places, nodes) * state.chargeable
             own = replace(stops, power=read_only(power), reachable=read_only(power > 0))
             self._by_transfer[transfer] = stops, own
         return self._by_transfer[transfer][1]
@@ -202,10 +202,10 @@ class StopKeeper:
         else:
             source = self._placement.place()
             nodes, placed = state.chargeable.nonzero()[0], state.now
-        positions, anchor = source.positions, source.anchor
+        positions, anchor = state.network.scenario.for_parking(source.positions), source.anchor
         state.router.anchor_prices(anchor)
         distance, nearest = _nearest_stops(state.network.positions, positions)
-        power = state.transfer.power(distance) * state.chargeable
+        power = state.transfer.power(distance, positions[nearest], state.network.positions) * state.chargeable
         reachable = power > 0
         self.reach_shares.append(int(np.count_nonzero(reachable)) / int(np.count_nonzero(state.chargeable)))
 

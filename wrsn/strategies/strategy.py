@@ -175,7 +175,9 @@ class Strategy:
         if not (fleet.placed_count and stops):
             return []
         if fleet.moving:  # then the stops are theirs
-            places = self._placement_of_standing(state, None).place().positions
+            places = state.network.scenario.for_parking(
+                self._placement_of_standing(state, None).place().positions
+            )
         else:
             stops.refresh()
             assert stops.latest is not None

@@ -295,7 +295,7 @@ class View:
         A watt counts by the share of the battery that is empty, over the time to live.
         """
         offsets = self.positions - self.position
-        watts = self._transfer.power(np.hypot(*offsets.T)) * self.chargeable
+        watts = self._transfer.power(np.hypot(*offsets.T), self.position, self.positions) * self.chargeable
         nodes = np.flatnonzero(watts)
         usable = self.capacity - self.floor
         life = np.maximum(self.time_to_live, shortest_stay(usable, self.peak_power))

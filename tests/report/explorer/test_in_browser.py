@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import wrsn
-from tests.worlds import FRIIS, Script, by_hand, far_and_near, small, traced
+from tests.worlds import FRIIS, WALLS, Script, by_hand, far_and_near, small, traced
 
 pytestmark = pytest.mark.browser
 
@@ -142,6 +142,7 @@ COLLECTING = {
     [
         ("none", {}, "Routes"),
         ("none", {**COLLECTING, "strategies": {"none": {"awake": "cover"}}}, "Routes Targets Sleepers"),
+        ("edf", {"network.obstacles": WALLS}, "Obstacles Beams Routes Trails"),
         ("leach", {"network.round": 500}, "Routes Heads"),
         ("fcm", COLLECTING, "Ranges Beams Routes Clusters Buffers Targets Trails Stops"),
         ("edf", {"chargers.transfer": {**FRIIS, "angle": "60 deg"}}, "Beams Routes Trails"),

@@ -35,6 +35,7 @@ _NEEDS = {
     (_RADIO, "network.traffic", "network.sink"): "drains that are not fixed",
     (_ROUTING,): "a strategy with no routing of its own, and drains that are not fixed",
     ("network.allow_disconnected",): "a random layout, and routes that relay",
+    ("network.obstacles",): "a charger on the ground, or generated nodes",
     ("network.round",): "a value in rounds, or a strategy with heads",
     ("chargers",): "a strategy that charges. A refill also needs a limited capacity",
 }
@@ -101,6 +102,9 @@ def _of_unused_features(scenario: Scenario, strategy: Strategy) -> Iterator[str]
         yield f"{_RADIO}.retries"
     if strategy.collection is not Buffered:
         yield from (f"{_RADIO}.upload", "network.buffer")
+    are_drones = all(kind.hover and not kind.stands for kind in scenario.fleet.kinds)
+    if network.nodes.file and (are_drones or not _has_chargers(scenario, strategy)):
+        yield "network.obstacles"
     if not strategy.sleeps:
         yield f"{_RADIO}.sleep"
     if not strategy.aggregates:

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from enum import EnumType
 from io import BytesIO
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import cloudpickle
 
@@ -173,7 +173,7 @@ def _new_function(
 def _fill_function(function: FunctionType, filling: tuple[Any, ...]) -> None:
     set_state, state, neighbors = filling
     set_state(function, state)
-    builtins = function.__globals__["__builtins__"] = function.__builtins__  # type: ignore[attr-defined]
+    builtins = function.__globals__["__builtins__"] = cast(Any, function).__builtins__
     if neighbors is not None:
         builtins["__import__"] = neighbors
 

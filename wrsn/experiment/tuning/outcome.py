@@ -133,7 +133,7 @@ def conclude(
         {name: own.ranges for name, own in tuned.items()},
         _trials_table(metric, tuned),
         pd.DataFrame([_gain(metric, name, own, seen) for name, own in tuned.items()]),
-        list(_notes(campaign, tuned, TuningRecord(**record))),
+        list(_notes(campaign, tuned, TuningRecord.model_validate(record))),
     )
 
 
@@ -145,8 +145,11 @@ def _what_seeds_share(scenario: Scenario) -> tuple[bool, bool]:
         harvest = network.harvest.factors if network.harvest else np.empty(0)
         layouts.append(network.positions)
         drawn.append(np.concatenate([network.initial, network.capacity, network.drain, harvest]))
-    same_layouts, is_steady = np.array_equal(*layouts), scenario.network.traffic.hot_spots is None
-    return same_layouts, same_layouts and is_steady and np.array_equal(*drawn)
+    same_layouts, is_steady = (
+        np.array_equal(layouts[0], layouts[1]),
+        scenario.network.traffic.hot_spots is None,
+    )
+    return same_layouts, same_layouts and is_steady and np.array_equal(drawn[0], drawn[1])
 
 
 def _mean(metric: str, sample: Sample | None) -> float:

@@ -105,6 +105,7 @@ def _run(run: Run, label: str, window: Window, clock: Scale, arrays: _Arrays) ->
         "floor": network.floor,
         "capacity": arrays.add(network.capacity),
         "bufferSize": _finite(scenario.network.buffer or math.inf),
+        "obstacles": scenario.network.obstacles or [],
         "fixedSinks": arrays.add(network.sinks),
         "targets": arrays.add(network.sources.positions if scenario.network.targets else []),
         "chargers": [

@@ -28,6 +28,7 @@ STANDING: dict[str, Any] = {
 }
 BEAM: dict[str, Any] = {"facecolor": "#009E73", "edgecolor": "none", "alpha": 0.18}
 ASLEEP: dict[str, Any] = {"marker": "o", "mfc": "white", "mew": 0, "ls": "none"}  # drawn on top of the node
+ASLEEP_KEY: dict[str, Any] = ASLEEP | {"ms": 4, "mec": "0.35", "mew": 0.9}
 _ARC_POINTS = 73  # five degrees apart on a whole circle, which looks round
 
 

@@ -136,6 +136,7 @@ def _reading(data: pd.DataFrame, on: Set[str]) -> str:
         "A node with a white center sleeps at the start.": "sleeper" in kinds,
         "A square's area is the most that a node's buffer held during the run.": "fullest_bit" in data,
         f"The dashed path is the first {FIRST_LEGS} drives, or all if there were fewer.": "leg" in kinds,
+        "Each straight part of a drive counts as one.": {"leg", "obstacle"} <= kinds,
         "It can lead to stops of later clusterings.": {"leg", "stop"} <= kinds,
     }
     caption = "".join(f" {sentence}" for sentence, applies in sentences.items() if applies)
@@ -176,6 +177,7 @@ def _features(site: Site, detail: Tables, first_dead: Any) -> pd.DataFrame:
         rows("sleeper", site.nodes[asleep], id=nodes["id"][asleep]),
         rows("sink", site.sinks),
         rows("target", site.targets),
+        *(rows("obstacle", corners, id=str(number)) for number, corners in enumerate(site.obstacles)),
         rows("depot", site.depots),
         rows("stop", centers, cluster=np.arange(len(centers)), range_m=site.range),
         rows("leg", starts[:FIRST_LEGS], ends[:FIRST_LEGS]),
@@ -205,7 +207,7 @@ def _draw(
     entries = draw_nodes(axes, site.nodes, size * (1 if "clusters" in on else 0.75), colors, membership)
     if len(sleepers := features[features["feature"] == "sleeper"]):
         axes.plot(sleepers.x_m, sleepers.y_m, ms=0.55 * size, zorder=5, rasterized=heavy, **map_layers.ASLEEP)
-        entries["Node, asleep"] = Line2D([], [], ms=3.5, **map_layers.ASLEEP | {"mec": "0.35", "mew": 0.8})
+        entries["Node, asleep"] = Line2D([], [], **map_layers.ASLEEP_KEY)
     if "routes" in on:
         route: dict[str, Any] = _ROUTE | {"linewidth": min(0.45, size / 7)}
         axes.add_collection(LineCollection(_segments(nodes), zorder=2, rasterized=heavy, **route))

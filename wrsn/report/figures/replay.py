@@ -23,7 +23,15 @@ from wrsn.errors import InputError, Problem
 from wrsn.experiment import Results
 from wrsn.experiment.results.single_run import as_results
 from wrsn.experiment.storage.arrays import Tables
-from wrsn.report.figures.map_layers import ASLEEP, BEAM, BufferMarks, Hardware, add_beams, most_buffered
+from wrsn.report.figures.map_layers import (
+    ASLEEP,
+    ASLEEP_KEY,
+    BEAM,
+    BufferMarks,
+    Hardware,
+    add_beams,
+    most_buffered,
+)
 from wrsn.report.plotting.canvas import Canvas, Handle, open_canvas
 from wrsn.report.plotting.field_map import Site, positions
 from wrsn.report.plotting.style import style_files
@@ -209,7 +217,7 @@ class Panel:
         if "head" in detail["frames"]:
             self.entries.append((Line2D([], [], ms=7, **_HEAD), "Cluster head"))
         if "asleep" in detail["frames"]:
-            self.entries.append((Line2D([], [], ms=5, **ASLEEP | {"mec": "0.35", "mew": 1}), "Node, asleep"))
+            self.entries.append((Line2D([], [], **ASLEEP_KEY), "Node, asleep"))
         self.buffers = None
         if "buffers" in detail:
             self.buffers = BufferMarks(axes, site.nodes, size, fullest)

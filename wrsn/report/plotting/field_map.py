@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection
+from matplotlib.collections import EllipseCollection, PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ from wrsn.experiment.storage.arrays import Tables
 SINK: dict[str, Any] = {"marker": "^", "ms": 6, "mfc": "black", "mec": "white", "mew": 0.5, "ls": "none"}
 TARGET: dict[str, Any] = {"marker": "+", "ms": 4.5, "color": "black", "mew": 0.7, "ls": "none"}
 DEPOT: dict[str, Any] = {"marker": "s", "ms": 8, "mfc": "none", "mec": "black", "mew": 0.7, "ls": "none"}
+OBSTACLE: dict[str, Any] = {"fc": "#D9D2C5", "ec": "#8A8170", "lw": 0.5}
+_OBSTACLE_KEY: dict[str, Any] = {"marker": "s", "ms": 8, "mfc": "#D9D2C5", "mec": "#8A8170", "ls": "none"}
 COVERED = "#EDF1F5"
 RANGE_KEY: dict[str, Any] = {"marker": "o", "ms": 9, "ls": "", "mfc": COVERED, "mec": "0.6", "mew": 0.4}
 
@@ -32,6 +34,7 @@ class Site:
     range: float
     targets: NDArray[np.float64]
     locale: Locale
+    obstacles: tuple[NDArray[np.float64], ...] = ()  # the corners of each
 
     @classmethod
     def of(cls, detail: Tables, locale: Locale) -> "Site":
@@ -39,7 +42,10 @@ class Site:
         site = detail["site"]
         depots = positions(site, "depot_")[~np.isnan(site["depot_x_m"])]
         nodes, sinks, targets = (positions(detail[table]) for table in ("nodes", "sinks", "targets"))
-        return cls(nodes, sinks, depots, float(site["range_m"][0]), targets, locale)
+        obstacles = []
+        if corners := detail.get("obstacles"):
+            obstacles = np.split(positions(corners), np.flatnonzero(np.diff(corners["obstacle"])) + 1)
+        return cls(nodes, sinks, depots, float(site["range_m"][0]), targets, locale, tuple(obstacles))
 
     @property
     def circle(self) -> float:
@@ -77,6 +83,9 @@ class Site:
             axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
             axis.set_major_formatter(lambda value, _: f"{value / size + 0:.9g}".replace("-", "−"))
         entries: list[tuple[Artist, str]] = []
+        if self.obstacles:
+            ax.add_collection(PolyCollection(self.obstacles, zorder=0.8, **OBSTACLE), autolim=False)
+            entries.append((Line2D([], [], **_OBSTACLE_KEY), "Obstacle"))
         if len(self.targets):
             ax.plot(*self.targets.T, **TARGET, zorder=4.5)
             entries.append((Line2D([], [], **TARGET), "Target"))

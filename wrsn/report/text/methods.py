@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from wrsn.common.language import ENGLISH
 from wrsn.common.scales import ROUNDS, Scale
-from wrsn.common.wording import in_sentence, listed
+from wrsn.common.wording import counted, in_sentence, listed
 from wrsn.experiment import Results
 from wrsn.experiment.results.key_words import key_name, spelled
 from wrsn.experiment.storage.manifest import idle_everywhere, shared_round
@@ -97,6 +97,7 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
     return [
         f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
         _connected(s),
+        _obstacles(s),
         f"Each battery holds {capacity}, and its initial energy is {initial}",
         _advanced(s),
         death,
@@ -116,6 +117,21 @@ def _connected(s: StoredKeys) -> str:
     if set(s.values("network.allow_disconnected")) != {False}:
         return ""
     return "Where data is relayed, a layout is drawn again until every node has a path to a sink"
+
+
+def _obstacles(s: StoredKeys) -> str:
+    counts = [len(polygons or ()) for polygons in s.values("network.obstacles")]
+    if not any(counts):
+        return ""
+    number = (
+        counted(counts[0], "obstacle")
+        if len(set(counts)) == 1
+        else f"{listed(map(str, counts), 'or')} obstacles"
+    )
+    return (
+        f"The field has {number}, which chargers on the ground pass by the shortest way around. Drones"
+        " fly over them, and they do not block data"
+    )
 
 
 def _rates(s: StoredKeys, results: Results) -> list[str]:

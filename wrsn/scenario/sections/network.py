@@ -39,9 +39,10 @@ from wrsn.models.routing.aggregation import Aggregation
 from wrsn.models.routing.loss import LinkLoss, Loss, Retries
 from wrsn.models.routing.rules import ROUTING_RULES, RoutingRule
 from wrsn.models.traffic import TRAFFIC_PATTERNS, TrafficPattern
+from wrsn.models.travel import Travel
 from wrsn.readers.nodes.reader import NodeTable
 from wrsn.scenario.sections.harvest import HarvestSection
-from wrsn.scenario.sections.places import Places
+from wrsn.scenario.sections.places import Places, Polygons
 
 LAYOUT_KEYS = {"clustered": ("groups", "spread"), "corridor": ("width",), "ring": ("width",)}
 READING_KEYS = ("columns", "skip_rows", "sheet", "decimal", "encoding")
@@ -207,6 +208,7 @@ class _Deployment(Section):
     )
     nodes: Nodes
     targets: Targets | None = None
+    obstacles: Polygons | None = Field(default=None, description="Polygons that chargers drive around")
     battery: Battery = Field(default_factory=Battery)
     traffic: TrafficSection = Field(default_factory=TrafficSection)
     radio: Radio = Field(default_factory=Radio)
@@ -240,6 +242,15 @@ class NetworkSection(RoutingKeys, _Deployment):  # type: ignore[misc, valid-type
     def has_given_drains(self) -> bool:
         """Whether `drain` or the node file says what each node pays, whatever it carries."""
         return self.drain is not None or (self.nodes.table is not None and self.nodes.table.drain is not None)
+
+    @property
+    def ground(self) -> Travel:
+        """The ways on the ground. Shapely is imported only where there are obstacles."""
+        if not self.obstacles:
+            return Travel()
+        from wrsn.models.obstacles import around
+
+        return around(self.obstacles)
 
     def routing_rule(self) -> RoutingRule:
         rule = ROUTING_RULES[self.routing]

@@ -1,4 +1,4 @@
-"""Sinks and depots: meters, latitude and longitude, or a row of the node file."""
+"""Sinks, depots and the corners of obstacles: meters, latitude and longitude, or a row of the node file."""
 
 from typing import Annotated, Any
 
@@ -75,8 +75,29 @@ def _depot(value: Any, info: ValidationInfo) -> Point:
     return _place(value, info)
 
 
+def _polygons(value: Any, info: ValidationInfo) -> tuple[tuple[Point, ...], ...]:
+    from wrsn.models.obstacles import fault_of
+
+    def is_list_of_places(given: Any) -> bool:
+        return isinstance(given, list | tuple) and all(isinstance(one, list | tuple | dict) for one in given)
+
+    if not (isinstance(value, list | tuple) and all(map(is_list_of_places, value))):
+        raise ValueError("these are not polygons. Give a list of them, such as [[[0, 0], [9, 0], [9, 9]]].")
+    polygons = tuple(tuple(_place(corner, info) for corner in polygon) for polygon in value)
+    for number, polygon in enumerate(polygons, 1):
+        if not (info.context or {}).get("unreadable") and (fault := fault_of(polygon)):
+            raise ValueError(f"obstacle {number} is no polygon: {fault}. List its corners in their order.")
+    return polygons
+
+
 _SCHEMA = WithJsonSchema(
     {"type": ["array", "object"], "examples": [["100 m", "100 m"], {"lat": 41.9, "lon": -87.6}]}
 )
 Place = Annotated[Point, PlainValidator(_depot), _SCHEMA, ShownIn("m")]
 Places = Annotated[tuple[Point, ...], PlainValidator(_places), _SCHEMA, ShownIn("m")]
+Polygons = Annotated[
+    tuple[tuple[Point, ...], ...],
+    PlainValidator(_polygons),
+    WithJsonSchema({"type": "array", "examples": [[[[0, 0], [9, 0], [9, 9]]]]}),
+    ShownIn("m"),
+]

@@ -13,6 +13,7 @@ from pydantic import (
     WithJsonSchema,
 )
 
+from wrsn.common.arrays import Floats
 from wrsn.common.limits import MAX_RUNS, SEED_LIMIT
 from wrsn.common.quantities import Duration, Section, Text, as_percent, read_count, read_share
 from wrsn.errors import InputError, suggest
@@ -128,8 +129,14 @@ class Sections(Section):
         return Fleet((self.chargers,), is_listed=False)
 
     def travel_of(self, kind: ChargersSection) -> Travel:
-        """The ways that the chargers of this section drive."""
-        return Travel()
+        """The ways that the chargers of this section drive. Drones fly over obstacles."""
+        return Travel() if kind.hover else self.network.ground
+
+    def for_parking(self, places: Floats) -> Floats:
+        """The (k, 2) places, moved out of any obstacle unless all chargers are drones."""
+        if all(kind.hover and not kind.stands for kind in self.fleet.kinds):
+            return places
+        return self.network.ground.outside(places)
 
     def remember(self, document: Any, replicates: tuple[Self, ...] = ()) -> None:
         """Keeps the document that this was read from, for later faults and changes, and any replicates."""

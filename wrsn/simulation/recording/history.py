@@ -177,12 +177,18 @@ class Recorder:
             recorded.append(Places(self._state.now, np.array(positions)))
 
     def _record_charger(self, number: int, vehicle: Vehicle, until: float) -> None:
-        entries, later = self._activities[number], vehicle.as_of(until)
-        begin = vehicle.since, ACTIVITIES.index(vehicle.activity), vehicle.heading, *vehicle.position
-        if entries and entries[-1][: len(begin)] == begin:  # the same activity goes on
+        """Records the charger's activity from its beginning. A drive has an entry for each straight part."""
+        entries, activity = self._activities[number], ACTIVITIES.index(vehicle.activity)
+        while entries and entries[-1][0] >= vehicle.since:  # the same activity goes on
             entries.pop()
         is_swap = (
             vehicle.activity == "refilling" and vehicle.refill_time is not None
         )  # it gains all at its end
-        joules = [one.capacity - one.used for one in (vehicle, vehicle if is_swap else later)]
-        entries.append((*begin, joules[0], until, *later.position, joules[1]))
+        bends = [leg.end for leg in vehicle.legs_until(until)[:-1]] if vehicle.activity == "driving" else []
+        before = vehicle
+        for time in (*bends, until):
+            later = vehicle.as_of(time)
+            joules = [one.capacity - one.used for one in (before, before if is_swap else later)]
+            begin = before.since, activity, vehicle.heading, *before.position
+            entries.append((*begin, joules[0], time, *later.position, joules[1]))
+            before = later

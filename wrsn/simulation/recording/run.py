@@ -162,6 +162,8 @@ def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Fr
         visits["heading_rad"] = np.array([visit.heading for visit in log.visits], dtype=float)
     if any(visit.power < 1 for visit in log.visits):
         visits["power_share"] = np.array([visit.power for visit in log.visits])
+    polygons = enumerate(network.scenario.network.obstacles or ())
+    corners = [(number, *corner) for number, polygon in polygons for corner in polygon]
     order = np.lexsort([visits["charger"], visits["arrived_s"]])
     return {
         "nodes": _nodes(state, stops, log),
@@ -173,6 +175,7 @@ def tabulate(state: NetworkState, stops: StopKeeper | None, log: Log, frames: Fr
         **_over_time(network, frames, log),
         "stops": _stops(stops, frames),
         **({"buffers": buffer_table(state, state.buffered)} if state.buffered else {}),
+        **({"obstacles": _table(corners, "obstacle", "x_m", "y_m")} if corners else {}),
     }
 
 
@@ -191,7 +194,7 @@ def _has_beams(network: Network) -> bool:
 def _table(rows: Sequence[Sequence[float]], *names: str) -> Columns:
     columns = np.array(rows, dtype=float).reshape(-1, len(names)).T
     return {
-        name: column.astype(np.int64 if name in ("charger", "node") else float)
+        name: column.astype(np.int64 if name in ("charger", "node", "obstacle") else float)
         for name, column in zip(names, columns, strict=True)
     }
 

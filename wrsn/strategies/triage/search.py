@@ -128,7 +128,7 @@ class Search:
                 raise _OutOfEffort
             view, now, is_open, charger.node = charger.view, charger.free, is_saved.copy(), None
             busy = [other for other in chargers if other.node is not None]
-            is_open[[other.node for other in busy]] = False
+            is_open[np.array([other.node for other in busy], dtype=np.intp)] = False
             choice = ward.choose(tactic, view, charger.place, now, reserves - ward.drain * now, is_open)
             if choice is None or choice.node is None:
                 waits = [other.free for other in busy if other.free > now]

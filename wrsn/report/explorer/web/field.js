@@ -10,6 +10,7 @@ import {
   ENERGY_COLORS,
   INK,
   line,
+  OBSTACLE_COLORS,
   paint,
   SHADES,
   SYMBOLS,
@@ -21,6 +22,7 @@ const TRAIL_DRIVES = 6;
 /** The layers, from the bottom up. Each says whether a run has it, and whether it is on at first. */
 export const LAYERS = [
   { name: "Ranges", on: false, has: (run) => run.stops.length && run.stopRange > 0.01, draw: drawRanges },
+  { name: "Obstacles", on: true, has: (run) => run.obstacles.length, draw: drawObstacles },
   { name: "Beams", on: true, has: (run) => run.chargers.length, draw: drawBeams },
   { name: "Routes", on: true, has: () => true, draw: drawRoutes },
   { name: "Clusters", on: false, has: (run) => run.clusterings.length, draw: drawClusters },
@@ -97,6 +99,14 @@ function drawSleepers({ context, run, time, nodes, radius }) {
     if (run.value("sleep", "asleep", node, time)) circle(context, ...place, 0.55 * radius);
   }
   paint(context, "white");
+}
+
+function drawObstacles({ context, run, pixel }) {
+  for (const corners of run.obstacles) {
+    for (const corner of corners) context.lineTo(...pixel(...corner));
+    context.closePath();
+    paint(context, ...OBSTACLE_COLORS);
+  }
 }
 
 function drawRanges({ context, run, time, scale, at }) {

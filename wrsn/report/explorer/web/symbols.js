@@ -6,6 +6,7 @@ export const TURN = 2 * Math.PI;
 export const INK = "#1b1f24";
 export const CHARGE_COLOR = "#009e73";
 export const CHARGER_COLOR = "#6a3d9a";
+export const OBSTACLE_COLORS = ["#d9d2c5", "#8a8170"];
 export const SHADES = 24;
 // From an empty battery to a full one. The two ends differ in gray too, and for color-blind readers.
 const ENERGY_STOPS = [
@@ -80,6 +81,10 @@ export const SYMBOLS = {
     polygon(context, x, y, size, 4);
     paint(context, null, INK, 1.2);
   },
+  Obstacle: (context, x, y) => {
+    context.rect(x - 8, y - 6, 16, 12);
+    paint(context, ...OBSTACLE_COLORS);
+  },
   Beam: (context, x, y) => {
     circle(context, x, y, 9);
     paint(context, `${CHARGE_COLOR}30`, CHARGE_COLOR);
@@ -103,7 +108,7 @@ export const SYMBOLS = {
 /** Draws the scale of energy, and the symbols of these `layers`. */
 export function drawLegend(canvas, layers, hasChargers) {
   const shown = { "Dead node": true, Sink: true, Depot: hasChargers, Charger: hasChargers };
-  for (const name of ["Stop", "Beam", "Head", "Buffer", "Target", "Sleeper"])
+  for (const name of ["Stop", "Beam", "Head", "Buffer", "Target", "Sleeper", "Obstacle"])
     shown[name] = layers.includes(`${name}s`);
   shown["Unheard target"] = shown.Target;
   let [x, y] = [225, 12];
