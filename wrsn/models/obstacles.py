@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 from scipy.sparse.csgraph import csgraph_from_dense, shortest_path
+from shapely.geometry.polygon import orient
 
 from wrsn.common.arrays import Floats, Indices, Mask, Point
 from wrsn.models.transfer import TOUCHING
@@ -17,7 +18,7 @@ from wrsn.models.travel import Travel
 Polygons = tuple[tuple[Point, ...], ...]
 
 _MOST_REMEMBERED = 500_000  # lengths, and likewise pairs of a place and a corner
-_BATCH = 20_000  # ways that are worked out at a time, to bound the memory
+_BATCH = 2000  # ways that are worked out at a time, to bound the memory
 
 
 def fault_of(polygon: tuple[Point, ...]) -> str | None:
@@ -55,10 +56,10 @@ class AroundObstacles(Travel):
     def path(self, start: Point, end: Point) -> list[Point]:
         if self.length(start, end) <= math.dist(start, end) * (1 + 1e-12):
             return [start, end]
-        _, before = self._between_corners
-        (from_start, from_end), _ = self._sights([start, end])
-        totals = from_start[:, None] + self._between_corners[0] + from_end
-        first, last = np.unravel_index(totals.argmin(), totals.shape)
+        ways, before = self._between_corners
+        (from_start, _), (from_end, by_any_way) = self._sights([start, end])
+        first = (from_start + by_any_way).argmin()
+        last = (ways[first] + from_end).argmin()
         rows = [last]
         while rows[-1] != first:
             rows.append(before[first, rows[-1]])
@@ -108,8 +109,33 @@ class AroundObstacles(Travel):
         return core
 
     @cached_property
+    def _turns(self) -> Floats:
+        """The corners that stick out, as (3, corners, 2): each one, and its two neighbors as seen from it."""
+        turns = []
+        for part in shapely.get_parts(self._solid):
+            ring = np.array(orient(part).exterior.coords[:-1])
+            back, ahead = np.roll(ring, 1, axis=0) - ring, np.roll(ring, -1, axis=0) - ring
+            turns.append(np.stack([ring, back, ahead])[:, _cross(ahead, back) > 0])
+        return np.concatenate(turns, axis=1)
+
+    @cached_property
     def _corners(self) -> Floats:
-        return np.unique(shapely.get_coordinates(self._solid), axis=0)
+        return np.asarray(self._turns[0])
+
+    def _to_corners(self, places: Floats) -> Floats:
+        """The (k, corners) lengths of straight lines that a shortest way can take, and else infinity.
+
+        A way bends only around a corner, so both sides of that corner lie to one side of the line.
+        """
+        corners, back, ahead = self._turns
+        offsets = places[:, None] - corners
+        meters = np.hypot(offsets[..., 0], offsets[..., 1])
+        sides = [_cross(offsets, side) / np.hypot(*side.T) for side in (back, ahead)]
+        splits = (np.minimum(*sides) < -TOUCHING) & (np.maximum(*sides) > TOUCHING)
+        rows, columns = np.nonzero(~splits)
+        meters[splits] = np.inf
+        meters[rows, columns] = self._straight(places[rows], corners[columns])
+        return np.asarray(meters)
 
     def _straight(self, starts: Floats, ends: Floats) -> Floats:
         """The (k,) lengths of straight lines, which are infinite where an obstacle is in the way."""
@@ -119,10 +145,10 @@ class AroundObstacles(Travel):
     @cached_property
     def _between_corners(self) -> tuple[Floats, Indices]:
         """The lengths of the ways between all corners, and the last corner before the end of each."""
-        first, second = np.triu_indices(len(self._corners), 1)
-        meters = np.full((len(self._corners),) * 2, np.inf)
-        meters[first, second] = self._straight(self._corners[first], self._corners[second])
-        ways, before = shortest_path(csgraph_from_dense(meters), directed=False, return_predecessors=True)
+        meters = self._to_corners(self._corners)
+        ways, before = shortest_path(
+            csgraph_from_dense(meters, null_value=np.inf), directed=False, return_predecessors=True
+        )
         return ways, before
 
     # What is remembered
@@ -135,17 +161,16 @@ class AroundObstacles(Travel):
     def _known_lengths(self) -> dict[tuple[float, ...], float]:
         return {}
 
-    def _sights(self, places: list[Point]) -> tuple[Floats, Floats]:
-        """The (k, corners) lengths from each place to each corner: in a straight line, and by any way."""
-        known, corners = self._known_sights, self._corners
-        if len(known) * len(corners) > 10 * _MOST_REMEMBERED:
+    def _sights(self, places: list[Point]) -> list[tuple[Floats, Floats]]:
+        """For each place, the lengths to all corners: in a straight line, and by any way."""
+        known, ways = self._known_sights, self._between_corners[0]
+        if len(known) * len(ways) > 10 * _MOST_REMEMBERED:
             known.clear()
-        for place in set(places) - known.keys():
-            straight = self._straight(np.broadcast_to(place, corners.shape), corners)
-            seen = straight < np.inf
-            known[place] = straight, (straight[seen, None] + self._between_corners[0][seen]).min(axis=0)
-        straight, by_any_way = np.array([known[place] for place in places]).transpose(1, 0, 2)
-        return straight, by_any_way
+        if new := [place for place in dict.fromkeys(places) if place not in known]:
+            for place, straight in zip(new, self._to_corners(np.array(new, dtype=float)), strict=True):
+                seen = straight < np.inf
+                known[place] = straight, (straight[seen, None] + ways[seen]).min(axis=0)
+        return [known[place] for place in places]
 
     def _lengths(self, ways: list[tuple[float, ...]]) -> list[float]:
         """The lengths of ways that are given as (x, y, to x, to y)."""
@@ -167,7 +192,12 @@ class AroundObstacles(Travel):
         starts, ends = self.outside(ways.reshape(-1, 2)).reshape(-1, 2, 2).transpose(1, 0, 2)
         meters = self._straight(starts, ends)
         if (is_blocked := meters == np.inf).any():
-            from_start = self._sights(list(map(tuple, starts[is_blocked].tolist())))[1]
-            from_end = self._sights(list(map(tuple, ends[is_blocked].tolist())))[0]
-            meters[is_blocked] = (from_start + from_end).min(axis=1)
+            blocked = np.vstack([starts[is_blocked], ends[is_blocked]]).tolist()
+            sights, count = self._sights([(x, y) for x, y in blocked]), is_blocked.sum()
+            from_start, from_end = [way for _, way in sights[:count]], [line for line, _ in sights[count:]]
+            meters[is_blocked] = np.add(from_start, from_end).min(axis=1)
         return meters
+
+
+def _cross(first: Floats, second: Floats) -> Floats:
+    return np.asarray(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
