@@ -150,3 +150,35 @@ def test_the_report_and_the_check_know_them_and_the_bound_holds(tmp_path, capsys
     with pytest.raises(SystemExit):
         main(["check", str(tmp_path / "out/resolved.yaml")])
     assert "a drive between two nodes 40 % longer" in capsys.readouterr().out
+
+
+def test_no_way_leads_between_obstacles_that_meet_in_a_corner():
+    ways = around((((0, 0), (10, 0), (10, 10), (0, 10)), ((10, 10), (20, 10), (20, 20), (10, 20))))
+    # From the middle of one free square around three sides' ends to the middle of the other.
+    assert ways.length((5, 15), (15, 5)) == pytest.approx(2 * 50**0.5 + 20)
+
+
+def test_ground_that_touching_corners_enclose_is_inside():
+    cells = [(10, 0), (0, 10), (20, 10), (10, 20)]
+    ways = around(tuple(((x, y), (x + 10, y), (x + 10, y + 10), (x, y + 10)) for x, y in cells))
+    assert ways.is_inside(np.array([[15.0, 15], [5, 5]])).tolist() == [True, False]
+
+
+def test_a_wall_at_the_origin_does_not_lower_the_peak_and_no_place_raises_it(tmp_path):
+    def weak_near_origin(distance, node_at):
+        return np.where(np.hypot(*node_at.T) < 5, 1.0, 4.0)
+
+    def strong_near_origin(distance, node_at):
+        return 5 - weak_near_origin(distance, node_at)
+
+    class Parked:
+        def decide(self, view):
+            peaks.append(view.peak_power)
+            return Charge()
+
+    nodes, peaks = {"x": [1], "y": [0], "drain": [0], "energy": [100]}, []
+    scenario = by_hand(tmp_path, nodes, {"chargers.transfer": {"model": "wall", "range": 20}, "horizon": 50})
+    assert wrsn.simulate(scenario, Parked, transfers={"wall": weak_near_origin}).nodes.final_j[0] == 150
+    assert peaks[0] == 4
+    with pytest.raises(RunError, match="only weaken"):
+        wrsn.simulate(scenario, Parked, transfers={"wall": strong_near_origin})

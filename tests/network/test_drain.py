@@ -27,8 +27,8 @@ def outcomes(changes):
 def test_a_leak_in_the_drain_acts_as_more_idle_power(monkeypatch):
     plain, more_idle, node_load = outcomes({}), outcomes({"network.radio.idle": 0.02 + LEAK}), drain.node_load
 
-    def leaking(*arguments):
-        load = node_load(*arguments)
+    def leaking(*arguments, **keywords):
+        load = node_load(*arguments, **keywords)
         return load._replace(drain=load.drain + LEAK)
 
     for name, module in list(sys.modules.items()):

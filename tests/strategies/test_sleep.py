@@ -104,8 +104,17 @@ def test_the_report_and_the_check_know_it_and_the_bound_is_withheld(tmp_path, ca
     results = wrsn.run(twins(tmp_path, changes), tmp_path / "out", jobs=1)
     assert results.runs.bound_s.isna().tolist() == [False, True]
     methods = (tmp_path / "out/tables/methods.md").read_text("utf-8")
-    assert "neither senses nor relays, and uses 2 mW" in methods and "anew every 100 s" in methods
+    assert "neither senses nor relays, and uses 2 mW" in methods and "made every 100 s" in methods
     assert wrsn.report.maps(results).data.query("feature == 'sleeper'").id.tolist() == ["1"]
     with pytest.raises(SystemExit):
         main(["check", str(tmp_path / "out/resolved.yaml")])
     assert "Under s, 1 of 2 nodes are awake at the start" in capsys.readouterr().out
+
+
+def test_ones_and_zeros_are_not_taken_for_rows():
+    class Flags:
+        def choose(self, view):
+            return (view.usable > np.median(view.usable)).astype(int)
+
+    with pytest.raises(RunError, match="Give True or False"):
+        wrsn.simulate(small({"strategy_defaults.awake": "own"}), "none", sleep={"own": Flags})

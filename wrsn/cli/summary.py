@@ -44,7 +44,7 @@ def print_sustained(results: Results, quantity: str) -> None:
     for row in rows:
         if isinstance(row["note"], str):
             owners.setdefault(row["note"], {})[row["strategy"]] = None
-    notes = [f"{', '.join(names)}: {note.rstrip('.')}." for note, names in owners.items()]
+    notes = [f"{'; '.join(names)}: {note.rstrip('.')}." for note, names in owners.items()]
     meaning = {
         "traffic": "A value is the most traffic with which the network outlives the horizon, as a multiple of"
         " the scenario's.",

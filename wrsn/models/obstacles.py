@@ -99,6 +99,10 @@ class AroundObstacles(Travel):
     @cached_property
     def _solid(self) -> Any:
         parts = shapely.get_parts(shapely.union_all([shapely.Polygon(one) for one in self.polygons]))
+        # Where two obstacles meet in one point, a small square there closes the way between them.
+        pairs = shapely.STRtree(parts).query(parts, "touches")
+        joints = shapely.buffer(shapely.intersection(*parts[pairs]), 4 * TOUCHING, cap_style="square")
+        parts = shapely.get_parts(shapely.union_all([*parts, *joints]))
         return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(parts)))
 
     @cached_property

@@ -219,6 +219,7 @@ _ROUNDING = 1e-9
 
 
 _POSITIONS = ("charger_at", "node_at")
+_OPEN_GROUND = np.array([-1e7, -1e7])  # far from every field, so that nothing of the user's is in the way
 
 
 class PluginTransfer(Transfer, Plugin):
@@ -271,8 +272,11 @@ class PluginTransfer(Transfer, Plugin):
         if not distance.size:
             return np.zeros(distance.shape)
         meters = np.minimum(distance, self.range)
+        has_positions = bool(self._wanted) and charger_at is not None
+        if self._wanted and not has_positions:
+            charger_at, node_at = _OPEN_GROUND, _OPEN_GROUND + meters[..., None] * [1, 0]
         positions = {
-            name: np.broadcast_to(0.0 if at is None else at, (*distance.shape, 2))
+            name: np.broadcast_to(at, (*distance.shape, 2))
             for name, at in zip(_POSITIONS, (charger_at, node_at), strict=True)
             if name in self._wanted
         }
@@ -280,6 +284,11 @@ class PluginTransfer(Transfer, Plugin):
         if watts.shape != distance.shape or not (np.isfinite(watts) & (watts >= 0)).all():
             raise RunError(
                 f"the transfer model {self.keys.model} must give finite watts of 0 or more for each distance"
+            )
+        if has_positions and watts.max() > self.peak * (1 + _ROUNDING):
+            raise RunError(
+                f"the transfer model {self.keys.model} gives {watts.max():g} W in the field, but only"
+                f" {self.peak:g} W far outside it. Let positions only weaken the power."
             )
         return watts
 

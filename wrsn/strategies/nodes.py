@@ -126,4 +126,7 @@ def rows_of(answer: object, count: int, method: str) -> Indices:
     ):
         remedy = f"Give rows from 0 to {count - 1}, or True or False for each of the {count} nodes."
         raise RunError(f"{method} gave {answer!r:.60}. {remedy}")
-    return np.unique(rows).astype(np.intp)
+    distinct = np.unique(rows).astype(np.intp)
+    if len(rows) == count > len(distinct) and distinct[-1] <= 1:
+        raise RunError(f"{method} gave 0 or 1 for each node, which could also be rows. Give True or False.")
+    return distinct

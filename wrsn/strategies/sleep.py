@@ -55,9 +55,8 @@ class SleepRule(StrategyModel, ABC):
     @classmethod
     def describe(cls, keys: KeysInResults) -> str:
         every = keys.text("awake_every", "s")
-        return (
-            f"the nodes that are awake are {cls.describe_nodes(keys)}, anew every {every} and at each death"
-        )
+        when = f"The choice is made every {every} and at each death"
+        return f"the nodes that are awake are {cls.describe_nodes(keys)}. {when}"
 
     @classmethod
     def describe_nodes(cls, keys: KeysInResults) -> str:
@@ -179,8 +178,8 @@ class Watch:
             alive=read_only(state.alive),
             awake=read_only(state.working),
             usable=read_only(state.batteries.energy - network.floor),
-            coverage=self._coverage,
-            links=self._links,
+            coverage=self._coverage.copy(),
+            links=self._links.copy(),
             column=network.column,
         )
         return state.alive & ~self._rule.choose(view)

@@ -81,6 +81,8 @@ def swept_text(key: str, cell: Any, unit: str) -> str:
     value = decoded(cell)
     if key.endswith(".file"):
         return file_name(value)
+    if key == "network.obstacles":
+        return str(len(value)) if value else "none"
     if isinstance(value, list) and key.endswith((".field", ".features")):
         return (" × " if key.endswith(".field") else " + ").join(spelled(item, unit) for item in value)
     return spelled(value, unit)
@@ -105,7 +107,9 @@ def value_text(manifest: Manifest, key: str, value: Any) -> str:
     """One value of a swept key in words. Values that would read alike stay as the tables have them."""
     cells = dict.fromkeys(point.values[key] for point in manifest.points)
     texts = {cell: swept_text(key, cell, swept_unit(manifest, key)) for cell in cells}
-    return texts[value] if len(set(texts.values())) == len(texts) else str(value)
+    if len(set(texts.values())) == len(texts):
+        return texts[value]
+    return f"set {list(cells).index(value) + 1}" if key == "network.obstacles" else str(value)
 
 
 def point_text(manifest: Manifest, point: SweepPoint) -> str:

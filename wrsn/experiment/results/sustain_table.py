@@ -63,11 +63,11 @@ def initial_charge_note(rows: Sequence[Mapping[Any, Any]], one_round: float | No
     """A note for the rows of one quantity, or "" if they would hardly change with a longer horizon."""
     if not (share := high_initial_share(rows)):
         return ""
-    subject, later = "traffic", "less is sustained"
+    subject, later = "sustained traffic is", "less is sustained"
     if rows[0]["quantity"] == "chargers":
-        subject, later = "number of chargers", "more may be needed"
+        subject, later = "fewest chargers are", "more may be needed"
     return (
-        f"This is the {subject} for {horizon_text(rows, one_round)}. Up to {PERCENT.text(share)} of the"
+        f"The {subject} for {horizon_text(rows, one_round)}. Up to {PERCENT.text(share)} of the"
         f" energy that the nodes used came from their initial charge. Over a longer time {later}, and the"
         " ratios between strategies can change."
     )

@@ -15,7 +15,7 @@ from wrsn.report.labels.stored_keys import StoredKeys
 from wrsn.report.plotting.strategy_styles import StrategyStyle
 from wrsn.report.selection import Selection
 from wrsn.report.text import strategy_descriptions, surroundings
-from wrsn.report.text.chargers import charger_sentences
+from wrsn.report.text.chargers import charger_sentences, kinds_of
 from wrsn.report.text.tuning import tuning_sentences
 from wrsn.scenario.parsing.document import keeps_load_factor
 from wrsn.scenario.serialization import FROM_THE_FILE, without_keys
@@ -91,9 +91,8 @@ def _network(s: StoredKeys, shown: Selection) -> list[str]:
         death += " and stays dead"
     sensing = ""
     if s.has("network.targets"):
-        sensing = (
-            f"Every live node within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
-        )
+        node = "node that is awake and" if _any_strategy_has(shown, "awake") else "live node"
+        sensing = f"Every {node} within {s.text('network.targets.sensing_range', 'm')} of a target reports it"
     return [
         f"We used {f'wrsn {version}'.strip()}, an event-driven simulator, on {nodes}",
         _connected(s),
@@ -128,10 +127,12 @@ def _obstacles(s: StoredKeys) -> str:
         if len(set(counts)) == 1
         else f"{listed(map(str, counts), 'or')} obstacles"
     )
-    return (
-        f"The field has {number}, which chargers on the ground pass by the shortest way around. Drones"
-        " fly over them, and they do not block data"
-    )
+    sentences = [f"The field has {number}, which chargers on the ground pass by the shortest way around"]
+    if any(any(kind.values("hover")) for kind in kinds_of(s)):
+        sentences.append("Drones fly over obstacles")
+    if s.has("network.nodes.layout"):
+        sentences.append("No node is placed inside an obstacle")
+    return ". ".join([*sentences, "Obstacles do not block data"])
 
 
 def _rates(s: StoredKeys, results: Results) -> list[str]:
@@ -196,7 +197,10 @@ def _advanced(s: StoredKeys) -> str:
 def _sleep(s: StoredKeys, shown: Selection) -> str:
     if not _any_strategy_has(shown, "awake"):
         return ""
-    return f"A node that sleeps neither senses nor relays, and uses {s.text('network.radio.sleep', 'W')}"
+    text = f"A node that sleeps neither senses nor relays, and uses {s.text('network.radio.sleep', 'W')}"
+    if s.has("network.radio.idle"):
+        text += f", where one that is awake and idle uses {s.text('network.radio.idle', 'W')}"
+    return text
 
 
 def _aggregation(s: StoredKeys, shown: Selection) -> str:

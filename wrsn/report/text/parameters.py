@@ -47,6 +47,9 @@ def parameter_table(results: Results, locale: Locale = ENGLISH) -> PaperTable:
         network.insert(0, ["Field", field(settings)])
     if paths := [path for path in settings.values("network.nodes.file") if path]:
         network.insert(0, ["Node file", listed(paths, "or")])
+    if any(obstacles := settings.values("network.obstacles")):
+        counts = dict.fromkeys(str(len(polygons or ())) for polygons in obstacles)
+        network.append(["Obstacles", listed(counts, "or")])
     if settings.has("network.routing"):
         network.append(["Routing", settings.either(routing, "network.routing")])
     if settings.has("load_power"):
