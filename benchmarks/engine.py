@@ -40,17 +40,6 @@ def timeouts_for(scenario, strategy, seeds):
 
 def main():
     scenario = wrsn.load(MAIN)
-    # Under the main scenario's own load edf is over within 40 visits, and mostly setting up is timed.
-    for label, changes in (
-        (
-            "contact at 5 W",
-            {"chargers.transfer": {"model": "contact", "received": 5}, "chargers.power": None},
-        ),
-        ("friis, traffic 20 %", {"network.traffic.scale": 0.2, "horizon": "3650 d"}),
-    ):
-        cost, summaries = timeouts_for(scenario.with_changes(changes), "edf", range(3))
-        at_most(f"timeouts a visit, edf, {label}", cost / sum(run["visits"] for run in summaries), 110)
-
     cost, summaries = timeouts_for(scenario, "fcm", range(30))
     at_most("timeouts a run, fcm, main scenario", cost / len(summaries), 60_000)
 

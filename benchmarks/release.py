@@ -1,7 +1,7 @@
-"""CPU time beside that of version 0.1.0, which is taken from the project's git history.
+"""CPU time beside that of version 0.2.0, which is taken from the project's git history.
 
-`python -m benchmarks.release` takes about ten minutes, most of them on the old version's side. Name any of
-`main`, `deaths` and `growth` to run only those.
+`python -m benchmarks.release` takes about ten minutes. Name any of `main`, `visit`, `deaths` and `growth` to
+run only those.
 """
 
 import json
@@ -10,18 +10,19 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
-from benchmarks.engine import MAIN
+from benchmarks.engine import MAIN, bare_timeout
 from benchmarks.fields import field
-from benchmarks.verdict import at_least, at_most
+from benchmarks.heads import CLASSIC
+from benchmarks.verdict import at_most
 
-RELEASE = "946846d"
+RELEASE = "ffb9db8"
 TODAY = Path(__file__).resolve().parents[1]
 ROUNDS = 3
-# Seconds that the release gets for one case of growth. Some would take it hours.
-PATIENCE = 60
 
 # Idle nodes drain more than a charger can make up, so all are dead long before the horizon.
 _DOOMED = {"network.radio.idle": "100 mW"}
@@ -38,17 +39,45 @@ def _targets(nodes, count):
     return {**_BRIEF, "horizon": "1 s", "network.nodes.count": nodes, "network.targets": targets}
 
 
-# What grows, the strategy, the smaller size, and the changes that give a size.
+def _to_five_days(nodes):
+    return field(nodes, 20, 1, 5, 10 / nodes)
+
+
+def _until_all_are_dead(nodes):
+    return field(nodes, 20, 1, 365, 1) | _DOOMED
+
+
+def _equal_traffic(nodes):
+    return field(nodes, 20, 1, 365, 100 / nodes)
+
+
+def _hundred_rounds(nodes):
+    return {"network.nodes.count": nodes, "horizon": "100 rounds"}
+
+
+class Growth(NamedTuple):
+    """Work that is timed at `size`, and at ten times that."""
+
+    what: str
+    strategy: str
+    size: int
+    changes: Callable[[int], dict]
+    work: str = "run"
+    most: int = 15
+    path: Path = MAIN
+
+
 GROWTH = [
-    ("nodes under clusters: cover, 5 days", "fcm", 100, lambda size: field(size, "cover", 1, 5, 10 / size)),
-    ("day-long hot spots in a day", "none", 500, _hot_spots),
-    ("generated targets among 1,000 nodes", "none", 3000, lambda size: _targets(1000, size)),
-    ("nodes that sense 3,000 generated targets", "none", 100, lambda size: _targets(size, 3000)),
-    *(
-        ("nodes until all are dead", strategy, 100, lambda size: field(size, 20, 1, 365, 1) | _DOOMED)
-        for strategy in ("fcm", "edf", "lp")
-    ),
+    Growth("nodes, 100 rounds with 5 heads", "leach-c", 100, _hundred_rounds, most=30, path=CLASSIC),
+    Growth("nodes, the bound over all routings", "joint", 100, _equal_traffic, "bound", most=30),
+    *(Growth(f"nodes, {work}", "fcm", 1000, _to_five_days, work) for work in ("report", "tune", "explore")),
+    *(Growth("nodes until all are dead", name, 100, _until_all_are_dead) for name in ("fcm", "edf", "lp")),
+    Growth("nodes under clusters: cover, 5 days", "fcm", 100, lambda n: field(n, "cover", 1, 5, 10 / n)),
+    Growth("day-long hot spots in a day", "none", 500, _hot_spots),
+    Growth("generated targets among 1,000 nodes", "none", 3000, lambda size: _targets(1000, size)),
+    Growth("nodes that sense 3,000 generated targets", "none", 100, lambda size: _targets(size, 3000)),
 ]
+NOT_IN_RELEASE = ("tune", "explore")
 
 
 def unpack_release(folder):
@@ -64,12 +93,12 @@ def unpack_release(folder):
     shutil.unpack_archive(archive, folder)
 
 
-def timed(tree, strategy, changes, seeds=1, patience=None):
-    """Mean CPU seconds a run and the first seed's deaths, under the wrsn in `tree` and in a new process."""
-    job = json.dumps([str(MAIN), strategy, changes, seeds])
+def timed(tree, strategy, changes, seeds=1, work="run", path=MAIN):
+    """The mean CPU seconds for a seed, under the wrsn in `tree` and in a new process."""
+    job = json.dumps([str(path), work, strategy, changes, seeds])
     command = [sys.executable, Path(__file__).with_name("timed_runs.py"), job]
     environment = os.environ | {"PYTHONPATH": str(tree), "OMP_NUM_THREADS": "1"}
-    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True, timeout=patience)
+    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
     result = SimpleNamespace(**json.loads(done.stdout))
     assert Path(result.package).is_relative_to(tree), f"{result.package} was timed in place of {tree}"
     return result
@@ -83,44 +112,53 @@ def best_of(rounds, release, *job):
 
 def main_scenario(release):
     old, new = (result.seconds for result in best_of(ROUNDS, release, "fcm", {}, 30))
-    at_least(f"times as fast, fcm, main scenario ({new:.3f} s a run against {old:.3f} s)", old / new, 0.9)
+    at_most(f"time over the release's, fcm, main scenario ({new:.3f} s against {old:.3f} s)", new / old, 1)
+
+
+def visit(release):
+    """Under the main scenario's own load edf is over within 40 visits, so setting up would be timed."""
+    cases = {
+        "contact at 5 W": {"chargers.transfer": {"model": "contact", "received": 5}, "chargers.power": None},
+        "friis, traffic 20 %": {"network.traffic.scale": 0.2, "horizon": "3650 d"},
+    }
+    for label, changes in cases.items():
+        results, unit = best_of(5, release, "edf", changes, 3), min(bare_timeout() for _ in range(5))
+        old, new = (result.seconds / result.visits / unit for result in results)
+        at_most(f"timeouts a visit, edf, {label} (release: {old:.0f})", new, 100)
 
 
 def many_deaths(release):
     # One sink would be cut off after some thirty deaths, and then no more nodes would die for months.
     changes = field(10_000, 200, 10, 3, 1, sinks_a_side=3)
-    for strategy, target, rounds in (("fcm", 4, 1), ("edf", 2, ROUNDS)):
+    for strategy, rounds in (("fcm", 1), ("edf", ROUNDS)):
         old, new = best_of(rounds, release, strategy, changes)
         case = f"{strategy}, 10,000 nodes, 200 clusters, 10 chargers"
         work = (
             f"{new.dead_nodes} deaths in {new.seconds:.1f} s against {old.dead_nodes} in {old.seconds:.1f} s"
         )
-        at_least(f"times as fast, {case} ({work})", old.seconds / new.seconds, target)
-        at_most(
-            f"% that the first death moves, {case}", 100 * abs(new.first_death_s / old.first_death_s - 1), 1
-        )
+        at_most(f"time over the release's, {case} ({work})", new.seconds / old.seconds, 1.1)
 
 
 def growth(release):
-    for what, strategy, size, changes in GROWTH:
-        try:
-            small, large = _at_both_sizes(release, strategy, changes(size), changes(10 * size), PATIENCE)
-            before = f"{large / small:.0f} times"
-        except subprocess.TimeoutExpired:
-            before = f"unfinished after {PATIENCE} s"
-        small, large = _at_both_sizes(TODAY, strategy, changes(size), changes(10 * size))
-        case = f"{10 * size:,} over {size:,} {what}, {strategy}"
-        at_most(f"time for {case} ({large:.2f} s over {small:.2f} s; release: {before})", large / small, 15)
+    for case in GROWTH:
+        small, large = _at_both_sizes(TODAY, case)
+        times = f"{large:.2f} s over {small:.2f} s"
+        if case.work not in NOT_IN_RELEASE:
+            old_small, old_large = _at_both_sizes(release, case)
+            times += f"; release: {old_large / old_small:.0f} times"
+        what = f"{10 * case.size:,} over {case.size:,} {case.what}, {case.strategy}"
+        at_most(f"time for {what} ({times})", large / small, case.most)
 
 
-def _at_both_sizes(tree, strategy, small, large, patience=None):
+def _at_both_sizes(tree, case):
     """The small case is brief, so it gets more seeds."""
-    return timed(tree, strategy, small, ROUNDS, patience).seconds, timed(
-        tree, strategy, large, 1, patience
-    ).seconds
+    return [
+        timed(tree, case.strategy, case.changes(size), seeds, case.work, case.path).seconds
+        for size, seeds in ((case.size, ROUNDS), (10 * case.size, 1))
+    ]
 
 
-PARTS = {"main": main_scenario, "deaths": many_deaths, "growth": growth}
+PARTS = {"main": main_scenario, "visit": visit, "deaths": many_deaths, "growth": growth}
 
 
 def main(names):

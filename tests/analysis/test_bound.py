@@ -39,7 +39,9 @@ def test_contact_by_hand(tmp_path, chargers, seconds):
         (Terms(), 1000 / 0.2),
     ],
 )
-def test_two_relays_by_hand(tmp_path, terms, seconds):
+@pytest.mark.parametrize("most_for_simplex", [0, 1000], ids=["interior point", "simplex"])
+def test_two_relays_by_hand(tmp_path, monkeypatch, most_for_simplex, terms, seconds):
+    monkeypatch.setattr("wrsn.network.flow_lp._MOST_FOR_SIMPLEX", most_for_simplex)
     nodes = {"x": [10, 0, 10], "y": [0, 10, 10], "rate": [10] * 3}
     scenario = by_hand(tmp_path, nodes, {"network.radio.range": 11, "chargers.transfer.received": 0.1})
     assert parked_bound(scenario, deploy(scenario, 0), terms).seconds == pytest.approx(seconds)

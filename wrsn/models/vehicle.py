@@ -4,7 +4,7 @@ import copy
 import itertools
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, NamedTuple, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
 import numpy as np
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo, WithJsonSchema
@@ -91,13 +91,7 @@ class VehicleKeys(Protocol):
     def refill(self) -> float | FixedTime: ...
 
 
-class Leg(NamedTuple):
-    """A straight part of a drive."""
-
-    start: float
-    end: float
-    origin: Point
-    reached: Point
+Leg = tuple[float, float, Point, Point]  # a straight part of a drive: its start and end, in time and place
 
 
 class Vehicle:
@@ -163,17 +157,20 @@ class Vehicle:
     def position_at(self, time: float) -> Point:
         if self.activity != "driving" or time >= self.ends:
             return self.destination
-        return self.legs_until(time)[-1].reached
+        return self.legs_until(time)[-1][-1]
 
     def legs_until(self, time: float) -> list[Leg]:
         """The straight parts of the present drive, as far as it gets by this time."""
-        legs, start = list[Leg](), self.since
-        for here, there in itertools.pairwise(self.travel.path(self.position, self.destination)):
+        start, path = self.since, self.travel.path(self.position, self.destination)
+        if len(path) == 2 and time >= self.ends:  # the usual case, and quicker to see
+            return [(start, self.ends, self.position, self.destination)]
+        legs: list[Leg] = []
+        for here, there in itertools.pairwise(path):
             end = self.ends if there == self.destination else start + math.dist(here, there) / self.speed
             if time < end:
                 share, (x, y), (to_x, to_y) = (time - start) / (end - start), here, there
-                return [*legs, Leg(start, time, here, (x + (to_x - x) * share, y + (to_y - y) * share))]
-            legs.append(Leg(start, end, here, there))
+                return [*legs, (start, time, here, (x + (to_x - x) * share, y + (to_y - y) * share))]
+            legs.append((start, end, here, there))
             start = end
         return legs
 

@@ -134,10 +134,7 @@ class Batteries:
         return math.inf if before < quiet_until else now + seconds
 
     def at_alarm(self) -> list[int]:
-        gap = self.energy - self._alarm
-        if gap.item(gap.argmin()) > self.tolerance:
-            return []
-        nodes: list[int] = (gap <= self.tolerance).nonzero()[0].tolist()
+        nodes: list[int] = (self.energy - self._alarm <= self.tolerance).nonzero()[0].tolist()
         return nodes
 
     def is_empty(self, node: int) -> bool:

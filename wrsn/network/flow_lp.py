@@ -12,6 +12,9 @@ from wrsn.network.deployment import Network
 from wrsn.network.drain import drain_with_no_traffic
 from wrsn.network.stay_lp import LEAST_RESERVE, Demand, FixedDemand, Stays
 
+# Past this many links the interior-point method is quicker than the simplex method, and grows more slowly.
+_MOST_FOR_SIMPLEX = 3000
+
 
 class RoutedDemand:
     """What the nodes must drain if the routes are free to choose.
@@ -64,7 +67,7 @@ class RoutedDemand:
             b_ub=np.append((self._harvest - self._idle) / watts, chargers),
             A_eq=hstack([csr_array((nodes, 1 + stops)), balance]),
             b_eq=self._rates / bits,
-            method="highs-ds",
+            method="highs-ds" if links <= _MOST_FOR_SIMPLEX else "highs-ipm",
         )
         if not solution.success:
             raise ArithmeticError(f"the flow LP was not solved: {solution.message}")

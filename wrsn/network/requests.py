@@ -53,19 +53,23 @@ class Requests:
 
     def take_served(self, charged: Set[int]) -> list[float]:
         """The times in `just_served` that are from these nodes. Each is given once."""
-        if not self._just_served:
-            return []
-        taken = [asked for node, asked in self._just_served if node in charged]
-        self._just_served = [(node, asked) for node, asked in self._just_served if node not in charged]
+        taken, others = [], []
+        for node, asked in self._just_served:
+            if node in charged:
+                taken.append(asked)
+            else:
+                others.append((node, asked))
+        self._just_served = others
         return taken
 
     def met_among(self, charged: Set[int]) -> list[int]:
         """The nodes among these that are asking, and are now above the threshold. Dead nodes go on asking."""
-        return [
-            node
-            for node in sorted(self.open.keys() & charged)
-            if self._state.alive.item(node) and self._batteries.is_above(node, self.levels.item(node))
-        ]
+        met = []
+        for node in self.open.keys() & charged:
+            if self._batteries.is_above(node, self.levels.item(node)) and self._state.alive.item(node):
+                met.append(node)
+        met.sort()
+        return met
 
     def is_unserved(self, node: int) -> bool:
         return node in self._unserved

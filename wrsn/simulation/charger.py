@@ -1,12 +1,11 @@
-"""A charger's process: ask for an action, do it within the laws of physics, and ask again."""
+"""A charger in a run: it carries out each action within the laws of physics."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable
+from functools import partial
 from numbers import Real
-from typing import Any
 
 import numpy as np
-import simpy
 
 from wrsn.common.arrays import Point
 from wrsn.errors import RunError
@@ -17,10 +16,8 @@ from wrsn.network.requests import Requests
 from wrsn.network.state import NetworkState
 from wrsn.simulation.conditions import NO_NEWS, Condition, checked_node, ending_of
 from wrsn.simulation.recording.log import Log
-from wrsn.strategies import Charge, Move, Refill, Until, Wait
+from wrsn.strategies import Action, Charge, Move, Refill, Until, Wait
 from wrsn.strategies.actions import BeginTour, Ending, Upload
-
-Steps = Generator[simpy.Event, Any, None]
 
 # A charger that makes this many decisions in less than this many seconds has stalled.
 STALL_DECISIONS, STALL_SECONDS = 10_000, 1.0
@@ -37,14 +34,12 @@ _OWN_ENDS: dict[Activity, Ending] = {
 class Charger:
     """One charger in a run.
 
-    The process sets an action going and waits for the next, which comes once the clock has ended that one.
-
-    Only an action in two stages, such as driving home and then refilling, wakes the process in between.
+    `begin` sets an action going, and the clock ends it. An action in two stages, such as driving home and
+    then refilling, leaves its `next_stage` for the clock to begin.
     """
 
     def __init__(
         self,
-        env: simpy.Environment,
         number: int,
         kind: int,
         vehicle: Vehicle,
@@ -56,12 +51,12 @@ class Charger:
         self._beams = state.beams[kind]
         self._is_directional = self._beams.transfer.is_directional
         self._meets_obstacles = bool(vehicle.speed and state.network.scenario.network.obstacles)
-        self._env, self._state, self._requests, self._log = env, state, requests, log
-        self.question = env.event()  # its value is the next action
+        self._state, self._requests, self._log = state, requests, log
         self.interests = NO_NEWS  # the kinds of news that end the present action
         self.due = 0.0  # when that ends, as last foreseen
         self.is_busy = False
-        self._next_stage: simpy.Event | None = None
+        self.next_stage: Callable[[], None] | None = None
+        self._decisions, self._counted_since = 0, 0.0  # to notice a stall
 
         self.did = ""  # what it has made of the present action, or of the last
         self.ended_by: Ending | None = None  # what ended the last action
@@ -71,37 +66,39 @@ class Charger:
         self._never = Condition(Until(), state.batteries)
         self.condition = self._never  # what ends the present action early
         self._last_claim: int | None = None  # the node that the action before it had named
-        env.process(self._work())
 
-    # The process
+    # The actions
 
-    def _work(self) -> Steps:
-        while True:
-            started = self._state.now
-            for _ in range(STALL_DECISIONS):
-                action = yield self.question
-                self.question, self._imposed = simpy.Event(self._env), None
-                if isinstance(action, Move):
-                    yield from self._move(action)
-                elif isinstance(action, Charge):
-                    yield from self._charge(action)
-                elif isinstance(action, Wait):
-                    yield from self._wait(action)
-                elif isinstance(action, Refill):
-                    self.did = "refill"
-                    yield from self._refill(self._condition_for(action.until))
-                elif isinstance(action, BeginTour | Upload) and self._state.buffered:
-                    self._collect(action)
-                else:
-                    raise RunError(f"decide() returned {action!r}. Return a Move, Charge, Wait or Refill.")
-            if self._state.now - started < STALL_SECONDS:
-                raise RunError(
-                    f"the scheduler does not advance time: {STALL_DECISIONS:,} decisions took under"
-                    f" {STALL_SECONDS:g} s, the last being {action!r}. Return an action that lasts, such as"
-                    " Wait(Until(time=view.now + 60))."
-                )
+    def begin(self, action: Action) -> None:
+        """Sets an action going. One that takes no time leaves the charger free."""
+        self._imposed = None
+        if isinstance(action, Move):
+            self._move(action)
+        elif isinstance(action, Charge):
+            self._charge(action)
+        elif isinstance(action, Wait):
+            self._wait(action)
+        elif isinstance(action, Refill):
+            self.did = "refill"
+            self._refill(self._condition_for(action.until))
+        elif isinstance(action, BeginTour | Upload) and self._state.buffered:
+            self._collect(action)
+        else:
+            raise RunError(f"decide() returned {action!r}. Return a Move, Charge, Wait or Refill.")
+        self._decisions += 1
+        if self._decisions == STALL_DECISIONS:
+            self._check_for_stall(action)
 
-    def _move(self, action: Move) -> Steps:
+    def _check_for_stall(self, action: Action) -> None:
+        if self._state.now - self._counted_since < STALL_SECONDS:
+            raise RunError(
+                f"the scheduler does not advance time: {STALL_DECISIONS:,} decisions took under"
+                f" {STALL_SECONDS:g} s, the last being {action!r}. Return an action that lasts, such as"
+                " Wait(Until(time=view.now + 60))."
+            )
+        self._decisions, self._counted_since = 0, self._state.now
+
+    def _move(self, action: Move) -> None:
         vehicle, place = self.vehicle, _checked_place(action)
         node, condition = self._claim(action.node), self._condition_for(action.until)
         if not vehicle.speed and place != vehicle.position:
@@ -117,14 +114,14 @@ class Charger:
             vehicle.drive(place, node)
             self._go_on_until(condition)
         elif 2 * vehicle.travel.length(vehicle.depot, place) * vehicle.move_cost <= vehicle.capacity:
-            yield from self._force_refill("refill")
+            self._force_refill("refill")
         else:
             raise RunError(
                 f"impossible action: a full charger cannot get to {place} and back."
                 " Choose among the places that view.within_trip allows."
             )
 
-    def _charge(self, action: Charge) -> Steps:
+    def _charge(self, action: Charge) -> None:
         node, until = self._claim(action.node), action.until
         heading = self._heading(node, action.heading) if self._is_directional else None
         beam = self._beams.at(self.vehicle.position, node, heading)
@@ -136,7 +133,7 @@ class Charger:
             until = until or Until(above={node: math.inf})
         condition = self._condition_for(until)
         if self.vehicle.is_spent:
-            yield from self._force_refill("refill")
+            self._force_refill("refill")
             return
         if node is not None:
             self._requests.serve(node, self._state.now)
@@ -144,15 +141,16 @@ class Charger:
         self._transmit(beam, node)
         self._go_on_until(condition)
 
-    def _wait(self, action: Wait) -> Steps:
+    def _wait(self, action: Wait) -> None:
         self.did = "wait"
         self.vehicle.wait()
-        must_land = self.vehicle.ends  # when hovering has used all that it can spare
         self._go_on_until(self._condition_for(action.until))
-        if must_land < math.inf:
-            yield self._stage_end()
-            if self._state.now >= must_land:
-                yield from self._force_refill("wait, then refill")
+        if self.vehicle.ends < math.inf:  # when hovering has used all that it can spare
+            self.next_stage = partial(self._land, self.vehicle.ends)
+
+    def _land(self, must_land: float) -> None:
+        if self._state.now >= must_land:
+            self._force_refill("wait, then refill")
 
     def _collect(self, action: BeginTour | Upload) -> None:
         self.did, self.ended_by = "collect", "at_once"
@@ -162,20 +160,27 @@ class Charger:
         else:
             self._state.begin_upload(self.number, self.vehicle.position, action.stop)
 
-    def _force_refill(self, did: str) -> Steps:
+    def _force_refill(self, did: str) -> None:
         """Sends the charger home to refill, in place of an action that would leave it unable to get there."""
         self.did, self._imposed = did, "forced_refill"
-        yield from self._refill(self._never)
+        self._refill(self._never)
 
-    def _refill(self, condition: Condition) -> Steps:
+    def _refill(self, condition: Condition) -> None:
         vehicle = self.vehicle
-        if vehicle.position != vehicle.depot:
-            vehicle.drive(vehicle.depot, None)
-            self._go_on_until(condition)
-            yield self._stage_end()
-            if vehicle.position != vehicle.depot:
-                return
+        if vehicle.position == vehicle.depot:
+            self._refill_here(condition)
+            return
+        vehicle.drive(vehicle.depot, None)
+        self._go_on_until(condition)
+        self.next_stage = self._come_home
+
+    def _come_home(self) -> None:
+        if self.vehicle.position == self.vehicle.depot:
             self._log.note_depot_trip()
+            self._refill_here(self.condition)
+
+    def _refill_here(self, condition: Condition) -> None:
+        vehicle = self.vehicle
         vehicle.refill()
         if vehicle.ends > self._state.now:
             self._go_on_until(condition)
@@ -185,10 +190,6 @@ class Charger:
 
     def _go_on_until(self, condition: Condition) -> None:
         self.condition, self.interests, self.is_busy = condition, condition.interests, True
-
-    def _stage_end(self) -> simpy.Event:
-        self._next_stage = simpy.Event(self._env)
-        return self._next_stage
 
     def _claim(self, node: int | None) -> int | None:
         return None if node is None else checked_node(node, len(self._state.alive))
@@ -227,10 +228,10 @@ class Charger:
             self.due = min(self.due, self.condition.foresee(now))
         return self.due
 
-    def next_stage(self) -> simpy.Event | None:
-        """Wakes the process if its action has another stage. The event is over once that has begun."""
-        stage, self._next_stage = self._next_stage, None
-        return stage and stage.succeed()
+    def begin_next_stage(self) -> None:
+        stage, self.next_stage = self.next_stage, None
+        assert stage is not None
+        stage()
 
     @property
     def has_let_go(self) -> bool:
@@ -277,9 +278,6 @@ class Charger:
         """Ends the present action, and gives up the node that it had claimed."""
         self.ended_by = ended_by
         self._last_claim, self.is_busy = self.vehicle.node, False
-        self._halt()
-
-    def _halt(self) -> None:
         self._log.note_activity(self.number, self.vehicle)
         if self.vehicle.beam:
             self._state.batteries.clear_beam(self.number)

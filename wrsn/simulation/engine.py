@@ -12,7 +12,7 @@ The engine decides nothing itself. Whoever runs it answers its questions:
 
 import math
 import traceback
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -67,9 +67,8 @@ class Engine:
         for kind, keys in enumerate(scenario.fleet.kinds if strategy.charges else ()):
             for _ in range(keys.count):
                 vehicle = Vehicle(keys, scenario.travel_of(keys), places.pop(0) if keys.is_placed else None)
-                self._chargers.append(
-                    Charger(self._env, len(self._chargers), kind, vehicle, state, self._requests, self._log)
-                )
+                number = len(self._chargers)
+                self._chargers.append(Charger(number, kind, vehicle, state, self._requests, self._log))
         vehicles = [charger.vehicle for charger in self._chargers]
         self.views = make_views(state, self._requests, self._chargers, self._stops, rng)
         if strategy.asks:
@@ -79,35 +78,61 @@ class Engine:
         self._trace = Trace(network) if trace else None
         self._recorder = Recorder(state, self._requests, vehicles, self._stops) if trace else None
         self._asking: Charger | None = None
+        self._answer: Action = Wait()  # the last action that `act` was given
 
     # From outside
 
     def decisions(self) -> Iterator[View]:
         """Runs to the end. Whenever a charger needs an action, gives its view and waits for `act`."""
-        clock = self._env.process(self._keep_time())
-        while not clock.processed:
-            self._env.step()
-            if self._asking is None:
-                continue
-            if self._trace:
-                self._trace_end(self._asking)
-            if self._state.extinct:
-                self._asking.question.succeed(Wait())
-                self._asking = None
-                continue
-            if self._stops:
-                self._stops.refresh()
-            yield self.views[self._asking.number]
-            if self._asking is not None:
-                raise RunError("a decision was left open. Call act() once for each view.")
+        state, chargers, log = self._state, self._chargers, self._log
+        collects = state.collection is not None
+        if collects:
+            self._follow_chargers()
+        elif not state.covered:
+            log.note_deaths([])
+        news = self._settle(reviving=[])
+        for _ in range(MAX_EVENTS):
+            if state.now >= self._horizon or log.is_over:
+                return
+
+            # All actions that are over end before anyone decides, so that each sees the others' claims gone.
+            freed = []
+            for charger in chargers:
+                if charger.due <= state.now or charger.interests & news:
+                    charger.end_action(charger.ending(news))
+                    freed.append(charger)
+            for charger in freed:
+                if charger.next_stage:
+                    charger.begin_next_stage()
+                while not charger.is_busy:
+                    if self._trace:
+                        self._trace_end(charger)
+                    if state.extinct:
+                        charger.begin(Wait())
+                        continue
+                    if self._stops:
+                        self._stops.refresh()
+                    self._asking = charger
+                    yield self.views[charger.number]
+                    if self._asking is not None:
+                        raise RunError("a decision was left open. Call act() once for each view.")
+                    charger.begin(self._answer)
+            news = self._handover(freed) if len(chargers) > 1 else NO_NEWS
+            if collects and freed:
+                self._follow_chargers()
+                if log.is_over:
+                    return
+            news |= self._go_to_next_event(at_once=news != NO_NEWS)
+        raise RunError(
+            f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or act less often."
+        )
 
     def act(self, action: Action) -> None:
         if self._asking is None:
             raise RunError("no charger is waiting for an action. Call act() once for each view.")
         if self._trace:
             self._trace.begin(self._asking.number, self._asking.vehicle, self._state.now, action)
-        self._asking.question.succeed(action)
-        self._asking = None
+        self._asking, self._answer = None, action
 
     def summary(self) -> dict[str, Any]:
         """The metrics so far. Reading them changes nothing."""
@@ -140,56 +165,39 @@ class Engine:
         if self._trace:
             self._trace.end(charger.number, charger.vehicle, charger.did, charger.ended_by)
 
-    # The clock's process
+    # The clock
 
-    def _keep_time(self) -> Generator[simpy.Event, Any, None]:
-        env, state, chargers = self._env, self._state, self._chargers
-        yield env.timeout(0)  # lets the chargers' processes start
-        collects = state.collection is not None
-        if collects:
-            self._follow_chargers()
-        elif not state.covered:
-            self._log.note_deaths([])
-        news = self._settle(reviving=[])
-        for _ in range(MAX_EVENTS):
-            if state.now >= self._horizon or self._log.is_over:
-                return
+    def _go_to_next_event(self, at_once: bool) -> int:
+        """Sleeps until an action ends, a set change comes, a battery's alarm goes off or a node revives.
 
-            # All actions that are over end before anyone decides, so that each sees the others' claims gone.
-            freed = []
-            for charger in chargers:
-                if charger.due <= state.now or charger.interests & news:
-                    charger.end_action(charger.ending(news))
-                    freed.append(charger)
-            for charger in freed:
-                if stage := charger.next_stage():
-                    yield stage
-                while not charger.is_busy:
-                    self._asking = charger
-                    yield charger.question  # over once the charger has begun the action
-            news = self._handover(freed) if len(chargers) > 1 else NO_NEWS
-            if collects and freed:
-                self._follow_chargers()
-                if self._log.is_over:
-                    return
+        It gives the news of that instant.
+        """
+        state, env, now = self._state, self._env, self._state.now
+        time = now if at_once else min(state.next_change, self._horizon)
+        for charger in self._chargers:
+            if charger.foresee(now) < time:
+                time = charger.due
+        alarm = state.batteries.next_alarm(now, time)
+        revival, reviving = state.next_revival() if state.dead else (math.inf, [])
+        if alarm < time or revival < time:
+            time = min(alarm, revival)
 
-            # The next event: the end of an action, a change by the clock, a battery's alarm or a revival.
-            time = state.now if news else min(state.next_change, self._horizon)
-            for charger in chargers:
-                time = min(time, charger.foresee(state.now))
-            alarm = state.batteries.next_alarm(state.now, before=time)
-            revival, reviving = state.next_revival()
-            if alarm < time or revival < time:
-                time = min(alarm, revival)
-
-            # `state.now` is the exact instant. SimPy adds up delays, and can be a rounding error off.
-            yield simpy.Timeout(env, max(time - env.now, 0.0))
-            self._advance_to(time, to_alarm=alarm <= time)
-            if alarm < math.inf or revival <= time or state.next_change <= time:
-                news |= self._settle(reviving if revival <= time else [])
-        raise RunError(
-            f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or act less often."
-        )
+        # `state.now` is the exact instant. SimPy's own sum of the delays can be a rounding error off.
+        simpy.Timeout(env, time - now if time > now else 0)
+        env.step()
+        if time > self._frames.next_time:
+            self._frames.capture_before(time)
+        if self._recorder and time > now:
+            self._recorder.record_until(time)
+        state.advance_to(time, alarm <= time)
+        for charger in self._chargers:
+            if charger.due <= time:
+                charger.condition.catch_up(time)
+        if self._requests.open:
+            self._close_met_requests()
+        if alarm < math.inf or revival <= time or state.next_change <= time:
+            return self._settle(reviving if revival <= time else [])
+        return NO_NEWS
 
     def _follow_chargers(self) -> None:
         """Where chargers collect data, their coming and going changes drains, and can end coverage."""
@@ -197,16 +205,6 @@ class Engine:
         self._state.follow_chargers([charger.vehicle for charger in self._chargers])
         if not self._state.covered:
             self._log.note_deaths([])
-
-    def _advance_to(self, time: float, to_alarm: bool) -> None:
-        self._frames.capture_before(time)
-        if self._recorder and time > self._state.now:
-            self._recorder.record_until(time)
-        self._state.advance_to(time, to_alarm)
-        for charger in self._chargers:
-            charger.condition.catch_up(time)
-        if self._requests.open:
-            self._close_met_requests()
 
     def _settle(self, reviving: list[int]) -> int:
         """Deal with all that happens to the nodes at this instant, and say what kinds of thing did."""
@@ -289,9 +287,6 @@ class naming_failures:
 
 def _explain(error: BaseException) -> str:
     """The error, with the line of the user's own code that led to it."""
-    # SimPy raises a copy of a process's exception, with the original as its cause.
-    while type(error.__cause__) is type(error) and error.__cause__.args == error.args:
-        error = error.__cause__
     if isinstance(error, RunError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)

@@ -183,8 +183,11 @@ class View:
 
     @property
     def time_to_live(self) -> Floats:
-        """Seconds until each node dies at its `drain`, if it is not charged: infinite with no drain, and for
-        a dead node, unless it can be revived: then 0."""
+        """The seconds until each node dies, if it is not charged.
+
+        Under cluster heads it counts on a node's mean drain over the rounds. A dead node has 0 if it can be
+        revived, and otherwise infinity.
+        """
         return self._state.time_to_live()
 
     @property

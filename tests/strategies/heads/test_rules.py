@@ -153,3 +153,11 @@ def test_neither_heads_nor_merging_relays_get_a_bound(tmp_path):
     scenario = small({**MERGE, "horizon": 10, "bound": True, "strategies": strategies})
     results = wrsn.run(scenario, tmp_path, jobs=1, report=False)
     assert results.runs.bound_s.isna().all() and any("No upper bound" in note for note in results.notes)
+
+
+def test_leach_c_finds_the_middle_of_each_group_among_more_nodes_than_it_swaps():
+    square = np.array([(x, y) for x in range(-7, 8) for y in range(-7, 8)], float)
+    middles = np.array([[0, 0], [100, 0], [0, 100], [100, 100]])
+    positions = np.random.default_rng(0).permutation(np.vstack([square + middle for middle in middles]))
+    (elected,) = elections("leach_c", [1] * 900, positions=positions, clusters=4)
+    assert sorted(positions[elected.heads].tolist()) == sorted(middles.tolist())

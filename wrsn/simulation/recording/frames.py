@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from wrsn.common.arrays import Floats, Indices, Mask, Point
 from wrsn.models.vehicle import Vehicle
 from wrsn.network.state import NetworkState
@@ -46,18 +48,16 @@ class Frames:
             early = float(state.time_to_live().min()) / _FRAMES_TO_FIRST_DEATH
             self._spacing = min(self._spacing, max(early, _CLOSEST))
         self.taken: list[Frame] = []
-        self._next = 0.0 if wanted else math.inf
+        self.next_time = 0.0 if wanted else math.inf  # of the next frame
 
     def capture_before(self, when: float) -> None:
         """Take the frames from now up to the next event, at `when`."""
-        if when <= self._next:
-            return
         while when > self._spacing * MOST_FRAMES:
             self._spacing *= 2
             self.taken = self.taken[::2]
         while (time := len(self.taken) * self._spacing) < when:
             self._capture(time)
-        self._next = time
+        self.next_time = time
 
     def capture_last(self) -> None:
         self._capture(self._state.now)
@@ -69,7 +69,7 @@ class Frames:
                 time,
                 state.batteries.after(time - state.now),
                 state.alive.copy(),
-                int(state.connected().sum()),
+                int(np.count_nonzero(state.connected())),
                 state.covered_share,
                 [vehicle.position_at(time) for vehicle in self._vehicles],
                 [vehicle.beam is not None for vehicle in self._vehicles],

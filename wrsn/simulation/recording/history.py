@@ -184,7 +184,9 @@ class Recorder:
         is_swap = (
             vehicle.activity == "refilling" and vehicle.refill_time is not None
         )  # it gains all at its end
-        bends = [leg.end for leg in vehicle.legs_until(until)[:-1]] if vehicle.activity == "driving" else []
+        bends = (
+            [end for _, end, _, _ in vehicle.legs_until(until)[:-1]] if vehicle.activity == "driving" else []
+        )
         before = vehicle
         for time in (*bends, until):
             later = vehicle.as_of(time)

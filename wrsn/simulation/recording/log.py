@@ -55,7 +55,7 @@ class Log:
 
         self._serves_one = [kind.transfer_model().serves_one for kind in state.network.scenario.fleet.each]
         self.depot_trips = 0
-        self.legs: list[tuple[float, ...]] = []  # charger, start, end, from x, y, to x, y
+        self.legs: list[float] = []  # seven for each: charger, start, end, from x, y, to x, y
         self.visits: list[Visit] = []
         self._last_visit: dict[int, Visit] = {}
         self._waited_to_end = 0.0  # from each served request to the recorded end of its visit
@@ -111,7 +111,7 @@ class Log:
         if vehicle.activity == "driving":
             for start, end, origin, reached in vehicle.legs_until(now):
                 if reached != origin:
-                    self.legs.append((charger, start, end, *origin, *reached))
+                    self.legs += (charger, start, end, *origin, *reached)
         elif vehicle.beam and now > vehicle.since:
             visit = self._continued(charger, vehicle)
             if visit is None:
@@ -127,7 +127,7 @@ class Log:
                 self._last_visit[charger] = visit
                 self.visits.append(visit)
             asked = self._requests.take_served(vehicle.beam.capacities.keys())
-            self._waited_to_end += visit.served * (now - visit.left) + sum(now - time for time in asked)
+            self._waited_to_end += visit.served * (now - visit.left) + sum([now - time for time in asked])
             visit.served += len(asked)
             visit.left = now
         elif vehicle.beam:  # a charge that ends as it begins is no visit

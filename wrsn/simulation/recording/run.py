@@ -191,7 +191,7 @@ def _has_beams(network: Network) -> bool:
     return any(kind.transfer_model().is_directional for kind in network.scenario.fleet.kinds)
 
 
-def _table(rows: Sequence[Sequence[float]], *names: str) -> Columns:
+def _table(rows: Sequence[Sequence[float]] | Sequence[float], *names: str) -> Columns:
     columns = np.array(rows, dtype=float).reshape(-1, len(names)).T
     return {
         name: column.astype(np.int64 if name in ("charger", "node", "obstacle") else float)

@@ -177,6 +177,10 @@ MOST_NODES = 2000
 _ROUNDING = 1e-12
 
 
+# LEACH-C tries swaps among this many candidates.
+_FEWEST_TRIED, _TRIED_PER_HEAD = 200, 20
+
+
 class LeachC(CountedHeads):
     """LEACH-C: the sink picks well-spread heads among the nodes with at least the mean energy."""
 
@@ -193,14 +197,36 @@ class LeachC(CountedHeads):
         candidates = nodes[view.usable[nodes] >= view.usable[nodes].mean() * (1 - _ROUNDING)]
         if len(candidates) <= self.keys.clusters:
             return Elected(candidates)
-        squared = cdist(view.positions[candidates], view.positions[nodes], "sqeuclidean")
-        return Elected(np.sort(candidates[_medoids(squared, self.keys.clusters)]))
+        rows = _well_spread(view.positions[candidates], view.positions[nodes], self.keys.clusters)
+        return Elected(np.sort(candidates[rows]))
 
     @classmethod
     def conflicts_in(cls, scenario: Scenario, keys: CountedHeads.Keys) -> Iterator[Conflict]:
         yield from super().conflicts_in(scenario, keys)
         if scenario.network.nodes.count > MOST_NODES:
             yield Conflict("heads", f"leach_c takes {MOST_NODES:,} nodes at most", "Use `heads: richest`.")
+
+
+def _well_spread(candidates: Floats, nodes: Floats, count: int) -> Indices:
+    """Picks rows of `candidates` so that the nodes' squared distances to the nearest one have a small sum.
+
+    Among many candidates, swaps are tried for an even selection only. Then each head moves to the candidate
+    nearest to its members' center, which is the best for those members, until that gains no more.
+    """
+    tried = max(_FEWEST_TRIED, _TRIED_PER_HEAD * count)
+    rows = np.linspace(0, len(candidates) - 1, min(tried, len(candidates))).round().astype(np.intp)
+    heads = rows[_medoids(cdist(candidates[rows], nodes, "sqeuclidean"), count)]
+    if len(rows) == len(candidates):
+        return heads
+    squared = cdist(candidates[heads], nodes, "sqeuclidean")
+    while True:
+        members = np.eye(count)[squared.argmin(axis=0)].T
+        centers = members @ nodes / np.maximum(members.sum(axis=1, keepdims=True), 1)
+        moved = cdist(centers, candidates, "sqeuclidean").argmin(axis=1)
+        after = cdist(candidates[moved], nodes, "sqeuclidean")
+        if len(set(moved)) < count or after.min(axis=0).sum() >= squared.min(axis=0).sum():
+            return heads
+        heads, squared = moved, after
 
 
 def _medoids(costs: Floats, count: int) -> list[int]:

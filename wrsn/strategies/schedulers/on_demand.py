@@ -44,6 +44,7 @@ class OnDemand(FleetScheduler):
         own, shared = self.territories(view)
         within_trip = view.within_trip(view.positions)
         self._own, self._shared = own & within_trip, shared & within_trip
+        self._open_to = list(zip(self._own, self._shared, strict=True))  # each charger's rows of those
         self._places = [(x, y) for x, y in view.positions.tolist()]
         self._planned: dict[int, int] = {}  # charger -> the node that it is on its way to, or reviving
 
@@ -77,9 +78,11 @@ class OnDemand(FleetScheduler):
 
     def _asking(self, view: View, taken: list[int]) -> list[int]:
         """The requests open to this charger: from its own territory or, if it is free, a neighbor's."""
-        for served in (self._own, self._shared):
-            is_served, claimed = served[view.charger].item, set(taken)
-            asking = [node for node in view.requests if is_served(node) and node not in claimed]
+        for served in self._open_to[view.charger]:
+            asking = list(filter(served.item, view.requests))
+            if taken:
+                claimed = set(taken)
+                asking = [node for node in asking if node not in claimed]
             if asking and self.keys.skip_doomed:
                 in_time = view.time_to_live[asking] > distances(view, asking) / view.speed
                 asking = list(itertools.compress(asking, in_time | ~view.alive[asking]))
