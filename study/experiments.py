@@ -1,5 +1,6 @@
-"""Runs the experiments of experiments.yaml. What is already in their stores is not run again."""
+"""Runs the experiments of experiments.yaml. A study that was interrupted goes on where it stopped."""
 
+import hashlib
 import sys
 import time
 from pathlib import Path
@@ -9,8 +10,18 @@ from ruamel.yaml import YAML
 import wrsn
 
 ROOT = Path(__file__).parents[1]
-STORES = ROOT / "results/study-runs"
-KINDS = ("lifetimes", "requests", "sustain", "sweeps", "regimes")
+KINDS = ("lifetimes", "stops", "regimes", "overload", "requests", "sustain")
+
+
+def tuned(name):
+    """What the study calls a strategy with its tuned keys."""
+    return f"{name}-tuned"
+
+
+def stores():
+    """The folder for the runs. Each state of the source has its own, so that no study mixes two."""
+    source = b"".join(file.read_bytes() for file in sorted(ROOT.glob("wrsn/**/*.py")))
+    return ROOT / "results/study-runs" / hashlib.sha256(source).hexdigest()[:12]
 
 
 class Searches:
@@ -27,19 +38,39 @@ class Searches:
         return wrsn.sustain(scenario, self._folder, report=False).sustain.set_index("strategy")
 
 
-def run_experiment(kind, name, changes):
-    changes = dict(changes)
-    scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
-    started = time.monotonic()
-    folder = STORES / f"{kind}-{name.replace(', ', '-').replace(' ', '-')}"
-    found = Searches(scenario, folder) if kind == "sustain" else wrsn.run(scenario, folder, report=False)
-    print(f"{kind}, {name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
-    return found
+def tune(scenario, folder, strategies, **budget):
+    """The best keys of each of these strategies. One that has none to tune gets none."""
+    own = {name: scenario.strategies[name] for name in strategies}
+    scenario = scenario.with_changes({"strategies": own, "baseline": None, "report": {}})
+    found = wrsn.tune(scenario, folder, report=False, **budget)
+    for note in found.notes:
+        print(f"  {note}", file=sys.stderr)
+    return {name: found.keys.get(name, {}) for name in strategies}
+
+
+def with_tuned(scenario, keys):
+    """The scenario with a tuned twin for each of its strategies that `keys` names."""
+    own = scenario.strategies
+    twins = {tuned(name): {"from": name, **own[name], **keys[name]} for name in own if name in keys}
+    return scenario.with_changes({"strategies": {**own, **twins}, "tune": None})
 
 
 def run_all():
-    """{kind: {name: its results}}"""
-    plan = YAML(typ="safe").load(ROOT / "study/experiments.yaml")
-    return {
-        kind: {name: run_experiment(kind, name, keys) for name, keys in plan[kind].items()} for kind in KINDS
-    }
+    """{kind: {name: its results}}, and under "keys" the tuned keys by kind and name."""
+    plan, home = YAML(typ="safe").load(ROOT / "study/experiments.yaml"), stores()
+    found = {kind: {} for kind in (*KINDS, "keys")}
+    for kind in KINDS:
+        for name, changes in plan[kind].items():
+            started, changes = time.monotonic(), dict(changes)
+            path, tuning = ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes.pop("tuning", None)
+            folder = home / f"{kind}-{name}".replace(", ", "-").replace(" ", "-")
+            scenario = wrsn.load(path, changes)
+            if kind == "sustain":
+                found[kind][name] = Searches(with_tuned(scenario, found["keys"]["lifetimes", name]), folder)
+            else:
+                if tuning:
+                    keys = found["keys"][kind, name] = tune(scenario, f"{folder}-tuning", **tuning)
+                    scenario = with_tuned(scenario, keys)
+                found[kind][name] = wrsn.run(scenario, folder, report=False)
+            print(f"{kind}, {name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
+    return found

@@ -1,8 +1,8 @@
 # The study's experiments. Each is a scenario from scenarios/, with some keys changed.
-# Seeds count from 0. Defaults, and the thresholds of edf-early, were chosen on seeds from 1000 up.
+# `tuning` names the strategies that `wrsn.tune` searches, and its budget where that is not the usual one. Each of them
+# is then run with its defaults, and as NAME-tuned. Seeds count from 0, and tuning never sees them.
 
 strategies:                   # named here, picked below
-  edf-early: &early {from: edf, threshold: 90 %, charge_to: 95 %}
   common: &common
     kmeans:
     kmeans-neediest:
@@ -12,13 +12,16 @@ strategies:                   # named here, picked below
     lp:
     fcfs:
     edf:
-    edf-early: *early
     njnp:
     inma:
     mts:
     periodic-tsp:
     planner:
   rivals: &rivals {kmeans: {}, kmeans-neediest: {}, hcm: {}, fcm: {}, every-node: {}}
+  ladder: &ladder
+    [kmeans, fcm-position, hcm-unweighted, fcm-unweighted, kmeans-weighted, fcm-weighted, hcm, fcm, kmeans-neediest, every-node]
+  tune-rivals: &tune-rivals {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node]}
+  tune-common: &tune-common {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node, lp, fcfs, edf, njnp, inma, mts]}
   contact: &contact {kmeans: {}, fcm: {}, every-node: {}, lp: {}, edf: {}, periodic-tsp: {}, planner: {}}
 
 lifetimes:
@@ -35,7 +38,14 @@ lifetimes:
       fcm-unweighted:
       fcm-weighted:
       equivalence:
-  hot-spots: {scenario: hot_spots, seeds: 20, strategies: {<<: *rivals, edf: {}, planner: {}}}
+    tuning:
+      strategies: [kmeans, fcm-position, hcm-unweighted, fcm-unweighted, kmeans-weighted, fcm-weighted, hcm, fcm,
+        kmeans-neediest, kmeans-members, equivalence, every-node, lp, fcfs, edf, njnp, inma, mts]
+  hot-spots:
+    scenario: hot_spots
+    seeds: 20
+    strategies: {<<: *rivals, edf: {}, planner: {}}
+    tuning: {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node, edf]}
   routes:
     scenario: joint
     seeds: 20
@@ -48,8 +58,16 @@ lifetimes:
       kmeans-joint-neediest: {from: kmeans-joint, stop: neediest}
       joint:
       fcm-direct: {from: fcm, routing: direct}
-  collector: {scenario: collector, seeds: 10}
-  heads: {scenario: leach, run_until: lifetime, metrics: [lifetime_s]}
+    tuning: {strategies: [fcm, fcm-aware, fcm-direct, hcm-joint, fcm-joint, kmeans-joint-neediest], trials: 20, networks: 3}
+  collector:
+    scenario: collector
+    seeds: 10
+    tuning: {strategies: [static, every-node, neediest, hcm, fcm], trials: 20, networks: 3}
+  heads:
+    scenario: leach
+    run_until: lifetime
+    metrics: [lifetime_s]
+    tuning: {strategies: [kmeans-heads, fcm-heads], trials: 20, networks: 3}
   heads-central-sink:
     scenario: leach
     run_until: lifetime
@@ -58,8 +76,8 @@ lifetimes:
     strategy_defaults.clusters: 10
     strategies: {direct: {from: none}, leach: {}, kmeans-heads: {}}
     report: {}
-  sparse: {scenario: sparse, seeds: 20, strategies: *common, baseline: every-node}
-  fleet: {scenario: fleet, seeds: 20, strategies: *common, baseline: every-node}
+  sparse: {scenario: sparse, seeds: 20, strategies: *common, baseline: every-node, tuning: *tune-common}
+  fleet: {scenario: fleet, seeds: 20, strategies: *common, baseline: every-node, tuning: *tune-common}
 
 # The schemes that serve requests, judged by what they were made for. The load is a little more than they can carry.
 requests:
@@ -70,10 +88,11 @@ requests:
     run_until: horizon
     network.traffic.load: 80 %
     network.battery.revive_at: 10 %
-    strategies: [fcfs, edf, njnp, inma, mts, fcm, planner]
+    strategies: [fcfs, edf, njnp, inma, mts, planner]
     baseline: edf
     metrics: [deaths, downtime_s, mean_wait_s, travel_m]
 
+# The keys that were tuned for the lifetime on the same field are tried here too.
 sustain:
   dense:
     scenario: fcm_vs_kmeans
@@ -99,32 +118,34 @@ sustain:
     strategies: {<<: *contact, territories: {from: every-node, fleet: territory}}
     baseline: every-node
 
-sweeps:
-  clusters:
-    scenario: fcm_vs_kmeans
+# The dense field with other numbers of stops than its 20.
+stops:
+  3: {scenario: fcm_vs_kmeans, seeds: 20, strategies: *rivals, strategy_defaults.clusters: 3, tuning: *tune-rivals}
+  5: {scenario: fcm_vs_kmeans, strategies: *ladder, strategy_defaults.clusters: 5, tuning: {strategies: *ladder}}
+  10: {scenario: fcm_vs_kmeans, seeds: 20, strategies: *rivals, strategy_defaults.clusters: 10, tuning: *tune-rivals}
+  40: {scenario: fcm_vs_kmeans, seeds: 20, strategies: *rivals, strategy_defaults.clusters: 40, tuning: *tune-rivals}
+
+# Tuned for the fewest dead after 20 h, and also counted 4 h later.
+overload:
+  contact:
+    scenario: overload
     seeds: 20
-    strategies: [kmeans, kmeans-neediest, hcm, fcm]
-    sweep: {strategy_defaults.clusters: [3, 5, 10, 20, 40, 100]}
-  fuzzifier:
-    scenario: fcm_vs_kmeans
-    seeds: 20
-    strategies: {hcm: {}, fcm: {}, hcm-neediest: {from: hcm, stop: neediest}}
-    baseline: hcm
-    strategy_defaults.clusters: 5
-    sweep: {strategy_defaults.fuzzifier: [1.2, 2, 3]}
+    strategy_defaults: {service: members}
+    strategies: {none: {}, kmeans: {}, fcm: {}, edf: {}, njnp: {}, inma: {}, mts: {}, triage: {deadline: 20 h}}
+    tune: {refill_first: [false, true], skip_doomed: [false, true]}
+    tuning: {strategies: [kmeans, fcm, edf, njnp, inma, mts]}
 
 # The search for regimes in which fcm beats its rivals. This is every regime tried.
 regimes:
-  few stops:
-    {scenario: fcm_vs_kmeans, seeds: 10, strategies: *rivals, strategy_defaults.clusters: 5}
   400 nodes, few stops:
-    {scenario: fcm_vs_kmeans, seeds: 10, strategies: *rivals, network.nodes.count: 400, network.traffic.scale: 0.5, strategy_defaults.clusters: 5}
+    {scenario: fcm_vs_kmeans, seeds: 10, strategies: *rivals, tuning: *tune-rivals, network.nodes.count: 400, network.traffic.scale: 0.5, strategy_defaults.clusters: 5}
   400 nodes, slow:
-    {scenario: fcm_vs_kmeans, seeds: 10, strategies: *rivals, network.nodes.count: 400, network.traffic.scale: 0.5, chargers.speed: 0.02}
+    {scenario: fcm_vs_kmeans, seeds: 10, strategies: *rivals, tuning: *tune-rivals, network.nodes.count: 400, network.traffic.scale: 0.5, chargers.speed: 0.02}
   400 nodes, costly travel:
     scenario: fcm_vs_kmeans
     seeds: 10
     strategies: *rivals
+    tuning: *tune-rivals
     network.nodes.count: 400
     network.traffic.scale: 0.5
     chargers.move_cost: 50 J/m
@@ -134,6 +155,7 @@ regimes:
     scenario: fcm_vs_kmeans
     seeds: 10
     strategies: *rivals
+    tuning: *tune-rivals
     network.nodes.count: 400
     network.traffic.rate: 100 bit/s
     network.radio.idle: 4 mW
@@ -141,6 +163,7 @@ regimes:
     scenario: fcm_vs_kmeans
     seeds: 10
     strategies: *rivals
+    tuning: *tune-rivals
     network.nodes.count: 400
     network.traffic.rate: 100 bit/s
     network.radio.idle: 4 mW
@@ -149,8 +172,9 @@ regimes:
     scenario: fcm_vs_kmeans
     seeds: 10
     strategies: *rivals
+    tuning: *tune-rivals
     network.nodes: {layout: clustered, count: 200, groups: 10, spread: 8 m}
     network.radio.range: 70 m
     network.radio.idle: 6 mW
     strategy_defaults.clusters: 10
-  drone: {scenario: drone, seeds: 10, strategies: *rivals, horizon: 10 d}
+  drone: {scenario: drone, seeds: 10, strategies: *rivals, tuning: *tune-rivals, horizon: 10 d}

@@ -24,7 +24,7 @@ OTHER = {
     "network.nodes.count": 11,
     "network.nodes.layout": "ring",
     "network.targets": {"count": 5, "sensing_range": 15},
-    "network.obstacles": [[[1, 1], [1.2, 1], [1, 1.2]]],
+    "network.obstacles": [[[34, 2], [58, 2], [58, 40], [34, 40]]],
     "network.battery.capacity": 1200,
     "network.battery.floor": 70,
     "network.battery.initial": "60 %",
