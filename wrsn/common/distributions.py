@@ -34,8 +34,10 @@ class _Distribution(Section):
 
 
 class Lognormal(Section):
-    mean: float = Field(description="The arithmetic mean")
-    sigma: Annotated[Number, Field(ge=0, le=10)] = Field(1.0, description="Of the natural logarithm")
+    mean: float = Field(description="The values have this arithmetic mean.")
+    sigma: Annotated[Number, Field(ge=0, le=10)] = Field(
+        default=1.0, description="The natural logarithm of the values has this standard deviation."
+    )
 
 
 class _Amounts(_Distribution):
@@ -61,7 +63,7 @@ class _Amounts(_Distribution):
 
 
 class LognormalRate(Lognormal):
-    mean: Rate = Field(description="The arithmetic mean")
+    mean: Rate = Field(description="The rates have this arithmetic mean.")
 
 
 class Rates(_Amounts):
@@ -71,7 +73,7 @@ class Rates(_Amounts):
 
 
 class LognormalDrain(Lognormal):
-    mean: PowerOrZero = Field(description="The arithmetic mean")
+    mean: PowerOrZero = Field(description="The drains have this arithmetic mean.")
 
 
 class Drains(_Amounts):
@@ -81,7 +83,7 @@ class Drains(_Amounts):
 
 
 class LognormalFactor(Lognormal):
-    mean: Factor = Field(description="The arithmetic mean")
+    mean: Factor = Field(description="The factors have this arithmetic mean.")
 
 
 class Factors(_Amounts):

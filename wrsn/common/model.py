@@ -116,7 +116,9 @@ Code = Callable[..., Any]
 
 
 class PluginKeys(Section):
-    parameters: dict[str, Any] = Field(default={}, description="Keywords for a plug-in")
+    parameters: dict[str, Any] = Field(
+        default={}, description="A plug-in gets these values as keyword arguments."
+    )
 
     def fresh_parameters(self) -> dict[str, Any]:
         """A copy of the parameters, so that what a plug-in does to them ends with its run."""

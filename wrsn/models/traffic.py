@@ -34,15 +34,17 @@ class TrafficPattern(Model, ABC):
 
 
 class Step(Section):
-    at: Annotated[float, Measured("duration")]
-    factor: Factor
+    at: Annotated[float, Measured("duration")] = Field(description="The step happens at this time.")
+    factor: Factor = Field(description="From then on, the rates are this multiple of their base values.")
 
 
 class Steps(TrafficPattern):
     name = "steps"
 
     class Keys(Section):
-        steps: tuple[Step, ...] = ()
+        steps: tuple[Step, ...] = Field(
+            default=(), description="The traffic changes at these steps, as in `[{at: 10 d, factor: 2}]`."
+        )
 
     def __init__(self, keys: Keys, places: Floats, seed: int) -> None:
         super().__init__(keys, places, seed)
@@ -74,10 +76,17 @@ class Steps(TrafficPattern):
 
 
 class Spots(Section):
-    every: Duration = Field(title="Time between hot spots")
-    duration: Duration = Field(title="Hot spot duration")
-    radius: Length = Field(title="Hot spot radius")
-    factor: Factor = Field(title="Hot spot factor")
+    every: Duration = Field(
+        title="Time between hot spots",
+        description="This is the mean time between the starts of two hot spots.",
+    )
+    duration: Duration = Field(
+        title="Hot spot duration", description="A hot spot lasts this long on average."
+    )
+    radius: Length = Field(title="Hot spot radius", description="A hot spot is a circle with this radius.")
+    factor: Factor = Field(
+        title="Hot spot factor", description="The rates inside a hot spot are multiplied by this factor."
+    )
 
 
 class HotSpots(TrafficPattern):
@@ -94,7 +103,9 @@ class HotSpots(TrafficPattern):
     )
 
     class Keys(Section):
-        hot_spots: Spots | None = None
+        hot_spots: Spots | None = Field(
+            default=None, description="This section raises the traffic at random places and times."
+        )
 
     def __init__(self, keys: Keys, places: Floats, seed: int) -> None:
         super().__init__(keys, places, seed)

@@ -37,12 +37,20 @@ def _at_most_a_circle(angle: float) -> float:
 
 Angle = Annotated[
     Annotated[float, Measured("angle", positive=True), AfterValidator(_at_most_a_circle)] | None,
-    Field(title="Beam width", description="The full width of a beam; unset, it goes in all directions"),
+    Field(
+        title="Beam width",
+        description="The charger sends a beam of this full width. Without it, power goes in all directions.",
+    ),
 ]
 
 
 Range = Annotated[
-    float, Measured("length", positive=True, infinite="unlimited"), Field(title="Charging range")
+    float,
+    Measured("length", positive=True, infinite="unlimited"),
+    Field(
+        title="Charging range",
+        description="A node beyond this distance receives nothing. It may be `unlimited`.",
+    ),
 ]
 
 
@@ -122,8 +130,14 @@ class Contact(Transfer):
     serves_one = True
 
     class Keys(Section):
-        model: Literal["contact"] = Field(default="contact", title="Transfer model")
-        received: Power = Field(default=5.0, title="Received power")
+        model: Literal["contact"] = Field(
+            default="contact",
+            title="Transfer model",
+            description="With `contact`, a charger must be at a node to charge it.",
+        )
+        received: Power = Field(
+            default=5.0, title="Received power", description="The node receives this power."
+        )
 
         @property
         def peak(self) -> float:
@@ -147,9 +161,17 @@ class Friis(Transfer):
     fades = True
 
     class Keys(Section):
-        model: Literal["friis"] = Field(default="friis", title="Transfer model")
-        alpha: Annotated[float, Measured("Friis constant", positive=True)] = Field(default=36.0, title="α")
-        beta: Length = Field(default=30.0, title="β")
+        model: Literal["friis"] = Field(
+            default="friis",
+            title="Transfer model",
+            description="With `friis`, a node at distance d receives `alpha / (d + beta)²`.",
+        )
+        alpha: Annotated[float, Measured("Friis constant", positive=True)] = Field(
+            default=36.0, title="α", description="This constant is the numerator of the Friis formula."
+        )
+        beta: Length = Field(
+            default=30.0, title="β", description="This length is added to the distance in the Friis formula."
+        )
         range: Range = 27.0
         angle: Angle = None
 
@@ -186,9 +208,19 @@ class Resonant(Transfer):
     fades = True
 
     class Keys(Section):
-        model: Literal["resonant"] = Field(default="resonant", title="Transfer model")
-        power: Power = Field(default=5.0, title="Output power")
-        least: Power = Field(default=1.0, title="Least useful power")
+        model: Literal["resonant"] = Field(
+            default="resonant",
+            title="Transfer model",
+            description="With `resonant`, a node at d meters receives `power · (1 − 0.0377 d − 0.0958 d²)`.",
+        )
+        power: Power = Field(
+            default=5.0, title="Output power", description="A node at distance 0 receives this power."
+        )
+        least: Power = Field(
+            default=1.0,
+            title="Least useful power",
+            description="The charging range ends where the received power falls to this value.",
+        )
         angle: Angle = None
 
         @property
@@ -229,7 +261,9 @@ class PluginTransfer(Transfer, Plugin):
     fixed_arguments = 1
 
     class Keys(PluginKeys):
-        model: str = Field(title="Transfer model")
+        model: str = Field(
+            title="Transfer model", description="A plug-in gives the transfer model of this name."
+        )
         range: Range
         angle: Angle = None
         _code: Code | None = PrivateAttr(default=None)

@@ -1,7 +1,7 @@
 """Figures, tables, the HTML report and the replay, all drawn from stored results.
 
 Each figure is a function `figure(results, ax=None, **options)` that returns a `Plot`.
-docs/figures.md describes them.
+docs/reference/figures.md lists the options.
 """
 
 from importlib import import_module

@@ -28,7 +28,7 @@ _MOST_NAMED = 30
 class Scenario(Sections):
     """An experiment's settings, checked and frozen. Make one with `wrsn.load`.
 
-    Its attributes are the keys that docs/scenario.md describes, in SI units: `scenario.network.radio.range`
+    Its attributes are the keys of the scenario, in SI units: `scenario.network.radio.range`
     is in meters. Only the strategies' keys stay as they were typed.
     """
 

@@ -74,15 +74,30 @@ _FeatureName = Annotated[Text, Field(examples=[POSITION, *FEATURES])]
 class FeatureKeys(PriceKeys):
     """The keys of a strategy that say what is clustered."""
 
-    features: Annotated[tuple[_FeatureName, ...], AfterValidator(_in_one_order)] = (POSITION,)
+    features: Annotated[tuple[_FeatureName, ...], AfterValidator(_in_one_order)] = Field(
+        default=(POSITION,),
+        description="The nodes are clustered by these features. You may add a column of the node file, or a"
+        " plug-in's feature.",
+    )
     feature_weights: Annotated[
         _Weight | dict[Text, _Weight],
         one_message("a weight from 0 to 1000, or such a weight for each feature"),
         Tunable(0.03, 10, log=True),
-    ] = Field(default=FEATURE_WEIGHT, title="Feature weight")
-    weighting: Literal["none", "drain", "urgency", "price"] = "none"
+    ] = Field(
+        default=FEATURE_WEIGHT,
+        title="Feature weight",
+        description="Each feature except position is standardized and then multiplied by this weight. Give"
+        " one weight, or a mapping such as `{energy: 1, traffic: 0.1}`.",
+    )
+    weighting: Literal["none", "drain", "urgency", "price"] = Field(
+        default="none",
+        description="A node pulls on the cluster centers in proportion to its `drain`, `urgency` or `price`."
+        " With `none`, all nodes pull equally.",
+    )
     urgency_exponent: Annotated[Number, Field(gt=0, le=20), Tunable(0.5, 20, log=True)] = Field(
-        default=2.0, title="Urgency exponent"
+        default=2.0,
+        title="Urgency exponent",
+        description="A node's urgency is `(drain / usable energy)` to this power.",
     )
 
     def weight_of(self, feature: str) -> float:

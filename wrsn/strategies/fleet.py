@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
 import numpy as np
+from pydantic import Field
 from scipy.spatial.distance import cdist
 
 from wrsn.common.arrays import Floats, Indices, Mask, distinct_places
@@ -16,11 +17,18 @@ from wrsn.strategies.view import View
 
 
 class FleetKeys(Section):
-    fleet: Literal["pooled", "territory"] = "pooled"
+    fleet: Literal["pooled", "territory"] = Field(
+        default="pooled",
+        description="Any charger serves any node (`pooled`), or each charger has its own `territory`.",
+    )
     method: str | None = None
     restarts: Restarts = 1
     fuzzifier: Fuzzifier = 2.0
-    min_membership: MinMembership = 0.3
+    min_membership: MinMembership = Field(
+        default=0.3,
+        description="A node also belongs to each other fuzzy cluster or territory in which its membership is"
+        " at least this value.",
+    )
 
 
 class FleetScheduler(Scheduler):

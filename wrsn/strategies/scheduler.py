@@ -89,9 +89,14 @@ class RequestKeys(Section):
     """The keys of every scheduler whose nodes ask for charge."""
 
     threshold: Annotated[Share, Tunable(0.1, 0.95)] = Field(
-        default=0.4, title="Battery level at which a node asks"
+        default=0.4,
+        title="Battery level at which a node asks",
+        description="A node asks for charge when its battery falls to this share of its capacity.",
     )
-    ask_level: str | None = Field(default=None, description="A plug-in that gives each node's threshold")
+    ask_level: str | None = Field(
+        default=None,
+        description="This function of a plug-in gives each node's level for asking, in place of `threshold`.",
+    )
 
     def threshold_conflicts(self, scenario: Scenario) -> Iterator[Conflict]:
         battery, table = scenario.network.battery, scenario.network.nodes.table

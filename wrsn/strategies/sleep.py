@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array
 
 from wrsn.common.arrays import Floats, Mask, read_only
@@ -42,7 +43,9 @@ class SleepRule(StrategyModel, ABC):
     """The base of the rules for who is awake. Its `sentence` completes "the nodes that are awake are ..."."""
 
     class Keys(Section):
-        awake_every: Duration = 3600.0
+        awake_every: Duration = Field(
+            default=3600.0, description="The nodes that are awake are chosen again with this period."
+        )
 
     @abstractmethod
     def choose(self, view: SleepView) -> Mask:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
+from pydantic import Field
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
@@ -63,7 +64,11 @@ class Placement(StrategyModel, ABC):
     class Keys(Section):
         recluster_every: Annotated[
             float, Measured("duration", positive=True, infinite="never"), Tunable(2 * HOUR, 4 * DAY, log=True)
-        ] = DAY
+        ] = Field(
+            default=DAY,
+            description="The stops are placed again after this time at the latest. With `never`, the first"
+            " stops stay for the whole run.",
+        )
 
     def __init__(self, keys: Any, state: NetworkState, rng: np.random.Generator) -> None:
         super().__init__(keys)

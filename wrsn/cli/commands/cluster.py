@@ -29,10 +29,10 @@ def cluster(
     ] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Of a text file. [default: utf-8]")
+        str | None, typer.Option(metavar="NAME", help="The encoding of a text file. [default: utf-8]")
     ] = None,
     decimal: Annotated[
-        str | None, typer.Option(metavar="MARK", help="point or comma, where the file leaves a doubt.")
+        str | None, typer.Option(metavar="MARK", help="The decimal mark: point or comma.")
     ] = None,
     id: Annotated[
         str | None, typer.Option("--id", metavar="COLUMN", help="The column that names the rows.")
@@ -45,7 +45,9 @@ def cluster(
     ] = None,
     scale: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="zscore, minmax, mean_range, max or none. [default: zscore]"),
+        typer.Option(
+            metavar="NAME", help="The scaling: zscore, minmax, mean_range, max or none. [default: zscore]"
+        ),
     ] = None,
     method: Annotated[
         str,
@@ -72,7 +74,7 @@ def cluster(
         ),
     ] = None,
     fuzzifier: Annotated[
-        float | None, typer.Option(metavar="M", help="Above 1; lower is crisper. [default: 2]")
+        float | None, typer.Option(metavar="M", help="The exponent m, above 1. Lower is harder. [default: 2]")
     ] = None,
     restarts: Annotated[
         int | None,
@@ -81,7 +83,7 @@ def cluster(
         ),
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Decides the starts. [default: 0]")
+        int | None, typer.Option(min=0, metavar="N", help="The seed of the starts. [default: 0]")
     ] = None,
     similarity: Annotated[
         str | None,

@@ -27,7 +27,8 @@ Style = Annotated[
 ]
 
 Language = Annotated[
-    str | None, typer.Option("--language", metavar="CODE", help="en or zh, for axes, legends and tables.")
+    str | None,
+    typer.Option("--language", metavar="CODE", help="The language of axes, legends and tables: en or zh."),
 ]
 
 _FIGURES = (
@@ -48,7 +49,9 @@ def report(
     ] = None,
     format: Annotated[
         list[str] | None,
-        typer.Option(metavar="TYPE", help="pdf, png, svg, eps or tiff. May be repeated. [default: pdf,png]"),
+        typer.Option(
+            metavar="TYPE", help="Save as pdf, png, svg, eps or tiff. May be repeated. [default: pdf,png]"
+        ),
     ] = None,
     strategy: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Show only this strategy. May be repeated.")
@@ -67,7 +70,7 @@ def report(
     language: Language = None,
     style: Style = None,
     width: Annotated[
-        str | None, typer.Option(metavar="SIZE", help="single or double for IEEE columns, or inches.")
+        str | None, typer.Option(metavar="SIZE", help="The width: single or double IEEE columns, or inches.")
     ] = None,
     seed: Seed = None,
     layer: Annotated[
@@ -75,7 +78,8 @@ def report(
         typer.Option(
             metavar="NAME",
             help="Show this on the maps: routes, clusters, stops, ranges, heads, path, beams, harvest, loss,"
-            " buffers, first_death or all. May be repeated. [default: routes,stops,heads,first_death]",
+            " buffers, sleep, first_death or all. May be repeated."
+            " [default: routes,stops,heads,sleep,first_death]",
         ),
     ] = None,
     visits: Annotated[
@@ -89,30 +93,33 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="COLUMN",
-            help="Also compare on this column of runs.csv, and draw it. Or ratio. May be repeated.",
+            help="Also compare and draw this column of runs.csv, or ratio. May be repeated.",
         ),
     ] = None,
     x: Annotated[str | None, typer.Option("--x", metavar="KEY", help="The swept key on the x axis.")] = None,
     errors: Annotated[
         _Text,
         typer.Option(
-            metavar="KIND", help="Intervals as bars, bands or none. [default: bands, unless they pile up]"
+            metavar="KIND",
+            help="Draw intervals as bars, bands or none. [default: bands, unless they overlap]",
         ),
     ] = None,
     unit: Annotated[
         list[str] | None,
-        typer.Option("--unit", metavar="UNIT", help="Show values in such as min or kJ. May be repeated."),
+        typer.Option(
+            "--unit", metavar="UNIT", help="Show values in this unit, such as min or kJ. May be repeated."
+        ),
     ] = None,
     xlabel: Annotated[_Text, typer.Option(metavar="TEXT", help="The title of the x axis.")] = None,
     ylabel: Annotated[_Text, typer.Option(metavar="TEXT", help="The title of the y axis.")] = None,
     xlim: Annotated[_Text, typer.Option(metavar="LOW,HIGH", help="Limits of x. One may be empty.")] = None,
     ylim: Annotated[_Text, typer.Option(metavar="LOW,HIGH", help="Limits of y. One may be empty.")] = None,
-    xscale: Annotated[_Text, typer.Option(metavar="SCALE", help="linear or log.")] = None,
-    yscale: Annotated[_Text, typer.Option(metavar="SCALE", help="linear or log.")] = None,
+    xscale: Annotated[_Text, typer.Option(metavar="SCALE", help="The scale of x: linear or log.")] = None,
+    yscale: Annotated[_Text, typer.Option(metavar="SCALE", help="The scale of y: linear or log.")] = None,
     xticks: Annotated[
         _Text,
         typer.Option(
-            metavar="A,B,...", help="A number or a name for each swept file; on a scale, where ticks stand."
+            metavar="A,B,...", help="Where the ticks of x stand, or a label for each swept file or name."
         ),
     ] = None,
     out: Annotated[
@@ -202,7 +209,8 @@ def replay(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Twice for two side by side. [default: the baseline, and your own or the best]",
+            help="The strategy to show. Give it twice for two side by side."
+            " [default: the baseline, and your own or the best]",
         ),
     ] = None,
     seed: Seed = None,
@@ -210,8 +218,10 @@ def replay(
     label: Labels = None,
     style: Style = None,
     language: Language = None,
-    fps: Annotated[float, typer.Option(metavar="N", help="Frames a second.")] = 8,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: DIR/replay.gif]")] = None,
+    fps: Annotated[float, typer.Option(metavar="N", help="The number of frames per second.")] = 8,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The file to write. [default: DIR/replay.gif]")
+    ] = None,
 ) -> None:
     """Play a stored run as an animated GIF. Nothing is simulated."""
     from wrsn.cli.terminal import plain_warnings, printable

@@ -40,7 +40,8 @@ def run(
 def tune(
     scenario: ScenarioFile,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder. [default: results/NAME-tuning]")
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for results. [default: results/NAME-tuning]"),
     ] = None,
     trials: Annotated[
         int, typer.Option(metavar="N", min=2, help="Sets of keys that each strategy tries.")
@@ -74,7 +75,7 @@ class Quantity(StrEnum):
 def sustain(
     scenario: options.ScenarioFile,
     find: Annotated[
-        Quantity, typer.Option("--find", help="The most traffic, or the fewest chargers.")
+        Quantity, typer.Option("--find", help="Search for the most traffic, or the fewest chargers.")
     ] = Quantity.TRAFFIC,
     out: options.Out = None,
     seeds: options.Seeds = None,
@@ -100,18 +101,24 @@ def sustain(
 def trace(
     scenario: ScenarioFile,
     strategy: Annotated[
-        str, typer.Option(metavar="NAME", help="One of the scenario's, or a preset.")
+        str, typer.Option(metavar="NAME", help="A strategy of the scenario, or a preset.")
     ] = "fcm",
     seed: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="[default: the scenario's first]")
+        int | None,
+        typer.Option(metavar="N", min=0, help="The seed of the network. [default: the scenario's first]"),
     ] = None,
     node: Annotated[
         str | None, typer.Option(metavar="ID", help="Tell what happened to this node instead.")
     ] = None,
-    first: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only the first N.")] = None,
-    last: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show only the last N.")] = None,
+    first: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Show only the first N decisions.")
+    ] = None,
+    last: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Show only the last N decisions.")
+    ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write them as CSV, with more columns, instead.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the decisions to a CSV file, with more columns."),
     ] = None,
     changes: Changes = None,
     plugins: PluginFiles = None,
@@ -145,12 +152,17 @@ def explore(
     scenario: ScenarioFile,
     strategy: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="As for trace. Give it twice for two side by side. [default: fcm]"),
+        typer.Option(
+            metavar="NAME",
+            help="A strategy of the scenario, or a preset. Give it twice for two side by side."
+            " [default: fcm]",
+        ),
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="[default: the scenario's first]")
+        int | None,
+        typer.Option(metavar="N", min=0, help="The seed of the network. [default: the scenario's first]"),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The page.")] = Path("explore.html"),
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The web page to write.")] = Path("explore.html"),
     start: Annotated[
         str | None, typer.Option("--from", metavar="TIME", help="The first time to show, such as '3 d'.")
     ] = None,
@@ -177,14 +189,18 @@ def explore(
 
 def train(
     scenario: ScenarioFile,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The policy, as JSON.")] = Path("policy.json"),
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to write the policy to.")] = Path(
+        "policy.json"
+    ),
     strategy: Annotated[
         str, typer.Option(metavar="NAME", help="The learned strategy whose stops and routes apply.")
     ] = "learned",
     generations: Annotated[int, typer.Option(metavar="N", min=1, help="Rounds of training.")] = 6,
     population: Annotated[int, typer.Option(metavar="N", min=4, help="Candidates in each round.")] = 12,
     networks: Annotated[int, typer.Option(metavar="N", min=1, help="New networks in each round.")] = 2,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Decides networks and candidates.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, help="The seed that decides the networks and the candidates.")
+    ] = 0,
     changes: Changes = None,
     plugins: PluginFiles = None,
 ) -> None:

@@ -34,7 +34,9 @@ class Constant(HarvestSource):
     sentence = "a constant {power}"
 
     class Keys(Section):
-        power: PowerOrZero | None = Field(default=None, title="Harvested power")
+        power: PowerOrZero | None = Field(
+            default=None, title="Harvested power", description="Each node harvests this power at all times."
+        )
 
     def profile(self) -> Profile:
         return Profile(np.zeros(1), np.array([self.keys.power]))
@@ -65,10 +67,26 @@ class Daylight(HarvestSource):
     )
 
     class Keys(Section):
-        peak: PowerOrZero | None = Field(default=None, title="Peak harvested power")
-        sunrise: TimeOfDay = Field(default=6 * HOUR, title="Sunrise")
-        sunset: TimeOfDay = Field(default=18 * HOUR, title="Sunset")
-        steps: Annotated[Count, Field(ge=1, le=MOST_STEPS)] = Field(default=12, title="Steps of daylight")
+        peak: PowerOrZero | None = Field(
+            default=None,
+            title="Peak harvested power",
+            description="Each node harvests half a sine wave with this peak by day, and nothing at night.",
+        )
+        sunrise: TimeOfDay = Field(
+            default=6 * HOUR,
+            title="Sunrise",
+            description="With `peak`, the daylight begins at this time of day.",
+        )
+        sunset: TimeOfDay = Field(
+            default=18 * HOUR,
+            title="Sunset",
+            description="With `peak`, the daylight ends at this time of day.",
+        )
+        steps: Annotated[Count, Field(ge=1, le=MOST_STEPS)] = Field(
+            default=12,
+            title="Steps of daylight",
+            description="With `peak`, the daylight is cut into this many steps of constant power.",
+        )
 
     def profile(self) -> Profile:
         keys = self.keys

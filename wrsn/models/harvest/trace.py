@@ -68,8 +68,10 @@ class Panel(Section):
         Measured("area", positive=True),
         BeforeValidator(_area_with_unit),
         PlainSerializer(lambda area: f"{area!r} m^2" if area > 1 else area),
-    ] = Field(title="Panel area")
-    efficiency: Annotated[OpenShare, AfterValidator(_at_most_all)] = Field(title="Panel efficiency")
+    ] = Field(title="Panel area", description="The panel has this area.")
+    efficiency: Annotated[OpenShare, AfterValidator(_at_most_all)] = Field(
+        title="Panel efficiency", description="This share of the light's power reaches the battery."
+    )
 
 
 def _our_columns(columns: dict[str, Any]) -> dict[str, Any]:
@@ -103,20 +105,52 @@ class Trace(HarvestSource):
     name = "file"
 
     class Keys(Section):
-        file: Text | None = Field(default=None, title="Harvest trace", description="Relative to the scenario")
-        panel: Panel | None = Field(default=None, description="For a file of irradiance")
+        file: Text | None = Field(
+            default=None,
+            title="Harvest trace",
+            description="The harvest follows this measured trace or weather file. The path is relative to"
+            " the scenario.",
+        )
+        panel: Panel | None = Field(
+            default=None,
+            description="This section describes the solar panel, for a `file` that gives irradiance.",
+        )
         repeat_every: Annotated[float, Measured("duration", positive=True, infinite="never")] | None = Field(
-            default=None, title="Period of the trace"
+            default=None,
+            title="Period of the trace",
+            description="The trace repeats with this period. With `never`, its last row holds forever.",
         )
-        gaps: Literal["hold", "zero"] | None = Field(default=None, description="What fills a gap in the data")
-        time_zone: Annotated[str, AfterValidator(_known_zone)] | None = None
+        gaps: Literal["hold", "zero"] | None = Field(
+            default=None,
+            description="A missing value or a long gap is filled with the power before it (`hold`) or with"
+            " nothing (`zero`).",
+        )
+        time_zone: Annotated[str, AfterValidator(_known_zone)] | None = Field(
+            default=None,
+            description="Dates that state no offset from UTC are in this zone, such as `Europe/Berlin`.",
+        )
         columns: Annotated[dict[str, Text | list[Text] | None], AfterValidator(_our_columns)] | None = Field(
-            default=None, description="The file's names for the time and the power, or their numbers from 1"
+            default=None,
+            description="This mapping gives the file's names, or column numbers from 1, as in"
+            " `{time (h): Zeit, power (mW): 2}`.",
         )
-        skip_rows: Annotated[Count, Field(ge=0)] | None = None
-        sheet: StrictInt | Text | None = None
-        decimal: Literal["point", "comma"] | None = None
-        encoding: str | None = None
+        skip_rows: Annotated[Count, Field(ge=0)] | None = Field(
+            default=None,
+            description="This many lines at the top of the `file` are skipped. The default is found from the"
+            " file.",
+        )
+        sheet: StrictInt | Text | None = Field(
+            default=None, description="This sheet of the `file` holds the trace."
+        )
+        decimal: Literal["point", "comma"] | None = Field(
+            default=None,
+            description="The decimal mark of the `file` is a `point` or a `comma`. The default is found from"
+            " the file.",
+        )
+        encoding: str | None = Field(
+            default=None,
+            description="The text of the `file` has this encoding, such as `gbk`. The default is UTF-8.",
+        )
         _table: TraceTable | None = PrivateAttr(None)
 
         @property

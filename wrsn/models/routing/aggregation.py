@@ -34,8 +34,17 @@ class Aggregation(Section):
         PlainSerializer(lambda output: output if output == "max" else as_percent(output)),
         WithJsonSchema({"type": "string", "examples": ["10 %", "max"]}),
         ShownIn("%"),
-    ] = Field(default="max", title="Output of aggregation")
-    cost: Annotated[float, Measured("energy per bit")] = Field(default=0.0, title="Cost of aggregation")
+    ] = Field(
+        default="max",
+        title="Output of aggregation",
+        description="A node sends on this share of the data that it gathers. With `max` it sends at the rate"
+        " of its fastest input, which is LEACH's one packet.",
+    )
+    cost: Annotated[float, Measured("energy per bit")] = Field(
+        default=0.0,
+        title="Cost of aggregation",
+        description="A node uses this energy for each bit that it gathers.",
+    )
 
     def shrunk(self, gathered: Any, fastest: Any) -> Any:
         """The bit/s that leave a node which gathers so many in all, and so many from its fastest input."""

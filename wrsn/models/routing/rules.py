@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
@@ -115,7 +116,10 @@ class RenewedRule(RoutingRule):
     """A rule that follows the batteries, so its routes are also built again by the clock."""
 
     class Keys(Section):
-        reroute_every: Duration = 3600.0
+        reroute_every: Duration = Field(
+            default=3600.0,
+            description="Routes that depend on the nodes' energy are rebuilt with this period.",
+        )
 
     def lasts(self, least_time_to_live: float) -> float:
         return float(self.keys.reroute_every)

@@ -65,7 +65,9 @@ class _Shown(NamedTuple):
 
 
 def clusters(results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Any) -> Plot:
-    """Draws the first clusters on the field. A node is joined to its stop, and its dot is its membership.
+    """Draws the first clusters on the field.
+
+    A line joins each node to its stop. The width of a node's dot shows its membership.
 
     Args:
         results: a campaign's results, or a single run.
@@ -229,7 +231,7 @@ def validity(
     """Draws a validity index against the number of clusters, for the points of the first clustering.
 
     If the run chose its number by that index, these are its own scores. Otherwise fuzzy c-means is fitted
-    to the run's points and weights, once for each number.
+    to the run's points and weights, once for each number. It tries 30 clusters at most.
 
     Args:
         results: a campaign's results, or a single run.

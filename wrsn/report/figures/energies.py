@@ -128,6 +128,8 @@ _MOST_SEEDS = 100
 def spread(results: Results | Run, ax: Target = None, **options: Any) -> Plot:
     """Draws the energy that the nodes have left at the end, from the emptiest to the fullest.
 
+    The curves are means over the first 100 seeds. The area under a curve is energy that was never used.
+
     Args:
         results: a campaign's results, or a single run.
         ax: the Axes to draw on. By default it makes a figure of its own.

@@ -19,10 +19,10 @@ from wrsn.report.plotting.field_map import COVERED, RANGE_KEY, Site, positions
 from wrsn.report.plotting.field_panels import FieldPanels, draw_nodes, draw_stops
 from wrsn.report.plotting.plot import Plot
 from wrsn.report.plotting.style import COLORS
+from wrsn.scenario.sections.report import FIRST_VISITS
 from wrsn.simulation import Run
 from wrsn.simulation.recording.clusterings import CLUSTERING
 
-FIRST_VISITS = 10  # more would hide each other
 _SAME_PLACE = 0.025  # of the view's width: visits that are closer share a label
 _LABEL_POINTS = 10  # from a visit to the middle of its label
 

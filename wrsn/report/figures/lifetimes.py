@@ -21,6 +21,8 @@ _GOLDEN = 0.6180339887
 def lifetime(results: Results, ax: Target = None, **options: Any) -> Plot:
     """Draws each strategy's lifetimes: a marker for each seed, a bar at the median, and any bound.
 
+    The bound is drawn only if the lifetime ends at the first death. A seed has the same height in every row.
+
     Args:
         results: a campaign's results.
         ax: the Axes to draw on. By default it makes a figure of its own.

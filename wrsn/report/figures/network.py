@@ -28,11 +28,10 @@ from wrsn.report.plotting.field_map import COVERED, RANGE_KEY, Site, positions
 from wrsn.report.plotting.field_panels import MANY_NODES, FieldPanels, cluster_colors, draw_nodes, draw_stops
 from wrsn.report.plotting.options import checked
 from wrsn.report.plotting.plot import Plot
-from wrsn.scenario.sections.report import LAYERS
+from wrsn.scenario.sections.report import LAYERS, USUAL_LAYERS
 from wrsn.simulation import Run
 
 FIRST_LEGS = 10  # more would hide the network
-USUAL_LAYERS = ("routes", "stops", "heads", "sleep", "first_death")
 # The rows and the columns of a map's data that only one layer shows.
 _ROWS = {"stops": "stop", "heads": "head", "sleep": "sleeper", "path": "leg", "beams": "beam"}
 _COLUMNS = {

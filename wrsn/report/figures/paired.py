@@ -74,7 +74,8 @@ def ratios(results: Results, ax: Target = None, *, baseline: str | None = None, 
 def ladder(results: Results, ax: Target = None, **options: Any) -> Plot:
     """Draws what each ingredient adds, such as features, weights or fuzziness.
 
-    Each row compares two strategies that differ in that ingredient alone.
+    Each row compares two strategies that differ in that ingredient alone. The ingredients are routing, more
+    features, weighting, fuzziness, stops at members, and your own method or scheduler.
 
     Args:
         results: a campaign's results.

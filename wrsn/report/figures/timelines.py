@@ -86,7 +86,7 @@ def alive(results: Results | Run, ax: Target = None, *, seed: int | None = None,
 def coverage(results: Results | Run, ax: Target = None, *, seed: int | None = None, **options: Any) -> Plot:
     """Draws the share of the targets whose data reaches a sink, over time.
 
-    Without targets, it is the share of the nodes that have data.
+    Without targets, it is the share of the nodes that have data. A report then draws it only on request.
 
     Args:
         results: a campaign's results, or a single run.

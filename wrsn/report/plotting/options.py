@@ -25,8 +25,7 @@ _BY_NAME = ("labels", "colors", "at")
 _NARROWEST, _WIDEST = 3, 20  # inches
 
 
-# The keywords that every figure takes. The scenario's section declares them, and docs/figures.md describes
-# them.
+# The keywords that every figure takes. The scenario's section declares and describes them.
 FIGURE_OPTIONS = {*FigureKeys.model_fields, "language", "style"} - OWN_KEYS
 
 

@@ -1,1 +1,1 @@
-"""The keys of a scenario, section by section. docs/scenario.md describes each."""
+"""The keys of a scenario, section by section. The manual's reference is made from them."""

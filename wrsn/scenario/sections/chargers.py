@@ -1,4 +1,4 @@
-"""The `chargers` section, or a list of them, and the fleet that they make. docs/scenario.md has each key."""
+"""The `chargers` section, or a list of them, and the fleet that they make."""
 
 import math
 from dataclasses import dataclass
@@ -51,30 +51,54 @@ def _tag(keys: Any) -> str:
 
 
 class ChargersSection(Section):
-    """The `chargers` section. docs/scenario.md describes each key."""
+    """The `chargers` section."""
 
-    count: Annotated[Count, Field(ge=1, le=MAX_CHARGERS)] = Field(default=1, title="Chargers")
-    depot: Place = Field(default=(0.0, 0.0), title="Depot", description="At the first sink by default")
+    count: Annotated[Count, Field(ge=1, le=MAX_CHARGERS)] = Field(
+        default=1, title="Chargers", description="There are this many chargers of this kind."
+    )
+    depot: Place = Field(
+        default=(0.0, 0.0),
+        title="Depot",
+        description="The chargers start and refill at this place. A standing charger without a depot is"
+        " placed by each strategy. The default is the first sink.",
+    )
     speed: Annotated[float, Measured("speed")] = Field(
         default=5.0,
         title="Charger speed",
-        description="With 0 it stands: at its depot, or else in a cluster",
+        description="A charger drives at this speed. With `0` it stands in one place, and never runs out of"
+        " energy.",
     )
     capacity: Annotated[float, Measured("energy", positive=True, infinite="unlimited")] = Field(
-        default=108_000.0, title="Charger capacity"
+        default=108_000.0,
+        title="Charger capacity",
+        description="A charger's battery holds this energy. It may be `unlimited`.",
     )
-    move_cost: Annotated[float, Measured("energy per meter")] = Field(default=1.0, title="Travel cost")
+    move_cost: Annotated[float, Measured("energy per meter")] = Field(
+        default=1.0,
+        title="Travel cost",
+        description="A charger uses this energy for each meter. For a drone, give its flying power divided"
+        " by its speed.",
+    )
     hover: Annotated[float, Measured("power")] = Field(
-        default=0.0, title="Hovering power", description="What a drone pays while parked"
+        default=0.0,
+        title="Hovering power",
+        description="A drone uses this power while it stays at one place.",
     )
     power: Power | None = Field(
         default=None,
         title="Transmit power",
-        description="Drawn while transmitting; unset, just what nodes receive",
+        description="A charger draws this power while it transmits. It must be at least the peak power at"
+        " one node. Without this key, a charger draws only what the nodes receive.",
     )
-    refill: RefillKey = Field(default=math.inf, title="Refill")
+    refill: RefillKey = Field(
+        default=math.inf,
+        title="Refill",
+        description="A charger refills at its depot in this way: `instant`, at a power such as `50 W`, in a"
+        " fixed time such as `30 min`, or `never`.",
+    )
     transfer: Annotated[TransferKeys, Discriminator(_tag), BeforeValidator(_with_model)] = Field(
-        default_factory=TRANSFER_MODELS[_DEFAULT_TRANSFER].Keys
+        default_factory=TRANSFER_MODELS[_DEFAULT_TRANSFER].Keys,
+        description="This section says what power a node receives at each distance from a charger.",
     )
 
     @property

@@ -1,4 +1,4 @@
-"""The `network.harvest` section. docs/sun-and-loss.md describes each key."""
+"""The `network.harvest` section."""
 
 from typing import Any, Self
 
@@ -17,7 +17,9 @@ _ONE_SOURCE = (
 
 
 class HarvestFactors(Factors):
-    column: Text | None = Field(default=None, description="Of the node file")
+    column: Text | None = Field(
+        default=None, description="This column of the node file holds each node's factor."
+    )
 
     @property
     def typical(self) -> float:
@@ -29,7 +31,10 @@ class HarvestFactors(Factors):
 
 class _EachNode(Section):
     factor: HarvestFactors = Field(
-        default_factory=lambda: HarvestFactors.model_validate(1), title="Harvest factor"
+        default_factory=lambda: HarvestFactors.model_validate(1),
+        title="Harvest factor",
+        description="This factor multiplies a node's harvest. Give one number, a distribution, or"
+        " `{column: NAME}` for a column of the node file.",
     )
 
 

@@ -83,41 +83,88 @@ def _refuse_repeats(values: Any) -> None:
 class Sections(Section):
     """The keys alone. `Scenario` adds what can be done with them."""
 
-    name: Annotated[Text, Field(min_length=1)] = Field("scenario", description="By default the file's name")
+    name: Annotated[Text, Field(min_length=1)] = Field(
+        default="scenario",
+        description="The name of the experiment. Its results go to `results/NAME`. The default is the file's"
+        " name.",
+    )
     seeds: Annotated[
         tuple[int, ...],
         PlainValidator(_seeds),
         PlainSerializer(lambda seeds: len(seeds) if seeds == tuple(range(len(seeds))) else list(seeds)),
-        WithJsonSchema({"type": ["integer", "array"], "description": "A count, or a list"}),
-    ] = tuple(range(10))
-    horizon: Duration = 365 * 86400.0
+        WithJsonSchema({"type": ["integer", "array"]}),
+    ] = Field(
+        default=tuple(range(10)),
+        description="Each seed gives one random network. A count such as `30` means the seeds 0 to 29, and a"
+        " list names them.",
+    )
+    horizon: Duration = Field(default=365 * 86400.0, description="A run ends at this time at the latest.")
     lifetime: Annotated[
         str | DeadShare,
         PlainValidator(_lifetime),
         PlainSerializer(lambda kind: kind if isinstance(kind, str) else {"dead": as_percent(kind.dead)}),
         WithJsonSchema({"anyOf": [{"enum": list(_MILESTONES)}, {"type": "object", "required": ["dead"]}]}),
-    ] = "first_death"
-    run_until: Literal["lifetime", "horizon"] = "lifetime"
-    bound: StrictBool = Field(False, description="Work out the upper bound on the first death")
-    network: NetworkSection
-    chargers: Chargers = Field(default_factory=ChargersSection)
-    strategy_defaults: dict[str, Any] = Field({})
-    strategies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_strategies)] = Field(
-        {"none": {}, "kmeans": {}, "fcm": {}}
+    ] = Field(
+        default="first_death",
+        description="This event ends the network's life: `first_death`, `coverage_lost`, or a share of dead"
+        " nodes such as `{dead: 30 %}`.",
     )
-    baseline: Text | None = Field(None, description="By default the first strategy that charges")
-    sweep: dict[str, list[Any]] = Field({}, description="Dotted keys, each with a list of values")
+    run_until: Literal["lifetime", "horizon"] = Field(
+        default="lifetime",
+        description="A run stops at the end of the `lifetime`, or goes on through deaths until the"
+        " `horizon`.",
+    )
+    bound: StrictBool = Field(
+        default=False,
+        description="With `true`, wrsn also works out the upper bound on the time of the first death.",
+    )
+    network: NetworkSection = Field(
+        description="This section describes the nodes, their batteries, their traffic and their radio."
+    )
+    chargers: Chargers = Field(
+        default_factory=ChargersSection,
+        description="This section describes the chargers. A list of such sections gives chargers of several"
+        " kinds.",
+    )
+    strategy_defaults: dict[str, Any] = Field(
+        default={}, description="These strategy keys apply to every strategy that uses them."
+    )
+    strategies: Annotated[dict[str, dict[str, Any]], BeforeValidator(_strategies)] = Field(
+        default={"none": {}, "kmeans": {}, "fcm": {}},
+        description="These strategies are compared. Give a list of presets, or a mapping from names to"
+        " strategy keys.",
+    )
+    baseline: Text | None = Field(
+        default=None,
+        description="Ratios and differences are relative to this strategy. The default is the first strategy"
+        " that charges.",
+    )
+    sweep: dict[str, list[Any]] = Field(
+        default={},
+        description="Each dotted key gets a list of values, as in `{chargers.count: [1, 2]}`. Every"
+        " combination is run.",
+    )
     metrics: Annotated[
         tuple[str, ...],
         PlainValidator(_metrics),
         PlainSerializer(list),
-        WithJsonSchema({"type": ["array", "string"], "description": "Columns of runs.csv to compare"}),
-    ] = ("lifetime_s",)
-    report: Annotated[ReportSection, BeforeValidator(lambda keys: {} if keys is None else keys)] = Field(
-        default_factory=ReportSection
+        WithJsonSchema({"type": ["array", "string"]}),
+    ] = Field(
+        default=("lifetime_s",),
+        description="The strategies are compared on these columns of `runs.csv`. The first one leads the"
+        " summary.",
     )
-    tune: Ranges | None = Field(None, description="Ranges of strategies' keys for `wrsn tune`")
-    tuned: TuningRecord | None = Field(None, description="Written by `wrsn tune`")
+    report: Annotated[ReportSection, BeforeValidator(lambda keys: {} if keys is None else keys)] = Field(
+        default_factory=ReportSection,
+        description="This section says how figures and tables look. No run depends on it.",
+    )
+    tune: Ranges | None = Field(
+        default=None,
+        description="`wrsn tune` searches these ranges of strategy keys, as in `{clusters: [5, 40]}`.",
+    )
+    tuned: TuningRecord | None = Field(
+        default=None, description="`wrsn tune` records its budget here, for the methods paragraph."
+    )
     _document: Any = PrivateAttr()
     _replicates: tuple[Self, ...] = PrivateAttr(())
 

@@ -1,6 +1,6 @@
 """A run's row in runs.csv. What did not happen is None.
 
-Each number has its title in catalog.py, and its definition in docs/metrics.md.
+Each number has its title and its definition in catalog.py.
 """
 
 import math

@@ -39,7 +39,7 @@ _EMPTY, _FULL = 1, 255
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """The outcome of one strategy on one network. docs/metrics.md describes every column.
+    """The outcome of one strategy on one network. docs/reference/metrics.md describes its metrics.
 
     Attributes:
         summary: the run's metrics by name, which are its row in runs.csv. Each name ends in its unit.
@@ -62,27 +62,59 @@ class Run:
 
     @cached_property
     def nodes(self) -> "pandas.DataFrame":
-        """A row for each node: its place, its first and last energy, and when it died."""
+        """A row for each node: its place, its first and last energy, and when it died.
+
+        - `id`, `x_m`, `y_m`, `capacity_j`, `initial_j`, `initial_drain_w` and `final_j` describe the node.
+        - `died_s` is the time of its first death.
+        - `next_hop` is its next hop at time 0: a row, n + k for sink k, or −1 for none.
+        - `cluster` and `membership` are its cluster and its largest membership in the first clustering.
+        - With cluster heads, `head` is the row of its head in the first round, or −1.
+        - With a harvest, `harvest_factor` is its factor.
+        - With lossy links, `hop_loss` is the chance that one attempt fails on the link to its next hop.
+        """
         return self._frame("nodes")
 
     @cached_property
     def visits(self) -> "pandas.DataFrame":
-        """A row for each stay at which a charger transmitted."""
+        """A row for each stay at which a charger transmitted. It transmits during the whole stay.
+
+        - `charger`, `x_m`, `y_m`, `arrived_s` and `left_s` say who stayed where and when.
+        - `node` is the row of the first node that the scheduler named for the stay, or −1.
+        - With a beam, `heading_rad` is its direction.
+        - If any visit had less than full power, `power_share` is the share of full power.
+        """
         return self._frame("visits")
 
     @cached_property
     def legs(self) -> "pandas.DataFrame":
-        """A row for each drive of a charger."""
+        """A row for each drive of a charger.
+
+        The columns are `charger`, `start_s`, `end_s`, `from_x_m`, `from_y_m`, `to_x_m` and `to_y_m`.
+        """
         return self._frame("legs")
 
     @cached_property
     def timeline(self) -> "pandas.DataFrame":
-        """The live nodes and their energy, at up to 128 evenly spaced instants and the last."""
+        """The live nodes and their energy, at up to 128 evenly spaced instants and the last.
+
+        - `time_s` is the instant.
+        - `alive` counts the live nodes, and `connected` those of them that reach a sink.
+        - `mean_j` is the mean energy of all nodes, and `least_j` the least energy of a live node.
+        - `covered_share` is the share of the targets whose data reaches a sink.
+        """
         return self._frame("timeline")
 
     @cached_property
     def decisions(self) -> "pandas.DataFrame":
-        """A row for each action that a scheduler chose. It needs `trace=True`."""
+        """A row for each action that a scheduler chose. It needs `trace=True`.
+
+        - `time_s`, `charger`, `x_m`, `y_m` and `charger_j` describe the charger when the choice was made.
+        - `asked` is the action as text.
+        - `did` is what the charger did: `move`, `charge`, `wait`, `refill` or `wait, then refill`.
+        - `ended_s` and `ended_by` say when and why the action ended.
+        - `travel_m`, `transmitted_j` and `refilled_j` are the totals of the action.
+        - `in_words` says all this in a sentence.
+        """
         traced(self, "decisions")
         return self._frame("decisions")
 

@@ -24,15 +24,49 @@ class Choices(Model):
     """The keys that pick the models."""
 
     class Keys(Section):
-        preset: str | None = Field(default=None, alias="from", description="The preset to start from")
-        method: str | None = None
-        scheduler: str = "urgent"
-        service: Literal["center", "members"] = "center"
-        routing: str | None = Field(default=None, description="By default the network's")
-        collect: one_of([NO_COLLECTION, *COLLECTIONS]) = NO_COLLECTION  # type: ignore[valid-type]
-        heads: str | None = Field(default=None, description="The rule that elects cluster heads")
-        awake: str = Field(default=ALL_AWAKE, description="The rule for who is awake")
-        aggregate: Literal["heads", "relays"] = "heads"
+        preset: str | None = Field(
+            default=None,
+            alias="from",
+            description="The strategy starts from this preset, plug-in, or other strategy of the scenario."
+            " The default is the strategy's own name.",
+        )
+        method: str | None = Field(
+            default=None,
+            description="This method places the stops: `hard` or `fuzzy` c-means, fuzzy `equivalence`, a"
+            " stop at all `nodes` or at the `neediest_nodes`, `anywhere` that the bound's linear program"
+            " parks, `flow_lp` for the same with free routes, or a plug-in.",
+        )
+        scheduler: str = Field(
+            default="urgent",
+            description="This built-in scheduler or plug-in decides where a charger goes next, and how long"
+            " it stays.",
+        )
+        service: Literal["center", "members"] = Field(
+            default="center",
+            description="A charger serves a cluster from its stop (`center`), or drives to its `members` one"
+            " by one.",
+        )
+        routing: str | None = Field(
+            default=None,
+            description="This routing rule or plug-in chooses each node's next hop. The default is the"
+            " network's rule.",
+        )
+        collect: one_of([NO_COLLECTION, *COLLECTIONS]) = Field(  # type: ignore[valid-type]
+            default=NO_COLLECTION,
+            description="With `live`, nodes also send data to a parked charger. With `buffered`, they keep"
+            " it until a charger comes. With `none`, chargers collect no data.",
+        )
+        heads: str | None = Field(default=None, description="This rule or plug-in elects cluster heads.")
+        awake: str = Field(
+            default=ALL_AWAKE,
+            description="This rule says which nodes are awake: `all`, a set that can `cover` the targets, or"
+            " a plug-in.",
+        )
+        aggregate: Literal["heads", "relays"] = Field(
+            default="heads",
+            description="Data is shrunk by the cluster `heads` alone, or by all `relays` on the way to a"
+            " sink.",
+        )
 
 
 StrategyKeys = all_keys(
@@ -82,8 +116,10 @@ def scenario_schema() -> dict[str, Any]:
         ("heads", [NO_HEADS, *HEAD_RULES]),
         ("awake", [ALL_AWAKE, *SLEEP_RULES]),
     ):
-        keys[key] = {"type": "string", "examples": list(names)}
+        keys[key] = {"type": "string", "examples": list(names), "description": keys[key]["description"]}
     by_name = {"type": "object", "additionalProperties": {"anyOf": [options, {"type": "null"}]}}
-    scenario["properties"]["strategies"] = {"anyOf": [{"type": "array", "items": keys["from"]}, by_name]}
-    scenario["properties"]["strategy_defaults"] = options
+    as_list = {"type": "array", "items": {"type": "string", "examples": list(PRESETS)}}
+    top = scenario["properties"]
+    top["strategies"] = {"anyOf": [as_list, by_name], "description": top["strategies"]["description"]}
+    top["strategy_defaults"] = {**options, "description": top["strategy_defaults"]["description"]}
     return {"$schema": _ForEditors.schema_dialect, **scenario, "$defs": definitions}

@@ -10,8 +10,10 @@ from pydantic import Field
 from scipy.spatial.distance import cdist
 
 from wrsn.common.arrays import Floats, Indices, Mask, read_only
+from wrsn.common.clock import HOUR
 from wrsn.common.model import Code, Conflict, KeysInResults, Plugin, PluginKeys, describe_parameters
 from wrsn.common.quantities import Count, Duration, Section
+from wrsn.common.scales import quantity
 from wrsn.errors import RunError
 from wrsn.models.routing.aggregation import Join
 from wrsn.scenario import Scenario
@@ -90,8 +92,17 @@ class HeadRule(StrategyModel, ABC):
     needs_clusters: ClassVar[bool] = False  # whether the strategy must have a `method` that makes them
 
     class Keys(Section):
-        round: Duration = 3600.0
-        join: Join = "nearest"
+        round: Duration = Field(
+            default=HOUR,
+            description="Cluster heads are elected with this period. The default is `network.round` if that"
+            f" is set, and else `{quantity(HOUR, 's')}`.",
+        )
+        join: Join = Field(
+            default="nearest",
+            description="A node sends to the `nearest` head, or with `nearest_or_sink` to a sink that is"
+            " nearer. With `heads: richest`, it can also send to the head of its own `cluster`, or `split`"
+            " its data by membership.",
+        )
 
     @abstractmethod
     def elect(self, view: ElectionView) -> Elected:

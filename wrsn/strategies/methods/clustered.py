@@ -73,9 +73,22 @@ class Clustered(Placement):
         clusters: Annotated[
             Annotated[Count, Field(ge=1)] | one_of(_COUNTS),  # type: ignore[valid-type]
             one_message("a whole number of at least 1, cover, or a validity index", _COUNTS),
-        ] = Field(default=1, description="By default the square root of the number of nodes")
-        fuzzifier: fcm.Fuzzifier = 2.0
-        stop: fcm.Stop = "center"
+        ] = Field(
+            default=1,
+            description="This is the number of clusters. `cover` takes the fewest that put every node in"
+            " range of a stop (above 40, to within 5 %). A validity index chooses among fuzzy fits of 2 to"
+            " ⌊√n⌋ clusters, but says little on a uniform field. The default is ⌊√n⌋ for n nodes.",
+        )
+        fuzzifier: fcm.Fuzzifier = Field(
+            default=2.0,
+            description="This is the exponent m of fuzzy c-means. The nearer it is to 1, the harder the"
+            " clusters are.",
+        )
+        stop: fcm.Stop = Field(
+            default="center",
+            description="A cluster's stop is at its `center`, at the member nearest to the center"
+            " (`nearest_node`), or at its `neediest` member.",
+        )
 
     keys: Keys
     # The strategy sets these two when it builds the placement for a run.
@@ -222,13 +235,17 @@ class CMeans(Clustered):
     """What hard and fuzzy c-means share, so that both get the same effort."""
 
     class Keys(Clustered.Keys):
-        restarts: fcm.Restarts = 1
+        restarts: fcm.Restarts = Field(
+            default=1, description="C-means is fitted this many times, and the best fit is kept."
+        )
         sample: Annotated[
             Annotated[Count, Field(ge=2)] | Literal["all"],
             one_message("a whole number of nodes for each cluster, at least 2, or all", ("all",)),
         ] = Field(
             default="all",
-            description=f"By default {sampling.NODES_A_CLUSTER}, from {sampling.LARGE_NETWORK} nodes on",
+            description="C-means is fitted to a sample with at least this many nodes for each cluster. `all`"
+            f" turns sampling off. The default is `{sampling.NODES_A_CLUSTER}` from"
+            f" {sampling.LARGE_NETWORK:,} nodes on, and else `all`.",
         )
 
     keys: Keys

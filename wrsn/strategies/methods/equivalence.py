@@ -22,11 +22,17 @@ class EquivalenceClasses(Clustered):
     method_words = "fuzzy equivalence ({similarity} similarity, cut: {cut})"
 
     class Keys(Clustered.Keys):
-        similarity: one_of(clustering.SIMILARITIES) = "euclidean"  # type: ignore[valid-type]
+        similarity: one_of(clustering.SIMILARITIES) = Field(  # type: ignore[valid-type]
+            default="euclidean", description="The method `equivalence` compares two nodes by this measure."
+        )
         cut: Annotated[
             Annotated[Number, Field(ge=0, le=1)] | Literal["finest", "f_statistic"],
             one_message("a level from 0 to 1, finest, or f_statistic", ("finest", "f_statistic")),
-        ] = "finest"
+        ] = Field(
+            default="finest",
+            description="The method `equivalence` cuts its relation at this level λ. `finest` takes the cut"
+            " with the most classes up to `clusters`, and `f_statistic` lets that statistic choose.",
+        )
 
     keys: Keys
 

@@ -29,6 +29,8 @@ _PAUSE = 0.25
 
 
 class Planner(Scheduler):
+    """The chargers follow a plan that chooses visits, partial charges, refills and rests together."""
+
     name = "planner"
     sentence = (
         "follow a plan of partial charges, refills and rests that looks {look_ahead} visits ahead and is"
@@ -41,9 +43,20 @@ class Planner(Scheduler):
 
     class Keys(Section):
         look_ahead: Annotated[Number, Tunable(2, 20, log=True)] = Field(
-            default=5, ge=1, le=50, title="Visits that a plan looks ahead"
+            default=5,
+            ge=1,
+            le=50,
+            title="Visits that a plan looks ahead",
+            description="The `planner` looks ahead for the time of this many visits. More is slower, and"
+            " seldom better.",
         )
-        search_moves: Count = Field(default=5000, ge=10, le=10**7, title="Moves of the search for each plan")
+        search_moves: Count = Field(
+            default=5000,
+            ge=10,
+            le=10**7,
+            title="Moves of the search for each plan",
+            description="The `planner` tries this many moves for each plan of 100 nodes or more.",
+        )
 
     keys: Keys
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
+from pydantic import Field
 from scipy.spatial import KDTree
 
 from wrsn.common.arrays import Floats, Indices, Mask, Point, seconds_to_use
@@ -180,7 +181,9 @@ class Tour(FleetScheduler):
     supports_beams = True
 
     class Keys(FleetKeys):
-        tour_every: Duration = 3600.0
+        tour_every: Duration = Field(
+            default=3600.0, description="The scheduler `tour` starts a tour to collect data with this period."
+        )
 
     keys: Keys
 

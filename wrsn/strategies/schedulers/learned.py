@@ -35,7 +35,9 @@ _REMEDY = "Make one with `wrsn train SCENARIO --out FILE`."
 class LinearPolicy(Section):
     """The policy that `wrsn train` writes: a weight for each feature, and a stay."""
 
-    weights: dict[str, Number] = Field(description="By feature; one that is left out is 0")
+    weights: dict[str, Number] = Field(
+        description="The policy gives each feature this weight. A feature that is left out has the weight 0."
+    )
     stay: StayKey = USUAL_STAY
 
     @field_validator("weights")
@@ -83,7 +85,11 @@ class Learned(Scheduler):
     supports_mixed_fleet = supports_beams = True
 
     class Keys(Section):
-        policy: PolicyKey = Field(default=None, description="A file from `wrsn train`, or what it holds")
+        policy: PolicyKey = Field(
+            default=None,
+            description="The scheduler `learned` follows this policy. Give a file from `wrsn train`, or the"
+            " mapping that it holds.",
+        )
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)

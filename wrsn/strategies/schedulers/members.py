@@ -43,7 +43,10 @@ class Members(EarliestDeadline):
 
     class Keys(OnDemand.Keys):
         join_below: Annotated[Share, Tunable(0.1, 1)] = Field(
-            default=0.5, title="Level below which a member joins a tour"
+            default=0.5,
+            title="Level below which a member joins a tour",
+            description="With `service: members`, a trip to a cluster includes the members below this share"
+            " of their capacity.",
         )
 
     keys: Keys

@@ -31,10 +31,19 @@ class OnDemand(FleetScheduler):
 
     class Keys(FleetKeys, RequestKeys):
         charge_to: Annotated[Share, Tunable(0.1, 1, above="threshold")] = Field(
-            default=1.0, title="Level that a node is charged to"
+            default=1.0,
+            title="Level that a node is charged to",
+            description="A charger fills a node to this share of its capacity.",
         )
-        refill_first: StrictBool = Field(default=False, description="Refill before a job that does not fit")
-        skip_doomed: StrictBool = Field(default=False, description="Pass over nodes that would die first")
+        refill_first: StrictBool = Field(
+            default=False,
+            description="With `true`, a charger that is not full refills before a job that it could not"
+            " finish.",
+        )
+        skip_doomed: StrictBool = Field(
+            default=False,
+            description="With `true`, a charger skips a node that would die before the charger arrives.",
+        )
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)
@@ -136,7 +145,7 @@ def distances(view: View, nodes: list[int]) -> Floats:
 
 
 class FirstCome(OnDemand):
-    """First come, first served."""
+    """First come, first served: the charger serves the oldest request."""
 
     name = "fcfs"
     sentence = "serve requests oldest first"
@@ -146,7 +155,7 @@ class FirstCome(OnDemand):
 
 
 class EarliestDeadline(OnDemand):
-    """Earliest deadline first."""
+    """Earliest deadline first: the charger serves the request with the least time to live."""
 
     name = "edf"
     sentence = "serve requests by least time to live"
@@ -156,7 +165,7 @@ class EarliestDeadline(OnDemand):
 
 
 class NearestNext(OnDemand):
-    """Nearest job next, with preemption."""
+    """Nearest job next with preemption: the charger serves the nearest request, and may turn on its way."""
 
     name = "njnp"
     sentence = "serve requests nearest first, with redirection on the way"
@@ -167,7 +176,7 @@ class NearestNext(OnDemand):
 
 
 class FewestLost(OnDemand):
-    """INMA: the node after which the fewest other requesters die before the charger can get to them."""
+    """The charger serves the request after which the fewest other requesters would die before their turn."""
 
     name = "inma"
     sentence = "serve requests so that the fewest other nodes die"
@@ -185,7 +194,10 @@ class FewestLost(OnDemand):
 
 
 class MixedPriority(OnDemand):
-    """MTS: the least `Ps + Pt + log10(Ps Pt + 1)`, with ranks by distance and by time to live."""
+    """The charger ranks the requests by distance and by time to live, and serves the best mix of the two.
+
+    With the ranks `Ps` and `Pt`, that is the least `Ps + Pt + log10(Ps Pt + 1)`.
+    """
 
     name = "mts"
     sentence = "serve requests by a mix of ranks in distance and time to live"

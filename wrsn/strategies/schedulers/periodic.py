@@ -50,7 +50,7 @@ class _Round:
 
 
 class PeriodicTour(FleetScheduler):
-    """Drive the shortest tour, give each node what it uses in a cycle, and rest at the depot.
+    """The charger drives the shortest tour, gives each node what it uses in a cycle, and rests at the depot.
 
     With `n_i` the share of time at node i, the cycle is `min_i (capacity - floor) / (drain_i (1 - n_i))`,
     or less if a node would die before its turn. It is renewable if the stays and the driving fit into it.

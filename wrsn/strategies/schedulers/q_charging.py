@@ -43,9 +43,15 @@ class QCharging(Scheduler):
 
     class Keys(RequestKeys):
         safety_margin: Annotated[Share, Tunable(0.02, 0.8)] = Field(
-            default=0.3, title="Safe level above the threshold"
+            default=0.3,
+            title="Safe level above the threshold",
+            description="The safe level of `q-charging` is this share of the capacity above `threshold`.",
         )
-        safe_level: str | None = Field(default=None, description="A plug-in that gives the safe level")
+        safe_level: str | None = Field(
+            default=None,
+            description="This function of a plug-in gives each node's safe level, in place of"
+            " `safety_margin`.",
+        )
 
     def __init__(self, keys: Keys, view: View) -> None:
         super().__init__(keys, view)

@@ -38,6 +38,8 @@ class _Plan:
 
 
 class Triage(Scheduler):
+    """The chargers give up some nodes, so that the fewest are dead at a deadline that they know."""
+
     name = "triage"
     sentence = (
         "are told when the dead will be counted, save the nodes that are cheapest to save until then, and"
@@ -49,7 +51,7 @@ class Triage(Scheduler):
 
     class Keys(Section):
         deadline: Annotated[float, Measured("duration", positive=True, infinite="horizon")] = Field(
-            default=math.inf, description="When triage expects the dead to be counted"
+            default=math.inf, description="`triage` aims for the fewest dead nodes at this time."
         )
 
     def __init__(self, keys: Keys, view: View) -> None:
