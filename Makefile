@@ -6,7 +6,7 @@ PHYSICS := $(addprefix tests/,models network simulation strategies pins)
 # Libraries are compiled on first use. Without that cache, each process that a test starts compiles them again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-thorough test-lowest test-page lint pins benchmark study pictures
+.PHONY: run test test-thorough test-lowest test-page lint pins benchmark study pictures docs reference
 
 run: .venv/.run
 	$(BIN)/wrsn run scenarios/fcm_vs_kmeans.yaml
@@ -48,6 +48,13 @@ study: .venv/.test
 pictures: .venv/.browser
 	$(BIN)/python docs/pictures.py
 
+# The manual as a site, in site/. A broken link, anchor or formula fails the build.
+docs: .venv/.docs
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+
+reference: .venv/.test
+	$(BIN)/python docs/write_reference.py
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -61,6 +68,10 @@ $(BIN)/python:
 
 .venv/.browser: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.[test,browser]'
+	touch $@
+
+.venv/.docs: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[docs]'
 	touch $@
 
 .venv/.lint: pyproject.toml | $(BIN)/python
