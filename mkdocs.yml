@@ -1,7 +1,9 @@
 # `make docs` builds the manual into site/. docs/theme/hooks.py takes the navigation from docs/README.md.
 site_name: wrsn
 site_description: A simulator for wireless rechargeable sensor networks
-exclude_docs: "*.py"
+exclude_docs: |
+  *.py
+  __pycache__/
 
 theme:
   name: material
@@ -28,6 +30,7 @@ plugins:
           options:
             docstring_section_style: list
             docstring_options: {warn_missing_types: false, warn_unknown_params: false}
+            extensions: [docs/theme/defaults.py]
             filters: ["!^_"]
             members_order: source
             merge_init_into_class: true

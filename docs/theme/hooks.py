@@ -52,9 +52,16 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
 def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
     if page.file.src_uri == API_INDEX:
         markdown = re.sub(r"`wrsn[\w.]*\.(\w+)`", lambda name: f"[`{name[1]}`][{name[0][1:-1]}]", markdown)
+    if Path(page.file.src_uri).parent.name == "reference":  # a search for a key should find its table first
+        page.meta["search"] = {"boost": 5}
     if page.file.abs_src_path:
         markdown = with_site_links(markdown, Path(page.file.abs_src_path).resolve())
     return with_dollar_formulas(with_strict_blocks(markdown))
+
+
+def on_post_page(output: str, page: Page, **_: object) -> None:
+    for url in re.findall(r'(?:\bsrc|<link [^>]*href)="((?:https?:)?//[^"]*)"', output):
+        log.warning("%s loads %s from another host. The manual must work offline.", page.file.src_uri, url)
 
 
 # Navigation
