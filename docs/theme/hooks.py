@@ -10,12 +10,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from latex2mathml.converter import convert
 from markdown import Extension, Markdown
 from markdown.inlinepatterns import InlineProcessor
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+from math_core import LatexError, LatexToMathML
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
@@ -209,10 +210,12 @@ class FormulaProcessor(InlineProcessor):
     """Turns a formula into MathML, which browsers show without a script."""
 
     def handleMatch(self, found: re.Match[str], data: str) -> tuple[str, int, int]:
-        mathml = convert(found["block"] or found["inline"], display="block" if found["block"] else "inline")
-        if unknown := re.findall(r"\\[A-Za-z]+", mathml):
-            log.warning("The formula %s has the unknown command %s.", found[0], unknown[0])
-        if found["block"]:
+        latex, is_block = found["block"] or found["inline"], bool(found["block"])
+        try:
+            mathml = LatexToMathML(fancy_error=False).convert_with_local_state(latex, displaystyle=is_block)
+        except LatexError as error:
+            raise PluginError(f"The formula {found[0]} cannot be read: {error}") from None
+        if is_block:
             mathml = f'<span class="formula">{mathml}</span>'
         return self.md.htmlStash.store(mathml), found.start(), found.end()
 
