@@ -67,6 +67,7 @@ lifetimes:
     scenario: leach
     run_until: lifetime
     metrics: [lifetime_s]
+    tune: {recluster_every: [1 round, 100 rounds]}
     tuning: {strategies: [kmeans-heads, fcm-heads], trials: 20, networks: 3}
   heads-central-sink:
     scenario: leach

@@ -131,7 +131,7 @@ class Neighbors:
 
 def neighbors_of(function: FunctionType) -> Neighbors | None:
     """The neighbors that a function can import, if it comes from a plug-in file or from one of them."""
-    importer = function.__builtins__.get("__import__")  # type: ignore[attr-defined]
+    importer = function.__builtins__.get("__import__")
     return importer if isinstance(importer, Neighbors) else None
 
 
