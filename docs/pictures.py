@@ -63,6 +63,17 @@ def shipped(name: str) -> Path:
 RANGES = ["routes", "stops", "ranges", "first_death"]
 ROUNDS = ["leach", "leach-c", "direct", "tree"]
 PICTURES = {
+    "mission": Picture(
+        shipped("fcm_vs_kmeans"),
+        report.maps,
+        1,
+        ["kmeans", "fcm"],
+        {"layers": ["routes", "stops", "first_death"]},
+        labels={
+            "kmeans": "K-means spreads the charger's stops evenly",
+            "fcm": "FCM puts them at the busy relays",
+        },
+    ),
     "tutorial-lifetime": Picture(STARTER, report.lifetime, 5),
     "tutorial-ratios": Picture(STARTER, report.ratios, 5),
     "tutorial-sweep": Picture(

@@ -6,7 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import wrsn
-from study.experiments import KINDS
+from study.experiments import KINDS, with_tuned
 from wrsn.experiment.planning.plan import make_plan
 from wrsn.experiment.plugins.discovery import load_plugins
 
@@ -47,7 +47,10 @@ def test_every_experiment_of_the_study_is_valid():
     plan = YAML(typ="safe").load(ROOT / "study/experiments.yaml")
     for kind in KINDS:
         for changes in plan[kind].values():
+            to_tune = changes.pop("tuning", {}).get("strategies", [])
             scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
+            assert set(to_tune) <= set(scenario.strategies)
+            scenario = with_tuned(scenario, {name: {} for name in to_tune})
             seeds = make_plan(scenario, load_plugins([])).manifest.seeds
             assert seeds in [list(range(count)) for count in (10, 20, 30)]
 
