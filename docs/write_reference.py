@@ -257,7 +257,7 @@ def figures_page() -> str:
         "## Figures",
         table(["Figure", "Meaning", "Its own keywords in Python"], rows),
         "## Options",
-        "These keys go under `report` in a scenario. They are also keywords in Python, and"
+        "These keys go under `report` in a scenario. Most are also keywords in Python, and"
         " [options of `wrsn report`](commands.md#wrsn-report). These apply to the whole report:",
         keys_table(key for key in options if key.name not in FigureKeys.model_fields),
         "These can also be given to single figures, under `per_figure`:",

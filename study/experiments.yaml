@@ -20,7 +20,7 @@ strategies:                   # named here, picked below
   rivals: &rivals {kmeans: {}, kmeans-neediest: {}, hcm: {}, fcm: {}, every-node: {}}
   ladder: &ladder
     [kmeans, fcm-position, hcm-unweighted, fcm-unweighted, kmeans-weighted, fcm-weighted, hcm, fcm, kmeans-neediest, every-node]
-  tune-rivals: &tune-rivals {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node]}
+  tune-rivals: &tune-rivals {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node], trials: 20, networks: 3}
   tune-common: &tune-common {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node, lp, fcfs, edf, njnp, inma, mts]}
   contact: &contact {kmeans: {}, fcm: {}, every-node: {}, lp: {}, edf: {}, periodic-tsp: {}, planner: {}}
 
@@ -40,7 +40,7 @@ lifetimes:
       equivalence:
     tuning:
       strategies: [kmeans, fcm-position, hcm-unweighted, fcm-unweighted, kmeans-weighted, fcm-weighted, hcm, fcm,
-        kmeans-neediest, kmeans-members, equivalence, every-node, lp, fcfs, edf, njnp, inma, mts]
+        kmeans-neediest, kmeans-members, every-node, lp, fcfs, edf, njnp, inma, mts]
   hot-spots:
     scenario: hot_spots
     seeds: 20

@@ -112,7 +112,7 @@ class Episode:
     def replayed(cls, packed: bytes, options: LearningOptions, past: _Past) -> "Episode":
         """A copy of this episode.
 
-        The engine's processes are generators, which cannot be copied, so a copy is run again.
+        The engine's loop is a generator, which cannot be copied, so a copy is run again.
 
         The user's functions are not called meanwhile, since they may remember what they have seen.
         """

@@ -262,7 +262,7 @@ class PluginTransfer(Transfer, Plugin):
 
     class Keys(PluginKeys):
         model: str = Field(
-            title="Transfer model", description="A plug-in gives the transfer model of this name."
+            title="Transfer model", description="Any other `model` names a plug-in, which has the keys below."
         )
         range: Range
         angle: Angle = None

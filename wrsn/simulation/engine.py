@@ -15,7 +15,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import simpy
 
@@ -77,6 +77,7 @@ class Engine:
         self._frames = Frames(state, vehicles, self._stops, wanted=frames)
         self._trace = Trace(network) if trace else None
         self._recorder = Recorder(state, self._requests, vehicles, self._stops) if trace else None
+        self._news = NO_NEWS  # what has just happened
         self._asking: Charger | None = None
         self._answer: Action = Wait()  # the last action that `act` was given
 
@@ -90,7 +91,7 @@ class Engine:
             self._follow_chargers()
         elif not state.covered:
             log.note_deaths([])
-        news = self._settle(reviving=[])
+        self._news = self._settle(reviving=[])
         for _ in range(MAX_EVENTS):
             if state.now >= self._horizon or log.is_over:
                 return
@@ -98,8 +99,8 @@ class Engine:
             # All actions that are over end before anyone decides, so that each sees the others' claims gone.
             freed = []
             for charger in chargers:
-                if charger.due <= state.now or charger.interests & news:
-                    charger.end_action(charger.ending(news))
+                if charger.due <= state.now or charger.interests & self._news:
+                    charger.end_action(charger.ending(self._news))
                     freed.append(charger)
             for charger in freed:
                 if charger.next_stage:
@@ -117,12 +118,13 @@ class Engine:
                     if self._asking is not None:
                         raise RunError("a decision was left open. Call act() once for each view.")
                     charger.begin(self._answer)
-            news = self._handover(freed) if len(chargers) > 1 else NO_NEWS
+            self._news = self._handover(freed) if len(chargers) > 1 else NO_NEWS
             if collects and freed:
                 self._follow_chargers()
                 if log.is_over:
                     return
-            news |= self._go_to_next_event(at_once=news != NO_NEWS)
+            self._schedule_next_event(at_once=self._news != NO_NEWS)
+            self._env.step()
         raise RunError(
             f"the run passed the limit of {MAX_EVENTS:,} events. Shorten the horizon, or act less often."
         )
@@ -167,12 +169,9 @@ class Engine:
 
     # The clock
 
-    def _go_to_next_event(self, at_once: bool) -> int:
-        """Sleeps until an action ends, a set change comes, a battery's alarm goes off or a node revives.
-
-        It gives the news of that instant.
-        """
-        state, env, now = self._state, self._env, self._state.now
+    def _schedule_next_event(self, at_once: bool) -> None:
+        """Sets the clock to the end of an action, a set change, a battery's alarm or a revival."""
+        state, now = self._state, self._state.now
         time = now if at_once else min(state.next_change, self._horizon)
         for charger in self._chargers:
             if charger.foresee(now) < time:
@@ -183,11 +182,16 @@ class Engine:
             time = min(alarm, revival)
 
         # `state.now` is the exact instant. SimPy's own sum of the delays can be a rounding error off.
-        simpy.Timeout(env, time - now if time > now else 0)
-        env.step()
+        event = simpy.Timeout(self._env, time - now if time > now else 0, (time, alarm, revival, reviving))
+        event.callbacks.append(self._on_event)
+
+    def _on_event(self, event: simpy.Event) -> None:
+        """Brings the network to the event's instant, and adds what has happened to the news."""
+        state = self._state
+        time, alarm, revival, reviving = cast("tuple[float, float, float, list[int]]", event.value)
         if time > self._frames.next_time:
             self._frames.capture_before(time)
-        if self._recorder and time > now:
+        if self._recorder and time > state.now:
             self._recorder.record_until(time)
         state.advance_to(time, alarm <= time)
         for charger in self._chargers:
@@ -196,8 +200,7 @@ class Engine:
         if self._requests.open:
             self._close_met_requests()
         if alarm < math.inf or revival <= time or state.next_change <= time:
-            return self._settle(reviving if revival <= time else [])
-        return NO_NEWS
+            self._news |= self._settle(reviving if revival <= time else [])
 
     def _follow_chargers(self) -> None:
         """Where chargers collect data, their coming and going changes drains, and can end coverage."""

@@ -111,7 +111,8 @@ DESCRIBED_PRESETS = {
         {"scheduler": "none", "heads": "sep"},
     ),
     "leach-c": Preset(
-        "Heads are chosen among the fuller nodes so that all nodes are near one. There is no charger.",
+        "Heads are chosen among the nodes with at least the mean energy, so that each"
+        " node is near a head. There is no charger.",
         {"scheduler": "none", "heads": "leach_c"},
     ),
     "kmeans-heads": Preset(

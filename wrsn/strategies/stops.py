@@ -66,8 +66,9 @@ class Placement(StrategyModel, ABC):
             float, Measured("duration", positive=True, infinite="never"), Tunable(2 * HOUR, 4 * DAY, log=True)
         ] = Field(
             default=DAY,
-            description="The stops are placed again after this time at the latest. With `never`, the first"
-            " stops stay for the whole run.",
+            description="The stops are placed again at the first decision after this time, or sooner."
+            " With `never`, the first stops stay for the whole run. The default is `1 d`, or one `round`"
+            " for cluster heads with no charger.",
         )
 
     def __init__(self, keys: Any, state: NetworkState, rng: np.random.Generator) -> None:

@@ -161,3 +161,10 @@ def test_leach_c_finds_the_middle_of_each_group_among_more_nodes_than_it_swaps()
     positions = np.random.default_rng(0).permutation(np.vstack([square + middle for middle in middles]))
     (elected,) = elections("leach_c", [1] * 900, positions=positions, clusters=4)
     assert sorted(positions[elected.heads].tolist()) == sorted(middles.tolist())
+
+
+def test_leach_c_gives_a_remote_node_its_own_head_in_a_large_network():
+    positions = np.random.default_rng(0).uniform(0, 100, (900, 2))
+    positions[[101, 502]] = [3000, 0], [0, 3000]
+    (elected,) = elections("leach_c", [1] * 900, positions=positions, clusters=5)
+    assert {101, 502} <= set(elected.heads)

@@ -41,7 +41,12 @@ def cluster(
         str | None, typer.Option(metavar="COLUMN", help="The column of point weights.")
     ] = None,
     missing: Annotated[
-        str | None, typer.Option(metavar="NUMBER", help="Leaves out the rows that have this number, or none.")
+        str | None,
+        typer.Option(
+            metavar="NUMBER",
+            help="Leaves out the rows that have this number, such as -999. With none, every"
+            " number is a value.",
+        ),
     ] = None,
     scale: Annotated[
         str | None,
@@ -70,7 +75,8 @@ def cluster(
         typer.Option(
             min=2,
             metavar="N",
-            help="The most clusters to try. [default: the root of the row count; for c-means, 20 at most]",
+            help="The most clusters to try. [default: the square root of the row count; for"
+            " c-means, 20 at most]",
         ),
     ] = None,
     fuzzifier: Annotated[

@@ -47,7 +47,12 @@ def tune(
         int, typer.Option(metavar="N", min=2, help="Sets of keys that each strategy tries.")
     ] = 40,
     networks: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Networks for each trial. The run-off has 4 N.")
+        int,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Networks for each trial. The best trials are then compared on 4 N other networks.",
+        ),
     ] = 6,
     changes: Changes = None,
     jobs: Jobs = None,

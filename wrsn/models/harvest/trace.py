@@ -118,12 +118,14 @@ class Trace(HarvestSource):
         repeat_every: Annotated[float, Measured("duration", positive=True, infinite="never")] | None = Field(
             default=None,
             title="Period of the trace",
-            description="The trace repeats with this period. With `never`, its last row holds forever.",
+            description="The trace repeats with this period. With `never`, its last row holds forever."
+            " Without this key, a trace that ends before the horizon is refused, but a typical"
+            " meteorological year repeats.",
         )
         gaps: Literal["hold", "zero"] | None = Field(
             default=None,
-            description="A missing value or a long gap is filled with the power before it (`hold`) or with"
-            " nothing (`zero`).",
+            description="A missing value or a long gap is filled with the power before it (`hold`) or"
+            " with nothing (`zero`). Without this key, such a trace is refused.",
         )
         time_zone: Annotated[str, AfterValidator(_known_zone)] | None = Field(
             default=None,

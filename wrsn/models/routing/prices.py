@@ -17,8 +17,8 @@ class PriceKeys(Section):
     price_exponent: Annotated[Number, Field(gt=0, le=20), Tunable(1, 20, log=True)] = Field(
         default=4.0,
         title="Price exponent",
-        description="A node's price is `(least usable energy in the network / its usable energy)` to this"
-        " power.",
+        description="A node's price is `(least usable energy in the network / its usable energy)` to"
+        " this power. A strategy that does not set this key takes the network's.",
     )
 
 

@@ -118,7 +118,8 @@ class RenewedRule(RoutingRule):
     class Keys(Section):
         reroute_every: Duration = Field(
             default=3600.0,
-            description="Routes that depend on the nodes' energy are rebuilt with this period.",
+            description="Routes that depend on the nodes' energy are rebuilt with this period. A"
+            " strategy that does not set this key takes the network's.",
         )
 
     def lasts(self, least_time_to_live: float) -> float:

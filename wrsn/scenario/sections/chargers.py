@@ -82,13 +82,15 @@ class ChargersSection(Section):
     hover: Annotated[float, Measured("power")] = Field(
         default=0.0,
         title="Hovering power",
-        description="A drone uses this power while it stays at one place.",
+        description="A drone uses this power while it charges, or waits away from the depot. Any"
+        " value above 0 lets the charger fly over obstacles.",
     )
     power: Power | None = Field(
         default=None,
         title="Transmit power",
-        description="A charger draws this power while it transmits. It must be at least the peak power at"
-        " one node. Without this key, a charger draws only what the nodes receive.",
+        description="A charger draws this power while it transmits. It must be at least the peak"
+        " power at one node. If the nodes together would receive more, they share this total. Without"
+        " this key, a charger draws only what the nodes receive.",
     )
     refill: RefillKey = Field(
         default=math.inf,

@@ -121,8 +121,8 @@ class Nodes(FromFile):
     count: NodeCount = Field(
         default=0,
         title="Nodes",
-        description="This many nodes are generated, with ids from 0. Give either `count` or `file`. The"
-        " default is none.",
+        description="This many nodes are generated, with ids from 0. Give either `count` or `file`."
+        " The default is not set.",
     )
     layout: Literal["uniform", "clustered", "grid", "corridor", "ring"] = Field(
         default="uniform",
@@ -155,7 +155,7 @@ class Targets(FromFile):
     count: NodeCount = Field(
         default=0,
         title="Targets",
-        description="This many targets are generated. Give either `count` or `file`. The default is none.",
+        description="This many targets are generated. Give either `count` or `file`. The default is not set.",
     )
     sensing_range: Length = Field(
         title="Sensing range", description="A node senses the targets within this distance."
@@ -257,12 +257,14 @@ class Radio(Section):
     free_space: Annotated[float, Measured("free-space cost")] = Field(
         default=10e-12,
         title="Free-space amplifier",
-        description="Over a short distance d, the sender's amplifier uses this value times d² for each bit.",
+        description="Over a distance d, the sender's amplifier uses this value times d² for each"
+        " bit, unless `multipath` gives more.",
     )
     multipath: Annotated[float, Measured("multipath cost")] = Field(
         default=0.0013e-12,
         title="Multipath amplifier",
-        description="Over a long distance d, the sender's amplifier uses this value times d⁴ for each bit.",
+        description="Over a distance d, the sender's amplifier uses this value times d⁴ for each"
+        " bit, unless `free_space` gives more.",
     )
     idle: Annotated[float, Measured("power")] = Field(
         default=0.2e-3, title="Idle power", description="A node that is awake uses this power at all times."
@@ -311,8 +313,8 @@ class _Deployment(Section):
         default=(),
         alias="sink",
         title="Sink",
-        description="The data goes to this place, or to the best of a list of places. The default is the"
-        " center of the field, or of a file's nodes.",
+        description="The data goes to this place. With a list of places, the routing rule chooses"
+        " each node's sink. The default is the center of the field, or of a file's nodes.",
     )
     nodes: Nodes = Field(
         description="This section says where the nodes are: `{count: 100}` or `{file: nodes.csv}`."
@@ -321,7 +323,9 @@ class _Deployment(Section):
         default=None, description="This section places targets, which then make all the traffic."
     )
     obstacles: Polygons | None = Field(
-        default=None, description="Chargers drive around these polygons. Each polygon is a list of places."
+        default=None,
+        description="Chargers drive around these polygons, and drones fly over them. Each polygon is"
+        " a list of places.",
     )
     battery: Battery = Field(
         default_factory=Battery, description="This section describes each node's battery."

@@ -332,7 +332,11 @@ BOUND_METRICS = {
         "Upper bound", "s", meaning="No schedule can put off the first death beyond this time."
     ),
     "bound_share": BuiltInMetric(
-        "Share of the bound", "%", "higher", meaning="The run reached this share of the upper bound."
+        "Share of the bound",
+        "%",
+        "higher",
+        meaning="This is the time of the first death, divided by the bound or by the horizon,"
+        " whichever is less. If no node died, the end of the run counts.",
     ),
     "dead_bound": BuiltInMetric(
         "Lower bound on dead nodes",

@@ -32,14 +32,16 @@ class Choices(Model):
         )
         method: str | None = Field(
             default=None,
-            description="This method places the stops: `hard` or `fuzzy` c-means, fuzzy `equivalence`, a"
-            " stop at all `nodes` or at the `neediest_nodes`, `anywhere` that the bound's linear program"
-            " parks, `flow_lp` for the same with free routes, or a plug-in.",
+            description="This method or plug-in places the stops. `hard` and `fuzzy` use c-means, and"
+            " `equivalence` uses fuzzy equivalence. `nodes` stops at every node, and `neediest_nodes` at"
+            " those with the least time to live. `anywhere` and `flow_lp` let a linear program choose,"
+            " with fixed or free routes.",
         )
         scheduler: str = Field(
             default="urgent",
-            description="This built-in scheduler or plug-in decides where a charger goes next, and how long"
-            " it stays.",
+            description="This built-in scheduler or plug-in decides where a charger goes next, and how"
+            " long it stays. Chargers that collect buffered data use `tour`, and those that stand use a"
+            " `standing` scheduler.",
         )
         service: Literal["center", "members"] = Field(
             default="center",
@@ -59,8 +61,8 @@ class Choices(Model):
         heads: str | None = Field(default=None, description="This rule or plug-in elects cluster heads.")
         awake: str = Field(
             default=ALL_AWAKE,
-            description="This rule says which nodes are awake: `all`, a set that can `cover` the targets, or"
-            " a plug-in.",
+            description="This rule or plug-in says which nodes are awake. With `all`, no node sleeps."
+            " With `cover`, enough nodes stay awake to sense the targets.",
         )
         aggregate: Literal["heads", "relays"] = Field(
             default="heads",

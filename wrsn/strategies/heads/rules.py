@@ -221,14 +221,14 @@ class LeachC(CountedHeads):
 def _well_spread(candidates: Floats, nodes: Floats, count: int) -> Indices:
     """Picks rows of `candidates` so that the nodes' squared distances to the nearest one have a small sum.
 
-    Among many candidates, swaps are tried for an even selection only. Then each head moves to the candidate
+    Among many candidates, swaps are tried for a selection only. Then each head moves to the candidate
     nearest to its members' center, which is the best for those members, until that gains no more.
     """
     tried = max(_FEWEST_TRIED, _TRIED_PER_HEAD * count)
-    rows = np.linspace(0, len(candidates) - 1, min(tried, len(candidates))).round().astype(np.intp)
+    if len(candidates) <= tried:
+        return np.array(_medoids(cdist(candidates, nodes, "sqeuclidean"), count))
+    rows = _far_apart(candidates, tried)
     heads = rows[_medoids(cdist(candidates[rows], nodes, "sqeuclidean"), count)]
-    if len(rows) == len(candidates):
-        return heads
     squared = cdist(candidates[heads], nodes, "sqeuclidean")
     while True:
         members = np.eye(count)[squared.argmin(axis=0)].T
@@ -238,6 +238,17 @@ def _well_spread(candidates: Floats, nodes: Floats, count: int) -> Indices:
         if len(set(moved)) < count or after.min(axis=0).sum() >= squared.min(axis=0).sum():
             return heads
         heads, squared = moved, after
+
+
+def _far_apart(places: Floats, count: int) -> Indices:
+    """Picks rows of places, each as far as possible from those before it. So no remote place is left out."""
+    x, y = np.ascontiguousarray(places.T)
+    rows, gaps = [0], np.full(len(places), np.inf)
+    while len(rows) < count:
+        gaps = np.minimum(gaps, (x - x[rows[-1]]) ** 2 + (y - y[rows[-1]]) ** 2)
+        gaps[rows[-1]] = -1
+        rows.append(int(gaps.argmax()))
+    return np.array(rows)
 
 
 def _medoids(costs: Floats, count: int) -> list[int]:

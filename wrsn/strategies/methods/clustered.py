@@ -75,9 +75,9 @@ class Clustered(Placement):
             one_message("a whole number of at least 1, cover, or a validity index", _COUNTS),
         ] = Field(
             default=1,
-            description="This is the number of clusters. `cover` takes the fewest that put every node in"
-            " range of a stop (above 40, to within 5 %). A validity index chooses among fuzzy fits of 2 to"
-            " ⌊√n⌋ clusters, but says little on a uniform field. The default is ⌊√n⌋ for n nodes.",
+            description="This is the number of clusters, stops or cluster heads. For c-means, `cover`"
+            " takes about the fewest clusters that put every node in range of a stop. A validity index can"
+            " also choose the number, up to ⌊√n⌋. The default is ⌊√n⌋ for n nodes.",
         )
         fuzzifier: fcm.Fuzzifier = Field(
             default=2.0,
@@ -87,7 +87,7 @@ class Clustered(Placement):
         stop: fcm.Stop = Field(
             default="center",
             description="A cluster's stop is at its `center`, at the member nearest to the center"
-            " (`nearest_node`), or at its `neediest` member.",
+            " (`nearest_node`), or at the member with the least time to live (`neediest`).",
         )
 
     keys: Keys

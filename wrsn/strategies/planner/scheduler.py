@@ -55,7 +55,8 @@ class Planner(Scheduler):
             ge=10,
             le=10**7,
             title="Moves of the search for each plan",
-            description="The `planner` tries this many moves for each plan of 100 nodes or more.",
+            description="This is the `planner`'s search effort, in moves for a usual plan. The first"
+            " plan gets more. Plans that come early, and networks under 100 nodes, get fewer.",
         )
 
     keys: Keys
