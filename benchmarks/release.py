@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -100,18 +101,24 @@ def timed(tree, strategy, changes, seeds=1, work="run", path=MAIN):
     environment = os.environ | {"PYTHONPATH": str(tree), "OMP_NUM_THREADS": "1"}
     done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
     result = SimpleNamespace(**json.loads(done.stdout))
+    result.seconds = fmean(result.by_seed)
     assert Path(result.package).is_relative_to(tree), f"{result.package} was timed in place of {tree}"
     return result
 
 
 def best_of(rounds, release, *job):
-    """The release's quickest result, and today's. They take turns, so that a busy machine slows both."""
+    """The release's result and today's, with each seed's least time.
+
+    The two take turns, so that a busy machine slows both.
+    """
     results = [[timed(tree, *job) for tree in (release, TODAY)] for _ in range(rounds)]
-    return [min(side, key=lambda result: result.seconds) for side in zip(*results, strict=True)]
+    for first, side in zip(results[0], zip(*results, strict=True), strict=True):
+        first.seconds = fmean(map(min, zip(*(result.by_seed for result in side), strict=True)))
+    return results[0]
 
 
 def main_scenario(release):
-    old, new = (result.seconds for result in best_of(ROUNDS, release, "fcm", {}, 30))
+    old, new = (result.seconds for result in best_of(10, release, "fcm", {}, 30))
     at_most(f"time over the release's, fcm, main scenario ({new:.3f} s against {old:.3f} s)", new / old, 1)
 
 
@@ -122,7 +129,7 @@ def visit(release):
         "friis, traffic 20 %": {"network.traffic.scale": 0.2, "horizon": "3650 d"},
     }
     for label, changes in cases.items():
-        results, unit = best_of(5, release, "edf", changes, 3), min(bare_timeout() for _ in range(5))
+        results, unit = best_of(10, release, "edf", changes, 3), min(bare_timeout() for _ in range(50))
         old, new = (result.seconds / result.visits / unit for result in results)
         at_most(f"timeouts a visit, edf, {label} (release: {old:.0f})", new, 100)
 

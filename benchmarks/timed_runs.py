@@ -53,7 +53,7 @@ def main(path, work, strategy, changes, seeds):
     timed(work, scenario.with_changes({"horizon": "100 s"}), strategy, 0)  # so that no import is timed
     scenario = scenario.with_changes(changes)
     seconds, results = zip(*(timed(work, scenario, strategy, seed) for seed in range(seeds)), strict=True)
-    found = {"package": wrsn.__file__, "seconds": sum(seconds) / seeds}
+    found = {"package": wrsn.__file__, "by_seed": seconds}
     if work == "run":
         found |= {key: results[0][key] for key in ("dead_nodes", "first_death_s")}
         found["visits"] = sum(summary["visits"] for summary in results) / seeds
