@@ -21,7 +21,7 @@ strategies:                   # named here, picked below
   ladder: &ladder
     [kmeans, fcm-position, hcm-unweighted, fcm-unweighted, kmeans-weighted, fcm-weighted, hcm, fcm, kmeans-neediest, every-node]
   tune-rivals: &tune-rivals {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node], trials: 20, networks: 3}
-  tune-common: &tune-common {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node, lp, fcfs, edf, njnp, inma, mts]}
+  tune-common: &tune-common {strategies: [kmeans, kmeans-neediest, hcm, fcm, every-node, lp, fcfs, edf, njnp, inma, mts], trials: 20, networks: 3}
   contact: &contact {kmeans: {}, fcm: {}, every-node: {}, lp: {}, edf: {}, periodic-tsp: {}, planner: {}}
 
 lifetimes:
@@ -41,6 +41,12 @@ lifetimes:
     tuning:
       strategies: [kmeans, fcm-position, hcm-unweighted, fcm-unweighted, kmeans-weighted, fcm-weighted, hcm, fcm,
         kmeans-neediest, kmeans-members, every-node, lp, fcfs, edf, njnp, inma, mts]
+  # A large fuzzifier puts the centers on nodes, where they receive the most power. Here hard clusters get that too.
+  at-nodes:
+    scenario: fcm_vs_kmeans
+    strategies: &unweighted [kmeans, fcm-position, hcm-unweighted, fcm-unweighted]
+    strategy_defaults.stop: nearest_node
+    tuning: {strategies: *unweighted}
   hot-spots:
     scenario: hot_spots
     seeds: 20
@@ -62,6 +68,7 @@ lifetimes:
   collector:
     scenario: collector
     seeds: 10
+    strategies.every-node.recluster_every: 1 d    # its default. Its stops never move, so this is not worth tuning
     tuning: {strategies: [static, every-node, neediest, hcm, fcm], trials: 20, networks: 3}
   heads:
     scenario: leach

@@ -6,6 +6,7 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
+from study.experiments import tuned
 from wrsn.analysis import paired_ratio
 
 PAGES = {"page.md.jinja": "README.md", "tables.md.jinja": "tables/README.md"}
@@ -13,9 +14,8 @@ PAGES = {"page.md.jinja": "README.md", "tables.md.jinja": "tables/README.md"}
 TIE = 0.02
 
 
-def runs_of(results, strategy, at=None):
-    runs = results.runs[results.runs.strategy == strategy]
-    return runs if at is None else runs[runs[next(iter(results.swept))] == at]
+def runs_of(results, strategy):
+    return results.runs[results.runs.strategy == strategy]
 
 
 def worded(ratio, low, high):
@@ -23,14 +23,14 @@ def worded(ratio, low, high):
     return f"{ratio:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
 
 
-def paired(results, strategy, over, at=None):
-    ours, theirs = runs_of(results, strategy, at), runs_of(results, over, at)
+def paired(results, strategy, over):
+    ours, theirs = runs_of(results, strategy), runs_of(results, over)
     return paired_ratio(ours.lifetime_s, ours.censored, theirs.lifetime_s, theirs.censored)
 
 
-def ratio(results, strategy, over, at=None):
+def ratio(results, strategy, over):
     """The paired lifetime ratio with its interval. Where censoring hides that, the sign test."""
-    found = paired(results, strategy, over, at)
+    found = paired(results, strategy, over)
     if found.kind == "exact":
         return "1, in every seed" if math.isnan(found.low) else worded(found.ratio, found.low, found.high)
     test = f"won {found.wins}, lost {found.losses}, p = {found.p_value:.2g}"
@@ -39,21 +39,43 @@ def ratio(results, strategy, over, at=None):
     return f"{'≥' if found.kind == 'at_least' else '≤'} {found.ratio:.2f} ({test})"
 
 
-def outcome(results, strategy, over, at=None):
+def outcome(results, strategy, over):
     """The ratio, after "wins", "ties" or "loses"."""
-    found = paired(results, strategy, over, at)
+    found = paired(results, strategy, over)
     is_close = found.kind == "exact" and max(1 - found.low, found.high - 1) < TIE
     word = "ties"
     if found.p_value < 0.05 and not is_close:
         is_ahead = found.wins > found.losses if found.kind == "undecided" else found.ratio > 1
         word = "**wins**" if is_ahead else "**loses**"
-    return f"{word}: {ratio(results, strategy, over, at)}"
+    return f"{word}: {ratio(results, strategy, over)}"
+
+
+def both(results, strategy, over):
+    """The outcome of tuned against tuned, and below it the ratio with the defaults."""
+    return f"{outcome(results, tuned(strategy), tuned(over))}<br>defaults: {brief(results, strategy, over)}"
+
+
+def both_ratios(results, strategy, over):
+    """As `both`, with no word for who wins."""
+    return f"{ratio(results, tuned(strategy), tuned(over))}<br>defaults: {brief(results, strategy, over)}"
+
+
+def brief(results, strategy, over):
+    """The ratio with no interval."""
+    found = paired(results, strategy, over)
+    return f"{found.ratio:.2f}" if found.kind == "exact" else ratio(results, strategy, over)
 
 
 def longest_lived(results, but):
     """The strategy, other than this one, with the longest lifetime by geometric mean."""
     runs = results.runs[results.runs.strategy != but]
     return np.log(runs.lifetime_s).groupby(runs.strategy).mean().idxmax()
+
+
+def mean_at(results, strategy, column, hours):
+    """The mean over seeds, in a sweep of the horizon."""
+    runs = runs_of(results, strategy)
+    return f"{runs[runs.horizon == 3600 * hours][column].mean():.1f}"
 
 
 def median(results, strategy):
@@ -100,8 +122,8 @@ def write_pages(found, folder):
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    lifetimes = (ratio, outcome, longest_lived, median, bound_share, difference)
-    for helper in (*lifetimes, worded, traffic_ratio, traffic_share, strongest):
+    lifetimes = (ratio, outcome, both, both_ratios, brief, longest_lived, median, bound_share, difference)
+    for helper in (*lifetimes, tuned, mean_at, worded, traffic_ratio, traffic_share, strongest):
         jinja.globals[helper.__name__] = helper
     for template, page in PAGES.items():
         (folder / page).write_text(jinja.get_template(template).render(**found), encoding="utf-8")
