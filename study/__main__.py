@@ -1,23 +1,23 @@
 """Runs the experiments, then writes their tables, figures and pages."""
 
+import json
 import shutil
 
-from study.experiments import ROOT, run_all
+import pandas as pd
+
+from study.experiments import ROOT, run_all, tuned
 from study.page import write_pages
 from wrsn import report
 
 OUT = ROOT / "results/study"
-HEADLINE = ["none", "kmeans", "hcm-unweighted", "fcm-unweighted", "hcm", "fcm", "kmeans-neediest"]
 LABELS = {
-    "fcm-aware": "FCM, energy-aware routes",
-    "fcm-direct": "FCM, direct to the sink",
-    "buffered": "Buffered collection",
-    "territories": "Every node, territories",
+    "kmeans": "K-means",
+    "hcm-unweighted": "Hard C-means with features",
+    "fcm-unweighted": "FCM with features",
+    "hcm": "Hard C-means with features and weights",
+    "fcm": "FCM with features and weights",
+    "kmeans-neediest": "K-means, stops at the neediest nodes",
 }
-
-
-def labels_of(results):
-    return {name: label for name, label in LABELS.items() if name in results.strategies}
 
 
 def write_table(name, table):
@@ -34,22 +34,26 @@ def main():
         shutil.rmtree(OUT / part, ignore_errors=True)
         (OUT / part).mkdir(parents=True)
 
-    for name, results in (found["lifetimes"] | found["sweeps"]).items():
+    for name, results in found["lifetimes"].items():
         write_table(name, results.comparison)
-    for name, results in found["requests"].items():
-        write_table(f"requests-{name}", results.metrics)
+    for kind in ("overload", "requests"):
+        for name, results in found[kind].items():
+            write_table(f"{kind}-{name}", results.metrics)
     for name, searches in found["sustain"].items():
         write_table(f"sustain-{name}", searches.results.sustain)
-        write_figure(
-            f"sustain-{name}",
-            report.sustain(searches.results, width="double", labels=labels_of(searches.results)),
-        )
+    rows = [
+        {"experiment": f"{kind}, {name}", "strategy": strategy, "keys": json.dumps(keys)}
+        for (kind, name), chosen in found["keys"].items()
+        for strategy, keys in chosen.items()
+    ]
+    write_table("tuned-keys", pd.DataFrame(rows))
 
-    lifetimes = found["lifetimes"]
-    write_figure("headline", report.lifetime(lifetimes["dense"], strategies=HEADLINE))
-    routes, shown = lifetimes["routes"], ["fcm", "fcm-aware", "joint"]
-    write_figure("spread", report.spread(routes, strategies=shown, labels=labels_of(routes)))
-    write_figure("clusters", report.sweep(found["sweeps"]["clusters"]))
+    dense, routes = found["lifetimes"]["dense"], found["lifetimes"]["routes"]
+    labels = {tuned(name): label for name, label in LABELS.items()}
+    ratios = report.ratios(dense, baseline=tuned("kmeans"), strategies=list(labels), labels=labels, width=5.5)
+    write_figure("headline", ratios)
+    shown, labels = ["fcm", "fcm-aware", "joint"], {"fcm-aware": "FCM, energy-aware routes"}
+    write_figure("spread", report.spread(routes, strategies=shown, labels=labels))
     write_pages(found, OUT)
 
 

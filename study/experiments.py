@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 import wrsn
 
 ROOT = Path(__file__).parents[1]
+PLUGINS = [ROOT / "study/seeding_only.py"]
 KINDS = ("lifetimes", "stops", "regimes", "overload", "requests", "sustain")
 
 
@@ -42,7 +43,7 @@ def tune(scenario, folder, strategies, **budget):
     """The best keys of each of these strategies. One that has none to tune gets none."""
     own = {name: scenario.strategies[name] for name in strategies}
     scenario = scenario.with_changes({"strategies": own, "baseline": None, "report": {}})
-    found = wrsn.tune(scenario, folder, report=False, **budget)
+    found = wrsn.tune(scenario, folder, plugins=PLUGINS, report=False, **budget)
     for note in found.notes:
         print(f"  {note}", file=sys.stderr)
     return {name: found.keys.get(name, {}) for name in strategies}
@@ -71,6 +72,6 @@ def run_all():
                 if tuning:
                     keys = found["keys"][kind, name] = tune(scenario, f"{folder}-tuning", **tuning)
                     scenario = with_tuned(scenario, keys)
-                found[kind][name] = wrsn.run(scenario, folder, report=False)
+                found[kind][name] = wrsn.run(scenario, folder, plugins=PLUGINS, report=False)
             print(f"{kind}, {name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
     return found

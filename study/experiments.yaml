@@ -38,9 +38,12 @@ lifetimes:
       fcm-unweighted:
       fcm-weighted:
       equivalence:
+      # A large fuzzifier leaves the centers where the seeding put them. These two do that without fuzziness.
+      seeds-position: {from: seeding-only, features: [position], weighting: none}
+      seeds-unweighted: {from: seeding-only, weighting: none}
     tuning:
       strategies: [kmeans, fcm-position, hcm-unweighted, fcm-unweighted, kmeans-weighted, fcm-weighted, hcm, fcm,
-        kmeans-neediest, kmeans-members, every-node, lp, fcfs, edf, njnp, inma, mts]
+        kmeans-neediest, kmeans-members, seeds-position, seeds-unweighted, every-node, lp, fcfs, edf, njnp, inma, mts]
   # A large fuzzifier puts the centers on nodes, where they receive the most power. Here hard clusters get that too.
   at-nodes:
     scenario: fcm_vs_kmeans

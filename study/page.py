@@ -104,11 +104,6 @@ def traffic_ratio(searches, strategy, over):
     return worded(row.ratio, row.ratio_low, row.ratio_high)
 
 
-def traffic_share(searches, strategy, bound="bound"):
-    values = searches.table.value
-    return f"{100 * values[strategy] / values[bound]:.0f} %"
-
-
 def strongest(searches, but):
     """The strategy, other than this one, that sustains the most."""
     table = searches.table
@@ -123,7 +118,7 @@ def write_pages(found, folder):
         keep_trailing_newline=True,
     )
     lifetimes = (ratio, outcome, both, both_ratios, brief, longest_lived, median, bound_share, difference)
-    for helper in (*lifetimes, tuned, mean_at, worded, traffic_ratio, traffic_share, strongest):
+    for helper in (*lifetimes, tuned, mean_at, worded, traffic_ratio, strongest):
         jinja.globals[helper.__name__] = helper
     for template, page in PAGES.items():
         (folder / page).write_text(jinja.get_template(template).render(**found), encoding="utf-8")

@@ -52,10 +52,12 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_takes_its_figures_from_the_study():
-    study = text("results/study/README.md")
-    found = re.findall(r"(\d\.\d+)\s+times[^(]*\((\d\.\d+) to (\d\.\d+)", text("README.md"))
-    assert len(found) == 4
-    assert [figure for figure in found if "{} [{}, {}]".format(*figure) not in study] == []
+    rows = re.findall(r"\| (\d\.\d+ \[.*?\]) \| (\d\.\d+ \[.*?\]) \|$", text("README.md"), re.MULTILINE)
+    names = ["hcm-unweighted", "fcm-unweighted", "hcm", "fcm", "kmeans-neediest"]
+    tables = text("results/study/tables/README.md")
+    assert rows == [
+        re.search(rf"\| `{name}` \| [\d.]+ \| (.*?) \| (.*?) \|", tables).groups() for name in names
+    ]
 
 
 def test_the_index_names_every_page():

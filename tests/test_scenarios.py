@@ -6,7 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import wrsn
-from study.experiments import KINDS, with_tuned
+from study.experiments import KINDS, PLUGINS, with_tuned
 from wrsn.experiment.planning.plan import make_plan
 from wrsn.experiment.plugins.discovery import load_plugins
 
@@ -51,7 +51,7 @@ def test_every_experiment_of_the_study_is_valid():
             scenario = wrsn.load(ROOT / f"scenarios/{changes.pop('scenario')}.yaml", changes)
             assert set(to_tune) <= set(scenario.strategies)
             scenario = with_tuned(scenario, {name: {} for name in to_tune})
-            seeds = make_plan(scenario, load_plugins([])).manifest.seeds
+            seeds = make_plan(scenario, load_plugins(PLUGINS)).manifest.seeds
             assert seeds in [list(range(count)) for count in (10, 20, 30)]
 
 
