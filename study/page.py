@@ -20,7 +20,7 @@ def runs_of(results, strategy):
 
 def worded(ratio, low, high):
     digits = 3 if high - low < 0.02 else 2
-    return f"{ratio:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
+    return f"{ratio:.{digits}f} [{low:.{digits}f},\N{NO-BREAK SPACE}{high:.{digits}f}]"
 
 
 def paired(results, strategy, over):

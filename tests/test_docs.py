@@ -54,7 +54,7 @@ def test_links_lead_somewhere(page):
 def test_the_readme_takes_its_figures_from_the_study():
     rows = re.findall(r"\| (\d\.\d+ \[.*?\]) \| (\d\.\d+ \[.*?\]) \|$", text("README.md"), re.MULTILINE)
     names = ["hcm-unweighted", "fcm-unweighted", "hcm", "fcm", "kmeans-neediest"]
-    tables = text("results/study/tables/README.md")
+    tables = text("results/study/tables/README.md").replace("\N{NO-BREAK SPACE}", " ")
     assert rows == [
         re.search(rf"\| `{name}` \| [\d.]+ \| (.*?) \| (.*?) \|", tables).groups() for name in names
     ]

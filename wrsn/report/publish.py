@@ -94,6 +94,23 @@ def publish(folder: Folder, files: Mapping[str, bytes], stamp: str, *, keep: Col
     folder.write(files, remove=untrue, stamp=stamp)
 
 
+def publish_elsewhere(folder: Folder, files: Mapping[str, bytes], results: Results) -> None:
+    """As `publish`, in a folder that is not the results' own. It refuses one that shows other experiments.
+
+    An experiment is known by the way to its folder, so a project can be moved as a whole.
+    """
+    here, home = folder.path.resolve(), results.folder.resolve()
+    way = os.path.relpath(home, here) if home.anchor == here.anchor else home
+    source, stamp = f"from-{digest_of(os.fsencode(way))}", stamp_of(results)
+    numbers = stamp.split()[0]
+    for file in sorted(folder.recorded()):
+        if not {source, numbers} & set(file.stamp.split()) and folder.is_intact(file):
+            cause = f"this folder holds a report of other results, such as {file.name}, which would be lost"
+            remedy = "Give each experiment its own folder with --out, or delete that report first."
+            raise InputError(Problem(str(folder.path), cause, remedy))
+    publish(folder, files, stamp.replace(_DRAWN_UNDER, f" {source}{_DRAWN_UNDER}"))
+
+
 def _are_alike(results: Results, stored: Results) -> bool:
     sizes = [
         (len(each.runs), None if each.sustain is None else each.sustain["runs"].sum())

@@ -28,6 +28,7 @@ from wrsn.report.publish import (
     is_home,
     locked,
     publish,
+    publish_elsewhere,
     report_folder,
     stamp_of,
 )
@@ -105,7 +106,7 @@ def write_report(
             publish(folder, files, stamp_of(results), keep=drawn_under_other_model(folder))
             tables.write(numbers)
         else:
-            publish(folder, files | numbers, stamp_of(results))
+            publish_elsewhere(folder, files | numbers, results)
     return folder.path / (PAGE if PAGE in files else "figures")
 
 
