@@ -30,3 +30,18 @@ def test_the_same_experiment_renews_its_report_even_after_the_project_has_moved(
     shutil.move(tmp_path / "a", tmp_path / "b")
     after = draw(run(tmp_path / "b/results", 3), tmp_path / "b/paper", "lifetime")
     assert after["lifetime.csv"] != before["lifetime.csv"]
+
+
+@pytest.mark.thorough
+def test_new_results_of_the_same_experiment_replace_its_report_but_not_the_users_files(tmp_path):
+    out = wrsn.report.write_report(run(tmp_path / "results", 2), tmp_path / "paper", formats=["pdf"]).parent
+    (out / "figures/mine.pdf").write_text("mine")
+    (out / "figures/maps.pdf").write_text("retouched")
+    draw(run(tmp_path / "results", 3), out, "ratios")
+    assert {path.name for path in out.glob("figures/*")} == {
+        "ratios.svg",
+        "ratios.csv",
+        "mine.pdf",
+        "maps.pdf",
+    }
+    assert not (out / "report.html").exists()

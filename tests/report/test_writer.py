@@ -143,21 +143,6 @@ def test_the_same_results_give_the_same_bytes(sustained, tmp_path, monkeypatch):
 
 
 @pytest.mark.thorough
-def test_a_report_of_other_results_replaces_the_old_one_but_not_the_users_files(folder, finished, tmp_path):
-    out = shutil.copytree(folder, tmp_path / "out")
-    (out / "figures/mine.pdf").write_text("mine")
-    (out / "figures/maps.pdf").write_text("retouched")
-    write_report(finished, out, figures=["ratios"], formats=["svg"])
-    assert {path.name for path in out.glob("figures/*")} == {
-        "ratios.svg",
-        "ratios.csv",
-        "mine.pdf",
-        "maps.pdf",
-    }
-    assert not (out / "report.html").exists()
-
-
-@pytest.mark.thorough
 def test_a_strategy_whose_runs_all_failed_is_left_out_and_reported(campaign, tmp_path):
     class Broken:
         def decide(self, view):
