@@ -166,7 +166,7 @@ class AroundObstacles(Travel):
         return {}
 
     def _sights(self, places: list[Point]) -> list[tuple[Floats, Floats]]:
-        """For each place, the lengths to all corners: in a straight line, and by any way."""
+        """Gives each place's lengths to all corners: in a straight line, and by the shortest way."""
         known, ways = self._known_sights, self._between_corners[0]
         if len(known) * len(ways) > 10 * _MOST_REMEMBERED:
             known.clear()

@@ -95,7 +95,7 @@ def publish(folder: Folder, files: Mapping[str, bytes], stamp: str, *, keep: Col
 
 
 def publish_elsewhere(folder: Folder, files: Mapping[str, bytes], results: Results) -> None:
-    """As `publish`, in a folder that is not the results' own. It refuses one that shows other experiments.
+    """Writes a report outside the results' own folder, unless another experiment's report is there.
 
     An experiment is known by the way to its folder, so a project can be moved as a whole.
     """

@@ -219,7 +219,7 @@ class _Plans:
 
 
 def _in_range(view: "View", nodes: Indices) -> tuple[Indices, Floats]:
-    """For a stay at each of these nodes, a row of the nodes in range, filled up with n, and their watts."""
+    """Gives the nodes in range of a stay at each of these nodes, and their watts. Rows are padded with n."""
     count = len(view.alive)
     nodes = nodes[nodes < count]
     pairs = view._transfer.gains(view.positions, view.positions[nodes]).T.tocsr()

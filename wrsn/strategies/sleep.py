@@ -67,9 +67,9 @@ class SleepRule(StrategyModel, ABC):
 
 
 class Cover(SleepRule):
-    """From the emptiest node on, each goes to sleep if every target that can be heard still is.
+    """Puts the nodes to sleep, emptiest first, as long as the data of the same targets reaches a sink.
 
-    So no node that stays awake can be spared. Sets of nodes and of targets are the bits of Python integers,
+    So every node that stays awake is needed. Sets of nodes and of targets are the bits of Python integers,
     which makes the many small searches quick.
     """
 
