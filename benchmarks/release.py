@@ -144,6 +144,8 @@ def many_deaths(release):
             f"{new.dead_nodes} deaths in {new.seconds:.1f} s against {old.dead_nodes} in {old.seconds:.1f} s"
         )
         at_most(f"time over the release's, {case} ({work})", new.seconds / old.seconds, 1.1)
+        moved = 100 * abs(new.first_death_s / old.first_death_s - 1)
+        at_most(f"% that the first death moves, {case}", moved, 1)
 
 
 def growth(release):

@@ -8,7 +8,3 @@ def report(what, measured, target, met):
 def at_most(what, measured, target):
     shown = f"{measured:,.0f}" if measured >= 100 else f"{measured:.3g}"
     report(what, shown, f"at most {target:,}", measured <= target)
-
-
-def at_least(what, measured, target):
-    report(what, f"{measured:.3g}", f"at least {target:,}", measured >= target)

@@ -117,7 +117,7 @@ def write_pages(found, folder):
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    lifetimes = (ratio, outcome, both, both_ratios, brief, longest_lived, median, bound_share, difference)
+    lifetimes = (ratio, outcome, both, both_ratios, longest_lived, median, bound_share, difference)
     for helper in (*lifetimes, tuned, mean_at, worded, traffic_ratio, strongest):
         jinja.globals[helper.__name__] = helper
     for template, page in PAGES.items():
